@@ -1,0 +1,60 @@
+import react from '@vitejs/plugin-react';
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vite';
+import manifest from './package.json' with { type: 'json' };
+
+const fromRoot = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+
+/** The package exports only its index, which takes 0.7 s to load; the alias reaches single codecs. */
+export const alias = { '@kafka-codecs': fromRoot('node_modules/@platformatic/kafka/dist') };
+
+// `dependencies` lists what cannot be bundled. Everything else is bundled, so it is a dev dependency.
+const external = ['electron', ...Object.keys(manifest.dependencies)];
+
+export default defineConfig({
+  root: fromRoot('renderer'),
+  plugins: [react()],
+  resolve: { alias },
+  builder: {},
+  environments: {
+    client: {
+      build: {
+        outDir: fromRoot('dist/renderer'),
+        emptyOutDir: true,
+        // The content security policy allows no data: URLs.
+        assetsInlineLimit: 0,
+        chunkSizeWarningLimit: 1000,
+      },
+    },
+    main: {
+      consumer: 'server',
+      resolve: { noExternal: true, external },
+      build: {
+        outDir: fromRoot('dist/main'),
+        emptyOutDir: true,
+        target: 'node22',
+        rolldownOptions: {
+          input: {
+            desktop: fromRoot('main/desktop/main.ts'),
+            'engine-process': fromRoot('main/desktop/engine-process.ts'),
+            cli: fromRoot('main/cli/main.ts'),
+          },
+          output: { chunkFileNames: '[name]-[hash].js' },
+        },
+      },
+    },
+    preload: {
+      consumer: 'server',
+      resolve: { noExternal: true, external: ['electron'] },
+      build: {
+        outDir: fromRoot('dist/preload'),
+        emptyOutDir: true,
+        rolldownOptions: {
+          input: fromRoot('preload/index.ts'),
+          // A sandboxed preload cannot be an ES module.
+          output: { format: 'cjs', entryFileNames: 'index.cjs' },
+        },
+      },
+    },
+  },
+});

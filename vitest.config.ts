@@ -1,0 +1,44 @@
+import { defineConfig } from 'vitest/config';
+import { alias } from './vite.config.ts';
+
+const shared = { server: { deps: { inline: [/@platformatic\/kafka/] } } };
+
+export default defineConfig({
+  resolve: { alias },
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: {
+          ...shared,
+          name: 'unit',
+          include: ['{main,shared,renderer,scripts,tests}/**/*.test.ts'],
+          exclude: ['**/*.broker.test.ts', 'tests/integration/**'],
+          testTimeout: 60_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          ...shared,
+          name: 'broker',
+          include: ['{main,tests}/**/*.broker.test.ts'],
+          globalSetup: 'tests/support/broker-setup.ts',
+          testTimeout: 120_000,
+          hookTimeout: 180_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          ...shared,
+          name: 'integration',
+          include: ['tests/integration/**/*.test.ts'],
+          fileParallelism: false,
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+        },
+      },
+    ],
+  },
+});
