@@ -1,0 +1,88 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cached } from './boot/cache.js';
+import { fromConda } from './boot/conda.js';
+import { downloadArchive, downloadText, mirror } from './boot/download.js';
+import { runTool } from './boot/exec.js';
+import { findOnPath, IS_WINDOWS, isExecutable } from './boot/paths.js';
+import { ensureJava, javaHomeOf } from './java.ts';
+
+export const KAFKA_VERSION = '4.3.1';
+const RELEASE = `kafka_2.13-${KAFKA_VERSION}`;
+const ARTIFACTS = [
+  ['org.apache.kafka', 'kafka_2.13', KAFKA_VERSION],
+  ['org.apache.kafka', 'kafka-tools', KAFKA_VERSION],
+  ['org.apache.logging.log4j', 'log4j-slf4j-impl', '2.25.4'],
+];
+
+/** Java, and the class path of the broker and Kafka's tools. Throws `JavaMissingError` without Java. */
+export async function ensureKafka(): Promise<{ java: string; classPath: string }> {
+  const java = await ensureJava();
+  const customMirror = mirror('HEADWATER_KAFKA_MIRROR');
+  // Apache moves a release to its slower archive once a newer one is out.
+  const mirrors = customMirror
+    ? [customMirror]
+    : ['https://downloads.apache.org/kafka', 'https://archive.apache.org/dist/kafka'];
+  const libs = await cached({
+    name: `kafka-${KAFKA_VERSION}`,
+    what: `Kafka ${KAFKA_VERSION}`,
+    find: (folder) => (existsSync(join(folder, 'libs', `${RELEASE}.jar`)) ? join(folder, 'libs') : undefined),
+    sources: {
+      ...Object.fromEntries(mirrors.map((base) => [base, (scratch: string) => fromApache(base, scratch)])),
+      Maven: (scratch) => fromMaven(java, scratch),
+    },
+    remedy: `Check the network, install Maven, or set HEADWATER_KAFKA_MIRROR to a URL that serves ${KAFKA_VERSION}/${RELEASE}.tgz and its .sha512.`,
+  });
+  return { java, classPath: join(libs, '*') };
+}
+
+/** Apache writes the file's name, then the digest in upper-case groups over several lines. */
+export function parseSha512(text: string): string {
+  const hex = /(?:^|:)([0-9a-f]{128})/i.exec(text.replace(/\s/g, ''))?.[1];
+  if (!hex) throw new Error('The published checksum file holds no SHA-512.');
+  return hex.toLowerCase();
+}
+
+async function fromApache(base: string, scratch: string): Promise<string> {
+  const url = `${base}/${KAFKA_VERSION}/${RELEASE}.tgz`;
+  const hex = parseSha512(await downloadText(`${url}.sha512`));
+  return downloadArchive(url, { algorithm: 'sha512', hex }, scratch);
+}
+
+async function fromMaven(java: string, scratch: string): Promise<string> {
+  const coordinates = ([group, artifact, version]: string[]) =>
+    `<groupId>${group}</groupId><artifactId>${artifact}</artifactId><version>${version}</version>`;
+  writeFileSync(
+    join(scratch, 'pom.xml'),
+    `<project>
+      <modelVersion>4.0.0</modelVersion>${coordinates(['headwater', 'kafka', '1'])}
+      <dependencies>${ARTIFACTS.map((each) => `<dependency>${coordinates(each)}</dependency>`).join('')}</dependencies>
+    </project>`,
+  );
+  const args = [
+    '-B',
+    '-q',
+    '--strict-checksums',
+    'dependency:copy-dependencies',
+    '-DoutputDirectory=kafka/libs',
+  ];
+  await runTool(await ensureMaven(), args, {
+    cwd: scratch,
+    env: { ...process.env, JAVA_HOME: javaHomeOf(java) },
+  });
+  return join(scratch, 'kafka');
+}
+
+async function ensureMaven(): Promise<string> {
+  const places = IS_WINDOWS ? ['Library/bin/mvn.cmd', 'Scripts/mvn.cmd'] : ['bin/mvn'];
+  return (
+    findOnPath('mvn')[0] ??
+    cached({
+      name: 'maven',
+      what: 'Maven',
+      find: (folder) => places.map((place) => join(folder, place)).find(isExecutable),
+      sources: { 'conda-forge': fromConda('--no-deps', 'maven') },
+      remedy: 'Install Maven.',
+    })
+  );
+}
