@@ -15,6 +15,6 @@ export const fromConda =
     const prefix = join(scratch, 'env');
     const channel = ['--override-channels', '-c', 'conda-forge'];
     // Packages have their folder written into them, so they are told where they will end up.
-    await micromamba(['create', '-y', '-q', '-p', prefix, '--relocate-prefix', target, ...channel, ...specs]);
+    await micromamba(['create', '-y', '-p', prefix, '--relocate-prefix', target, ...channel, ...specs]);
     return prefix;
   };

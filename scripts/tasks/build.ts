@@ -1,0 +1,3 @@
+import { ensureBuild } from '../setup/build.ts';
+
+await ensureBuild(undefined, { force: true });

@@ -1,0 +1,42 @@
+import { ensureBuild } from '../setup/build.ts';
+import { ensureDisplay } from '../setup/display.ts';
+import { ensureElectron } from '../setup/electron.ts';
+import { ensureKafka } from '../setup/kafka.ts';
+import { ensureKcat } from '../setup/kcat.ts';
+import { check, runStages, runTests, runVitest, type Stage } from '../setup/stages.ts';
+import { countPlaywright, sum } from '../setup/tally.ts';
+
+// Each stage sets up what it needs, so it can run alone and a missing tool fails only the stages that use it.
+const stages: Record<string, Stage> = {
+  format: () => check('prettier', ['prettier', '--check', '.']),
+  lint: () => check('eslint', ['eslint', '.']),
+  types: async () =>
+    sum([
+      await check('typescript', ['tsc', '-p', '.']),
+      await check('typescript', ['tsc', '-p', 'renderer']),
+    ]),
+  async build() {
+    await ensureBuild(undefined, { force: true });
+    return { passed: 1, failed: 0 };
+  },
+  unit: () => runVitest('unit'),
+  async broker() {
+    await ensureKafka();
+    await ensureKcat();
+    await ensureBuild(['main']);
+    return runVitest('broker');
+  },
+  async e2e() {
+    await ensureKafka();
+    await ensureElectron();
+    await ensureBuild();
+    const display = await ensureDisplay();
+    const invocation = (reportFile: string) => ({
+      command: ['playwright', 'test', '--forbid-only', '--reporter=list,json'],
+      env: { ...display.env, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile },
+    });
+    return runTests('@playwright/test', invocation, countPlaywright).finally(display.stop);
+  },
+};
+
+process.exitCode = await runStages(stages, process.argv.slice(2));
