@@ -36,9 +36,9 @@ async function relaunchOnNewerNode() {
 async function runTask() {
   const nodeFolder = dirname(process.execPath);
   process.env.PATH = [nodeFolder, process.env.PATH].filter(Boolean).join(delimiter);
-  module.enableCompileCache(join(ROOT, 'node_modules', '.cache', 'compiled'));
   const { ensureDependencies } = await import('./setup/boot/dependencies.js');
   await ensureDependencies();
+  module.enableCompileCache(join(ROOT, 'node_modules', '.cache', 'compiled'));
   process.argv = [process.execPath, taskFile, ...args];
   await import(pathToFileURL(taskFile).href);
 }
