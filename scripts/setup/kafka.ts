@@ -9,6 +9,8 @@ import { ensureJava, javaHomeOf } from './java.ts';
 
 export const KAFKA_VERSION = '4.3.1';
 const RELEASE = `kafka_2.13-${KAFKA_VERSION}`;
+/** Spelled out, or Maven reports a network failure as an unknown plugin. */
+const COPY_GOAL = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies';
 const ARTIFACTS = [
   ['org.apache.kafka', 'kafka_2.13', KAFKA_VERSION],
   ['org.apache.kafka', 'kafka-tools', KAFKA_VERSION],
@@ -59,13 +61,7 @@ async function fromMaven(java: string, scratch: string): Promise<string> {
       <dependencies>${ARTIFACTS.map((each) => `<dependency>${coordinates(each)}</dependency>`).join('')}</dependencies>
     </project>`,
   );
-  const args = [
-    '-B',
-    '-q',
-    '--strict-checksums',
-    'dependency:copy-dependencies',
-    '-DoutputDirectory=kafka/libs',
-  ];
+  const args = ['-B', '-q', '--strict-checksums', COPY_GOAL, '-DoutputDirectory=kafka/libs'];
   await runTool(await ensureMaven(), args, {
     cwd: scratch,
     env: { ...process.env, JAVA_HOME: javaHomeOf(java) },
