@@ -1,0 +1,78 @@
+import kafkajs, { type Kafka, type Offsets, type Producer, type ProducerBatch } from 'kafkajs';
+import type { Application } from '../shop/types.ts';
+import type { ShopRecord } from './records.ts';
+
+const ABORT_EVERY = 12;
+
+type Consumed = Offsets & { consumerGroupId: string };
+
+/** An application's producer. Writes take turns, as sequence numbers and transactions require. */
+export class Writer {
+  readonly #kafka: Kafka;
+  readonly #app: Application;
+  #producer: Producer | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
+  #transactions = 0;
+
+  constructor(kafka: Kafka, app: Application) {
+    this.#kafka = kafka;
+    this.#app = app;
+  }
+
+  /** A transactional application commits `consumed` together with the records. */
+  write(records: ShopRecord[], consumed?: Consumed): Promise<void> {
+    if (records.length === 0) return Promise.resolve();
+    const written = this.#turn.then(() => this.#send(records, consumed));
+    // After a failure the sequence numbers are in doubt, so the next write gets a new producer.
+    this.#turn = written.catch(() => this.close());
+    return written;
+  }
+
+  async close() {
+    const producer = this.#producer;
+    this.#producer = undefined;
+    await producer?.disconnect().catch(() => {});
+  }
+
+  async #connected(): Promise<Producer> {
+    if (this.#producer) return this.#producer;
+    this.#producer = this.#kafka.producer({
+      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+      allowAutoTopicCreation: false,
+      idempotent: true,
+      transactionalId: this.#app.transactionalId,
+    });
+    await this.#producer.connect();
+    return this.#producer;
+  }
+
+  async #send(records: ShopRecord[], consumed?: Consumed) {
+    const producer = await this.#connected();
+    if (!this.#app.transactionalId) return void (await producer.sendBatch(this.#batch(records)));
+
+    if (this.#transactions++ % ABORT_EVERY === 1) {
+      const failed = await producer.transaction();
+      await failed.sendBatch(this.#batch(records.slice(0, 3)));
+      await failed.abort();
+    }
+    const transaction = await producer.transaction();
+    await transaction.sendBatch(this.#batch(records));
+    if (consumed) await transaction.sendOffsets(consumed);
+    await transaction.commit();
+  }
+
+  #batch(records: ShopRecord[]): ProducerBatch {
+    return {
+      compression: kafkajs.CompressionTypes[this.#app.codec ?? 'None'],
+      topicMessages: [...Map.groupBy(records, ({ topic }) => topic)].map(([topic, ofTopic]) => ({
+        topic,
+        messages: ofTopic.map(({ key, value, headers, timeMs }) => ({
+          key,
+          value,
+          headers,
+          timestamp: `${timeMs}`,
+        })),
+      })),
+    };
+  }
+}
