@@ -1,0 +1,57 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { problem, toProblem } from '../../shared/problem.ts';
+import { addClusterCommands } from './commands/cluster.ts';
+import { Output } from './output.ts';
+import { examples, Exit } from './session.ts';
+
+const USAGE_CODES = ['bad-input', 'bad-address', 'which-cluster', 'usage'];
+
+const program = new Command('headwater')
+  .description('A console for Kafka operators: find, tag, trace and tail.')
+  .version(version)
+  .option('--data-dir <dir>', 'the data folder (default: the one that the app uses)')
+  .option('--cluster <name>', 'the cluster to use (needless with one)')
+  .option('--json', 'print one JSON object a line, and errors as JSON on standard error')
+  .option('-y, --yes', 'answer yes to any confirmation')
+  .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ outputError: () => {} })
+  .exitOverride()
+  .addHelpText(
+    'after',
+    examples(
+      'cluster add prod --config client.properties',
+      'search "orders tag:PII"',
+      'set orders owner payments',
+      'messages orders --last 5',
+    ),
+  );
+
+addClusterCommands(program);
+
+// A reader such as `head` may leave early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit(Exit.DONE);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const out = new Output(process.argv.includes('--json'));
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? Exit.DONE : Exit.USAGE;
+    if (error.exitCode !== 0) {
+      const message =
+        error.code === 'commander.help' ? 'No command given.' : error.message.replace(/^error: /, '');
+      out.problem(
+        problem('usage', message.replaceAll('\n', ' '), 'Add --help to see the usage and examples.'),
+      );
+    }
+  } else {
+    const failure = toProblem(error);
+    out.problem(failure);
+    process.exitCode = USAGE_CODES.includes(failure.code) ? Exit.USAGE : Exit.FAILED;
+  }
+}

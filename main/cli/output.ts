@@ -1,0 +1,83 @@
+import type { Problem } from '../../shared/problem.ts';
+
+export interface Column<Row> {
+  header: string;
+  cell: (row: Row) => string;
+  right?: boolean;
+}
+
+/** Names and payloads come from other people: their control characters must not drive the terminal. */
+export const printable = (text: string): string =>
+  text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (char) =>
+    char === '\n' ? '\\n' : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
+function alignColumns(lines: string[][], right: (boolean | undefined)[]): string[] {
+  const cells = lines.map((line) => line.map(printable));
+  const widths = right.map((_, index) =>
+    cells.reduce((most, line) => Math.max(most, line[index]?.length ?? 0), 0),
+  );
+  return cells.map((line) =>
+    line
+      .map((cell, index) =>
+        right[index] ? cell.padStart(widths[index] ?? 0) : cell.padEnd(widths[index] ?? 0),
+      )
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+const write = (lines: string[]) => void process.stdout.write(lines.map((line) => `${line}\n`).join(''));
+
+/** Results go to standard output; everything else goes to standard error. */
+export class Output {
+  readonly json: boolean;
+
+  constructor(json: boolean) {
+    this.json = json;
+  }
+
+  /** A table for people, or one JSON object a line. */
+  list<Row>(rows: Row[], columns: Column<Row>[], whenEmpty: string): void {
+    if (this.json) return write(rows.map((row) => JSON.stringify(row)));
+    if (rows.length === 0) return this.note(whenEmpty);
+    const lines = [
+      columns.map(({ header }) => header),
+      ...rows.map((row) => columns.map(({ cell }) => cell(row))),
+    ];
+    write(
+      alignColumns(
+        lines,
+        columns.map(({ right }) => right),
+      ),
+    );
+  }
+
+  /** One JSON object, or lines for people. Pairs are aligned as labels and values. */
+  result(value: unknown, lines: string[] | [string, string][]): void {
+    if (this.json) return write([JSON.stringify(value)]);
+    write(
+      alignColumns(
+        lines.map((line) => [line].flat()),
+        [false, false],
+      ),
+    );
+  }
+
+  /** A remark for people. Scripts get none. */
+  note(text: string): void {
+    if (!this.json) process.stderr.write(`${printable(text)}\n`);
+  }
+
+  problem({ code, message, remedy }: Problem, level: 'error' | 'warning' = 'error'): void {
+    const text = this.json
+      ? JSON.stringify({ code, message, remedy, ...(level === 'warning' && { warning: true }) })
+      : `${level === 'error' ? 'Error' : 'Warning'}: ${printable(message)}\n  ${printable(remedy)}`;
+    process.stderr.write(`${text}\n`);
+  }
+
+  /** One line that is rewritten in place, shown only on a terminal. Null removes it. */
+  progress(text: string | null): void {
+    if (process.stderr.isTTY && !this.json) process.stderr.write(`\r\x1b[K${printable(text ?? '')}`);
+  }
+}

@@ -1,0 +1,66 @@
+import type { Command } from 'commander';
+import { createInterface } from 'node:readline/promises';
+import type { Api, Input, MethodName, Output as Result } from '../../shared/contract/index.ts';
+import { fail, unwrap } from '../../shared/problem.ts';
+import { resolveDataDir } from '../engine/data-dir.ts';
+import { Output } from './output.ts';
+
+export const Exit = { DONE: 0, FAILED: 1, USAGE: 2, FOUND: 3 } as const;
+
+/** What a command works with. */
+export interface Session {
+  engine: Api;
+  /** Calls the engine, and throws the problem if it fails. */
+  call<Name extends MethodName>(name: Name, input: Input<Name>): Promise<Result<Name>>;
+  out: Output;
+  /** The value of --cluster. */
+  cluster: string | undefined;
+  /** Returns if the user agrees or gave --yes, and throws otherwise. */
+  confirm(question: string): Promise<void>;
+}
+
+interface GlobalOptions {
+  dataDir?: string;
+  cluster?: string;
+  json?: boolean;
+  yes?: boolean;
+}
+
+async function ask(question: string): Promise<void> {
+  if (!process.stdin.isTTY) fail('unconfirmed', `Not confirmed: ${question}`, 'Add --yes to confirm.');
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question(`${question} [y/N] `).finally(() => terminal.close());
+  if (!/^y(es)?$/i.test(answer.trim()))
+    fail('unconfirmed', 'Nothing was changed.', 'Answer y, or add --yes.');
+}
+
+/**
+ * Wraps a command's action: opens the engine, passes commander's arguments and options on, and closes it.
+ * The action may return an exit code.
+ */
+export function withSession<Args extends unknown[]>(
+  action: (session: Session, ...args: Args) => Promise<number | undefined> | Promise<void>,
+) {
+  return async function (this: Command, ...args: unknown[]): Promise<void> {
+    const options = this.optsWithGlobals<GlobalOptions>();
+    // Loaded late, so that --help and usage errors do not pay for it.
+    const { openEngine } = await import('../engine/index.ts');
+    const engine = openEngine({ dataDir: resolveDataDir(options.dataDir) });
+    const session: Session = {
+      engine,
+      call: async (name, input) => unwrap(await engine.call(name, input)),
+      out: new Output(options.json ?? false),
+      cluster: options.cluster,
+      confirm: async (question) => (options.yes ? undefined : ask(question)),
+    };
+    try {
+      process.exitCode = (await action(session, ...(args as Args))) ?? Exit.DONE;
+    } finally {
+      await engine.close();
+    }
+  };
+}
+
+/** Help text with examples, for `addHelpText('after', …)`. */
+export const examples = (...lines: string[]): string =>
+  `\nExamples:\n${lines.map((line) => `  headwater ${line}`).join('\n')}`;

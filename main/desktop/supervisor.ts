@@ -1,0 +1,62 @@
+import { MessageChannelMain, utilityProcess, type UtilityProcess, type WebContents } from 'electron';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Channel } from '../../shared/desktop.ts';
+
+export type SupervisorMessage = 'attach' | 'resume' | 'stop';
+
+const STABLE_AFTER_MS = 10_000;
+const MAX_RESTART_DELAY_MS = 10_000;
+const STOP_TIMEOUT_MS = 3000;
+
+/** Runs the engine in a utility process, restarts it when it dies, and gives each page a port to it. */
+export class EngineSupervisor {
+  readonly #dataDir: string;
+  readonly #pages = new Set<WebContents>();
+  #process: UtilityProcess | null = null;
+  #restartDelayMs = 0;
+  #stopping = false;
+
+  constructor(dataDir: string) {
+    this.#dataDir = dataDir;
+    this.#start();
+  }
+
+  attach(page: WebContents): void {
+    if (!this.#pages.has(page)) page.once('destroyed', () => this.#pages.delete(page));
+    this.#pages.add(page);
+    if (!this.#process) return;
+    const { port1, port2 } = new MessageChannelMain();
+    this.#process.postMessage('attach' satisfies SupervisorMessage, [port1]);
+    page.postMessage(Channel.enginePort, null, [port2]);
+  }
+
+  resume(): void {
+    this.#process?.postMessage('resume' satisfies SupervisorMessage);
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping = true;
+    const running = this.#process;
+    if (!running) return;
+    running.postMessage('stop' satisfies SupervisorMessage);
+    await Promise.race([once(running, 'exit'), sleep(STOP_TIMEOUT_MS)]);
+    running.kill();
+  }
+
+  #start(): void {
+    if (this.#stopping) return;
+    const startedAt = Date.now();
+    this.#process = utilityProcess.fork(join(import.meta.dirname, 'engine-process.js'), [this.#dataDir], {
+      serviceName: 'Headwater engine',
+    });
+    this.#process.once('exit', () => {
+      this.#process = null;
+      const crashLoop = Date.now() - startedAt < STABLE_AFTER_MS;
+      this.#restartDelayMs = crashLoop ? Math.min(this.#restartDelayMs * 2 + 100, MAX_RESTART_DELAY_MS) : 0;
+      setTimeout(() => this.#start(), this.#restartDelayMs);
+    });
+    for (const page of this.#pages) this.attach(page);
+  }
+}

@@ -1,0 +1,193 @@
+import type { Cluster, ClusterSettings } from '../../../shared/contract/clusters.ts';
+import { fail } from '../../../shared/problem.ts';
+import { parseAddress } from '../kafka/address.ts';
+import { KafkaClient } from '../kafka/client.ts';
+import type { Store } from '../store/store.ts';
+
+/** A saved connection, with the keys that other tables refer to it by. */
+export interface Connection extends Cluster {
+  key: number;
+  /** Null until the cluster that holds its governance topic has been reached once. */
+  workspace: number | null;
+}
+
+interface Row {
+  id: number;
+  name: string;
+  settings: string;
+  cluster_id: string | null;
+  governance_cluster: string | null;
+  workspace: number | null;
+  recording: number;
+}
+
+const toConnection = (row: Row): Connection => ({
+  name: row.name,
+  ...(JSON.parse(row.settings) as Omit<ClusterSettings, 'name' | 'governanceCluster'>),
+  governanceCluster: row.governance_cluster,
+  clusterId: row.cluster_id,
+  recording: row.recording === 1,
+  key: row.id,
+  workspace: row.workspace,
+});
+
+export const toCluster = ({ key, workspace, ...cluster }: Connection): Cluster => cluster;
+
+/** The saved connections and their clients. Always read from SQLite, since another process may edit them. */
+export class Connections {
+  readonly #store: Store;
+  readonly #shared = new Map<number, { client: KafkaClient; settings: string }>();
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  list(): Connection[] {
+    return this.#store
+      .all<Row>(
+        `SELECT c.*, host.name AS governance_cluster FROM connections c
+         LEFT JOIN connections host ON host.id = c.governance_connection ORDER BY c.id`,
+      )
+      .map(toConnection);
+  }
+
+  byKey(key: number): Connection | undefined {
+    return this.list().find((connection) => connection.key === key);
+  }
+
+  /** The named connection, or all of them. */
+  select(name: string | undefined): Connection[] {
+    return name === undefined ? this.list() : [this.choose(name)];
+  }
+
+  /** The named connection, or the only one. */
+  choose(name: string | undefined): Connection {
+    const all = this.list();
+    const found = name === undefined && all.length === 1 ? all[0] : all.find((each) => each.name === name);
+    if (found) return found;
+    if (all.length === 0) {
+      fail(
+        'no-cluster',
+        'No cluster is connected yet.',
+        'Add one: headwater cluster add NAME --bootstrap HOST:PORT',
+      );
+    }
+    const names = all.map((each) => each.name).join(', ');
+    if (name === undefined)
+      fail('which-cluster', 'There is more than one cluster.', `Choose with --cluster: ${names}.`);
+    fail('unknown-cluster', `There is no cluster named ${name}.`, `Use one of: ${names}.`);
+  }
+
+  /** The connection through which this one's governance topic is reached. */
+  governanceHost(connection: Connection): Connection {
+    return connection.governanceCluster === null ? connection : this.choose(connection.governanceCluster);
+  }
+
+  /** Inserts, or with a key replaces. Returns the saved connection. */
+  save({ name, governanceCluster, ...settings }: ClusterSettings, key: number | null = null): Connection {
+    return this.#store.transaction(() => {
+      if (this.list().some((other) => other.name === name && other.key !== key)) {
+        fail(
+          'name-taken',
+          `There is already a cluster named ${name}.`,
+          'Choose another name, or remove that one.',
+        );
+      }
+      const host =
+        governanceCluster === null || governanceCluster === name ? null : this.choose(governanceCluster);
+      this.#store.run(
+        `INSERT INTO connections (id, name, settings, governance_connection) VALUES (@key, @name, @settings, @host)
+         ON CONFLICT (id) DO UPDATE SET name = @name, settings = @settings, governance_connection = @host`,
+        { key, name, settings: JSON.stringify(settings), host: host && host.key !== key ? host.key : null },
+      );
+      this.#assignWorkspaces();
+      return this.choose(name);
+    });
+  }
+
+  /** Drops the connection and its cache. What people wrote stays, for when the cluster is added again. */
+  remove({ key, name }: Connection): void {
+    const guests = this.list().filter((other) => other.governanceCluster === name);
+    if (guests.length > 0) {
+      fail(
+        'cluster-in-use',
+        `${name} holds the governance topic of ${guests.map((guest) => guest.name).join(', ')}.`,
+        'Move their governance topic to another cluster, or remove them first.',
+      );
+    }
+    this.#store.run('DELETE FROM connections WHERE id = @key', { key });
+    this.#shared.get(key)?.client.close();
+    this.#shared.delete(key);
+  }
+
+  /** The client for short requests, shared by all callers. Do not close it. */
+  client(connection: Connection): KafkaClient {
+    const settings = JSON.stringify([connection.bootstrap, connection.security, connection.mode]);
+    const existing = this.#shared.get(connection.key);
+    if (existing?.settings === settings) return existing.client;
+    existing?.client.close();
+    const client = this.openClient(connection);
+    this.#shared.set(connection.key, { client, settings });
+    return client;
+  }
+
+  /** A client with sockets of its own, for long polls and for work that closing must stop. */
+  openClient(connection: Connection): KafkaClient {
+    if (connection.recording) {
+      fail(
+        'recording',
+        `${connection.name} is a recording, with no broker behind it.`,
+        'Connect to a real cluster, or install Java 17 and run the demo again.',
+      );
+    }
+    return new KafkaClient({
+      bootstrap: connection.bootstrap.map(parseAddress),
+      credentials: async () => ({}),
+      readOnly: connection.mode === 'read-only',
+      onClusterId: (clusterId) => this.#pin(connection.key, clusterId),
+    });
+  }
+
+  /** The next request dials afresh. */
+  closeClients(): void {
+    for (const { client } of this.#shared.values()) client.close();
+    this.#shared.clear();
+  }
+
+  /** The first contact fixes which cluster a connection means, so that a reused address cannot mix two. */
+  #pin(key: number, clusterId: string): void {
+    const connection = this.byKey(key);
+    if (!connection || connection.clusterId === clusterId) return;
+    if (connection.clusterId !== null) {
+      fail(
+        'cluster-changed',
+        `The address of ${connection.name} now leads to another cluster (${clusterId}, not ${connection.clusterId}).`,
+        'Check your VPN or port-forward. If the cluster was replaced, remove this connection and add it again.',
+      );
+    }
+    this.#store.transaction(() => {
+      this.#store.run('UPDATE connections SET cluster_id = @clusterId WHERE id = @key', { key, clusterId });
+      this.#assignWorkspaces();
+    });
+  }
+
+  #assignWorkspaces(): void {
+    for (const connection of this.list()) {
+      const place = {
+        clusterId: this.governanceHost(connection).clusterId,
+        topic: connection.governanceTopic,
+      };
+      if (place.clusterId !== null) {
+        this.#store.run(
+          'INSERT OR IGNORE INTO workspaces (cluster_id, topic) VALUES (@clusterId, @topic)',
+          place,
+        );
+      }
+      this.#store.run(
+        `UPDATE connections SET workspace = (SELECT id FROM workspaces WHERE cluster_id = @clusterId AND topic = @topic)
+         WHERE id = @key`,
+        { ...place, key: connection.key },
+      );
+    }
+  }
+}

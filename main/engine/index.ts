@@ -1,0 +1,71 @@
+import { userInfo } from 'node:os';
+import { methods, streams, type Api, type EngineEvent } from '../../shared/contract/index.ts';
+import { encodeName } from '../../shared/ids.ts';
+import { Connections } from './clusters/connections.ts';
+import { clusterHandlers } from './clusters/methods.ts';
+import type { Context } from './context.ts';
+import { dispatch, dispatchStream } from './dispatcher.ts';
+import { logError } from './log.ts';
+import { messageHandlers, messageStreamHandlers } from './messages/methods.ts';
+import { Store } from './store/store.ts';
+
+export interface EngineOptions {
+  dataDir: string;
+  /** The name that edits are signed with. By default HEADWATER_USER, or the login name. */
+  user?: string;
+  /** Keep the cache and the governance topic up to date without being asked. */
+  background?: boolean;
+  clock?: () => number;
+}
+
+export interface Engine extends Api {
+  /** Drops every socket and refreshes, as after the laptop has slept. */
+  reconnect(): void;
+  close(): Promise<void>;
+}
+
+function loginName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under a uid that has no name.
+    return 'unknown';
+  }
+}
+
+export function openEngine({ dataDir, user, clock = Date.now }: EngineOptions): Engine {
+  const store = new Store(dataDir);
+  const listeners = new Set<(event: EngineEvent) => void>();
+  const closing = new AbortController();
+  const context: Context = {
+    dataDir,
+    store,
+    connections: new Connections(store),
+    author: `headwater://user/${encodeName(user || process.env.HEADWATER_USER || loginName())}`,
+    now: () => new Date(clock()).toISOString(),
+    emit: (event) => listeners.forEach((listener) => listener(event)),
+    logError: (during, error) => logError(dataDir, during, error),
+    closing: closing.signal,
+  };
+  const handlers = {
+    ...clusterHandlers(context),
+    ...messageHandlers(context),
+  };
+  const methodTable = { contract: methods, handlers };
+  const streamTable = { contract: streams, handlers: messageStreamHandlers(context) };
+
+  return {
+    call: (name, input) => dispatch(context, methodTable, name, input) as never,
+    stream: (name, input, signal) => dispatchStream(context, streamTable, name, input, signal) as never,
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    reconnect: () => context.connections.closeClients(),
+    async close() {
+      closing.abort();
+      context.connections.closeClients();
+      store.close();
+    },
+  };
+}

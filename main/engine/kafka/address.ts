@@ -1,0 +1,25 @@
+import { fail } from '../../../shared/problem.ts';
+
+export interface Address {
+  host: string;
+  port: number;
+}
+
+export const formatAddress = ({ host, port }: Address): string =>
+  host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
+
+/** Takes `host`, `host:port`, `[v6]:port`, and the `PROTOCOL://` prefix that Kafka's own clients allow. */
+export function parseAddress(text: string): Address {
+  const [, v6, name, port = '9092'] =
+    /^(?:\w+:\/\/)?(?:\[([\da-f:.%\w]+)\]|([\w.-]+))(?::(\d{1,5}))?\/?$/i.exec(text.trim()) ?? [];
+  const host = v6 ?? name;
+  if (!host || Number(port) < 1 || Number(port) > 65_535) {
+    // The text is not quoted back: it may be a URL with a password in it.
+    fail(
+      'bad-address',
+      'A broker address is not of the form host:port.',
+      'Write it like kafka1.example.com:9092.',
+    );
+  }
+  return { host, port: Number(port) };
+}

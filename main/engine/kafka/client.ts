@@ -1,0 +1,138 @@
+import { fail, ProblemError, STOPPED, toProblem } from '../../../shared/problem.ts';
+import { formatAddress, type Address } from './address.ts';
+import { sendRequest, type Request } from './bridge.ts';
+import { BrokerLink, type Credentials } from './link.ts';
+import { toClusterMetadata, type ClusterMetadata } from './metadata.ts';
+import { Metadata } from './requests.ts';
+
+export interface ClientOptions {
+  bootstrap: Address[];
+  /** Called for each new socket, so that a changed password or certificate is picked up. */
+  credentials: () => Promise<Credentials>;
+  readOnly: boolean;
+  /** Told the cluster's id with every metadata answer. It throws to refuse that cluster. */
+  onClusterId?: (clusterId: string) => void;
+}
+
+/** A broker's id, or any broker that answers. */
+export type Target = number | 'any';
+
+const NEXT_BOOTSTRAP_AFTER_MS = 500;
+
+/** The connections to one cluster. It joins no group, commits no offset and never auto-creates a topic. */
+export class KafkaClient {
+  readonly #options: ClientOptions;
+  readonly #links = new Map<string, { link: BrokerLink; connected: Promise<void> }>();
+  #brokers = new Map<number, Address>();
+  #anyLink: BrokerLink | undefined;
+  #closed = false;
+
+  constructor(options: ClientOptions) {
+    this.#options = options;
+  }
+
+  /** Metadata for the named topics, or with null for all that this principal may see. */
+  async metadata(topics: string[] | null): Promise<ClusterMetadata> {
+    const metadata = toClusterMetadata(await this.send('any', Metadata, topics, false, false));
+    this.#options.onClusterId?.(metadata.clusterId);
+    this.#brokers = new Map(metadata.brokers.map((broker) => [broker.id, broker]));
+    return metadata;
+  }
+
+  async send<Args extends unknown[], Response>(
+    target: Target,
+    request: Request<Args, Response>,
+    ...args: Args
+  ): Promise<Response> {
+    if (request.writes) this.assertWritable();
+    const send = async () => sendRequest(await this.link(target), request, ...args);
+    try {
+      return await send();
+    } catch (error) {
+      // Brokers close idle sockets, and a laptop's sleep breaks them. A read is safe to repeat.
+      if (request.writes || toProblem(error).code !== 'connection-closed') throw error;
+      return send();
+    }
+  }
+
+  assertWritable(): void {
+    if (this.#options.readOnly) {
+      fail('read-only', 'This connection is read-only and sends no writes.', "Change the connection's mode.");
+    }
+  }
+
+  /** The open link to a broker, dialled if need be. */
+  async link(target: Target): Promise<BrokerLink> {
+    if (target === 'any')
+      return this.#anyLink?.isOpen ? this.#anyLink : (this.#anyLink = await this.#dialAny());
+    if (!this.#brokers.has(target)) await this.metadata([]);
+    const address = this.#brokers.get(target);
+    if (address) return this.#dial(address);
+    throw new ProblemError({
+      code: 'broker-down',
+      message: `Broker ${target} is not in the cluster's list of live brokers.`,
+      remedy: 'Start it again, or wait for its partitions to move.',
+      retriable: true,
+    });
+  }
+
+  /** Ends every socket. Requests in flight fail as stopped. */
+  close(): void {
+    this.#closed = true;
+    for (const { link } of this.#links.values()) link.close();
+    this.#links.clear();
+  }
+
+  async #dial({ host, port }: Address): Promise<BrokerLink> {
+    const key = formatAddress({ host, port });
+    const usable = () => (this.#links.get(key)?.link.isOpen ? this.#links.get(key) : undefined);
+    let entry = usable();
+    if (!entry) {
+      const credentials = await this.#options.credentials();
+      if (this.#closed) throw new ProblemError(STOPPED);
+      entry = usable();
+      if (!entry) {
+        const link = new BrokerLink({ host, port }, credentials);
+        this.#links.set(key, (entry = { link, connected: link.connect() }));
+      }
+    }
+    await entry.connected;
+    return entry.link;
+  }
+
+  /** Tries each known address, starting the next when one fails or is slow, so that a dead one costs little. */
+  #dialAny(): Promise<BrokerLink> {
+    const addresses = [...this.#options.bootstrap, ...this.#brokers.values()];
+    const waiting = [...new Map(addresses.map((address) => [formatAddress(address), address])).values()];
+    const errors: unknown[] = [];
+    const total = waiting.length;
+    return new Promise((resolve, reject) => {
+      let timer: NodeJS.Timeout | undefined;
+      const stop = () => {
+        clearTimeout(timer);
+        waiting.length = 0;
+      };
+      const dialNext = () => {
+        clearTimeout(timer);
+        const address = waiting.shift();
+        if (!address) return;
+        if (waiting.length > 0) timer = setTimeout(dialNext, NEXT_BOOTSTRAP_AFTER_MS);
+        this.#dial(address).then(
+          (link) => {
+            stop();
+            resolve(link);
+          },
+          (error: unknown) => {
+            errors.push(error);
+            // A refused login would be refused everywhere, and repeating it can lock the account.
+            const hopeless = this.#closed || toProblem(error).code === 'login-failed';
+            if (!hopeless && errors.length < total) return dialNext();
+            stop();
+            reject(errors.find((each) => !toProblem(each).retriable) ?? errors[0]);
+          },
+        );
+      };
+      dialNext();
+    });
+  }
+}

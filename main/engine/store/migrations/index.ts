@@ -1,0 +1,4 @@
+import initial from './001-initial.sql?raw';
+
+/** A database at version N has had the first N applied. A released migration never changes. */
+export const MIGRATIONS = [initial];

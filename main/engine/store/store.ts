@@ -1,0 +1,123 @@
+import Database from 'better-sqlite3';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fail, ProblemError } from '../../../shared/problem.ts';
+import { MIGRATIONS } from './migrations/index.ts';
+import { storageProblem } from './problems.ts';
+
+export type SqlParams = Record<string, string | number | bigint | Buffer | null>;
+
+const BUSY_TIMEOUT_MS = 15_000;
+const MAX_CACHED_STATEMENTS = 300;
+
+/** The data folder's database. The window and the CLI may have it open at once. */
+export class Store {
+  readonly #db: Database.Database;
+  readonly #statements = new Map<string, Database.Statement>();
+
+  constructor(dataDir: string, migrations = MIGRATIONS) {
+    try {
+      mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+      this.#db = new Database(join(dataDir, 'headwater.db'), { timeout: BUSY_TIMEOUT_MS });
+    } catch (error) {
+      fail(
+        'data-folder',
+        `Cannot open the data folder ${dataDir}: ${(error as Error).message}`,
+        'Choose a folder that you may write to with --data-dir.',
+      );
+    }
+    try {
+      this.#prepare(migrations);
+    } catch (error) {
+      this.#db.close();
+      const problem = storageProblem(error);
+      throw problem ? new ProblemError(problem) : error;
+    }
+  }
+
+  all<Row>(sql: string, params: SqlParams = {}): Row[] {
+    return this.#statement(sql).all(params) as Row[];
+  }
+
+  get<Row>(sql: string, params: SqlParams = {}): Row | undefined {
+    return this.#statement(sql).get(params) as Row | undefined;
+  }
+
+  /** The one number that a query such as `SELECT count(*)` gives. */
+  count(sql: string, params: SqlParams = {}): number {
+    return Object.values(this.get<Record<string, number>>(sql, params) ?? {})[0] ?? 0;
+  }
+
+  /** Returns how many rows changed. */
+  run(sql: string, params: SqlParams = {}): number {
+    return this.#statement(sql).run(params).changes;
+  }
+
+  /** Takes the write lock at the start, where SQLite can wait for it, not midway, where it cannot. */
+  transaction<T>(work: () => T): T {
+    return this.#db.transaction(work).immediate();
+  }
+
+  /** Changes whenever another process commits. */
+  get foreignVersion(): number {
+    return this.#db.pragma('data_version', { simple: true }) as number;
+  }
+
+  /** Empties the write-ahead log, which still holds old copies of erased rows. */
+  scrubLog(): void {
+    this.#db.pragma('wal_checkpoint(TRUNCATE)');
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+
+  #prepare(migrations: string[]): void {
+    const version = () => this.#db.pragma('user_version', { simple: true }) as number;
+    if (version() > migrations.length) {
+      fail(
+        'newer-data',
+        `The data folder was written by a newer Headwater (format ${version()}; this one reads up to ${migrations.length}).`,
+        'Update Headwater, or use another folder with --data-dir. Nothing was changed.',
+      );
+    }
+    this.#enableWal();
+    // An acknowledged edit must survive a power cut, and an erased value must leave the file.
+    this.#db.exec('PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON');
+    // SQLite's own lower() knows only ASCII.
+    this.#db.function('fold', { deterministic: true }, (text: string | null) => text?.toLowerCase() ?? null);
+    if (version() === migrations.length) return;
+    this.transaction(() => {
+      // Read again under the lock: another process may just have migrated.
+      for (const sql of migrations.slice(version())) this.#db.exec(sql);
+      this.#db.pragma(`user_version = ${migrations.length}`);
+    });
+  }
+
+  /** The switch ignores the busy timeout, so two processes that create one database must take turns here. */
+  #enableWal(): void {
+    for (let waitedMs = 0; ; waitedMs += 20) {
+      try {
+        this.#db.pragma('journal_mode = WAL');
+        return;
+      } catch (error) {
+        if (storageProblem(error)?.code !== 'database-busy' || waitedMs > BUSY_TIMEOUT_MS) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+      }
+    }
+  }
+
+  #statement(sql: string): Database.Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      if (this.#statements.size >= MAX_CACHED_STATEMENTS) this.#statements.clear();
+      this.#statements.set(sql, (statement = this.#db.prepare(sql)));
+    }
+    return statement;
+  }
+}
+
+export const toJson = (value: unknown): string | null => (value == null ? null : JSON.stringify(value));
+
+export const fromJson = <T>(json: string | null): T | null =>
+  json === null ? null : (JSON.parse(json) as T);

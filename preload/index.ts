@@ -1,0 +1,17 @@
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
+import type { CommandId } from '../shared/commands.ts';
+import { Channel, type DesktopBridge } from '../shared/desktop.ts';
+
+// A port cannot cross the context bridge, but it can ride on a window message.
+ipcRenderer.on(Channel.enginePort, ({ ports }) =>
+  window.postMessage(Channel.enginePort, location.origin, ports),
+);
+
+contextBridge.exposeInMainWorld('desktop', {
+  requestEnginePort: () => ipcRenderer.send(Channel.enginePort),
+  onCommand: (listener) =>
+    void ipcRenderer.on(Channel.command, (_event, command: CommandId) => listener(command)),
+  copyText: (text) => ipcRenderer.send(Channel.copy, text),
+  setTheme: (theme) => ipcRenderer.send(Channel.theme, theme),
+  pathOf: (file) => webUtils.getPathForFile(file as File),
+} satisfies DesktopBridge);

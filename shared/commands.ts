@@ -1,0 +1,29 @@
+interface Command<Id> {
+  id: Id;
+  title: string;
+  menu: 'file' | 'view' | 'go';
+  /** `Mod` is Cmd on macOS and Ctrl elsewhere. */
+  shortcut?: string;
+}
+
+const define = <const Id extends string>(commands: Command<Id>[]) => commands;
+
+/** The one list behind the menus, the keyboard shortcuts and the palette. */
+export const COMMANDS = define([
+  { id: 'add-cluster', title: 'Connect a cluster…', menu: 'file', shortcut: 'Mod+N' },
+  { id: 'refresh', title: 'Refresh now', menu: 'view', shortcut: 'Mod+R' },
+  { id: 'theme-system', title: 'Theme: follow the system', menu: 'view' },
+  { id: 'theme-light', title: 'Theme: light', menu: 'view' },
+  { id: 'theme-dark', title: 'Theme: dark', menu: 'view' },
+  { id: 'search', title: 'Search…', menu: 'go', shortcut: 'Mod+K' },
+  { id: 'back', title: 'Back', menu: 'go', shortcut: 'Mod+[' },
+  { id: 'forward', title: 'Forward', menu: 'go', shortcut: 'Mod+]' },
+  { id: 'topics', title: 'Go to topics', menu: 'go', shortcut: 'Mod+1' },
+  { id: 'groups', title: 'Go to consumer groups', menu: 'go', shortcut: 'Mod+2' },
+  { id: 'acls', title: 'Go to ACLs', menu: 'go', shortcut: 'Mod+3' },
+  { id: 'quotas', title: 'Go to quotas', menu: 'go', shortcut: 'Mod+4' },
+  { id: 'lineage', title: 'Go to lineage', menu: 'go', shortcut: 'Mod+5' },
+  { id: 'governance', title: 'Go to governance', menu: 'go', shortcut: 'Mod+6' },
+]);
+
+export type CommandId = (typeof COMMANDS)[number]['id'];

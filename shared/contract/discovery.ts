@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { AnyCluster, ClusterName, OneCluster, ProblemSchema, Time, type Method } from './common.ts';
+
+export const PARTS = ['topics', 'groups', 'offsets', 'configs', 'sizes', 'acls', 'quotas'] as const;
+export const Part = z.enum(PARTS);
+export type Part = z.infer<typeof Part>;
+
+export const PartStatus = z.object({
+  part: Part,
+  /** `failed` leaves the rows of the last good refresh in place; `partial` marks what it missed as unknown. */
+  state: z.enum(['never', 'ok', 'partial', 'failed']),
+  syncedAt: Time.nullable(),
+  problem: ProblemSchema.nullable(),
+});
+export type PartStatus = z.infer<typeof PartStatus>;
+
+export const SyncProgress = z.object({ done: z.number(), total: z.number(), waitingFor: z.array(Part) });
+export type SyncProgress = z.infer<typeof SyncProgress>;
+
+export const Broker = z.object({
+  id: z.number(),
+  host: z.string(),
+  port: z.number(),
+  rack: z.string().nullable(),
+  leaders: z.number(),
+  replicas: z.number(),
+  sizeBytes: z.number().nullable(),
+  /** Why the last refresh could not reach it. */
+  problem: ProblemSchema.nullable(),
+});
+export type Broker = z.infer<typeof Broker>;
+
+const Count = z.number().nullable();
+
+export const ClusterStatus = z.object({
+  cluster: ClusterName,
+  clusterId: z.string().nullable(),
+  /** As of the last refresh; null before the first. */
+  reachable: z.boolean().nullable(),
+  problem: ProblemSchema.nullable(),
+  syncedAt: Time.nullable(),
+  progress: SyncProgress.nullable(),
+  parts: z.array(PartStatus),
+  /** Null for what has never been read. */
+  counts: z.object({ brokers: Count, topics: Count, groups: Count, acls: Count, quotas: Count }),
+});
+export type ClusterStatus = z.infer<typeof ClusterStatus>;
+
+export const discoveryMethods = {
+  /** Refreshes the cache, sends the outbox and reads the governance topic to its end. */
+  'sync.run': { effect: 'local-write', input: AnyCluster, output: z.array(ClusterStatus) },
+  'sync.stop': { effect: 'local-write', input: AnyCluster, output: z.null() },
+  'sync.status': { effect: 'read', input: AnyCluster, output: z.array(ClusterStatus) },
+  'brokers.list': { effect: 'read', input: OneCluster, output: z.array(Broker) },
+} as const satisfies Record<string, Method>;

@@ -1,0 +1,41 @@
+import type { z } from 'zod';
+import type { Reply } from '../problem.ts';
+import { catalogMethods } from './catalog.ts';
+import { clusterMethods } from './clusters.ts';
+import { discoveryMethods, type SyncProgress } from './discovery.ts';
+import { governanceMethods } from './governance.ts';
+import { lineageMethods } from './lineage.ts';
+import { messageMethods, messageStreams } from './messages.ts';
+
+export const methods = {
+  ...clusterMethods,
+  ...discoveryMethods,
+  ...catalogMethods,
+  ...governanceMethods,
+  ...lineageMethods,
+  ...messageMethods,
+};
+
+export const streams = { ...messageStreams };
+
+type Contract = typeof methods & typeof streams;
+export type MethodName = keyof typeof methods;
+export type StreamName = keyof typeof streams;
+export type Input<Name extends keyof Contract> = z.input<Contract[Name]['input']>;
+export type Output<Name extends keyof Contract> = z.output<Contract[Name]['output']>;
+
+export type EngineEvent =
+  /** Something in SQLite changed: what a screen shows may be out of date. */
+  { type: 'changed' } | { type: 'sync-progress'; cluster: string; progress: SyncProgress | null };
+
+/** The engine as every host sees it, in process or over a port. */
+export interface Api {
+  call<Name extends MethodName>(name: Name, input: Input<Name>): Promise<Reply<Output<Name>>>;
+  /** Items are made only as fast as they are taken. A failure is thrown as a `ProblemError`; an abort just ends it. */
+  stream<Name extends StreamName>(
+    name: Name,
+    input: Input<Name>,
+    signal: AbortSignal,
+  ): AsyncIterable<Output<Name>>;
+  subscribe(listener: (event: EngineEvent) => void): () => void;
+}

@@ -1,0 +1,5 @@
+import type { Method } from './common.ts';
+
+export const messageMethods = {} as const satisfies Record<string, Method>;
+
+export const messageStreams = {} as const satisfies Record<string, Method>;

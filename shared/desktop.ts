@@ -1,0 +1,23 @@
+import type { CommandId } from './commands.ts';
+
+/** The IPC channels between the main process and the preload script. */
+export const Channel = {
+  enginePort: 'engine-port',
+  command: 'command',
+  copy: 'copy',
+  theme: 'theme',
+} as const;
+
+export const THEMES = ['system', 'light', 'dark'] as const;
+export type Theme = (typeof THEMES)[number];
+
+/** All that a page can ask of the desktop. Everything else goes through the engine's port. */
+export interface DesktopBridge {
+  /** The port arrives as a window message, and again whenever the engine restarts. */
+  requestEnginePort(): void;
+  onCommand(listener: (command: CommandId) => void): void;
+  copyText(text: string): void;
+  setTheme(theme: Theme): void;
+  /** Where a dropped or chosen file is, so that a connection can refer to it and need not copy it. */
+  pathOf(file: unknown): string;
+}

@@ -1,0 +1,13 @@
+/** The single-valued fields that every entity can have. Any other field name is kept as written. */
+export const TEXT_FIELDS = ['owner', 'service', 'description', 'sla', 'sensitivity'] as const;
+export type TextField = (typeof TEXT_FIELDS)[number];
+
+export const isTextField = (field: string): field is TextField => TEXT_FIELDS.some((name) => name === field);
+
+export const TAG_PREFIX = 'tag:';
+export const tagField = (tag: string): string => TAG_PREFIX + tag;
+export const tagOf = (field: string): string | null =>
+  field.startsWith(TAG_PREFIX) ? field.slice(TAG_PREFIX.length) : null;
+
+/** A member of a set is a field of its own, true or false. */
+export const isMemberField = (field: string): boolean => /^(tag:|clientId:|edge:|exists$)/.test(field);

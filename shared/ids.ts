@@ -1,0 +1,64 @@
+export const KAFKA_KINDS = ['topic', 'group', 'principal'] as const;
+export type KafkaKind = (typeof KAFKA_KINDS)[number];
+
+export interface ParsedId {
+  /** `topic`, `group`, `principal`, `field`, or the scheme of any other id, such as `app`. */
+  kind: string;
+  name: string;
+  /** Kafka's own cluster id, for what lives on a cluster. */
+  clusterId: string | null;
+}
+
+/** Percent-encodes all but `A-Za-z0-9._~-`. */
+export const encodeName = (name: string): string =>
+  encodeURIComponent(name.toWellFormed()).replace(
+    /[!'()*]/g,
+    (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+
+function decodeName(encoded: string): string {
+  try {
+    return decodeURIComponent(encoded);
+  } catch {
+    // A stray percent sign, from a writer that did not encode: the text is the name.
+    return encoded;
+  }
+}
+
+export const kafkaId = (clusterId: string, kind: KafkaKind, name: string): string =>
+  `kafka://${encodeName(clusterId)}/${kind}/${encodeName(name)}`;
+
+export const namedId = (scheme: string, name: string): string => `${scheme}://${encodeName(name)}`;
+
+const ID = /^([a-z][a-z0-9+.-]*):\/\/([^#]+)(?:#(.+))?$/s;
+const KAFKA_PATH = /^([^/]+)\/(topic|group|principal)\/(.*)$/s;
+
+/** Dots separate the steps of a payload path, so a dot inside a name stays encoded. */
+function canonicalFieldPath(path: string): string {
+  const steps = path.split('.').map((step) => {
+    let end = step.length;
+    while (step.endsWith('[]', end)) end -= 2;
+    return encodeName(decodeName(step.slice(0, end))).replaceAll('.', '%2E') + step.slice(end);
+  });
+  return steps.join('.');
+}
+
+/** One spelling per entity, however another program chose to percent-encode it. Null if it is no id. */
+export function canonicalId(text: string): string | null {
+  const [, scheme, path, field] = ID.exec(text) ?? [];
+  if (!scheme || !path) return null;
+  const kafkaPath = scheme === 'kafka' ? KAFKA_PATH.exec(path)?.slice(1) : undefined;
+  const segments = (kafkaPath ?? path.split('/')).map((segment) => encodeName(decodeName(segment)));
+  return `${scheme}://${segments.join('/')}${field ? `#${canonicalFieldPath(field)}` : ''}`;
+}
+
+export function parseId(id: string): ParsedId | null {
+  const [, scheme, path, field] = ID.exec(id) ?? [];
+  if (!scheme || !path) return null;
+  const [, clusterId, kind = scheme, name = path] = (scheme === 'kafka' && KAFKA_PATH.exec(path)) || [];
+  return {
+    kind: field ? 'field' : kind,
+    name: decodeName(name) + (field ? `#${field}` : ''),
+    clusterId: clusterId === undefined ? null : decodeName(clusterId),
+  };
+}
