@@ -5,6 +5,7 @@ import { loginOf, type Settings } from './settings.ts';
 import { applications } from './shop/applications.ts';
 
 const PEOPLE = ['admin', 'operator', 'viewer'];
+const SESSION_TIMEOUT_MS = 15_000;
 const INTERNAL_SEGMENT_BYTES = 4 * 1024 * 1024;
 
 /** Every listener asks for a login, the controller's too. */
@@ -26,6 +27,9 @@ export async function startBroker(dir: string, settings: Settings, onSpawn: (pid
         ...saslProperties('CONTROLLER', passwords(['broker']), 'broker'),
         'sasl.mechanism.inter.broker.protocol': 'PLAIN',
         'sasl.mechanism.controller.protocol': 'PLAIN',
+        // After a crash, a new member gets its partitions only when the old one's session has run out.
+        'group.consumer.min.session.timeout.ms': SESSION_TIMEOUT_MS,
+        'group.consumer.session.timeout.ms': SESSION_TIMEOUT_MS,
         // Kafka's own logs would otherwise grow for weeks before their first clean-up.
         'offsets.topic.segment.bytes': INTERNAL_SEGMENT_BYTES,
         'transaction.state.log.segment.bytes': INTERNAL_SEGMENT_BYTES,

@@ -74,6 +74,7 @@ report('joining');
 await Promise.all(
   running.map(async (each) => {
     const { reader } = each.app;
+    if (reader) await administrator.groupIsLoaded(reader);
     each.start();
     if (!reader) return;
     const patience = { timeoutMs: 120_000, intervalMs: 200 };

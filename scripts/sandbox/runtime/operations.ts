@@ -9,6 +9,8 @@ import { kafkaAs, platformaticOptions } from './clients.ts';
 import { behindMs } from './history.ts';
 
 const ADMIN = { user: 'admin', clientId: 'sandbox-setup' };
+const LATEST = -1n;
+const READ_UNCOMMITTED = 0;
 
 const quotaEntry = ({ user, clientId, limits }: Quota) => ({
   entities: [
@@ -50,18 +52,27 @@ export async function connectAdministrator(settings: Settings) {
     await Promise.all(leaders);
   }
 
+  /** kafkajs gives the last stable offset, which trails a transaction that has only just committed. */
+  async function endOffsets(name: string) {
+    const length = topics[name]?.partitions ?? 0;
+    const partitions = Array.from({ length }, (_, partitionIndex) => ({ partitionIndex, timestamp: LATEST }));
+    const listed = await modernAdmin.listOffsets({
+      topics: [{ name, partitions }],
+      isolationLevel: READ_UNCOMMITTED,
+    });
+    return listed.flatMap((topic) =>
+      topic.partitions.map(({ partitionIndex, offset }) => ({ partition: partitionIndex, offset })),
+    );
+  }
+
   /** Commits the offsets that a reader would have reached by `timeMs`. */
   async function placeGroup(reader: Reader, timeMs: number) {
     const positions = Object.keys(reader.on).map(async (name) => {
       // A search by time would stop at the first transaction marker, which is not back-dated.
       const offsets = reader.behindMinutes
         ? await admin.fetchTopicOffsetsByTimestamp(name, timeMs - behindMs(reader))
-        : await admin.fetchTopicOffsets(name);
-      const partitionOffsets = offsets.map(({ partition, offset }) => ({
-        partition,
-        offset: BigInt(offset),
-      }));
-      return { name, partitionOffsets };
+        : await endOffsets(name);
+      return { name, partitionOffsets: offsets.map((each) => ({ ...each, offset: BigInt(each.offset) })) };
     });
     const request = { groupId: reader.group, topics: await Promise.all(positions) };
     // The broker refuses while members of a crashed shop have yet to time out.
@@ -69,6 +80,10 @@ export async function connectAdministrator(settings: Settings) {
       modernAdmin.alterConsumerGroupOffsets(request).then(() => true),
     );
   }
+
+  /** After a restart the broker serves clients before it has loaded their groups. */
+  const groupIsLoaded = ({ group }: Reader) =>
+    until(`${group} to be loaded`, () => admin.fetchOffsets({ groupId: group }));
 
   /** kafkajs can describe only a classic group. */
   async function isSettled({ group, members = 1, protocol, abandoned }: Reader) {
@@ -80,5 +95,5 @@ export async function connectAdministrator(settings: Settings) {
   }
 
   const close = () => Promise.all([admin.disconnect(), modernAdmin.close()]);
-  return { provision, placeGroup, isSettled, close };
+  return { provision, placeGroup, groupIsLoaded, isSettled, close };
 }

@@ -43,10 +43,10 @@ export class RunningApp {
     return this.#members.every((member) => member.isAssigned());
   }
 
+  /** Leaves the group. The producer is not waited for: a throttled one takes seconds to finish. */
   async stop() {
     this.#stopped = true;
     await Promise.allSettled(this.#members.map((member) => member.close()));
-    await this.#writer.close();
   }
 
   async #emit(source: Source) {

@@ -24,11 +24,11 @@ export class Writer {
     if (records.length === 0) return Promise.resolve();
     const written = this.#turn.then(() => this.#send(records, consumed));
     // After a failure the sequence numbers are in doubt, so the next write gets a new producer.
-    this.#turn = written.catch(() => this.close());
+    this.#turn = written.catch(() => this.#close());
     return written;
   }
 
-  async close() {
+  async #close() {
     const producer = this.#producer;
     this.#producer = undefined;
     await producer?.disconnect().catch(() => {});
