@@ -1,0 +1,57 @@
+import { create } from 'zustand';
+import type { Cluster } from '../../shared/contract/clusters.ts';
+import type { ClusterStatus } from '../../shared/contract/discovery.ts';
+import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
+import type { Problem } from '../../shared/problem.ts';
+import { api } from '../api/client.ts';
+import { watch } from '../api/use-query.ts';
+
+interface ClustersState {
+  /** Null until the engine has answered. */
+  clusters: Cluster[] | null;
+  statuses: ClusterStatus[];
+  workspaces: WorkspaceStatus[];
+  /** Why the engine cannot answer at all. */
+  problem: Problem | null;
+  /** The cluster that lists are narrowed to. */
+  scope: string | undefined;
+}
+
+export const useClusters = create<ClustersState>(() => ({
+  clusters: null,
+  statuses: [],
+  workspaces: [],
+  problem: null,
+  scope: undefined,
+}));
+
+export const setScope = (scope: string | undefined) => useClusters.setState({ scope });
+
+export const useCluster = (name: string | undefined) =>
+  useClusters(({ clusters }) => clusters?.find((cluster) => cluster.name === name));
+
+export const useClusterStatus = (name: string) =>
+  useClusters(({ statuses }) => statuses.find((status) => status.cluster === name));
+
+export const useHasSeveralClusters = () => useClusters(({ clusters }) => (clusters?.length ?? 0) > 1);
+
+export function followClusters(): void {
+  watch('clusters.list', {}, (reply) => {
+    if (!reply.ok) return useClusters.setState({ problem: reply.problem });
+    useClusters.setState(({ scope }) => ({
+      clusters: reply.value,
+      problem: null,
+      scope: reply.value.find(({ name }) => name === scope)?.name,
+    }));
+  });
+  watch('sync.status', {}, (reply) => reply.ok && useClusters.setState({ statuses: reply.value }));
+  watch('governance.status', {}, (reply) => reply.ok && useClusters.setState({ workspaces: reply.value }));
+  api.subscribe((event) => {
+    if (event.type !== 'sync-progress') return;
+    useClusters.setState(({ statuses }) => ({
+      statuses: statuses.map((each) =>
+        each.cluster === event.cluster ? { ...each, progress: event.progress } : each,
+      ),
+    }));
+  });
+}

@@ -1,0 +1,63 @@
+import { create } from 'zustand';
+import type { Entity } from '../../shared/contract/common.ts';
+
+export type Route =
+  | { page: 'topics' | 'groups' | 'acls' | 'quotas' }
+  | { page: 'lineage'; focus?: Entity }
+  | { page: 'governance'; cluster?: string; tab?: string }
+  | {
+      page: 'topic';
+      cluster: string;
+      name: string;
+      tab?: string;
+      startAt?: { partition: number; offset: string };
+    }
+  | { page: 'group' | 'principal'; cluster: string; name: string; tab?: string }
+  | { page: 'entity'; cluster: string; id: string; tab?: string }
+  | { page: 'cluster'; cluster: string }
+  /** With a cluster, edits that connection. */
+  | { page: 'connect'; cluster?: string };
+
+const MAX_HISTORY = 200;
+
+export const useNavigation = create<{ back: Route[]; route: Route; forward: Route[] }>(() => ({
+  back: [],
+  route: { page: 'topics' },
+  forward: [],
+}));
+
+export const useRoute = () => useNavigation(({ route }) => route);
+
+/** With `replace`, Back skips the page being left. */
+export function navigate(to: Route, { replace = false } = {}): void {
+  const { back, route } = useNavigation.getState();
+  if (JSON.stringify(to) === JSON.stringify(route)) return;
+  useNavigation.setState({
+    route: to,
+    forward: [],
+    back: replace ? back : [...back, route].slice(-MAX_HISTORY),
+  });
+}
+
+/** Tabs are part of the address, but Back leaves the page and does not walk through them. */
+export function openTab(tab: string): void {
+  useNavigation.setState(({ route }) => ({ route: { ...route, tab } as Route }));
+}
+
+export function goBack(): void {
+  const { back, route, forward } = useNavigation.getState();
+  const previous = back.at(-1);
+  if (previous)
+    useNavigation.setState({ back: back.slice(0, -1), route: previous, forward: [route, ...forward] });
+}
+
+export function goForward(): void {
+  const { back, route, forward } = useNavigation.getState();
+  const [next, ...rest] = forward;
+  if (next) useNavigation.setState({ back: [...back, route], route: next, forward: rest });
+}
+
+export function routeOf({ kind, cluster, name, id }: Entity, tab?: string): Route {
+  if (kind === 'topic' || kind === 'group' || kind === 'principal') return { page: kind, cluster, name, tab };
+  return { page: 'entity', cluster, id, tab };
+}

@@ -1,0 +1,46 @@
+import { Check, Copy, type LucideIcon } from 'lucide-react';
+import { useEffect, useState, type ComponentProps } from 'react';
+import './button.css';
+import { Spinner } from './Spinner.tsx';
+
+interface ButtonProps extends ComponentProps<'button'> {
+  variant?: 'default' | 'primary' | 'ghost' | 'danger';
+  icon?: LucideIcon;
+  busy?: boolean;
+  small?: boolean;
+}
+
+export function Button({ variant = 'default', icon: Icon, busy, small, children, ...props }: ButtonProps) {
+  return (
+    <button
+      type="button"
+      className="button"
+      data-variant={variant}
+      data-small={small || undefined}
+      data-square={children === undefined || undefined}
+      {...props}
+      disabled={props.disabled || busy}
+    >
+      {busy ? <Spinner /> : Icon && <Icon />}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton({ label, ...props }: ButtonProps & { icon: LucideIcon; label: string }) {
+  return <Button variant="ghost" aria-label={label} title={label} {...props} />;
+}
+
+export function CopyButton({ text, label }: { text: string; label: string }) {
+  const [copied, setCopied] = useState(false);
+  useEffect(() => {
+    if (!copied) return;
+    const timer = setTimeout(() => setCopied(false), 1500);
+    return () => clearTimeout(timer);
+  }, [copied]);
+  const copy = () => {
+    window.desktop.copyText(text);
+    setCopied(true);
+  };
+  return <IconButton small icon={copied ? Check : Copy} label={copied ? 'Copied' : label} onClick={copy} />;
+}

@@ -1,0 +1,4 @@
+import { LoaderCircle } from 'lucide-react';
+import './feedback.css';
+
+export const Spinner = () => <LoaderCircle className="spinner" />;

@@ -1,0 +1,170 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import './table.css';
+
+export const ROW_HEIGHT_PX = 28;
+const HEADER_HEIGHT_PX = 30;
+
+export interface Column<Row> {
+  id: string;
+  header: ReactNode;
+  /** A grid track, such as `80px` or `minmax(200px, 2fr)`. */
+  width: string;
+  cell: (row: Row, index: number) => ReactNode;
+  /** Right-aligned tabular figures, which sort largest first. */
+  numeric?: boolean;
+  sortable?: boolean;
+  hint?: string;
+}
+
+export interface Sort {
+  by: string;
+  descending: boolean;
+}
+
+export interface TableProps<Row> {
+  label: string;
+  columns: Column<Row>[];
+  rowCount: number;
+  /** Undefined for a row that is still loading. */
+  rowAt: (index: number) => Row | undefined;
+  sort?: Sort;
+  onSort?: (sort: Sort) => void;
+  /** On a click or Enter. */
+  onOpen?: (row: Row) => void;
+  /** When the arrow keys reach a row. */
+  onMove?: (row: Row) => void;
+  /** On Space. */
+  onToggle?: (row: Row, index: number) => void;
+  isSelected?: (row: Row) => boolean;
+  /** Told the first and last row in or near view. */
+  onRange?: (first: number, last: number) => void;
+  initialScrollPx?: number;
+  onScroll?: (scrollPx: number) => void;
+  /** Grows with its rows up to this many, for a table inside a scrolling page. Otherwise it fills its parent. */
+  maxRows?: number;
+}
+
+function HeaderCell<Row>({
+  column,
+  sort,
+  onSort,
+}: { column: Column<Row> } & Pick<TableProps<Row>, 'sort' | 'onSort'>) {
+  const sorted = sort?.by === column.id ? sort : undefined;
+  const Arrow = sorted?.descending ? ArrowDown : ArrowUp;
+  const next = { by: column.id, descending: sorted ? !sorted.descending : Boolean(column.numeric) };
+  return (
+    <div
+      role="columnheader"
+      data-numeric={column.numeric}
+      title={column.hint}
+      aria-sort={sorted && (sorted.descending ? 'descending' : 'ascending')}
+    >
+      {column.sortable && onSort ? (
+        <button type="button" onClick={() => onSort(next)}>
+          {column.header}
+          {sorted && <Arrow />}
+        </button>
+      ) : (
+        column.header
+      )}
+    </div>
+  );
+}
+
+/** A virtualised table: only the rows in view exist in the page. */
+export function Table<Row>(props: TableProps<Row>) {
+  const { label, columns, rowCount, rowAt, onOpen, onRange, maxRows } = props;
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [cursor, setCursor] = useState(0);
+  const active = Math.min(cursor, rowCount - 1);
+  const virtualizer = useVirtualizer({
+    count: rowCount,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT_PX,
+    overscan: 12,
+    initialOffset: props.initialScrollPx,
+    scrollMargin: HEADER_HEIGHT_PX,
+    scrollPaddingStart: HEADER_HEIGHT_PX,
+  });
+  const items = virtualizer.getVirtualItems();
+  const first = items[0]?.index;
+  const last = items.at(-1)?.index;
+  useEffect(() => {
+    if (first !== undefined && last !== undefined) onRange?.(first, last);
+  }, [first, last, onRange]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.target !== event.currentTarget) return;
+    const page = Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT_PX) - 2;
+    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -rowCount, End: rowCount }[
+      event.key
+    ];
+    const index = Math.max(0, Math.min(rowCount - 1, active + (step ?? 0)));
+    const row = rowAt(index);
+    if (step !== undefined) {
+      setCursor(index);
+      virtualizer.scrollToIndex(index);
+      if (row) props.onMove?.(row);
+    } else if (event.key === 'Enter' && row) onOpen?.(row);
+    else if (event.key === ' ' && row) props.onToggle?.(row, index);
+    else return;
+    event.preventDefault();
+  }
+
+  const gridTemplateColumns = columns.map(({ width }) => width).join(' ');
+  const minWidth = columns.reduce((sum, { width }) => sum + Number(/(\d+)px/.exec(width)?.[1] ?? 0), 16);
+  const activeInView = items.some(({ index }) => index === active);
+  return (
+    <div
+      ref={scroller}
+      className="table"
+      role="grid"
+      tabIndex={0}
+      aria-label={label}
+      aria-rowcount={rowCount + 1}
+      aria-activedescendant={activeInView ? `${id}-${active}` : undefined}
+      style={maxRows ? { flex: 'none', maxHeight: HEADER_HEIGHT_PX + maxRows * ROW_HEIGHT_PX } : undefined}
+      onKeyDown={onKeyDown}
+      onScroll={(event) => props.onScroll?.(event.currentTarget.scrollTop)}
+    >
+      <div className="table-head" role="row" aria-rowindex={1} style={{ gridTemplateColumns, minWidth }}>
+        {columns.map((column) => (
+          <HeaderCell key={column.id} column={column} sort={props.sort} onSort={props.onSort} />
+        ))}
+      </div>
+      <div
+        role="rowgroup"
+        style={{ height: rowCount * ROW_HEIGHT_PX, paddingTop: (first ?? 0) * ROW_HEIGHT_PX, minWidth }}
+      >
+        {items.map(({ index }) => {
+          const row = rowAt(index);
+          return (
+            <div
+              key={index}
+              id={`${id}-${index}`}
+              className="table-row"
+              role="row"
+              aria-rowindex={index + 2}
+              aria-selected={row && props.isSelected?.(row)}
+              data-active={index === active || undefined}
+              style={{ gridTemplateColumns }}
+              onClick={() => {
+                setCursor(index);
+                if (row && window.getSelection()?.isCollapsed !== false) onOpen?.(row);
+              }}
+            >
+              {columns.map((column) => (
+                <div key={column.id} role="gridcell" data-numeric={column.numeric}>
+                  {row && column.cell(row, index)}
+                </div>
+              ))}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
