@@ -1,8 +1,10 @@
-import type { Cluster, ClusterSettings } from '../../../shared/contract/clusters.ts';
-import { fail } from '../../../shared/problem.ts';
+import { ClusterSettings, Security, type Changes, type Cluster } from '../../../shared/contract/clusters.ts';
+import { fail, problem, ProblemError, type Problem } from '../../../shared/problem.ts';
 import { parseAddress } from '../kafka/address.ts';
 import { KafkaClient } from '../kafka/client.ts';
 import type { Store } from '../store/store.ts';
+import { resolveCredentials } from './credentials.ts';
+import { Vault } from './secrets/vault.ts';
 
 /** A saved connection, with the keys that other tables refer to it by. */
 export interface Connection extends Cluster {
@@ -21,24 +23,46 @@ interface Row {
   recording: number;
 }
 
-const toConnection = (row: Row): Connection => ({
-  name: row.name,
-  ...(JSON.parse(row.settings) as Omit<ClusterSettings, 'name' | 'governanceCluster'>),
-  governanceCluster: row.governance_cluster,
-  clusterId: row.cluster_id,
-  recording: row.recording === 1,
-  key: row.id,
-  workspace: row.workspace,
-});
+function toConnection(row: Row, vault: Vault): Connection {
+  const settings = JSON.parse(row.settings) as Omit<ClusterSettings, 'name' | 'governanceCluster'>;
+  // Parsing fills in the layers that were added since the row was written.
+  const security = Security.parse(settings.security);
+  return {
+    name: row.name,
+    ...settings,
+    security,
+    governanceCluster: row.governance_cluster,
+    clusterId: row.cluster_id,
+    recording: row.recording === 1,
+    missingSecrets: vault.missing(security),
+    key: row.id,
+    workspace: row.workspace,
+  };
+}
+
+export const withChanges = (settings: Partial<ClusterSettings>, changes: Changes): ClusterSettings =>
+  ClusterSettings.parse({
+    ...settings,
+    ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)),
+  });
+
+export const clusterChanged = ({ name, clusterId }: Cluster, found: string): Problem =>
+  problem(
+    'cluster-changed',
+    `The address of ${name} now leads to another cluster (${found}, not ${clusterId}).`,
+    'Check your VPN or port-forward. If the cluster was replaced, remove this connection and add it again.',
+  );
 
 export const toCluster = ({ key, workspace, ...cluster }: Connection): Cluster => cluster;
 
 /** The saved connections and their clients. Always read from SQLite, since another process may edit them. */
 export class Connections {
+  readonly vault: Vault;
   readonly #store: Store;
   readonly #shared = new Map<number, { client: KafkaClient; settings: string }>();
 
-  constructor(store: Store) {
+  constructor(store: Store, vault = new Vault()) {
+    this.vault = vault;
     this.#store = store;
   }
 
@@ -48,7 +72,7 @@ export class Connections {
         `SELECT c.*, host.name AS governance_cluster FROM connections c
          LEFT JOIN connections host ON host.id = c.governance_connection ORDER BY c.id`,
       )
-      .map(toConnection);
+      .map((row) => toConnection(row, this.vault));
   }
 
   byKey(key: number): Connection | undefined {
@@ -93,12 +117,11 @@ export class Connections {
           'Choose another name, or remove that one.',
         );
       }
-      const host =
-        governanceCluster === null || governanceCluster === name ? null : this.choose(governanceCluster);
+      const host = governanceCluster === name ? null : this.#checkedHost(governanceCluster, key);
       this.#store.run(
         `INSERT INTO connections (id, name, settings, governance_connection) VALUES (@key, @name, @settings, @host)
          ON CONFLICT (id) DO UPDATE SET name = @name, settings = @settings, governance_connection = @host`,
-        { key, name, settings: JSON.stringify(settings), host: host && host.key !== key ? host.key : null },
+        { key, name, settings: JSON.stringify(settings), host: host?.key ?? null },
       );
       this.#assignWorkspaces();
       return this.choose(name);
@@ -107,11 +130,11 @@ export class Connections {
 
   /** Drops the connection and its cache. What people wrote stays, for when the cluster is added again. */
   remove({ key, name }: Connection): void {
-    const guests = this.list().filter((other) => other.governanceCluster === name);
+    const guests = this.#guestsOf(key);
     if (guests.length > 0) {
       fail(
         'cluster-in-use',
-        `${name} holds the governance topic of ${guests.map((guest) => guest.name).join(', ')}.`,
+        `${name} holds the governance topic of ${guests.join(', ')}.`,
         'Move their governance topic to another cluster, or remove them first.',
       );
     }
@@ -142,7 +165,7 @@ export class Connections {
     }
     return new KafkaClient({
       bootstrap: connection.bootstrap.map(parseAddress),
-      credentials: async () => ({}),
+      credentials: () => resolveCredentials(connection.security, this.vault),
       readOnly: connection.mode === 'read-only',
       onClusterId: (clusterId) => this.#pin(connection.key, clusterId),
     });
@@ -154,17 +177,47 @@ export class Connections {
     this.#shared.clear();
   }
 
+  #guestsOf(key: number | null): string[] {
+    return this.#store
+      .all<{ name: string }>('SELECT name FROM connections WHERE governance_connection = @key', { key })
+      .map(({ name }) => name);
+  }
+
+  /** Null for the connection's own cluster. A host keeps its own topic at home, so there are no chains. */
+  #checkedHost(name: string | null, key: number | null): Connection | null {
+    if (name === null) return null;
+    const host = this.list().find((each) => each.name === name);
+    if (!host) {
+      fail(
+        'unknown-cluster',
+        `There is no cluster named ${name} to hold the governance topic.`,
+        'Add that cluster first, or leave the topic on this one.',
+      );
+    }
+    if (host.key === key) return null;
+    if (host.governanceCluster !== null) {
+      fail(
+        'governance-chain',
+        `${name} keeps its own governance topic on ${host.governanceCluster}.`,
+        `Name ${host.governanceCluster} as the governance cluster.`,
+      );
+    }
+    const guests = this.#guestsOf(key).join(', ');
+    if (guests) {
+      fail(
+        'governance-chain',
+        `This cluster holds the governance topic of ${guests}, so its own must stay on it too.`,
+        `Move the governance topic of ${guests} first.`,
+      );
+    }
+    return host;
+  }
+
   /** The first contact fixes which cluster a connection means, so that a reused address cannot mix two. */
   #pin(key: number, clusterId: string): void {
     const connection = this.byKey(key);
     if (!connection || connection.clusterId === clusterId) return;
-    if (connection.clusterId !== null) {
-      fail(
-        'cluster-changed',
-        `The address of ${connection.name} now leads to another cluster (${clusterId}, not ${connection.clusterId}).`,
-        'Check your VPN or port-forward. If the cluster was replaced, remove this connection and add it again.',
-      );
-    }
+    if (connection.clusterId !== null) throw new ProblemError(clusterChanged(connection, clusterId));
     this.#store.transaction(() => {
       this.#store.run('UPDATE connections SET cluster_id = @clusterId WHERE id = @key', { key, clusterId });
       this.#assignWorkspaces();

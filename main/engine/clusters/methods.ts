@@ -1,16 +1,61 @@
-import type { clusterMethods } from '../../../shared/contract/clusters.ts';
+import {
+  leastUsedColor,
+  type clusterMethods,
+  type ClusterSettings,
+} from '../../../shared/contract/clusters.ts';
 import type { Context, Handlers } from '../context.ts';
-import { formatAddress, parseAddress } from '../kafka/address.ts';
-import { toCluster } from './connections.ts';
+import { normalizeAddresses } from '../kafka/address.ts';
+import { importConfig } from './config/import.ts';
+import { toCluster, withChanges, type Connection } from './connections.ts';
+import { splitRegistryUrl } from './registry-url.ts';
 
-export const clusterHandlers = ({ connections }: Context): Handlers<typeof clusterMethods> => ({
-  'clusters.list': () => connections.list().map(toCluster),
-  'clusters.add': (settings) =>
-    toCluster(
-      connections.save({ ...settings, bootstrap: settings.bootstrap.map(parseAddress).map(formatAddress) }),
-    ),
-  'clusters.remove': ({ cluster }) => {
-    connections.remove(connections.choose(cluster));
-    return null;
-  },
-});
+export function clusterHandlers({ connections, store }: Context): Handlers<typeof clusterMethods> {
+  const { vault } = connections;
+  const inUse = () => connections.list().map(({ security }) => security);
+
+  async function save(settings: ClusterSettings, before?: Connection) {
+    const bootstrap = normalizeAddresses(settings.bootstrap);
+    const registry = settings.registryUrl ? splitRegistryUrl(settings.registryUrl) : null;
+    const security = await vault.seal({
+      ...settings.security,
+      registry: registry && (registry.login ?? settings.security.registry),
+    });
+    const tidied = {
+      bootstrap,
+      security,
+      registryUrl: registry?.url ?? null,
+      environment: settings.environment || null,
+    };
+    try {
+      return toCluster(connections.save({ ...settings, ...tidied }, before?.key));
+    } finally {
+      // Drops the old secrets if the save succeeded, and the new ones if it did not.
+      await vault.release(security, inUse());
+      if (before) await vault.release(before.security, inUse());
+    }
+  }
+
+  const unpublished = ({ key }: Connection) => ({
+    unpublishedEdits: store.count('SELECT count(*) FROM outbox WHERE via = @key', { key }),
+  });
+
+  return {
+    'clusters.list': () => connections.list().map(toCluster),
+    'clusters.add': ({ color = leastUsedColor(connections.list()), ...settings }) =>
+      save({ ...settings, color }),
+    'clusters.update': ({ cluster, changes }) => {
+      const before = connections.choose(cluster);
+      return save(withChanges(before, changes), before);
+    },
+    'clusters.unpublished': ({ cluster }) => unpublished(connections.choose(cluster)),
+    'clusters.remove': async ({ cluster }) => {
+      const connection = connections.choose(cluster);
+      const left = unpublished(connection);
+      connections.remove(connection);
+      await vault.release(connection.security, inUse());
+      return left;
+    },
+    'clusters.import': importConfig,
+    'clusters.keychain': async () => ({ available: await vault.hasKeychain() }),
+  };
+}

@@ -23,3 +23,9 @@ export function parseAddress(text: string): Address {
   }
   return { host, port: Number(port) };
 }
+
+/** One spelling for each address, of lists that are separated by commas, semicolons or blanks. */
+export function normalizeAddresses(lists: string[]): string[] {
+  const texts = lists.flatMap((list) => list.split(/[\s,;]+/)).filter(Boolean);
+  return [...new Set((texts.length > 0 ? texts : ['']).map(parseAddress).map(formatAddress))];
+}

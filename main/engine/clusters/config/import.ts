@@ -1,0 +1,179 @@
+import { dirname } from 'node:path';
+import {
+  MECHANISMS,
+  type ImportedConfig,
+  type Sasl,
+  type Security,
+  type Tls,
+} from '../../../../shared/contract/clusters.ts';
+import { fail } from '../../../../shared/problem.ts';
+import { normalizeAddresses } from '../../kafka/address.ts';
+import { splitRegistryUrl } from '../registry-url.ts';
+import { mapSources } from '../secrets/slots.ts';
+import { absolutePath, decodeText, readUserFile } from '../user-files.ts';
+import { parseJaas } from './jaas.ts';
+import { parseProperties } from './properties.ts';
+import { ConfigReader } from './reader.ts';
+
+const PROTOCOLS = ['PLAINTEXT', 'SSL', 'SASL_PLAINTEXT', 'SASL_SSL'] as const;
+
+/** Matched against the mechanism and the login module. */
+const UNSUPPORTED_LOGINS = [
+  [/MSK_IAM|IAMLoginModule/i, 'AWS IAM'],
+  [/OAUTHBEARER/i, 'OAUTHBEARER'],
+  [/GSSAPI|Krb5/i, 'Kerberos (GSSAPI)'],
+] as const;
+
+function refuseLogin(name: string): never {
+  fail(
+    'unsupported-login',
+    `This config logs in with ${name}, which Headwater does not support.`,
+    'Use a listener that takes SASL PLAIN, SCRAM or a client certificate.',
+  );
+}
+
+async function readSasl(reader: ConfigReader): Promise<Sasl> {
+  const { properties, providers } = reader;
+  const written = (await reader.text('sasl.mechanism', 'sasl.mechanisms'))?.split(/\s/)[0];
+  const jaasText = properties.get('sasl.jaas.config');
+  const jaas = jaasText
+    ? parseJaas(jaasText.startsWith('${') ? await providers.expand(jaasText, 'JAAS config') : jaasText)
+    : null;
+  for (const [pattern, name] of UNSUPPORTED_LOGINS)
+    if (pattern.test(`${written} ${jaas?.module}`)) refuseLogin(name);
+  if (jaas?.options.get('tokenauth')?.toLowerCase() === 'true') refuseLogin('a delegation token');
+
+  const named =
+    written?.toUpperCase().replaceAll('_', '-') || (/^plain/i.test(jaas?.module ?? '') && 'PLAIN');
+  const mechanism =
+    MECHANISMS.find((each) => each === named) ??
+    fail(
+      'bad-config',
+      written
+        ? 'sasl.mechanism names a mechanism that Headwater does not know.'
+        : 'sasl.mechanism is not set.',
+      `Set it to one of: ${MECHANISMS.join(', ')}.`,
+    );
+  const username = jaas?.options.get('username') ?? (await reader.text('sasl.username'));
+  const inJaas = jaas?.options.get('password');
+  const password = inJaas ? await providers.source(inJaas, 'password') : await reader.secret('sasl.password');
+  if (!username || !password) {
+    fail(
+      'bad-config',
+      `The config asks for a SASL login but has no ${username ? 'password' : 'user name'}.`,
+      jaas
+        ? 'Give both in sasl.jaas.config. If it spans lines, end each but the last with a backslash.'
+        : 'Add sasl.jaas.config, or sasl.username and sasl.password.',
+    );
+  }
+  return { mechanism, username: await providers.expand(username, 'user name'), password };
+}
+
+async function readVerify(reader: ConfigReader): Promise<Tls['verify']> {
+  const key = 'ssl.endpoint.identification.algorithm';
+  const checksHost =
+    (await reader.text(key)) !== '' && (await reader.choice(key, ['https', 'none'])) !== 'none';
+  const checksChain = await reader.choice('enable.ssl.certificate.verification', [
+    'true',
+    'false',
+    't',
+    'f',
+    '1',
+    '0',
+  ]);
+  if (/^[f0]/.test(checksChain ?? '')) return 'none';
+  return checksHost ? 'full' : 'ca-only';
+}
+
+async function readTls(reader: ConfigReader): Promise<Tls> {
+  // A store's first bytes tell its type, and more truly than these do.
+  reader.properties.get('ssl.truststore.type', 'ssl.keystore.type');
+  const systemCa = (await reader.text('ssl.ca.location')) === 'probe';
+  return {
+    verify: await readVerify(reader),
+    ca:
+      (await reader.secret('ssl.truststore.certificates', 'ssl.ca.pem')) ??
+      (await reader.file('ssl.truststore.location')) ??
+      (systemCa ? null : await reader.file('ssl.ca.location')),
+    caPassword: await reader.secret('ssl.truststore.password'),
+    certificate:
+      (await reader.secret('ssl.keystore.certificate.chain', 'ssl.certificate.pem')) ??
+      (await reader.file('ssl.keystore.location')) ??
+      (await reader.file('ssl.certificate.location')),
+    key: (await reader.secret('ssl.keystore.key', 'ssl.key.pem')) ?? (await reader.file('ssl.key.location')),
+    storePassword: await reader.secret('ssl.keystore.password'),
+    keyPassword: await reader.secret('ssl.key.password'),
+  };
+}
+
+async function readRegistry(
+  reader: ConfigReader,
+): Promise<{ url: string | null; login: Security['registry'] }> {
+  const written = (await reader.text('schema.registry.url'))?.split(/,\s*(?=https?:)/i)[0];
+  if (!written) return { url: null, login: null };
+  // Confluent Cloud's template leaves "{{ SR_ENDPOINT }}" here for those who use no registry.
+  if (!URL.canParse(written)) {
+    reader.warn('schema.registry.url is not a URL, and was left out.', 'Correct it if you use a registry.');
+    return { url: null, login: null };
+  }
+  const { url, login } = splitRegistryUrl(written);
+  reader.properties.get('basic.auth.credentials.source');
+  const userInfo =
+    reader.properties.get('basic.auth.user.info', 'schema.registry.basic.auth.user.info') ?? '';
+  const [, username, value] =
+    /^([^:]*):(.+)$/s.exec(await reader.providers.expand(userInfo, 'registry login')) ?? [];
+  return { url, login: username && value ? { username, password: { from: 'value', value } } : login };
+}
+
+/** What a config says, with its secrets as values. Relative paths start from `baseDir`. */
+export async function parseConfig(text: string, baseDir: string): Promise<ImportedConfig> {
+  const properties = await parseProperties(text);
+  const reader = new ConfigReader(properties, baseDir);
+  const servers = await reader.text('bootstrap.servers', 'metadata.broker.list');
+  const stated = await reader.choice('security.protocol', PROTOCOLS);
+  // librdkafka takes the protocol from an address such as SASL_SSL://host:9093.
+  const protocol = stated ?? PROTOCOLS.find((each) => servers?.toUpperCase().startsWith(`${each}://`));
+  const tls = protocol?.endsWith('SSL') ? await readTls(reader) : null;
+  const sasl = protocol?.startsWith('SASL') ? await readSasl(reader) : null;
+  const registry = await readRegistry(reader);
+  if (!properties.anyUsed) {
+    fail(
+      'bad-config',
+      'This has neither bootstrap.servers nor security.protocol, so it is not a Kafka client config.',
+      'Use a client.properties or a kcat config, with one key=value on each line.',
+    );
+  }
+  const ignored = properties.unused();
+  for (const [layer, unused] of [
+    ['sasl', !sasl],
+    ['ssl', !tls],
+  ] as const) {
+    if (!unused || !ignored.some((key) => key.startsWith(`${layer}.`))) continue;
+    reader.warn(
+      `The ${layer}.* settings have no effect, because security.protocol is ${protocol ?? 'not set'}.`,
+      `To use them, set security.protocol to one that has ${layer.toUpperCase()} in its name.`,
+    );
+  }
+  return {
+    dialect: properties.dialect,
+    bootstrap: servers ? normalizeAddresses([servers]) : [],
+    security: { tls, sasl, registry: registry.login },
+    registryUrl: registry.url,
+    ignored,
+    warnings: reader.warnings,
+  };
+}
+
+export const parseConfigFile = (path: string): Promise<ImportedConfig> =>
+  parseConfig(decodeText(readUserFile(path, 'client config')), dirname(path));
+
+/** A file's secrets and inline certificates are not copied: each becomes a reference to the file. */
+export async function importConfig(from: { path: string } | { text: string }): Promise<ImportedConfig> {
+  if ('text' in from) return parseConfig(from.text, process.cwd());
+  const path = absolutePath(from.path);
+  const config = await parseConfigFile(path);
+  const security = await mapSources(config.security, (source, slot) =>
+    source.from === 'file' && !/password$/i.test(slot) ? source : { from: 'config', path },
+  );
+  return { ...config, security };
+}

@@ -1,0 +1,53 @@
+import { SLOT_LABELS, type Security, type Slot, type Source } from '../../../shared/contract/clusters.ts';
+import { fail } from '../../../shared/problem.ts';
+import type { Credentials } from '../kafka/link.ts';
+import { parseConfigFile } from './config/import.ts';
+import { readReference } from './config/providers.ts';
+import { sourcesOf } from './secrets/slots.ts';
+import type { Vault } from './secrets/vault.ts';
+
+const SASL_NAMES = {
+  PLAIN: 'plain',
+  'SCRAM-SHA-256': 'scram-sha-256',
+  'SCRAM-SHA-512': 'scram-sha-512',
+} as const;
+
+/** Reads every secret afresh from where it lives, so that a rotated one is picked up. */
+export async function resolveCredentials(security: Security, vault: Vault): Promise<Credentials> {
+  const configs = new Map<string, Security>();
+  async function config(path: string): Promise<Security> {
+    const parsed = configs.get(path) ?? (await parseConfigFile(path)).security;
+    configs.set(path, parsed);
+    return parsed;
+  }
+
+  async function follow(source: Source, slot: Slot): Promise<Exclude<Source, { from: 'config' }>> {
+    if (source.from !== 'config') return source;
+    return follow(
+      new Map(sourcesOf(await config(source.path))).get(slot) ??
+        fail(
+          'config-changed',
+          `${source.path} no longer has a ${SLOT_LABELS[slot]}.`,
+          'Put it back, or import the file into the connection again.',
+        ),
+      slot,
+    );
+  }
+
+  async function text(start: Source, slot: Slot): Promise<string> {
+    const source = await follow(start, slot);
+    if (source.from === 'value') return source.value;
+    return 'id' in source ? vault.read(source, slot) : readReference(source, SLOT_LABELS[slot]);
+  }
+
+  const credentials: Credentials = {};
+  const { sasl, tls } = security;
+  if (sasl) {
+    const password = await text(sasl.password, 'sasl.password');
+    // An API key and its secret are rotated together.
+    const { username } = (sasl.password.from === 'config' && (await config(sasl.password.path)).sasl) || sasl;
+    credentials.sasl = { mechanism: SASL_NAMES[sasl.mechanism], username, password } as Credentials['sasl'];
+  }
+  if (tls) credentials.tls = {};
+  return credentials;
+}

@@ -1,0 +1,49 @@
+import { readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve, win32 } from 'node:path';
+import { fail } from '../../../shared/problem.ts';
+
+const MAX_FILE_BYTES = 4 * 1024 * 1024;
+
+const REASONS: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  ENOTDIR: 'there is no such file',
+  EACCES: 'permission denied',
+  EPERM: 'permission denied',
+};
+
+/** Reads a config, a certificate or a key that the user named. */
+export function readUserFile(path: string, what: string): Buffer {
+  let reason: string;
+  try {
+    const stats = statSync(path);
+    // Reading a pipe or a device could wait for ever.
+    if (stats.isFile() && stats.size <= MAX_FILE_BYTES) return readFileSync(path);
+    reason = stats.isFile() ? 'it is far too large to be one' : 'it is not a regular file';
+  } catch (error) {
+    const { code = 'unreadable' } = error as NodeJS.ErrnoException;
+    reason = REASONS[code] ?? code;
+  }
+  fail(
+    'file-unreadable',
+    `Cannot read the ${what} ${path}: ${reason}.`,
+    'Correct the path, or put the file back there.',
+  );
+}
+
+/** UTF-16 by its byte order mark, else UTF-8, else Latin-1, which is what Java itself reads. */
+export function decodeText(bytes: Buffer): string {
+  const marked = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
+  try {
+    return new TextDecoder(marked ?? 'utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return bytes.toString('latin1');
+  }
+}
+
+/** Expands `~`. A Windows path stays as written on any system, so that an error can show it. */
+export function absolutePath(path: string, baseDir = process.cwd()): string {
+  if (/^~[\\/]/.test(path)) return join(homedir(), path.slice(2));
+  if (win32.isAbsolute(path) && !path.startsWith('/')) return path;
+  return resolve(baseDir, path);
+}
