@@ -189,6 +189,25 @@ test("the operator writes only Headwater's topics, and the viewer sees little", 
   expect(refused.stderr).toContain('TopicAuthorizationException');
 });
 
+test('the applications carry on after losing their sessions, as when a laptop sleeps', async () => {
+  const { shopPid } = await sandboxStatus({ dir });
+  const isExpired = async () => (await tool('groups', '--list --state Empty')).includes('fraud-detector');
+  process.kill(shopPid!, 'SIGSTOP');
+  try {
+    await until('the sessions to expire', isExpired, { intervalMs: 5000 });
+  } finally {
+    process.kill(shopPid!, 'SIGCONT');
+  }
+  const sinceMs = Date.now();
+  const isScored = async () => {
+    const orders = await read('orders.created', '-o', `s@${sinceMs}`);
+    const scores = await read('fraud.scores', '-o', `s@${sinceMs}`);
+    return scores.find(({ key }) => orders.some((order) => order.key === key));
+  };
+  const score = await until('a new order to be scored', isScored, { timeoutMs: 110_000, intervalMs: 1000 });
+  expect(JSON.parse(score.payload)).toHaveProperty('risk');
+}, 240_000);
+
 test('a second `up` changes nothing', async () => {
   const before = await sandboxStatus({ dir });
   expect(before).toMatchObject({ state: 'up', bootstrap: sandbox.bootstrap });

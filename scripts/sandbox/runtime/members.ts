@@ -102,6 +102,8 @@ function kip848Member({ settings, reader, writer, ...identity }: MemberOptions):
         autocommit: false,
       });
       consumer.on('error', (error) => stream.destroy(error));
+      // Once its session has expired, this client repeats the refused heartbeat for ever and never rejoins.
+      consumer.on('consumer:heartbeat:error', ({ error }) => stream.destroy(error));
       for await (const message of stream) {
         const { topic, key = null, value = null } = message;
         const input = {
