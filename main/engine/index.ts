@@ -2,6 +2,7 @@ import { userInfo } from 'node:os';
 import { methods, streams, type Api, type EngineEvent } from '../../shared/contract/index.ts';
 import { encodeName } from '../../shared/ids.ts';
 import { Connections } from './clusters/connections.ts';
+import { clusterStreamHandlers } from './clusters/diagnosis/stream.ts';
 import { clusterHandlers } from './clusters/methods.ts';
 import type { Context } from './context.ts';
 import { dispatch, dispatchStream } from './dispatcher.ts';
@@ -52,7 +53,10 @@ export function openEngine({ dataDir, user, clock = Date.now }: EngineOptions): 
     ...messageHandlers(context),
   };
   const methodTable = { contract: methods, handlers };
-  const streamTable = { contract: streams, handlers: messageStreamHandlers(context) };
+  const streamTable = {
+    contract: streams,
+    handlers: { ...clusterStreamHandlers(context), ...messageStreamHandlers(context) },
+  };
 
   return {
     call: (name, input) => dispatch(context, methodTable, name, input) as never,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ClusterName, OneCluster, ProblemSchema, type Method } from './common.ts';
+import { AnyCluster, ClusterName, OneCluster, ProblemSchema, type Method } from './common.ts';
 
 export const MODES = ['read-only', 'metadata', 'full'] as const;
 export const Mode = z.enum(MODES);
@@ -162,6 +162,7 @@ export const TEST_STEPS = {
   dns: 'Name lookup',
   tcp: 'TCP connection',
   tls: 'TLS handshake',
+  kafka: 'Kafka protocol',
   login: 'Login',
   brokers: 'Advertised brokers',
   rights: 'Rights',
@@ -192,6 +193,8 @@ const Unpublished = z.object({ unpublishedEdits: z.number() });
 
 export const clusterMethods = {
   'clusters.list': { effect: 'read', input: z.object({}), output: z.array(Cluster) },
+  /** The named connection, or the only one. */
+  'clusters.get': { effect: 'read', input: AnyCluster, output: Cluster },
   /** Contacts no broker. */
   'clusters.add': {
     effect: 'local-write',
@@ -220,7 +223,7 @@ export const clusterStreams = {
   /** Tests a saved connection, a draft, or a saved connection with the draft's changes. Writes nothing. */
   'clusters.test': {
     effect: 'read',
-    input: z.object({ cluster: ClusterName.optional(), draft: Changes.optional() }),
+    input: AnyCluster.extend({ draft: Changes.optional() }),
     output: TestStep,
   },
 } as const satisfies Record<string, Method>;

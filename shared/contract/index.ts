@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Reply } from '../problem.ts';
 import { catalogMethods } from './catalog.ts';
-import { clusterMethods } from './clusters.ts';
+import { clusterMethods, clusterStreams } from './clusters.ts';
 import { discoveryMethods, type SyncProgress } from './discovery.ts';
 import { governanceMethods } from './governance.ts';
 import { lineageMethods } from './lineage.ts';
@@ -16,7 +16,7 @@ export const methods = {
   ...messageMethods,
 };
 
-export const streams = { ...messageStreams };
+export const streams = { ...clusterStreams, ...messageStreams };
 
 type Contract = typeof methods & typeof streams;
 export type MethodName = keyof typeof methods;

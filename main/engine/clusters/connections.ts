@@ -53,6 +53,16 @@ export const clusterChanged = ({ name, clusterId }: Cluster, found: string): Pro
     'Check your VPN or port-forward. If the cluster was replaced, remove this connection and add it again.',
   );
 
+export function assertLive(connection: Cluster): void {
+  if (connection.recording) {
+    fail(
+      'recording',
+      `${connection.name} is a recording, with no broker behind it.`,
+      'Connect to a real cluster, or install Java 17 and run the demo again.',
+    );
+  }
+}
+
 export const toCluster = ({ key, workspace, ...cluster }: Connection): Cluster => cluster;
 
 /** The saved connections and their clients. Always read from SQLite, since another process may edit them. */
@@ -156,13 +166,7 @@ export class Connections {
 
   /** A client with sockets of its own, for long polls and for work that closing must stop. */
   openClient(connection: Connection): KafkaClient {
-    if (connection.recording) {
-      fail(
-        'recording',
-        `${connection.name} is a recording, with no broker behind it.`,
-        'Connect to a real cluster, or install Java 17 and run the demo again.',
-      );
-    }
+    assertLive(connection);
     return new KafkaClient({
       bootstrap: connection.bootstrap.map(parseAddress),
       credentials: () => resolveCredentials(connection.security, this.vault),

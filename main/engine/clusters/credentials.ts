@@ -5,6 +5,8 @@ import { parseConfigFile } from './config/import.ts';
 import { readReference } from './config/providers.ts';
 import { sourcesOf } from './secrets/slots.ts';
 import type { Vault } from './secrets/vault.ts';
+import { readMaterialFile, type Material } from './tls/material.ts';
+import { tlsCredentials } from './tls/options.ts';
 
 const SASL_NAMES = {
   PLAIN: 'plain',
@@ -40,6 +42,13 @@ export async function resolveCredentials(security: Security, vault: Vault): Prom
     return 'id' in source ? vault.read(source, slot) : readReference(source, SLOT_LABELS[slot]);
   }
 
+  async function material(start: Source | null, slot: Slot): Promise<Material | null> {
+    const source = start && (await follow(start, slot));
+    if (!source) return null;
+    if (source.from === 'file') return readMaterialFile(source.path, SLOT_LABELS[slot]);
+    return { name: `The ${SLOT_LABELS[slot]}`, bytes: Buffer.from(await text(source, slot)) };
+  }
+
   const credentials: Credentials = {};
   const { sasl, tls } = security;
   if (sasl) {
@@ -48,6 +57,14 @@ export async function resolveCredentials(security: Security, vault: Vault): Prom
     const { username } = (sasl.password.from === 'config' && (await config(sasl.password.path)).sasl) || sasl;
     credentials.sasl = { mechanism: SASL_NAMES[sasl.mechanism], username, password } as Credentials['sasl'];
   }
-  if (tls) credentials.tls = {};
-  return credentials;
+  if (!tls) return credentials;
+  const secured = await tlsCredentials(tls.verify, {
+    ca: await material(tls.ca, 'tls.ca'),
+    certificate: await material(tls.certificate, 'tls.certificate'),
+    key: await material(tls.key, 'tls.key'),
+    caPassword: tls.caPassword && (await text(tls.caPassword, 'tls.caPassword')),
+    storePassword: tls.storePassword && (await text(tls.storePassword, 'tls.storePassword')),
+    keyPassword: tls.keyPassword && (await text(tls.keyPassword, 'tls.keyPassword')),
+  });
+  return { ...credentials, ...secured };
 }

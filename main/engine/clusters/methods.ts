@@ -41,6 +41,7 @@ export function clusterHandlers({ connections, store }: Context): Handlers<typeo
 
   return {
     'clusters.list': () => connections.list().map(toCluster),
+    'clusters.get': ({ cluster }) => toCluster(connections.choose(cluster)),
     'clusters.add': ({ color = leastUsedColor(connections.list()), ...settings }) =>
       save({ ...settings, color }),
     'clusters.update': ({ cluster, changes }) => {

@@ -1,0 +1,20 @@
+import { api as describeClusterV0 } from '@kafka-codecs/apis/admin/describe-cluster-v0.js';
+import { defineRequest } from './bridge.ts';
+import type { KafkaClient } from './client.ts';
+
+const DescribeCluster = defineRequest('DescribeCluster', 'reads', describeClusterV0);
+const BROKER_ENDPOINTS = 1;
+
+const OPERATION_BITS = { READ: 3, WRITE: 4, CREATE: 5, DESCRIBE: 8, DESCRIBE_CONFIGS: 10 } as const;
+export type Operation = keyof typeof OPERATION_BITS;
+
+/** Reads Kafka's bit field of authorized operations. Null where the broker does not tell, as before 2.3. */
+export const allows = (operations: number, operation: Operation): boolean | null =>
+  operations < 0 ? null : (operations & (1 << OPERATION_BITS[operation])) !== 0;
+
+/** Kafka answers 0 to a principal without DESCRIBE on the cluster, whatever else it may do. */
+export const clusterOperations = (client: KafkaClient): Promise<number> =>
+  client.send('any', DescribeCluster, true, BROKER_ENDPOINTS).then(
+    (response) => response.clusterAuthorizedOperations,
+    () => -1,
+  );
