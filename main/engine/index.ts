@@ -1,11 +1,18 @@
 import { userInfo } from 'node:os';
 import { methods, streams, type Api, type EngineEvent } from '../../shared/contract/index.ts';
 import { encodeName } from '../../shared/ids.ts';
+import { Background } from './background.ts';
+import { catalogHandlers } from './catalog/methods.ts';
 import { Connections } from './clusters/connections.ts';
 import { clusterStreamHandlers } from './clusters/diagnosis/stream.ts';
 import { clusterHandlers } from './clusters/methods.ts';
-import type { Context } from './context.ts';
+import type { Context, Handlers } from './context.ts';
+import { discoveryHandlers } from './discovery/methods.ts';
+import { Refresher } from './discovery/refresher.ts';
 import { dispatch, dispatchStream } from './dispatcher.ts';
+import { Courier } from './governance/courier.ts';
+import { governanceHandlers } from './governance/methods.ts';
+import { lineageHandlers } from './lineage/methods.ts';
 import { logError } from './log.ts';
 import { messageHandlers, messageStreamHandlers } from './messages/methods.ts';
 import { Store } from './store/store.ts';
@@ -34,7 +41,12 @@ function loginName(): string {
   }
 }
 
-export function openEngine({ dataDir, user, clock = Date.now }: EngineOptions): Engine {
+export function openEngine({
+  dataDir,
+  user,
+  background: inBackground,
+  clock = Date.now,
+}: EngineOptions): Engine {
   const store = new Store(dataDir);
   const listeners = new Set<(event: EngineEvent) => void>();
   const closing = new AbortController();
@@ -48,7 +60,16 @@ export function openEngine({ dataDir, user, clock = Date.now }: EngineOptions): 
     logError: (during, error) => logError(dataDir, during, error),
     closing: closing.signal,
   };
-  const handlers = {
+  const refresher = new Refresher(context);
+  const courier = new Courier(context);
+  const background = inBackground ? new Background(context, refresher, courier) : null;
+  listeners.add(({ type }) => type === 'changed' && !closing.signal.aborted && background?.reconcile());
+
+  const handlers: Handlers<typeof methods> = {
+    ...discoveryHandlers(context, refresher, courier),
+    ...catalogHandlers(context),
+    ...governanceHandlers(context, courier),
+    ...lineageHandlers(context),
     ...clusterHandlers(context),
     ...messageHandlers(context),
   };
@@ -65,7 +86,10 @@ export function openEngine({ dataDir, user, clock = Date.now }: EngineOptions): 
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    reconnect: () => context.connections.closeClients(),
+    reconnect() {
+      context.connections.closeClients();
+      background?.restart();
+    },
     async close() {
       closing.abort();
       context.connections.closeClients();

@@ -78,3 +78,15 @@ export function sendRequest<Args extends unknown[], Response>(
     (codec as unknown as (connection: { send: typeof send }, ...args: Args) => void)({ send }, ...args);
   });
 }
+
+/** Asks about many things in requests of a bounded size, one after another so that a broker is never flooded. */
+export async function inChunks<Item, Result>(
+  items: Item[],
+  size: number,
+  ask: (chunk: Item[]) => Promise<Result[]>,
+): Promise<Result[]> {
+  const results: Result[][] = [];
+  for (let start = 0; start < items.length; start += size)
+    results.push(await ask(items.slice(start, start + size)));
+  return results.flat();
+}

@@ -1,4 +1,11 @@
-import { fail, ProblemError, STOPPED, toProblem } from '../../../shared/problem.ts';
+import {
+  fail,
+  passingProblem,
+  ProblemError,
+  STOPPED,
+  toProblem,
+  type Problem,
+} from '../../../shared/problem.ts';
 import { formatAddress, type Address } from './address.ts';
 import { sendRequest, type Request } from './bridge.ts';
 import { BrokerLink, type Credentials } from './link.ts';
@@ -18,6 +25,13 @@ export interface ClientOptions {
 export type Target = number | 'any';
 
 const NEXT_BOOTSTRAP_AFTER_MS = 500;
+
+export const brokerDown = (id: number): Problem =>
+  passingProblem(
+    'broker-down',
+    `Broker ${id} is down: it is not among the cluster's live brokers.`,
+    'Start it again, or move its partitions.',
+  );
 
 /** The connections to one cluster. It joins no group, commits no offset and never auto-creates a topic. */
 export class KafkaClient {
@@ -68,12 +82,7 @@ export class KafkaClient {
     if (!this.#brokers.has(target)) await this.metadata([]);
     const address = this.#brokers.get(target);
     if (address) return this.#dial(address);
-    throw new ProblemError({
-      code: 'broker-down',
-      message: `Broker ${target} is not in the cluster's list of live brokers.`,
-      remedy: 'Start it again, or wait for its partitions to move.',
-      retriable: true,
-    });
+    throw new ProblemError(brokerDown(target));
   }
 
   /** Ends every socket. Requests in flight fail as stopped. */

@@ -38,6 +38,14 @@ export function kafkaProblem(errorCode: number, { action, right }: Attempted): P
       retriable: false,
     };
   }
+  if (errorCode === ErrorCode.MESSAGE_TOO_LARGE) {
+    return {
+      code: 'too-large',
+      message: `Could not ${action}: the record is larger than the topic allows.`,
+      remedy: "Raise the topic's max.message.bytes, or make the record smaller.",
+      retriable: false,
+    };
+  }
   const known = protocolErrors[protocolErrorsCodesById[errorCode] ?? ''];
   const retriable = known?.canRetry ?? false;
   return {

@@ -63,9 +63,13 @@ export class Store {
     return this.#db.pragma('data_version', { simple: true }) as number;
   }
 
-  /** Empties the write-ahead log, which still holds old copies of erased rows. */
-  scrubLog(): void {
-    this.#db.pragma('wal_checkpoint(TRUNCATE)');
+  /**
+   * Rewrites the file and empties the write-ahead log, so that no old copy of an erased row is left in either.
+   * False if another process kept the log in use.
+   */
+  scrub(): boolean {
+    this.#db.exec('VACUUM');
+    return this.#db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0;
   }
 
   close(): void {

@@ -23,6 +23,8 @@ CREATE TABLE workspaces (
   lost TEXT,
   read_at TEXT,
   read_problem TEXT,
+  -- A value was erased, and old copies of it may still lie in the file.
+  scrub_due INTEGER NOT NULL DEFAULT 0,
   UNIQUE (cluster_id, topic)
 ) STRICT;
 

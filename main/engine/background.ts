@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Connection } from './clusters/connections.ts';
+import type { Context } from './context.ts';
+import { readParts } from './discovery/parts.ts';
+import type { Refresher } from './discovery/refresher.ts';
+import { explain } from './dispatcher.ts';
+import type { Courier } from './governance/courier.ts';
+import { governanceFollower } from './governance/follow.ts';
+
+const REFRESH_EVERY_MS = 30_000;
+/** On a large cluster the pause grows, so that refreshing takes at most a tenth of the time. */
+const PAUSE_FACTOR = 10;
+/** A refused login is not repeated often: that can lock an account. */
+const REFUSED_PAUSE_MS = 300_000;
+const WATCH_DATABASE_MS = 1000;
+
+/** Keeps every connection's cache and workspace current, and notices what other processes write. */
+export class Background {
+  readonly #context: Context;
+  readonly #refresher: Refresher;
+  readonly #courier: Courier;
+  readonly #running = new Map<string, AbortController>();
+
+  constructor(context: Context, refresher: Refresher, courier: Courier) {
+    this.#context = context;
+    this.#refresher = refresher;
+    this.#courier = courier;
+
+    let version = context.store.foreignVersion;
+    void this.#repeat(context.closing, () => {
+      const previous = version;
+      version = context.store.foreignVersion;
+      if (version !== previous) context.emit({ type: 'changed' });
+      return WATCH_DATABASE_MS;
+    });
+    this.reconcile();
+  }
+
+  /** Starts work for new connections, and starts it afresh for edited ones. */
+  reconcile(): void {
+    const live = this.#context.connections.list().filter(({ recording }) => !recording);
+    const signature = ({ clusterId, workspace, color, environment, ...settings }: Connection) =>
+      JSON.stringify([
+        settings,
+        live.filter((each) => each.governanceCluster === settings.name).map((each) => each.governanceTopic),
+      ]);
+    const wanted = new Map(live.map((connection) => [signature(connection), connection]));
+    for (const [key, stop] of this.#running) {
+      if (wanted.has(key)) continue;
+      stop.abort();
+      this.#running.delete(key);
+    }
+    for (const [key, connection] of wanted) {
+      if (this.#running.has(key)) continue;
+      const stop = new AbortController();
+      this.#running.set(key, stop);
+      const signal = AbortSignal.any([stop.signal, this.#context.closing]);
+      void this.#repeat(signal, () => this.#refresh(connection));
+      void this.#repeat(signal, governanceFollower(this.#context, this.#courier, connection, signal));
+    }
+  }
+
+  restart(): void {
+    for (const stop of this.#running.values()) stop.abort();
+    this.#running.clear();
+    this.reconcile();
+  }
+
+  async #refresh({ key }: Connection): Promise<number> {
+    const startedAt = performance.now();
+    await this.#refresher.refresh(key);
+    const [metadata] = readParts(this.#context.store, key);
+    if (metadata?.state === 'failed')
+      return metadata.problem?.retriable ? REFRESH_EVERY_MS / 3 : REFUSED_PAUSE_MS;
+    return Math.max(REFRESH_EVERY_MS, (performance.now() - startedAt) * PAUSE_FACTOR);
+  }
+
+  /** A round returns the pause before the next. No failure ends the loop. */
+  async #repeat(signal: AbortSignal, round: () => number | Promise<number>): Promise<void> {
+    // The first round waits its turn, so that it never runs inside the call that started it.
+    for (let pauseMs = 0; ;) {
+      await sleep(pauseMs, undefined, { signal }).catch(() => {});
+      if (signal.aborted) return;
+      try {
+        pauseMs = await round();
+      } catch (error) {
+        explain(this.#context, 'background', error);
+        pauseMs = REFRESH_EVERY_MS;
+      }
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import type { Context } from '../context.ts';
+import type { Store } from '../store/store.ts';
+import { Conditions } from './query.ts';
+
+/** How one kind of row is selected, sorted and turned into the contract's shape. */
+export interface Listing<Row, Result, SortKey extends string> {
+  columns: string;
+  from: string;
+  /** Unknown values sort last in both directions. */
+  sorts: Record<SortKey, string>;
+  tieBreak: string;
+  toResult: (row: Row) => Result;
+}
+
+interface PageRequest<SortKey> {
+  sort: SortKey;
+  descending?: boolean;
+  offset?: number;
+  limit?: number | undefined;
+}
+
+/** Conditions that hold a query over connections `c` to one cluster, if one is named. */
+export function inCluster({ connections }: Context, cluster: string | undefined): Conditions {
+  const where = new Conditions();
+  return cluster === undefined ? where : where.add(`c.id = ${where.bind(connections.choose(cluster).key)}`);
+}
+
+export function selectRows<Row, Result, SortKey extends string>(
+  store: Store,
+  { columns, from, sorts, tieBreak, toResult }: Listing<Row, Result, SortKey>,
+  where: Conditions,
+  { sort, descending = false, offset = 0, limit = -1 }: PageRequest<NoInfer<SortKey>>,
+): Result[] {
+  const order = `${sorts[sort]} ${descending ? 'DESC' : 'ASC'} NULLS LAST, ${tieBreak}`;
+  const sql = `SELECT ${columns} FROM ${from} WHERE ${where.sql} ORDER BY ${order} LIMIT @limit OFFSET @offset`;
+  return store.all<Row>(sql, { ...where.params, limit, offset }).map(toResult);
+}
+
+export function selectPage<Row, Result, SortKey extends string>(
+  store: Store,
+  listing: Listing<Row, Result, SortKey>,
+  where: Conditions,
+  request: PageRequest<NoInfer<SortKey>>,
+): { rows: Result[]; total: number } {
+  return {
+    rows: selectRows(store, listing, where, request),
+    total: store.count(`SELECT count(*) FROM ${listing.from} WHERE ${where.sql}`, where.params),
+  };
+}

@@ -1,0 +1,48 @@
+import type { Found } from '../../../shared/contract/catalog.ts';
+import type { Metadata } from '../../../shared/contract/common.ts';
+import type { Context } from '../context.ts';
+import { toMetadata } from './entities.ts';
+import { inCluster } from './listing.ts';
+import { parseQuery } from './query.ts';
+
+type Row = Omit<Found, keyof Metadata | 'visible'> & { metadata: string | null; visible: number };
+
+/**
+ * Searches the names in the cache and all that people wrote, also about what is no longer visible.
+ * An annotation's text includes its entity's name, so each half needs only its own index.
+ */
+export function search(context: Context, cluster: string | undefined, text: string, limit = -1): Found[] {
+  const query = parseQuery(text);
+  const where = inCluster(context, cluster);
+  const inNames = query.words.map((word) => where.matches('cache_name_search', 'e.id', 'e.name', word));
+  const inNotes = query.words.map((word) => where.matches('annotation_search', 'a.id', 'a.text', word));
+  where.addFilters(query, 'found.kind');
+  const typed = where.bind(query.words.join(' ').toLowerCase());
+
+  const rows = context.store.all<Row>(
+    `WITH found AS (
+       SELECT e.connection, e.subject, e.kind, e.name FROM cache_entities e WHERE ${inNames.join(' AND ') || 'TRUE'}
+       UNION
+       SELECT c.id, a.subject, a.kind, a.name FROM annotations a
+       JOIN connections c ON c.workspace = a.workspace
+         AND (c.cluster_id = a.cluster_id OR a.cluster_id IS NULL AND c.id = (SELECT min(id) FROM connections c
+           WHERE workspace = a.workspace AND (@only IS NULL OR name = @only)))
+       WHERE ${inNotes.join(' AND ') || 'TRUE'}
+     )
+     SELECT found.name, found.subject AS id, found.kind, c.name AS cluster, a.metadata,
+       (a.id NOT NULL AND a.cluster_id IS NULL) OR EXISTS (SELECT 1 FROM cache_entities
+         WHERE connection = c.id AND subject = substr(found.subject, 1, instr(found.subject || '#', '#') - 1)) AS visible
+     FROM found JOIN connections c ON c.id = found.connection
+     LEFT JOIN annotations a ON a.workspace = c.workspace AND a.subject = found.subject
+     WHERE ${where.sql}
+     ORDER BY lower(found.name) = ${typed} DESC, visible DESC, found.kind = 'principal',
+       min(nullif(instr(lower(found.name), ${typed}), 0), 2) NULLS LAST, found.kind <> 'topic', found.name, c.id
+     LIMIT @limit`,
+    { ...where.params, only: cluster ?? null, limit },
+  );
+  return rows.map(({ metadata, visible, ...row }) => ({
+    ...row,
+    visible: visible === 1,
+    ...toMetadata(metadata),
+  }));
+}

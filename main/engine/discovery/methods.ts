@@ -1,0 +1,66 @@
+import type { Broker, ClusterStatus, discoveryMethods, Part } from '../../../shared/contract/discovery.ts';
+import type { Problem } from '../../../shared/problem.ts';
+import type { Connection } from '../clusters/connections.ts';
+import type { Context, Handlers } from '../context.ts';
+import type { Courier } from '../governance/courier.ts';
+import { fromJson } from '../store/store.ts';
+import { readParts } from './parts.ts';
+import type { Refresher } from './refresher.ts';
+
+export function discoveryHandlers(
+  context: Context,
+  refresher: Refresher,
+  courier: Courier,
+): Handlers<typeof discoveryMethods> {
+  const { store, connections } = context;
+
+  function statusOf({ key, name, clusterId }: Connection): ClusterStatus {
+    const parts = readParts(store, key);
+    const status = (wanted: Part) => parts.find(({ part }) => part === wanted);
+    const count = (part: Part, from: string, where = 'TRUE') =>
+      status(part)?.syncedAt && status(part)?.problem?.code !== 'acls-off'
+        ? store.count(`SELECT count(*) FROM ${from} WHERE connection = @key AND ${where}`, { key })
+        : null;
+    const { state = 'never', problem = null, syncedAt = null } = status('topics') ?? {};
+    return {
+      cluster: name,
+      clusterId,
+      reachable: state === 'never' ? null : state !== 'failed',
+      problem: state === 'failed' ? problem : null,
+      syncedAt,
+      progress: refresher.progress(key),
+      parts,
+      counts: {
+        brokers: count('topics', 'cache_brokers'),
+        topics: count('topics', 'cache_entities', "kind = 'topic'"),
+        groups: count('groups', 'cache_entities', "kind = 'group'"),
+        acls: count('acls', 'cache_acls'),
+        quotas: count('quotas', 'cache_quotas'),
+      },
+    };
+  }
+
+  return {
+    async 'sync.run'({ cluster }) {
+      const syncOne = async (connection: Connection) => {
+        const exchanging = courier.exchange(connections.governanceHost(connection).key);
+        await Promise.all([exchanging, refresher.refresh(connection.key)]);
+      };
+      await Promise.all(connections.select(cluster).map(syncOne));
+      return connections.select(cluster).map(statusOf);
+    },
+    'sync.stop'({ cluster }) {
+      for (const { key } of connections.select(cluster)) refresher.stop(key);
+      return null;
+    },
+    'sync.status': ({ cluster }) => connections.select(cluster).map(statusOf),
+    'brokers.list': ({ cluster }) =>
+      store
+        .all<Omit<Broker, 'problem'> & { problem: string | null }>(
+          `SELECT id, host, port, rack, leaders, replicas, size_bytes AS sizeBytes, problem
+           FROM cache_brokers WHERE connection = @key ORDER BY id`,
+          { key: connections.choose(cluster).key },
+        )
+        .map((row) => ({ ...row, problem: fromJson<Problem>(row.problem) })),
+  };
+}

@@ -1,0 +1,95 @@
+import { PARTS, type Part, type SyncProgress } from '../../../shared/contract/discovery.ts';
+import { ProblemError, STOPPED } from '../../../shared/problem.ts';
+import type { Connection } from '../clusters/connections.ts';
+import type { Context } from '../context.ts';
+import { explain } from '../dispatcher.ts';
+import { Serial } from '../serial.ts';
+import { saveParts, saveUnreachable } from './parts.ts';
+import { saveAccess } from './save-access.ts';
+import { saveBrokers } from './save-brokers.ts';
+import { knownGroups, saveGroups } from './save-groups.ts';
+import { saveTopics } from './save-topics.ts';
+import { surveyCluster, type Survey } from './survey.ts';
+
+/** Refreshes the cache of each connection, one run at a time. */
+export class Refresher {
+  readonly #context: Context;
+  readonly #serial = new Serial<number>();
+  readonly #running = new Map<number, { progress: SyncProgress | null; stop: AbortController }>();
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  /** A cluster that cannot be reached is no error here: it is recorded in the parts' status. */
+  refresh(key: number): Promise<void> {
+    return this.#serial.run(key, async () => {
+      const connection = this.#context.connections.byKey(key);
+      if (connection && !connection.recording) await this.#refresh(connection);
+    });
+  }
+
+  /** The cache stays as it was before the stopped run. */
+  stop(key: number): void {
+    this.#running.get(key)?.stop.abort();
+  }
+
+  progress(key: number): SyncProgress | null {
+    return this.#running.get(key)?.progress ?? null;
+  }
+
+  async #refresh(connection: Connection): Promise<void> {
+    const { store, connections, emit, now, closing } = this.#context;
+    const run = { progress: null as SyncProgress | null, stop: new AbortController() };
+    const report = (waitingFor: Part[] | null) => {
+      run.progress = waitingFor && {
+        done: PARTS.length - waitingFor.length,
+        total: PARTS.length,
+        waitingFor,
+      };
+      emit({ type: 'sync-progress', cluster: connection.name, progress: run.progress });
+    };
+    // Its own sockets: a big answer then delays no edit, and closing them stops the run at once.
+    const client = connections.openClient(connection);
+    const close = () => client.close();
+    const stopped = () => run.stop.signal.aborted || closing.aborted;
+    run.stop.signal.addEventListener('abort', close);
+    closing.addEventListener('abort', close);
+    this.#running.set(connection.key, run);
+    report([...PARTS]);
+    const time = now();
+    try {
+      const survey = await surveyCluster(client, knownGroups(store, connection.key), (done) =>
+        report(run.progress?.waitingFor.filter((part) => part !== done) ?? null),
+      );
+      if (stopped()) throw new ProblemError(STOPPED);
+      this.#save(connection.key, time, survey);
+    } catch (error) {
+      if (stopped()) throw new ProblemError(STOPPED);
+      const problem = explain(this.#context, 'refresh', error);
+      store.transaction(
+        () => connections.byKey(connection.key) && saveUnreachable(store, connection.key, problem),
+      );
+    } finally {
+      close();
+      closing.removeEventListener('abort', close);
+      this.#running.delete(connection.key);
+      report(null);
+      emit({ type: 'changed' });
+    }
+  }
+
+  #save(key: number, time: string, survey: Survey): void {
+    const { store, connections } = this.#context;
+    const target = { store, connection: key, clusterId: survey.metadata.clusterId, time };
+    store.transaction(() => {
+      // It may have been removed, or pointed at another cluster, while the brokers were being asked.
+      if (connections.byKey(key)?.clusterId !== target.clusterId) return;
+      saveBrokers(target, survey);
+      saveTopics(target, survey);
+      saveGroups(target, survey);
+      saveAccess(target, survey);
+      saveParts(target, survey);
+    });
+  }
+}

@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt, toProblem, type Problem } from '../../../shared/problem.ts';
+import type { Connection } from '../clusters/connections.ts';
+import type { Context } from '../context.ts';
+import { explain } from '../dispatcher.ts';
+import { Serial } from '../serial.ts';
+import { toJson } from '../store/store.ts';
+import { scrubIfDue } from './ledger.ts';
+import { countWaiting, markAllFailed, sendOutbox } from './outbox.ts';
+import { readToEnd } from './reader.ts';
+import { withAclCommand, type Channel } from './topic.ts';
+
+// A leader that moves, or a topic that is still being made, passes within these.
+const RETRY_DELAYS_MS = [100, 300, 900];
+const PASSING_CODES = ['broker-error', 'no-leader', 'unknown-topic', 'connection-closed', 'broker-down'];
+
+/** The workspaces whose topic is reached through one connection, with the connections that belong to each. */
+export function hostedWorkspaces({ connections }: Context, host: Connection) {
+  const guests = connections
+    .list()
+    .filter(({ name, governanceCluster }) => (governanceCluster ?? name) === host.name);
+  return [...Map.groupBy(guests, ({ governanceTopic }) => governanceTopic)].map(([topic, members]) => ({
+    topic,
+    workspace: members[0]?.workspace ?? null,
+    members,
+  }));
+}
+
+/** Carries events between SQLite and the governance topics. Failures are recorded where screens find them, not thrown. */
+export class Courier {
+  readonly #context: Context;
+  readonly #serial = new Serial<number>();
+  readonly #retryBlocked = new Set<number>();
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  /** Reads, sends the outbox and reads again, for every workspace that this connection hosts. */
+  exchange(hostKey: number, { retryBlocked = true } = {}): Promise<void> {
+    if (retryBlocked) this.#retryBlocked.add(hostKey);
+    return this.#serial.run(hostKey, async () => {
+      const { connections, store, emit } = this.#context;
+      const retry = this.#retryBlocked.delete(hostKey);
+      let host = connections.byKey(hostKey);
+      if (!host || host.recording) return;
+      const client = connections.client(host);
+      if (host.clusterId === null) {
+        // The first contact tells which cluster, and so which workspace, this is.
+        await attempt(() => client.metadata([]));
+        host = connections.byKey(hostKey) ?? host;
+      }
+      for (const { workspace, topic } of hostedWorkspaces(this.#context, host)) {
+        if (workspace !== null) await this.#exchange({ workspace, topic, host, client }, retry);
+      }
+      scrubIfDue(store);
+      emit({ type: 'changed' });
+    });
+  }
+
+  async #exchange(channel: Channel, retryBlocked: boolean): Promise<void> {
+    const { store } = this.#context;
+    // Reading first drops from the outbox whatever someone has erased meanwhile.
+    const readProblem = await this.#read(channel);
+    const waiting = countWaiting(store, channel);
+    if (channel.host.mode === 'read-only' || (retryBlocked ? waiting.all : waiting.hopeful) === 0) return;
+    // A cluster that cannot be reached, or refuses the login, is not tried a second time.
+    const hopeless = readProblem && readProblem.code !== 'denied' ? readProblem : null;
+    const problem = hopeless ?? (await this.#try(() => sendOutbox(this.#context, channel)));
+    if (problem) markAllFailed(store, channel, withAclCommand(problem, channel, ['Read', 'Write']));
+    else await this.#read(channel);
+  }
+
+  async #read(channel: Channel): Promise<Problem | null> {
+    const { store, now } = this.#context;
+    const problem = await this.#try(() => readToEnd(this.#context, channel));
+    store.run(
+      'UPDATE workspaces SET read_problem = @problem, read_at = coalesce(@time, read_at) WHERE id = @id',
+      {
+        id: channel.workspace,
+        problem: toJson(problem && withAclCommand(problem, channel, ['Read'])),
+        time: problem ? null : now(),
+      },
+    );
+    return problem;
+  }
+
+  async #try(work: () => Promise<void>): Promise<Problem | null> {
+    for (let tries = 0; ; tries++) {
+      try {
+        await work();
+        return null;
+      } catch (error) {
+        const { code, retriable } = toProblem(error);
+        const delayMs = retriable && PASSING_CODES.includes(code) ? RETRY_DELAYS_MS[tries] : undefined;
+        if (delayMs === undefined) return explain(this.#context, 'governance', error);
+        await sleep(delayMs, undefined, { signal: this.#context.closing });
+      }
+    }
+  }
+}

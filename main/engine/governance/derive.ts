@@ -1,0 +1,97 @@
+import type { Metadata } from '../../../shared/contract/common.ts';
+import { isMemberField, tagOf } from '../../../shared/fields.ts';
+import { formatValue } from '../../../shared/format.ts';
+import { parseId } from '../../../shared/ids.ts';
+import type { Store } from '../store/store.ts';
+import { decisionsOn } from './decisions.ts';
+import { resolveField } from './resolve.ts';
+
+export function currentFields(store: Store, workspace: number | null, subject: string) {
+  return store
+    .all<{ field: string; value: string; conflict: number }>(
+      'SELECT field, value, conflict FROM fields WHERE workspace = @workspace AND subject = @subject ORDER BY field',
+      { workspace, subject },
+    )
+    .map(({ field, value, conflict }) => ({
+      field,
+      value: JSON.parse(value) as unknown,
+      conflict: conflict === 1,
+    }));
+}
+
+function deriveField(store: Store, workspace: number, subject: string, field: string): void {
+  const place = { workspace, subject, field };
+  const here = 'workspace = @workspace AND subject = @subject AND field = @field';
+  const decisions = decisionsOn(store, workspace, subject, field);
+  const { live, winner, conflict } = resolveField(field, decisions);
+  const liveNow = new Set(live);
+  for (const { id } of decisions.filter((each) => each.live !== liveNow.has(each))) {
+    store.run('UPDATE decisions SET live = NOT live WHERE workspace = @workspace AND id = @id', {
+      workspace,
+      id,
+    });
+  }
+  // A decision outranks any observation.
+  const value = winner
+    ? JSON.stringify(winner.value)
+    : store.get<{ value: string }>(
+        `SELECT value FROM observations WHERE ${here} ORDER BY time DESC, source DESC`,
+        place,
+      )?.value;
+  store.run(`DELETE FROM fields WHERE ${here}`, place);
+  if (value === undefined) return;
+  store.run('INSERT INTO fields VALUES (@workspace, @subject, @field, @value, @conflict)', {
+    ...place,
+    value,
+    conflict: Number(conflict),
+  });
+}
+
+function deriveAnnotation(store: Store, workspace: number, subject: string): void {
+  store.run('DELETE FROM annotations WHERE workspace = @workspace AND subject = @subject', {
+    workspace,
+    subject,
+  });
+  const fields = currentFields(store, workspace, subject);
+  const entity = parseId(subject);
+  const isSet = ({ field, value }: (typeof fields)[number]) =>
+    isMemberField(field) ? value === true : value !== null;
+  if (!entity || !fields.some((each) => isSet(each) || each.conflict)) return;
+
+  const texts = new Map(
+    fields
+      .filter((each) => isSet(each) && !isMemberField(each.field))
+      .map(({ field, value }) => [field, formatValue(value)]),
+  );
+  const metadata: Metadata = {
+    tags: fields.filter(isSet).flatMap(({ field }) => tagOf(field) || []),
+    owner: texts.get('owner') ?? null,
+    service: texts.get('service') ?? null,
+    description: texts.get('description') ?? null,
+    sla: texts.get('sla') ?? null,
+    sensitivity: texts.get('sensitivity') ?? null,
+    conflicts: fields.filter(({ conflict }) => conflict).map(({ field }) => field),
+  };
+  store.run(
+    `INSERT INTO annotations (workspace, subject, cluster_id, kind, name, metadata, text)
+     VALUES (@workspace, @subject, @clusterId, @kind, @name, @metadata, @text)`,
+    {
+      workspace,
+      subject,
+      ...entity,
+      metadata: JSON.stringify(metadata),
+      text: [entity.name, ...metadata.tags, ...texts.values()].join('\n'),
+    },
+  );
+}
+
+/** Brings an entity's current values and its search entry in line with the events on some of its fields. */
+export function deriveSubject(
+  store: Store,
+  workspace: number,
+  subject: string,
+  fields: Iterable<string>,
+): void {
+  for (const field of fields) deriveField(store, workspace, subject, field);
+  deriveAnnotation(store, workspace, subject);
+}

@@ -1,0 +1,158 @@
+import { v7 as uuidV7 } from 'uuid';
+import { isMemberField, isTextField, TAG_PREFIX, tagField, tagOf } from '../../../shared/fields.ts';
+import { fail } from '../../../shared/problem.ts';
+import type { ResolvedEntity } from '../catalog/entities.ts';
+import type { Context } from '../context.ts';
+import { decisionsOn, type StoredDecision } from './decisions.ts';
+import { decisionEvent, parseEvent, sortableTime, type DecisionEvent } from './events.ts';
+import { scrubIfDue, writeLedger } from './ledger.ts';
+import { newestFirst, resolveField, sameValue } from './resolve.ts';
+
+export interface FieldChange {
+  field: string;
+  value: unknown;
+  seen?: string[] | undefined;
+}
+
+export interface Edit extends FieldChange {
+  entity: ResolvedEntity;
+}
+
+const MAX_FIELD_LENGTH = 1000;
+const MAX_TAG_LENGTH = 100;
+
+/** Trims, treats blank text as clearing, and refuses what no reader could make sense of. */
+export function normalizeChange({ field: typed, value: given, seen }: FieldChange): FieldChange {
+  const tag = tagOf(typed)?.trim();
+  const lowered = typed.trim().toLowerCase();
+  const field = tag !== undefined ? tagField(tag) : isTextField(lowered) ? lowered : typed.trim();
+  const value = typeof given === 'string' ? given.trim() || null : given;
+  if (tag !== undefined && (tag === '' || tag.length > MAX_TAG_LENGTH || /\p{Cc}/u.test(tag))) {
+    fail(
+      'bad-input',
+      `A tag is one line of 1 to ${MAX_TAG_LENGTH} characters.`,
+      'Use a short label such as PII.',
+    );
+  }
+  if (field === '' || field.length > MAX_FIELD_LENGTH || /\p{Cc}/u.test(field)) {
+    fail(
+      'bad-input',
+      'The name of the field is empty, too long or not one line.',
+      'Use a name such as owner.',
+    );
+  }
+  if (lowered === 'tags' || lowered === 'tag') {
+    fail('bad-input', 'Tags are set one by one, not as a field.', 'Use `headwater tag ENTITY TAG…`.');
+  }
+  if (isMemberField(field) && value !== null && typeof value !== 'boolean') {
+    fail('bad-input', `${field} is either true or false.`, 'Give true or false as its value.');
+  }
+  return { field, value, seen };
+}
+
+function placeOf({ connections }: Context, { connection }: ResolvedEntity) {
+  const host = connections.governanceHost(connection);
+  if (connection.workspace === null) {
+    fail(
+      'no-workspace',
+      `${host.name} has never been reached, so Headwater cannot tell which workspace this edit belongs to.`,
+      `Sync ${host.name} once. After that, edits also work offline.`,
+    );
+  }
+  return { workspace: connection.workspace, via: host.key };
+}
+
+/** Null if the field already has that value, undisputed. */
+function draft(
+  context: Context,
+  workspace: number,
+  { entity, field, value, seen }: Edit,
+): DecisionEvent | null {
+  const { store, author, now } = context;
+  const { live, winner, conflict } = resolveField(field, decisionsOn(store, workspace, entity.id, field));
+  const observed =
+    !winner &&
+    store.count(
+      'SELECT count(*) FROM fields WHERE workspace = @workspace AND subject = @id AND field = @field',
+      { workspace, id: entity.id, field },
+    ) > 0;
+  if (!conflict && !observed && sameValue(field, winner?.value ?? null, value)) return null;
+  const event = decisionEvent({
+    id: uuidV7(),
+    source: author,
+    subject: entity.id,
+    field,
+    value,
+    time: sortableTime(now()) ?? '',
+    supersedes: seen ?? live.map(({ id }) => id),
+    redacted: false,
+  });
+  // Written as every reader will read it, and never if they would set it aside.
+  const read = parseEvent(Buffer.from(event.record));
+  if (read.kind === 'bad')
+    fail('bad-input', `The value of ${field} cannot be shared. ${read.reason}`, 'Shorten or simplify it.');
+  return read as DecisionEvent;
+}
+
+/** Commits all of the edits with their outbox rows, or none. Returns the ids written, and what needed no change. */
+export function commitEdits(context: Context, edits: Edit[]): { written: string[]; unchanged: Edit[] } {
+  const written: string[] = [];
+  const unchanged: Edit[] = [];
+  context.store.transaction(() => {
+    for (const group of Map.groupBy(edits, ({ entity }) => entity.connection.key).values()) {
+      const { workspace, via } = placeOf(context, (group[0] as Edit).entity);
+      writeLedger(context.store, workspace, (ledger) => {
+        for (const edit of group) {
+          const event = draft(context, workspace, edit);
+          if (!event) unchanged.push(edit);
+          else {
+            ledger.decide(event, via);
+            written.push(event.id);
+          }
+        }
+      });
+    }
+  });
+  return { written, unchanged };
+}
+
+/** The edit that brings back what a decision replaced. */
+export function undoOf({ store }: Context, entity: ResolvedEntity, decision: StoredDecision): Edit {
+  const { subject, field, supersedes } = decision;
+  if (decision.redacted) {
+    fail(
+      'erased',
+      'That edit was erased, so there is nothing to undo.',
+      'Set the field to the value that you want.',
+    );
+  }
+  const [previous] = decisionsOn(store, entity.connection.workspace, subject, field)
+    .filter(({ id, redacted }) => supersedes.includes(id) && !redacted)
+    .sort(newestFirst);
+  return { entity, field, value: previous ? previous.value : isMemberField(field) ? false : null };
+}
+
+/** Erases a decision, and every other on the same field that repeats its value, as an undo would have. */
+export function erase(context: Context, entity: ResolvedEntity, decision: StoredDecision): string[] {
+  const { store } = context;
+  const { workspace, via } = placeOf(context, entity);
+  // A tag's text is in the name of its field, so that has to go, from adding and removing alike.
+  const isTag = tagOf(decision.field) !== null;
+  const written = writeLedger(store, workspace, (ledger) =>
+    decisionsOn(store, workspace, decision.subject, decision.field)
+      .filter(
+        ({ id, value, redacted }) =>
+          id === decision.id ||
+          (!redacted && (isTag || (value !== null && sameValue(decision.field, value, decision.value)))),
+      )
+      .map((copy) => {
+        ledger.decide(
+          decisionEvent({ ...copy, field: isTag ? TAG_PREFIX : copy.field, redacted: true }),
+          via,
+        );
+        return copy.id;
+      }),
+  );
+  scrubIfDue(store);
+  return written;
+}

@@ -1,0 +1,166 @@
+import type { Store } from '../store/store.ts';
+import { decisionById, loadDecisions } from './decisions.ts';
+import { deriveSubject } from './derive.ts';
+import type { DecisionEvent, GovernanceEvent, ObservationEvent } from './events.ts';
+
+type Place = { subject: string; field: string };
+
+/** The one way to change a workspace's events. It exists only inside `writeLedger`'s transaction. */
+class Ledger {
+  readonly #store: Store;
+  readonly #workspace: number;
+  readonly #touched = new Map<string, Set<string>>();
+  #purged = false;
+
+  constructor(store: Store, workspace: number) {
+    this.#store = store;
+    this.#workspace = workspace;
+  }
+
+  /** A decision or an erasure made here, with its outbox row. */
+  decide(decision: DecisionEvent, via: number): void {
+    this.#put(decision, null);
+    this.enqueue(decision.id, via);
+  }
+
+  /** The row is new even if one was waiting, so that the acknowledgement of an older version cannot remove it. */
+  enqueue(decision: string, via: number): void {
+    this.#run(
+      'INSERT OR REPLACE INTO outbox (workspace, decision, via) VALUES (@workspace, @decision, @via)',
+      { decision, via },
+    );
+  }
+
+  /** An event read from the topic. `repairVia` is the connection through which an erasure may be written again. */
+  receive(event: GovernanceEvent, key: Buffer | null, repairVia: number | null): void {
+    if (event.kind === 'observation') return this.#observe(event, key);
+    if (event.kind === 'other') {
+      const { id, type, record } = event;
+      return this.#run('INSERT OR REPLACE INTO other_events VALUES (@workspace, @id, @type, @key, @record)', {
+        id,
+        type,
+        key,
+        record,
+      });
+    }
+    const known = decisionById(this.#store, this.#workspace, event.id);
+    if (known?.redacted && !event.redacted) {
+      // A late copy now follows the erasure on the topic, and compaction would keep the copy.
+      if (known.onTopic && repairVia !== null) this.enqueue(event.id, repairVia);
+      return;
+    }
+    this.#put(event, key ?? Buffer.alloc(0));
+    this.#run('DELETE FROM outbox WHERE workspace = @workspace AND decision = @id', { id: event.id });
+  }
+
+  /** A tombstone. Compaction will hide the key's record from new readers, so this one forgets it too. */
+  retract(key: Buffer): void {
+    const where = 'workspace = @workspace AND record_key = @key';
+    for (const decision of loadDecisions(this.#store, this.#workspace, 'record_key = @key AND NOT redacted', {
+      key,
+    })) {
+      this.#touch(decision);
+      this.#run('DELETE FROM outbox WHERE workspace = @workspace AND decision = @id', { id: decision.id });
+      this.#purged = true;
+    }
+    this.#run(`DELETE FROM decisions WHERE ${where} AND NOT redacted`, { key });
+    this.#run(`DELETE FROM other_events WHERE ${where}`, { key });
+    this.#store
+      .all<Place>(`DELETE FROM observations WHERE ${where} RETURNING subject, field`, {
+        workspace: this.#workspace,
+        key,
+      })
+      .forEach((place) => this.#touch(place));
+  }
+
+  /** The topic is gone. Decisions stay, marked as missing from it; observations will be made again. */
+  forgetTopic(): void {
+    this.#run('UPDATE decisions SET on_topic = 0 WHERE workspace = @workspace');
+    this.#run('DELETE FROM workspace_offsets WHERE workspace = @workspace');
+    this.#run('DELETE FROM set_aside WHERE workspace = @workspace');
+    this.#store
+      .all<Place>('DELETE FROM observations WHERE workspace = @workspace RETURNING subject, field', {
+        workspace: this.#workspace,
+      })
+      .forEach((place) => this.#touch(place));
+  }
+
+  finish(): void {
+    for (const [subject, fields] of this.#touched)
+      deriveSubject(this.#store, this.#workspace, subject, fields);
+    if (!this.#purged) return;
+    // FTS5 only marks a deleted entry, and its terms would stay in the index.
+    this.#store.run("INSERT INTO annotation_search (annotation_search) VALUES ('rebuild')");
+    this.#run('UPDATE workspaces SET scrub_due = 1 WHERE id = @workspace');
+  }
+
+  /** With a key, the decision was read from the topic. */
+  #put(decision: DecisionEvent, key: Buffer | null): void {
+    const { id, subject, field, time, source, record, redacted } = decision;
+    const replaced = decisionById(this.#store, this.#workspace, id);
+    if (replaced) this.#touch(replaced);
+    if (replaced && redacted && !replaced.redacted) this.#purged = true;
+    this.#touch(decision);
+    this.#run(
+      `INSERT INTO decisions (workspace, id, subject, field, value, supersedes, time, source, redacted, on_topic, record_key, record)
+       VALUES (@workspace, @id, @subject, @field, @value, @supersedes, @time, @source, @redacted, @key NOT NULL, @key, @record)
+       ON CONFLICT DO UPDATE SET subject = @subject, field = @field, value = @value, supersedes = @supersedes, time = @time,
+         source = @source, redacted = @redacted, on_topic = @key NOT NULL, record_key = coalesce(@key, record_key), record = @record`,
+      {
+        id,
+        subject,
+        field,
+        time,
+        source,
+        record,
+        key,
+        value: JSON.stringify(decision.value),
+        supersedes: JSON.stringify(decision.supersedes),
+        redacted: Number(redacted),
+      },
+    );
+  }
+
+  #observe({ subject, field, source, value, time, record }: ObservationEvent, key: Buffer | null): void {
+    this.#touch({ subject, field });
+    this.#run(
+      'INSERT OR REPLACE INTO observations VALUES (@workspace, @subject, @field, @source, @value, @time, @key, @record)',
+      {
+        subject,
+        field,
+        source,
+        value: JSON.stringify(value),
+        time,
+        key,
+        record,
+      },
+    );
+  }
+
+  #touch({ subject, field }: Place): void {
+    this.#touched.set(subject, (this.#touched.get(subject) ?? new Set<string>()).add(field));
+  }
+
+  #run(sql: string, params: Parameters<Store['run']>[1] = {}): void {
+    this.#store.run(sql, { ...params, workspace: this.#workspace });
+  }
+}
+
+export type { Ledger };
+
+/** Events, outbox rows, current values and the search index change together or not at all. */
+export function writeLedger<T>(store: Store, workspace: number, write: (ledger: Ledger) => T): T {
+  return store.transaction(() => {
+    const ledger = new Ledger(store, workspace);
+    const result = write(ledger);
+    ledger.finish();
+    return result;
+  });
+}
+
+/** Removes the last traces of erased values. The flag outlives a crash, so a scrub is never skipped. */
+export function scrubIfDue(store: Store): void {
+  if (store.count('SELECT count(*) FROM workspaces WHERE scrub_due') > 0 && store.scrub()) {
+    store.run('UPDATE workspaces SET scrub_due = 0');
+  }
+}

@@ -1,0 +1,173 @@
+import type { EditResult, governanceMethods, SetAside } from '../../../shared/contract/governance.ts';
+import { fail } from '../../../shared/problem.ts';
+import { entityVia, resolveEntity, type ResolvedEntity } from '../catalog/entities.ts';
+import type { Connection } from '../clusters/connections.ts';
+import type { Context, Handlers } from '../context.ts';
+import type { Courier } from './courier.ts';
+import { decisionById, loadDecisions } from './decisions.ts';
+import { commitEdits, erase, normalizeChange, undoOf, type Edit } from './edits.ts';
+import { writeLedger } from './ledger.ts';
+import { decisionPresenter, fieldStates, IS_MISSING, undelivered, workspaceStatus } from './views.ts';
+
+const NEWEST_FIRST = 'ORDER BY time DESC, id DESC';
+const plain = ({ connection, ...entity }: ResolvedEntity) => entity;
+
+export function governanceHandlers(context: Context, courier: Courier): Handlers<typeof governanceMethods> {
+  const { store, connections } = context;
+  const distinct = (entities: ResolvedEntity[]) => [
+    ...new Map(entities.map(({ connection }) => [connection.key, connection])).values(),
+  ];
+
+  /** An entity of a workspace, seen through the member connection that leads to its cluster. */
+  function inWorkspace(connection: Connection): (id: string) => ResolvedEntity {
+    const members = [
+      connection,
+      ...connections.list().filter(({ workspace }) => workspace === connection.workspace),
+    ];
+    return (id) => entityVia(members, id);
+  }
+
+  async function deliver(entities: ResolvedEntity[], wait: boolean): Promise<void> {
+    const hosts = new Set(distinct(entities).map((connection) => connections.governanceHost(connection).key));
+    const sending = Promise.all([...hosts].map((key) => courier.exchange(key)));
+    if (wait) await sending;
+    else sending.catch((error: unknown) => context.closing.aborted || context.logError('governance', error));
+  }
+
+  function outcome(entities: ResolvedEntity[], events: string[]): EditResult {
+    const waiting = new Map(
+      distinct(entities).flatMap((connection) => [...undelivered(context, connection)]),
+    );
+    const byState = Object.groupBy(
+      events.flatMap((id) => waiting.get(id) ?? []),
+      ({ state }) => state,
+    );
+    const [worst] = byState.blocked ?? byState.queued ?? byState.local ?? [];
+    return {
+      entities: entities.map(plain),
+      events,
+      state: worst?.state ?? 'published',
+      problem: worst?.problem ?? null,
+    };
+  }
+
+  async function apply(entities: ResolvedEntity[], edits: Edit[], wait: boolean): Promise<EditResult> {
+    const { written, unchanged } = commitEdits(context, edits);
+    await deliver(entities, wait);
+    // What looked like no change may be one after all, now that the topic has been read.
+    const late = wait ? commitEdits(context, unchanged) : { written: [], unchanged };
+    if (late.written.length > 0) await deliver(entities, wait);
+    // Repeating an edit that is still waiting must report its state, not success.
+    const standing = late.unchanged.flatMap(({ entity, field }) =>
+      loadDecisions(store, entity.connection.workspace, 'subject = @id AND field = @field AND live', {
+        id: entity.id,
+        field,
+      }),
+    );
+    const events = [...written, ...late.written];
+    return { ...outcome(entities, [...events, ...standing.map(({ id }) => id)]), events };
+  }
+
+  function findDecision(cluster: string | undefined, id: string) {
+    for (const connection of connections.select(cluster)) {
+      const decision = decisionById(store, connection.workspace, id);
+      if (decision) return { decision, entity: inWorkspace(connection)(decision.subject) };
+    }
+    fail(
+      'unknown-decision',
+      `There is no edit with the id ${id}.`,
+      'Take the id from `headwater history ENTITY`.',
+    );
+  }
+
+  async function exchange(cluster: string) {
+    await courier.exchange(connections.governanceHost(connections.choose(cluster)).key);
+    return workspaceStatus(context, connections.choose(cluster));
+  }
+
+  return {
+    'metadata.fields'(ref) {
+      const { id, connection } = resolveEntity(context, ref);
+      return fieldStates(context, connection, id);
+    },
+    'metadata.history'(ref) {
+      const { id, connection } = resolveEntity(context, ref);
+      return loadDecisions(store, connection.workspace, `subject = @id ${NEWEST_FIRST}`, { id }).map(
+        decisionPresenter(context, connection),
+      );
+    },
+    'metadata.edit'({ targets, changes, wait }) {
+      const normalized = changes.map(normalizeChange);
+      const entities = targets.map((target) => resolveEntity(context, target));
+      return apply(
+        entities,
+        entities.flatMap((entity) => normalized.map((change) => ({ ...change, entity }))),
+        wait,
+      );
+    },
+    'metadata.undo'({ cluster, decision: id, wait }) {
+      const { decision, entity } = findDecision(cluster, id);
+      return apply([entity], [undoOf(context, entity, decision)], wait);
+    },
+    async 'metadata.erase'({ cluster, decision: id, wait }) {
+      const { decision, entity } = findDecision(cluster, id);
+      const written = erase(context, entity, decision);
+      await deliver([entity], wait);
+      return outcome([entity], written);
+    },
+    'governance.status'({ cluster }) {
+      const statuses = connections.select(cluster).map((connection) => workspaceStatus(context, connection));
+      return [...new Map(statuses.map((status) => [`${status.topic} ${status.cluster}`, status])).values()];
+    },
+    'governance.activity'({ cluster, unpublished, limit = -1 }) {
+      const connection = connections.choose(cluster);
+      const [present, entityOf] = [decisionPresenter(context, connection), inWorkspace(connection)];
+      const where = unpublished
+        ? '(NOT on_topic OR id IN (SELECT decision FROM outbox WHERE workspace = @workspace))'
+        : 'TRUE';
+      return loadDecisions(
+        store,
+        connection.workspace,
+        `${where} AND subject <> '' ${NEWEST_FIRST} LIMIT @limit`,
+        { limit },
+      ).map((decision) => ({
+        ...present(decision),
+        entity: plain(entityOf(decision.subject)),
+      }));
+    },
+    'governance.conflicts'({ cluster, limit = -1 }) {
+      const connection = connections.choose(cluster);
+      const [present, entityOf] = [decisionPresenter(context, connection), inWorkspace(connection)];
+      const subjects = store.all<{ subject: string }>(
+        'SELECT DISTINCT subject FROM fields WHERE workspace = @workspace AND conflict ORDER BY subject LIMIT @limit',
+        { workspace: connection.workspace, limit },
+      );
+      return subjects.flatMap(({ subject }) =>
+        fieldStates(context, connection, subject, present)
+          .filter(({ conflict }) => conflict)
+          .map((state) => ({ ...state, entity: plain(entityOf(subject)) })),
+      );
+    },
+    'governance.setAside': ({ cluster, limit = -1 }) =>
+      store.all<SetAside>(
+        `SELECT partition, CAST(record_offset AS TEXT) AS "offset", reason, time FROM set_aside
+         WHERE workspace = @workspace ORDER BY partition, record_offset DESC LIMIT @limit`,
+        { workspace: connections.choose(cluster).workspace, limit },
+      ),
+    'governance.exchange': ({ cluster }) => exchange(cluster),
+    async 'governance.republish'({ cluster }) {
+      // Read first: another laptop may have put them back already.
+      await exchange(cluster);
+      const connection = connections.choose(cluster);
+      const { workspace } = connection;
+      const via = connections.governanceHost(connection).key;
+      if (workspace !== null) {
+        writeLedger(store, workspace, (ledger) => {
+          for (const { id } of loadDecisions(store, workspace, `${IS_MISSING} ORDER BY time, id`))
+            ledger.enqueue(id, via);
+        });
+      }
+      return exchange(cluster);
+    },
+  };
+}

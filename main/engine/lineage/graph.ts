@@ -1,0 +1,44 @@
+import { GRADES, type Direction, type Edge, type Evidence } from '../../../shared/contract/lineage.ts';
+import type { Store } from '../store/store.ts';
+
+type EdgeRow = Pick<Edge, 'from' | 'to' | 'relation'> & Omit<Evidence, 'current'> & { current: number };
+
+/** Each edge once, with all of its evidence, strongest first. */
+export function loadEdges(store: Store, connections: number[]): Edge[] {
+  const rows = store.all<EdgeRow>(
+    `SELECT origin AS "from", target AS "to", relation, source, grade,
+       min(first_seen) AS firstSeen, max(last_seen) AS lastSeen, max(current) AS current
+     FROM cache_edges WHERE connection IN (SELECT value FROM json_each(@connections))
+     GROUP BY origin, target, relation, source, grade`,
+    { connections: JSON.stringify(connections) },
+  );
+  const edges = new Map<string, Edge>();
+  rows.sort((a, b) => GRADES.indexOf(a.grade) - GRADES.indexOf(b.grade));
+  for (const { from, to, relation, current, ...evidence } of rows) {
+    const key = `${from} ${to} ${relation}`;
+    const edge = edges.get(key) ?? { from, to, relation, grade: evidence.grade, evidence: [] };
+    edge.evidence.push({ ...evidence, current: current === 1 });
+    edges.set(key, edge);
+  }
+  return [...edges.values()];
+}
+
+/**
+ * The nodes within `depth` steps of the focus, nearest first, with their distance (negative upstream).
+ * Upstream and downstream follow the flow. Both ways also turns at each node, to reach what shares a reader.
+ */
+export function walk(edges: Edge[], focus: string, direction: Direction, depth: number): Map<string, number> {
+  const outgoing = Map.groupBy(direction === 'upstream' ? [] : edges, ({ from }) => from);
+  const incoming = Map.groupBy(direction === 'downstream' ? [] : edges, ({ to }) => to);
+  const distances = new Map([[focus, 0]]);
+  // A Map's iterator also visits what is added on the way, which makes this a breadth-first search.
+  for (const [id, distance] of distances) {
+    if (Math.abs(distance) >= depth) continue;
+    const reach = (next: string, sign: number) => {
+      if (!distances.has(next)) distances.set(next, distance + (Math.sign(distance) || sign));
+    };
+    for (const { to } of outgoing.get(id) ?? []) reach(to, 1);
+    for (const { from } of incoming.get(id) ?? []) reach(from, -1);
+  }
+  return distances;
+}
