@@ -26,11 +26,25 @@ function configFile(password = admin.password, servers = `bootstrap.servers=${br
 
 test('a config file is added, read, listed, tested and removed, and its secrets appear nowhere', async () => {
   const cli = newCli();
-  const added = await cli.run('cluster', 'add', 'prod', '--config', configFile(), '--environment', 'production');
-  expect(added).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Added prod: 1 broker/), stderr: 'Ignored settings: linger.ms\n' });
+  const added = await cli.run(
+    'cluster',
+    'add',
+    'prod',
+    '--config',
+    configFile(),
+    '--environment',
+    'production',
+  );
+  expect(added).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Added prod: 1 broker/),
+    stderr: 'Ignored settings: linger.ms\n',
+  });
   const listed = await cli.json('cluster', 'list');
   expect(listed).toMatchObject([{ name: 'prod', mode: 'metadata', clusterId: broker.clusterId }]);
-  expect((await cli.run('cluster', 'list')).stdout).toMatch(/prod +production +metadata .* TLS, SCRAM-SHA-512 as admin/);
+  expect((await cli.run('cluster', 'list')).stdout).toMatch(
+    /prod +production +metadata .* TLS, SCRAM-SHA-512 as admin/,
+  );
   const steps = await cli.json('cluster', 'test');
   expect(steps.map(({ step, state }) => `${step} ${state}`)).toEqual(
     ['settings', 'dns', 'tcp', 'tls', 'kafka', 'login', 'brokers', 'rights'].map((step) => `${step} ok`),
@@ -39,7 +53,10 @@ test('a config file is added, read, listed, tested and removed, and its secrets 
     expect(JSON.stringify([added, listed, steps])).not.toContain(secret);
     expect(filesHolding(cli.dataDir, secret)).toEqual([]);
   }
-  expect(await cli.run('cluster', 'remove', 'prod')).toMatchObject({ code: 1, stderr: expect.stringContaining('--yes') });
+  expect(await cli.run('cluster', 'remove', 'prod')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('--yes'),
+  });
   expect(await cli.json('cluster', 'remove', '--yes')).toEqual([{ removed: 'prod', unpublishedEdits: 0 }]);
   expect(await cli.json('cluster', 'list')).toEqual([]);
 });
@@ -62,24 +79,51 @@ test('an unreachable broker is saved too', async () => {
   const cli = newCli();
   const { closed } = await freePorts('closed');
   const added = await cli.run('cluster', 'add', 'down', '--bootstrap', `127.0.0.1:${closed}`);
-  expect(added).toMatchObject({ code: 0, stdout: 'Added down.\n', stderr: expect.stringContaining('nothing listens') });
-  expect(await cli.run('cluster', 'test')).toMatchObject({ code: 1, stdout: expect.stringMatching(/FAILED +TCP connection/) });
+  expect(added).toMatchObject({
+    code: 0,
+    stdout: 'Added down.\n',
+    stderr: expect.stringContaining('nothing listens'),
+  });
+  expect(await cli.run('cluster', 'test')).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/FAILED +TCP connection/),
+  });
 });
 
 test('flags refer to secrets, and an edit leaves them as they are', async () => {
   const cli = newCli({ PASSWORD: admin.password });
   const login = ['--sasl', 'plain', '--username', 'admin', '--password-env', 'PASSWORD'];
-  await cli.json('cluster', 'add', 'a', '--bootstrap', broker.saslSsl, '--ca', certificates.ca.cert, ...login);
+  await cli.json(
+    'cluster',
+    'add',
+    'a',
+    '--bootstrap',
+    broker.saslSsl,
+    '--ca',
+    certificates.ca.cert,
+    ...login,
+  );
   const edited = await cli.run('cluster', 'edit', '--mode', 'read-only', '--tls-verify', 'ca-only');
   expect(edited.stderr).toContain('host name is not checked');
   expect((await cli.run('cluster', 'test')).code).toBe(0);
   const unset = await newCli({}, cli.dataDir).run('cluster', 'test');
-  expect(unset).toMatchObject({ code: 1, stderr: expect.stringContaining('PASSWORD, which holds the password, is not set') });
+  expect(unset).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('PASSWORD, which holds the password, is not set'),
+  });
 });
 
 test('a password in the registry URL is not stored, and the command says so', async () => {
   const cli = newCli();
-  const added = await cli.run('cluster', 'add', 'a', '--bootstrap', broker.plaintext, '--registry', 'https://sr:hunter2@registry.invalid');
+  const added = await cli.run(
+    'cluster',
+    'add',
+    'a',
+    '--bootstrap',
+    broker.plaintext,
+    '--registry',
+    'https://sr:hunter2@registry.invalid',
+  );
   expect(added.stderr).toContain('schema registry password is forgotten');
   expect(await cli.json('cluster', 'list')).toMatchObject([{ registryUrl: 'https://registry.invalid' }]);
   expect(filesHolding(cli.dataDir, 'hunter2')).toEqual([]);

@@ -41,7 +41,13 @@ const CONFIGS: Record<string, (dir: string) => string | Promise<string>> = {
   'PKCS12 with RC2, as Java 8 wrote it': async (dir) => {
     const from = ['-srckeystore', client.jks, '-srcstorepass', password];
     const to = ['-destkeystore', join(dir, 'old.p12'), '-deststorepass', password];
-    await run(await ensureJava(), ['-Dkeystore.pkcs12.legacy', 'sun.security.tools.keytool.Main', '-importkeystore', ...from, ...to]);
+    await run(await ensureJava(), [
+      '-Dkeystore.pkcs12.legacy',
+      'sun.security.tools.keytool.Main',
+      '-importkeystore',
+      ...from,
+      ...to,
+    ]);
     return stores(ca.cert, 'old.p12');
   },
   'one PEM file as the keystore': () =>
