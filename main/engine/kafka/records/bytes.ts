@@ -35,14 +35,19 @@ export class ByteReader {
     return this.bytes.readBigInt64BE(this.skip(8));
   }
 
-  varint(): number {
-    let zigzag = 0;
+  unsignedVarint(): number {
+    let value = 0;
     for (let shift = 0; shift < 35; shift += 7) {
       const byte = this.bytes[this.skip(1)] ?? 0;
-      zigzag |= (byte & 0x7f) << shift;
-      if (byte < 0x80) return (zigzag >>> 1) ^ -(zigzag & 1);
+      value |= (byte & 0x7f) << shift;
+      if (byte < 0x80) return value >>> 0;
     }
     throw new Error('a number in it is too long');
+  }
+
+  varint(): number {
+    const zigzag = this.unsignedVarint();
+    return (zigzag >>> 1) ^ -(zigzag & 1);
   }
 
   varlong(): bigint {
@@ -62,12 +67,5 @@ export class ByteReader {
   /** A negative length stands for null. */
   nullable(length: number): Buffer | null {
     return length < 0 ? null : this.slice(length);
-  }
-
-  /** An array with a 32-bit count. Null reads as empty. */
-  array<T>(read: () => T): T[] {
-    const items: T[] = [];
-    for (let left = this.int32(); left > 0; left--) items.push(read());
-    return items;
   }
 }

@@ -35,12 +35,7 @@ const XERIAL_HEADER_BYTES = 16;
 
 function addSnappyBlock(block: Buffer, out: Blocks): void {
   // The block starts with the size that it expands to, which the codec allocates unchecked.
-  let size = 0;
-  for (const [index, byte] of block.subarray(0, 5).entries()) {
-    size += (byte & 0x7f) * 128 ** index;
-    if (byte < 0x80) break;
-  }
-  if (size > out.room) throw new TooLarge();
+  if (new ByteReader(block).unsignedVarint() > out.room) throw new TooLarge();
   // Electron refuses buffers that wrap memory outside V8's heap.
   out.add(snappy().uncompressSync(block, { asBuffer: true, copyOutputData: true }) as Buffer);
 }

@@ -1,0 +1,118 @@
+import { isUtf8 } from 'node:buffer';
+import type { FormatChoice, Message, Payload, Presentation } from '../../../shared/contract/messages.ts';
+import { jsonDepth } from '../../../shared/json-text.ts';
+import type { RawRecord } from '../kafka/records/records.ts';
+
+/** jq 1.6 stops at 256 levels, and one such record would end a whole pipeline. */
+const MAX_JSON_DEPTH = 200;
+/** V8's longest string has 2^29 characters; hex takes two for a byte, and JSON up to six. */
+const MAX_SHOWN_BYTES = 80 * 1024 * 1024;
+const MAX_DATE_MS = 8_640_000_000_000_000n;
+const PREVIEW_HEADER_BYTES = 32;
+
+type Detected = Pick<Payload, 'format' | 'note'> & { text?: string };
+
+/** Packed numbers are often valid UTF-8 by accident. Text has no NUL, and few other control characters. */
+function looksBinary(bytes: Buffer): boolean {
+  if (bytes.includes(0)) return true;
+  const sample = bytes.subarray(0, 512);
+  let controls = 0;
+  for (const byte of sample) if (byte < 0x09 || (byte > 0x0d && byte < 0x20 && byte !== 0x1b)) controls++;
+  return controls * 8 > sample.length;
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text.startsWith('\ufeff') ? text.slice(1) : text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A bare `42` or `true` is taken for text, so that a key does not change type with its spelling. */
+const STARTS_LIKE_JSON = /^\ufeff?[ \t\r\n]*["[{]/;
+
+/** The format that the bytes are shown in. `plain` is `auto` without JSON, for headers. */
+export function detect(bytes: Buffer, choice: FormatChoice | 'plain'): Detected {
+  if (choice === 'hex') return { format: 'hex' };
+  if (!isUtf8(bytes)) {
+    if (choice === 'text')
+      return { format: 'text', note: 'Not valid UTF-8: \ufffd stands for the bad bytes.' };
+    return choice === 'json' ? { format: 'hex', note: 'Not valid JSON.' } : { format: 'hex' };
+  }
+  if (choice === 'text') return { format: 'text' };
+  const plain = looksBinary(bytes) ? 'hex' : 'text';
+  if (choice === 'plain') return { format: plain };
+  if (plain === 'hex' && choice === 'auto') return { format: 'hex' };
+
+  const text = bytes.toString();
+  if (choice === 'json')
+    return isJson(text) ? { format: 'json', text } : { format: plain, note: 'Not valid JSON.' };
+  if (!STARTS_LIKE_JSON.test(text)) return { format: 'text', text };
+  if (text.length > MAX_JSON_DEPTH && jsonDepth(text) > MAX_JSON_DEPTH)
+    return {
+      format: 'text',
+      text,
+      note: `Nested more than ${MAX_JSON_DEPTH} deep, so it is not read as JSON.`,
+    };
+  return { format: isJson(text) ? 'json' : 'text', text };
+}
+
+const ABSENT: Payload = { format: 'absent', text: '', bytes: 0, truncated: false };
+
+export function decodePayload(
+  bytes: Buffer | null,
+  choice: FormatChoice | 'plain',
+  maxBytes = Infinity,
+): Payload {
+  if (bytes === null) return ABSENT;
+  const { format, note, text: whole } = detect(bytes, choice);
+  let shown = Math.min(bytes.length, maxBytes, MAX_SHOWN_BYTES);
+  const truncated = shown < bytes.length;
+  // Never cut a character in half.
+  for (let back = 0; format !== 'hex' && back < 3 && shown > 0 && (bytes[shown] ?? 0) >> 6 === 2; back++)
+    shown--;
+  const text =
+    format === 'hex'
+      ? bytes.toString('hex', 0, shown)
+      : (!truncated && whole) || bytes.toString('utf8', 0, shown);
+  return { format, text, bytes: bytes.length, truncated, ...(note && { note }) };
+}
+
+/** A preview's headers share one allowance, so that thousands of them cannot make it large. */
+function decodeHeaders({ headers }: RawRecord, maxBytes = Infinity): Message['headers'] {
+  const decoded: Message['headers'] = [];
+  let room = maxBytes;
+  for (const { key, value } of headers) {
+    if (room <= 0) break;
+    decoded.push({
+      key: decodePayload(key, 'plain', maxBytes),
+      value: decodePayload(value, 'plain', maxBytes),
+    });
+    room -= PREVIEW_HEADER_BYTES + key.length + (value?.length ?? 0);
+  }
+  return decoded;
+}
+
+export function toMessage(
+  record: RawRecord,
+  { keyFormat, valueFormat, previewBytes }: Presentation,
+): Message {
+  const { timestampMs } = record;
+  const stamped = timestampMs !== -1n;
+  const datable = stamped && timestampMs <= MAX_DATE_MS && timestampMs >= -MAX_DATE_MS;
+  return {
+    partition: record.partition,
+    offset: String(record.offset),
+    timestamp: datable ? new Date(Number(timestampMs)).toISOString() : null,
+    timestampMs: stamped ? String(timestampMs) : null,
+    timestampType: stamped ? (record.logAppendTime ? 'log-append' : 'create') : null,
+    key: decodePayload(record.key, keyFormat, previewBytes),
+    value: decodePayload(record.value, valueFormat, previewBytes),
+    headers: decodeHeaders(record, previewBytes),
+    headerCount: record.headers.length,
+    producerId: record.producerId < 0n ? null : String(record.producerId),
+    transaction: record.transaction,
+  };
+}
