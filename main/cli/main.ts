@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { problem, toProblem } from '../../shared/problem.ts';
 import { addClusterCommands } from './commands/cluster.ts';
+import { addMessageCommands } from './commands/messages.ts';
 import { Output } from './output.ts';
 import { examples, Exit } from './session.ts';
 
@@ -29,6 +30,7 @@ const program = new Command('headwater')
   );
 
 addClusterCommands(program);
+addMessageCommands(program);
 
 // A reader such as `head` may leave early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,0 +1,96 @@
+import { once } from 'node:events';
+import { expect, test } from 'vitest';
+import { createTopic, kcat, produce, testBroker, unique, until } from '../../../tests/support/broker.ts';
+import { jsonLines, openCli } from '../../../tests/support/cli.ts';
+
+async function connectedCli() {
+  const cli = openCli();
+  await cli.json('cluster', 'add', 'test', '--bootstrap', testBroker().plaintext);
+  return cli;
+}
+
+test('prints the line that scripts depend on', async () => {
+  const topic = await createTopic(unique('line'));
+  const value = '{\n "id": 12345678901234567890, "price": 1.0, "a": 1, "a": 2, "__proto__": 1e400\n}';
+  await produce(topic, [
+    { key: 'k', value, timestamp: '1700000000000', headers: { trace: ['a', Buffer.from([0xff])] } },
+    { key: '', value: null },
+    { key: Buffer.from([0, 0, 0, 1]), value: '' },
+    { value: 'null' },
+  ]);
+  const cli = await connectedCli();
+  const { stdout } = await cli.run('--json', 'messages', topic);
+  expect(stdout.split('\n')[0]).toBe(
+    '{"partition":0,"offset":"0","timestamp":"2023-11-14T22:13:20.000Z","key":"k",' +
+      '"value":{"id":12345678901234567890,"price":1.0,"a":1,"a":2,"__proto__":1e400},' +
+      '"headers":[{"key":"trace","value":"a"},{"key":"trace","value":"ff","valueFormat":"hex"}],' +
+      '"keyFormat":"text","valueFormat":"json","timestampMs":"1700000000000","timestampType":"create","transaction":null}',
+  );
+  expect(jsonLines(stdout).slice(1)).toMatchObject([
+    { key: '', keyFormat: 'text', value: null, valueFormat: 'absent' },
+    { key: '00000001', keyFormat: 'hex', value: '', valueFormat: 'text' },
+    { key: null, keyFormat: 'absent', value: 'null', valueFormat: 'text' },
+  ]);
+  expect(await cli.json('messages', topic, '--last', '1', '--value-format', 'json')).toMatchObject([
+    { value: null, valueFormat: 'json' },
+  ]);
+});
+
+test('counts and searches the whole topic unless given a range', async () => {
+  const topic = await createTopic(unique('count'), { partitions: 3 });
+  const lines = Array.from(
+    { length: 3000 },
+    (_, n) => `{"n": ${n}, "at": "${n % 100 ? 'bar' : 'caf\\u00e9'}"}`,
+  );
+  await kcat(['-P', '-t', topic, '-z', 'lz4'], { stdin: lines.join('\n') });
+  const cli = await connectedCli();
+  const count = async (...args: string[]) => (await cli.run('messages', topic, '--count', ...args)).stdout;
+  expect(await count()).toBe('3000\n');
+  expect(await count('--contains', 'café')).toBe('30\n');
+  expect(await count('--contains', 'u00e9')).toBe('0\n');
+  expect(await count('--last', '7', '--contains', 'café')).toBe('7\n');
+  expect(await count('--from', '1h', '--partition', '0,1', '-p', '2')).toBe('3000\n');
+  expect(await cli.json('messages', topic, '--contains', 'café')).toHaveLength(30);
+});
+
+test('keeps control characters from the terminal', async () => {
+  const topic = await createTopic(unique('control'));
+  const text = 'red \x1b[31m, title \x1b]0;x\x07, C1 \x9b2J, \x7f, reversed \u202e, and a\nnew line';
+  await produce(topic, [{ key: text, value: JSON.stringify({ text }), headers: { [text]: text } }]);
+  const cli = await connectedCli();
+  for (const args of [[], ['--json']])
+    expect((await cli.run(...args, 'messages', topic)).stdout.replaceAll('\n', '')).not.toMatch(
+      /[\p{Cc}\u202e]/u,
+    );
+  expect(await cli.json('messages', topic)).toMatchObject([{ key: text, value: { text } }]);
+});
+
+test('follows until Ctrl+C', async () => {
+  const topic = await createTopic(unique('follow'));
+  await produce(topic, ['before']);
+  const child = (await connectedCli()).start('--json', 'messages', topic, '--last', '1', '--follow');
+  let stdout = '';
+  child.stdout.on('data', (chunk) => (stdout += chunk));
+  await until('the first record', () => stdout.includes('before'));
+  await produce(topic, ['after']);
+  await until('the second record', () => stdout.includes('after'));
+  child.kill('SIGINT');
+  expect(await once(child, 'exit')).toEqual([0, null]);
+  expect(jsonLines(stdout).map(({ value }) => value)).toEqual(['before', 'after']);
+});
+
+test('refuses wrong usage', async () => {
+  const cli = await connectedCli();
+  for (const args of [
+    ['--last', 'many'],
+    ['--last', '1', '--from', 'earliest'],
+    ['--from', '2026-02-30'],
+    ['--from', '99999999999999999999'],
+    ['--count', '--follow'],
+    ['--value-format', 'avro'],
+  ]) {
+    const { code, stdout, stderr } = await cli.run('--json', 'messages', 'orders', ...args);
+    expect({ args, code, stdout }).toEqual({ args, code: 2, stdout: '' });
+    expect(JSON.parse(stderr).remedy).not.toBe('');
+  }
+});
