@@ -31,7 +31,7 @@ export function IconButton({ label, ...props }: ButtonProps & { icon: LucideIcon
   return <Button variant="ghost" aria-label={label} title={label} {...props} />;
 }
 
-export function CopyButton({ text, label }: { text: string; label: string }) {
+export function CopyButton({ text, label }: { text: string | (() => string); label: string }) {
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     if (!copied) return;
@@ -39,7 +39,7 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
     return () => clearTimeout(timer);
   }, [copied]);
   const copy = () => {
-    window.desktop.copyText(text);
+    window.desktop.copyText(typeof text === 'string' ? text : text());
     setCopied(true);
   };
   return <IconButton small icon={copied ? Check : Copy} label={copied ? 'Copied' : label} onClick={copy} />;
