@@ -1,0 +1,94 @@
+import { memo } from 'react';
+import type { Message } from '../../shared/contract/messages.ts';
+import { formatBytes } from '../../shared/format.ts';
+import { Table, type Column } from '../ui/Table.tsx';
+import { Inline, Timestamp, TransactionBadge } from './values.tsx';
+
+export const sameRecord = (a: Message, b: Message | null) =>
+  a.partition === b?.partition && a.offset === b.offset;
+
+const Value = memo(({ message }: { message: Message }) => (
+  <span className="row">
+    <TransactionBadge message={message} />
+    <span className="truncate">
+      <Inline payload={message.value} absent="tombstone" maxChars={220} />
+    </span>
+  </span>
+));
+
+function columnsFor(rows: Message[], narrow: boolean): Column<Message>[] {
+  const digits = rows.reduce((most, { offset }) => Math.max(most, offset.length), 5);
+  const keyChars = rows.reduce(
+    (most, { key }) => Math.max(most, key.text.length * (key.format === 'hex' ? 2 : 1)),
+    7,
+  );
+  const size: Column<Message> = {
+    id: 'size',
+    header: 'Size',
+    hint: 'The value, uncompressed',
+    width: '76px',
+    numeric: true,
+    cell: ({ value }) =>
+      value.format !== 'absent' && <span className="muted">{formatBytes(value.bytes)}</span>,
+  };
+  return [
+    {
+      id: 'time',
+      header: 'Time',
+      hint: `In your time zone, ${Intl.DateTimeFormat().resolvedOptions().timeZone}`,
+      width: '186px',
+      cell: (message) => <Timestamp message={message} />,
+    },
+    {
+      id: 'partition',
+      header: 'Partition',
+      width: '68px',
+      numeric: true,
+      cell: ({ partition }) => partition,
+    },
+    {
+      id: 'offset',
+      header: 'Offset',
+      width: `${20 + digits * 9}px`,
+      numeric: true,
+      cell: ({ offset }) => offset,
+    },
+    {
+      id: 'key',
+      header: 'Key',
+      width: `${Math.ceil(20 + Math.min(keyChars, narrow ? 14 : 28) * 7.3)}px`,
+      cell: ({ key }) => <Inline payload={key} absent="no key" maxChars={60} />,
+    },
+    {
+      id: 'value',
+      header: 'Value',
+      width: 'minmax(110px, 1fr)',
+      cell: (message) => <Value message={message} />,
+    },
+    ...(narrow ? [] : [size]),
+  ];
+}
+
+interface MessageTableProps {
+  /** Oldest first. */
+  rows: Message[];
+  newestFirst: boolean;
+  selected: Message | null;
+  onSelect: (message: Message) => void;
+  onScroll: (scrollPx: number) => void;
+}
+
+export function MessageTable({ rows, newestFirst, selected, onSelect, onScroll }: MessageTableProps) {
+  return (
+    <Table
+      label="Messages"
+      columns={columnsFor(rows, selected !== null)}
+      rowCount={rows.length}
+      rowAt={(index) => rows[newestFirst ? rows.length - 1 - index : index]}
+      isSelected={(row) => sameRecord(row, selected)}
+      onOpen={onSelect}
+      onMove={onSelect}
+      onScroll={onScroll}
+    />
+  );
+}

@@ -1,0 +1,185 @@
+import { ChevronDown, Pause, Play, RotateCw, SlidersHorizontal, Square } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { FormatChoice } from '../../shared/contract/messages.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Filter, Input, Segmented, Select, Switch } from '../ui/inputs.tsx';
+import { Toolbar } from '../ui/layout.tsx';
+import { Popover } from '../ui/Popover.tsx';
+import type { Settings } from './settings.ts';
+import type { TailState } from './tail.ts';
+
+const TYPING_MS = 350;
+
+const MODES = [
+  { value: 'last', label: 'Last' },
+  { value: 'offset', label: 'From offset' },
+  { value: 'time', label: 'From time' },
+  { value: 'live', label: 'Live' },
+] as const;
+
+const START_FIELDS = {
+  last: { 'aria-label': 'How many records', placeholder: '100' },
+  offset: { 'aria-label': 'First offset', placeholder: 'earliest' },
+  time: {
+    'aria-label': 'Start time',
+    placeholder: '2026-03-01 09:30',
+    title: 'A local time such as 2026-03-01 09:30, or how long ago: 15m, 2h, 7d',
+  },
+};
+
+const FORMATS: { value: FormatChoice; label: string }[] = [
+  { value: 'auto', label: 'Detect per record' },
+  { value: 'json', label: 'JSON' },
+  { value: 'text', label: 'Text' },
+  { value: 'hex', label: 'Hex' },
+];
+
+type Change = (changes: Partial<Settings>) => void;
+
+/** Applied on Enter or on leaving it, since half an offset is another offset. */
+function StartField({
+  field,
+  value,
+  onChange,
+}: {
+  field: keyof typeof START_FIELDS;
+  value: string;
+  onChange: Change;
+}) {
+  const [typed, setTyped] = useState(value);
+  return (
+    <Input
+      {...START_FIELDS[field]}
+      className="start-field figure"
+      data-field={field}
+      maxLength={40}
+      value={typed}
+      onChange={(event) => setTyped(event.target.value)}
+      onBlur={() => typed !== value && onChange({ [field]: typed })}
+      onKeyDown={(event) => event.key === 'Enter' && onChange({ [field]: typed })}
+    />
+  );
+}
+
+function Contains({ value, onChange }: { value: string; onChange: Change }) {
+  const [typed, setTyped] = useState(value);
+  useEffect(() => {
+    if (typed === value) return;
+    const timer = setTimeout(() => onChange({ contains: typed }), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [typed, value, onChange]);
+  return <Filter label="Value contains" placeholder="Value contains…" value={typed} onChange={setTyped} />;
+}
+
+function Partitions({ chosen, count, onChange }: { chosen: number[]; count: number; onChange: Change }) {
+  const toggle = (partition: number) =>
+    onChange({
+      partitions: chosen.includes(partition)
+        ? chosen.filter((each) => each !== partition)
+        : [...chosen, partition],
+    });
+  const label = ['All partitions', `Partition ${chosen[0]}`][chosen.length] ?? `${chosen.length} partitions`;
+  return (
+    <Popover
+      label="Partitions"
+      trigger={
+        <Button>
+          {label}
+          <ChevronDown className="muted" />
+        </Button>
+      }
+    >
+      <div className="partition-picker">
+        <button type="button" aria-pressed={chosen.length === 0} onClick={() => onChange({ partitions: [] })}>
+          All
+        </button>
+        {Array.from({ length: count }, (_, partition) => (
+          <button
+            key={partition}
+            type="button"
+            aria-pressed={chosen.includes(partition)}
+            onClick={() => toggle(partition)}
+          >
+            {partition}
+          </button>
+        ))}
+      </div>
+    </Popover>
+  );
+}
+
+function Formats({
+  settings: { keyFormat, valueFormat },
+  onChange,
+}: {
+  settings: Settings;
+  onChange: Change;
+}) {
+  const forced = keyFormat !== 'auto' || valueFormat !== 'auto';
+  const trigger = (
+    <IconButton icon={SlidersHorizontal} label="Formats" variant={forced ? 'primary' : 'ghost'} />
+  );
+  return (
+    <Popover label="Formats" trigger={trigger}>
+      <div className="format-picker">
+        Keys
+        <Select
+          label="Key format"
+          options={FORMATS}
+          value={keyFormat}
+          onChange={(next) => onChange({ keyFormat: next })}
+        />
+        Values
+        <Select
+          label="Value format"
+          options={FORMATS}
+          value={valueFormat}
+          onChange={(next) => onChange({ valueFormat: next })}
+        />
+      </div>
+    </Popover>
+  );
+}
+
+interface ToolbarProps {
+  settings: Settings;
+  partitionCount: number;
+  activity: TailState['activity'];
+  /** With no changes, reads again. */
+  onChange: Change;
+  onPause: () => void;
+  onResume: () => void;
+  onStop: () => void;
+}
+
+function mainAction({ settings, activity, onChange, onPause, onResume, onStop }: ToolbarProps) {
+  if (activity === 'paused') return { icon: Play, children: 'Resume', onClick: onResume };
+  if (activity !== 'running') return { icon: RotateCw, children: 'Refresh', onClick: () => onChange({}) };
+  if (settings.mode === 'live') return { icon: Pause, children: 'Pause', onClick: onPause };
+  return { icon: Square, children: 'Stop', onClick: onStop };
+}
+
+export function MessagesToolbar(props: ToolbarProps) {
+  const { settings, onChange } = props;
+  const { mode } = settings;
+  return (
+    <Toolbar>
+      <Segmented
+        label="Where to read"
+        options={MODES}
+        value={mode}
+        onChange={(next) => onChange({ mode: next })}
+      />
+      {mode !== 'live' && <StartField key={mode} field={mode} value={settings[mode]} onChange={onChange} />}
+      <Partitions chosen={settings.partitions} count={props.partitionCount} onChange={onChange} />
+      <Contains value={settings.contains} onChange={onChange} />
+      <span className="row messages-actions">
+        <Switch checked={settings.aborted} onChange={(aborted) => onChange({ aborted })}>
+          Show aborted
+        </Switch>
+        <Formats settings={settings} onChange={onChange} />
+        <Button {...mainAction(props)} />
+      </span>
+    </Toolbar>
+  );
+}

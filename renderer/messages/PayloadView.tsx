@@ -1,0 +1,78 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { useMemo, useRef, type ReactNode } from 'react';
+import type { Payload } from '../../shared/contract/messages.ts';
+import { formatCount } from '../../shared/format.ts';
+import { bytesOf, hexOf, jsonLines, textLines, textOf, visible } from './lines.ts';
+import { Highlighted } from './values.tsx';
+
+export type View = 'json' | 'text' | 'hex';
+
+const LINE_PX = 19;
+/** Chromium cannot lay out anything much taller. */
+const MAX_LINES = 1_000_000;
+const MAX_INDENT = 16;
+const HEX_LINE_BYTES = 16;
+
+function HexLine({ bytes, at }: { bytes: Uint8Array; at: number }) {
+  const line = bytes.subarray(at, at + HEX_LINE_BYTES);
+  const letters = Array.from(line, (byte) => (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : '·'));
+  return (
+    <div className="hex-line">
+      <span className="muted">
+        {at.toString(16).padStart(Math.max(4, bytes.length.toString(16).length), '0')}
+      </span>
+      <span>{hexOf(line, ' ').padEnd(HEX_LINE_BYTES * 3 - 1)}</span>
+      <span className="soft">{letters.join('')}</span>
+    </div>
+  );
+}
+
+function layOut(payload: Payload, view: View): { count: number; line: (index: number) => ReactNode } {
+  if (view === 'hex') {
+    const bytes = bytesOf(payload);
+    return {
+      count: Math.ceil(bytes.length / HEX_LINE_BYTES),
+      line: (index) => <HexLine bytes={bytes} at={index * HEX_LINE_BYTES} />,
+    };
+  }
+  const lines = (view === 'json' ? jsonLines : textLines)(textOf(payload));
+  function line(index: number): ReactNode {
+    const { text = '', depth = 0, continued } = lines[index] ?? {};
+    if (view === 'text') return visible(text);
+    return (
+      <div className="json-line" style={{ marginLeft: `${2 * Math.min(depth, MAX_INDENT)}ch` }}>
+        {continued ? <span data-token="string">{visible(text)}</span> : <Highlighted json={text} />}
+      </div>
+    );
+  }
+  return { count: lines.length, line };
+}
+
+/** A key or a value of any size: only the lines in view exist in the page. */
+export function PayloadView({ payload, view, label }: { payload: Payload; view: View; label: string }) {
+  const { count, line } = useMemo(() => layOut(payload, view), [payload, view]);
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: Math.min(count, MAX_LINES),
+    getScrollElement: () => scroller.current,
+    estimateSize: () => LINE_PX,
+    overscan: 40,
+  });
+  const items = virtualizer.getVirtualItems();
+  return (
+    <div ref={scroller} className="payload-view mono" role="region" aria-label={label} tabIndex={0}>
+      <div style={{ height: virtualizer.getTotalSize(), paddingTop: items[0]?.start }}>
+        {items.map(({ index }) => (
+          <div key={index} className="payload-line" data-index={index} ref={virtualizer.measureElement}>
+            {line(index)}
+          </div>
+        ))}
+      </div>
+      {count > MAX_LINES && (
+        <p className="payload-word">
+          {formatCount(count - MAX_LINES)} more lines do not fit here. Copy gives them all.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+import { ChevronsUp } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { ReadStatus } from '../../shared/contract/messages.ts';
+import { formatBytes, formatCount, plural } from '../../shared/format.ts';
+import { api } from '../api/client.ts';
+import { Status } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import type { Settings } from './settings.ts';
+import type { TailState } from './tail.ts';
+
+const POLL_MS = 2000;
+/** Less than this is the ordinary step between two updates. */
+const NOTABLY_BEHIND = 2000;
+
+interface StatusBarProps {
+  cluster: string;
+  topic: string;
+  settings: Settings;
+  state: TailState;
+  onMore: () => void;
+  onJump: () => void;
+}
+
+/** A paused stream says nothing, so the distance to the end is asked for. Null while it is unknown. */
+function useBehind({ cluster, topic, settings: { aborted }, state: { status, activity } }: StatusBarProps) {
+  const paused = activity === 'paused';
+  const [polled, setPolled] = useState<{ status: ReadStatus; behind: number | null } | null>(null);
+  useEffect(() => {
+    if (!paused || !status || status.behind === null) return;
+    let current = true;
+    async function poll(at: ReadStatus): Promise<void> {
+      const reply = await api.call('messages.behind', { cluster, topic, aborted, positions: at.positions });
+      if (!current) return;
+      setPolled({ status: at, behind: reply.ok ? reply.value : null });
+      timer = setTimeout(() => void poll(at), POLL_MS);
+    }
+    let timer = setTimeout(() => void poll(status), POLL_MS / 4);
+    return () => {
+      current = false;
+      clearTimeout(timer);
+    };
+  }, [cluster, topic, aborted, status, paused]);
+  return polled && polled.status === status ? polled.behind : (status?.behind ?? null);
+}
+
+function Activity({ state: { activity, status } }: { state: TailState }) {
+  const share = `${Math.floor((status?.fraction ?? 0) * 100)}%`;
+  if (activity === 'paused') return <Status tone="warning">Paused</Status>;
+  if (activity === 'stopped') return <Status tone="warning">Stopped at {share}</Status>;
+  if (activity !== 'running') return null;
+  if (status?.phase !== 'live') return <Status tone="accent">Reading{status && ` ${share}`}</Status>;
+  const reachable = status.unavailable.length < Math.max(1, status.positions.length);
+  return reachable ? <Status tone="ok">Live</Status> : <Status tone="danger">Reconnecting</Status>;
+}
+
+export function StatusBar(props: StatusBarProps) {
+  const { state, onMore, onJump } = props;
+  const { rows, dropped, status, activity } = state;
+  const { contains, mode } = props.settings;
+  const behind = useBehind(props);
+  const lagging =
+    behind !== null && activity !== 'ended' && behind >= (activity === 'paused' ? 1 : NOTABLY_BEHIND);
+  return (
+    <footer className="messages-status figure" aria-label="Read status">
+      {activity === 'running' && status?.phase === 'reading' && (
+        <progress aria-label="Progress" value={status.fraction} />
+      )}
+      <Activity state={state} />
+      {status && (
+        <span>
+          {contains ? plural(rows.length, 'match', 'matches') : plural(rows.length, 'record')},{' '}
+          {mode === 'live' || mode === 'last' ? 'newest' : 'oldest'} first
+        </span>
+      )}
+      {dropped > 0 && <span>{formatCount(dropped)} older dropped from view</span>}
+      {status && contains && (
+        <span>
+          Searched {plural(status.scannedRecords, 'record')}, {formatBytes(status.scannedBytes)}
+        </span>
+      )}
+      <span className="grow" />
+      {lagging && (
+        <>
+          <span title="Offsets between this view and the end of the topic">{formatCount(behind)} behind</span>
+          <Button small icon={ChevronsUp} onClick={onJump}>
+            Jump to now
+          </Button>
+        </>
+      )}
+      {activity === 'waiting' && (
+        <Button small onClick={onMore}>
+          Load more
+        </Button>
+      )}
+    </footer>
+  );
+}
