@@ -37,7 +37,7 @@ export default defineConfig({
           input: {
             desktop: fromRoot('main/desktop/main.ts'),
             'engine-process': fromRoot('main/desktop/engine-process.ts'),
-            cli: fromRoot('main/cli/main.ts'),
+            cli: fromRoot('main/cli/start.ts'),
           },
           output: { chunkFileNames: '[name]-[hash].js' },
         },

@@ -1,9 +1,14 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { problem, toProblem } from '../../shared/problem.ts';
 import { addClusterCommands } from './commands/cluster.ts';
+import { addEditCommands } from './commands/edit.ts';
+import { addHistoryCommands } from './commands/history.ts';
+import { addLineageCommand } from './commands/lineage.ts';
+import { addListCommands } from './commands/lists.ts';
 import { addMessageCommands } from './commands/messages.ts';
+import { addShowCommand } from './commands/show.ts';
+import { addSyncCommands } from './commands/sync.ts';
 import { Output } from './output.ts';
 import { examples, Exit } from './session.ts';
 
@@ -29,8 +34,17 @@ const program = new Command('headwater')
     ),
   );
 
+program.commandsGroup('Connect:');
 addClusterCommands(program);
+addSyncCommands(program);
+program.commandsGroup('Look:');
+addListCommands(program);
+addShowCommand(program);
+addLineageCommand(program);
 addMessageCommands(program);
+program.commandsGroup('Edit:');
+addEditCommands(program);
+addHistoryCommands(program);
 
 // A reader such as `head` may leave early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -12,10 +12,18 @@ export const printable = (text: string): string =>
     char === '\n' ? '\\n' : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
+/** The escapes are JSON's own, so a script reads the text back unchanged. */
+const toJson = (value: unknown): string => printable(JSON.stringify(value));
+
+/** A longer cell pushes the rest of its own row along, and leaves the other rows narrow. */
+const MAX_COLUMN_WIDTH = 80;
+
 function alignColumns(lines: string[][], right: (boolean | undefined)[]): string[] {
   const cells = lines.map((line) => line.map(printable));
   const widths = right.map((_, index) =>
-    cells.reduce((most, line) => Math.max(most, line[index]?.length ?? 0), 0),
+    cells
+      .map((line) => line[index]?.length ?? 0)
+      .reduce((most, width) => (width > MAX_COLUMN_WIDTH ? most : Math.max(most, width)), 0),
   );
   return cells.map((line) =>
     line
@@ -26,6 +34,12 @@ function alignColumns(lines: string[][], right: (boolean | undefined)[]): string
       .trimEnd(),
   );
 }
+
+export const tableLines = <Row>(rows: Row[], columns: Column<Row>[]): string[] =>
+  alignColumns(
+    [columns.map(({ header }) => header), ...rows.map((row) => columns.map(({ cell }) => cell(row)))],
+    columns.map(({ right }) => right),
+  );
 
 const write = (lines: string[]) => void process.stdout.write(lines.map((line) => `${line}\n`).join(''));
 
@@ -39,29 +53,25 @@ export class Output {
 
   /** A table for people, or one JSON object a line. */
   list<Row>(rows: Row[], columns: Column<Row>[], whenEmpty: string): void {
-    if (this.json) return write(rows.map((row) => JSON.stringify(row)));
+    if (this.json) return write(rows.map(toJson));
     if (rows.length === 0) return this.note(whenEmpty);
-    const lines = [
-      columns.map(({ header }) => header),
-      ...rows.map((row) => columns.map(({ cell }) => cell(row))),
-    ];
-    write(
-      alignColumns(
-        lines,
-        columns.map(({ right }) => right),
-      ),
-    );
+    write(tableLines(rows, columns));
   }
 
   /** One JSON object, or lines for people. Pairs are aligned as labels and values. */
   result(value: unknown, lines: string[] | [string, string][]): void {
-    if (this.json) return write([JSON.stringify(value)]);
+    if (this.json) return write([toJson(value)]);
     write(
       alignColumns(
         lines.map((line) => [line].flat()),
         [false, false],
       ),
     );
+  }
+
+  /** More of a result for people. Scripts have it in the JSON already. */
+  text(lines: string[]): void {
+    if (!this.json) write(lines.map(printable));
   }
 
   /** A remark for people. Scripts get none. */
@@ -71,7 +81,7 @@ export class Output {
 
   problem({ code, message, remedy }: Problem, level: 'error' | 'warning' = 'error'): void {
     const text = this.json
-      ? JSON.stringify({ code, message, remedy, ...(level === 'warning' && { warning: true }) })
+      ? toJson({ code, message, remedy, ...(level === 'warning' && { warning: true }) })
       : `${level === 'error' ? 'Error' : 'Warning'}: ${printable(message)}\n  ${printable(remedy)}`;
     process.stderr.write(`${text}\n`);
   }

@@ -64,3 +64,8 @@ export function withSession<Args extends unknown[]>(
 /** Help text with examples, for `addHelpText('after', …)`. */
 export const examples = (...lines: string[]): string =>
   `\nExamples:\n${lines.map((line) => `  headwater ${line}`).join('\n')}`;
+
+export const ENTITY_HELP = `
+An entity is a topic's name, TOPIC#value.path, an id such as kafka://…, or one of
+group: principal: app: team: term: followed by a name.
+`;

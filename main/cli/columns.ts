@@ -1,0 +1,87 @@
+// How the catalog's rows read in a table.
+import type { Acl, Group, Quota, Topic } from '../../shared/contract/catalog.ts';
+import type { Entity, Metadata } from '../../shared/contract/common.ts';
+import { formatBytes, formatCount, formatLag, formatQuota, formatRetention } from '../../shared/format.ts';
+import type { Column } from './output.ts';
+
+export const NONE = '-';
+
+export const orUnknown = <Value>(value: Value | null, format: (value: Value) => string = String): string =>
+  value === null ? 'unknown' : format(value);
+
+export const listOf = (items: (string | number)[]): string => items.join(', ') || NONE;
+
+/** The entity as another command takes it. */
+export const typedName = ({ id, kind, name }: Entity): string => {
+  if (kind === 'topic' || (kind === 'field' && id.startsWith('kafka://'))) return name;
+  return ['group', 'principal', 'app', 'team', 'term', 'policy'].includes(kind) ? `${kind}:${name}` : id;
+};
+
+export const figure = <Row>(
+  header: string,
+  value: (row: Row) => number | null,
+  format: (value: number) => string = formatCount,
+): Column<Row> => ({ header, cell: (row) => orUnknown(value(row), format), right: true });
+
+export const CLUSTER: Column<{ cluster: string }> = { header: 'CLUSTER', cell: ({ cluster }) => cluster };
+
+export const withConflict = ({ conflicts }: Metadata, field: string, text: string): string =>
+  conflicts.includes(field) ? `${text} (conflict)` : text;
+
+export const tagsOf = (row: Metadata): string =>
+  listOf(row.tags.map((tag) => withConflict(row, `tag:${tag}`, tag)));
+
+export const OWNER_AND_TAGS: Column<Metadata>[] = [
+  { header: 'OWNER', cell: (row) => withConflict(row, 'owner', row.owner ?? NONE) },
+  { header: 'TAGS', cell: tagsOf },
+];
+
+export function healthOf({ offline, underReplicated }: Topic): string {
+  if (offline > 0) return `${formatCount(offline)} offline`;
+  return underReplicated > 0 ? `${formatCount(underReplicated)} under-replicated` : 'ok';
+}
+
+/** A topic that is only compacted ignores its retention time. */
+export const retentionOf = ({ cleanupPolicy, retentionMs }: Topic): string =>
+  cleanupPolicy === 'compact' ? 'compacted' : orUnknown(retentionMs, formatRetention);
+
+export const TOPIC_COLUMNS: Column<Topic>[] = [
+  { header: 'NAME', cell: ({ name }) => name },
+  figure('PARTITIONS', ({ partitions }) => partitions),
+  figure('RECORDS ≤', ({ recordsAtMost }) => recordsAtMost),
+  figure('SIZE', ({ sizeBytes }) => sizeBytes, formatBytes),
+  { header: 'RETENTION', cell: retentionOf, right: true },
+  figure('GROUPS', ({ groups }) => groups),
+  { header: 'HEALTH', cell: healthOf },
+  ...OWNER_AND_TAGS,
+];
+
+export const GROUP_COLUMNS: Column<Group>[] = [
+  { header: 'NAME', cell: ({ name }) => name },
+  { header: 'STATE', cell: ({ state }) => state },
+  { header: 'TYPE', cell: ({ type }) => type },
+  figure('MEMBERS', ({ members }) => members),
+  { header: 'LAG', cell: formatLag, right: true },
+  ...OWNER_AND_TAGS,
+];
+
+export const ACL_COLUMNS: Column<Acl>[] = [
+  { header: 'PRINCIPAL', cell: ({ principal }) => principal },
+  { header: 'PERMISSION', cell: ({ permission }) => permission },
+  { header: 'OPERATION', cell: ({ operation }) => operation },
+  { header: 'RESOURCE', cell: ({ resourceType }) => resourceType },
+  { header: 'PATTERN', cell: ({ patternType }) => patternType },
+  { header: 'NAME', cell: ({ resourceName }) => resourceName },
+  { header: 'HOST', cell: ({ host }) => host },
+];
+
+export const QUOTA_COLUMNS: Column<Quota>[] = [
+  { header: 'USER', cell: ({ user }) => user ?? NONE },
+  { header: 'CLIENT ID', cell: ({ clientId }) => clientId ?? NONE },
+  { header: 'IP', cell: ({ ip }) => ip ?? NONE },
+  {
+    header: 'LIMITS',
+    cell: ({ values }) =>
+      listOf(Object.entries(values).map(([key, value]) => `${key} ${formatQuota(key, value)}`)),
+  },
+];

@@ -1,0 +1,117 @@
+import type { Command } from 'commander';
+import type { Change, EditResult } from '../../../shared/contract/governance.ts';
+import { isMemberField, isTextField, tagField, TEXT_FIELDS } from '../../../shared/fields.ts';
+import { problem } from '../../../shared/problem.ts';
+import { fromCache } from '../cache.ts';
+import { tagsOf, typedName } from '../columns.ts';
+import { ENTITY_HELP, examples, Exit, withSession, type Session } from '../session.ts';
+
+const DELIVERY: Record<EditResult['state'], string> = {
+  published: 'Published.',
+  queued: 'Queued: the next sync sends it.',
+  blocked: 'Blocked: it is kept, and the next sync tries again.',
+  local: 'Local: it stays on this computer.',
+};
+
+/** Says what was done and how far it got. Returns the exit code. */
+async function report({ call, out }: Session, result: EditResult, done: string): Promise<number> {
+  const { entities, events, state, problem: cause } = result;
+  const current = await Promise.all(
+    entities.map(({ cluster, id }) => call('entities.get', { cluster, entity: id })),
+  );
+  const unchanged = events.length === 0;
+  const delivery = unchanged && state === 'published' ? '' : ` ${DELIVERY[state]}`;
+  out.result(result, [`${unchanged ? 'Nothing to change.' : done}${delivery}`]);
+  if (cause) out.problem(cause, state === 'blocked' ? 'error' : 'warning');
+  for (const entity of current.filter(({ conflicts }) => conflicts.length > 0)) {
+    const message = `${typedName(entity)} has edits that disagree: ${entity.conflicts.join(', ')}.`;
+    out.problem(problem('conflict', message, 'To see them: headwater conflicts'), 'warning');
+  }
+  return state === 'blocked' ? Exit.FAILED : Exit.DONE;
+}
+
+const edit = (session: Session, entity: string, changes: Change[]) =>
+  fromCache(session, () =>
+    session.call('metadata.edit', { targets: [{ cluster: session.cluster, entity }], changes }),
+  );
+
+const tagging = (value: boolean) => async (session: Session, entity: string, tags: string[]) => {
+  const changes = [...new Set(tags)].map((tag) => ({ field: tagField(tag), value }));
+  const result = await edit(session, entity, changes);
+  const found = await session.call('entities.get', { cluster: session.cluster, entity });
+  const now = found.tags.length > 0 ? `is tagged ${tagsOf(found)}` : 'has no tags';
+  const code = await report(session, result, `${entity} ${now}.`);
+  // Tags keep their case, so `untag orders pii` leaves PII.
+  if (result.events.length === 0) session.out.note(`${entity} ${now}.`);
+  return code;
+};
+
+async function set(session: Session, entity: string, typed: string, text: string): Promise<number> {
+  const field = typed.trim();
+  const isFlag = isMemberField(field) && /^(true|false)$/i.test(text);
+  const value = isFlag ? text.toLowerCase() === 'true' : text.trim() || null;
+  const result = await edit(session, entity, [{ field, value }]);
+  const code = await report(session, result, `${value === null ? 'Cleared' : 'Set'} ${field} of ${entity}.`);
+  if (value !== null && !isTextField(field.toLowerCase()) && !isMemberField(field))
+    session.out.note(`${field} is kept as a field of your own. Built in: ${TEXT_FIELDS.join(', ')}.`);
+  return code;
+}
+
+async function undo(session: Session, decision: string): Promise<number> {
+  const { call, cluster } = session;
+  const result = await fromCache(session, () => call('metadata.undo', { cluster, decision }));
+  return report(session, result, `Undid the edit of ${result.entities.map(typedName).join()}.`);
+}
+
+async function erase(session: Session, decision: string): Promise<number> {
+  const { call, cluster, confirm } = session;
+  await confirm(`Erase the value of edit ${decision} for everyone? This cannot be undone.`);
+  const result = await fromCache(session, () => call('metadata.erase', { cluster, decision }));
+  const code = await report(session, result, `Erased it from ${result.entities.map(typedName).join()}.`);
+  session.out.note(
+    'The brokers keep the old record until they compact the topic. If it was a secret, change it.',
+  );
+  return code;
+}
+
+export function addEditCommands(program: Command): void {
+  program
+    .command('tag <entity> <tag...>')
+    .description('add tags')
+    .addHelpText('after', ENTITY_HELP + examples('tag orders PII tier-1', "tag 'orders#value.email' PII"))
+    .action(withSession(tagging(true)));
+
+  program
+    .command('untag <entity> <tag...>')
+    .description('remove tags')
+    .addHelpText('after', ENTITY_HELP + examples('untag orders deprecated'))
+    .action(withSession(tagging(false)));
+
+  program
+    .command('set <entity> <field> <value>')
+    .summary('set a field, or clear it with ""')
+    .description(`Set ${TEXT_FIELDS.join(', ')} or a field of your own. An empty value clears it.`)
+    .addHelpText(
+      'after',
+      ENTITY_HELP +
+        examples(
+          'set orders owner payments',
+          'set group:billing description "Sends the invoices"',
+          'set orders sla ""',
+          'set -- orders description "- starts with a dash"',
+        ),
+    )
+    .action(withSession(set));
+
+  program
+    .command('undo <id>')
+    .description('bring back what an edit replaced; `history` gives its id')
+    .addHelpText('after', examples('undo 0193f6c2-7b1e-7c55-a3d4-5e0c1f2a9b77'))
+    .action(withSession(undo));
+
+  program
+    .command('erase <id>')
+    .description("remove an edit's value for everyone, such as a pasted secret")
+    .addHelpText('after', examples('erase 0193f6c2-7b1e-7c55-a3d4-5e0c1f2a9b77 --yes'))
+    .action(withSession(erase));
+}

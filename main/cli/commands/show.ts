@@ -1,0 +1,184 @@
+import type { Command } from 'commander';
+import type {
+  Acl,
+  ConfigEntry,
+  Found,
+  GroupDetail,
+  GroupOffset,
+  LagUnknown,
+  Member,
+  Partition,
+  TopicDetail,
+} from '../../../shared/contract/catalog.ts';
+import { isMemberField, isTextField, tagOf, TEXT_FIELDS } from '../../../shared/fields.ts';
+import { formatBytes, formatCount, formatLag, formatValue } from '../../../shared/format.ts';
+import { checkSources, fromCache, type Source } from '../cache.ts';
+import * as table from '../columns.ts';
+import { tableLines, type Column } from '../output.ts';
+import { ENTITY_HELP, examples, withSession, type Session } from '../session.ts';
+
+const { figure, listOf, NONE, orUnknown } = table;
+
+/** What the cluster says about an entity. */
+interface Discovered {
+  /** Its line in `topics` or `groups`. */
+  row?: object;
+  details: object;
+  facts: [string, string][];
+  sections: string[];
+  sources: Source[];
+}
+
+const WHY_NO_LAG: Record<LagUnknown, string> = {
+  'no-commit': 'no commit',
+  'no-end-offset': 'no end offset',
+  'commit-past-end': 'commit past the end',
+  'not-read': 'not read',
+};
+
+const offset = <Row>(header: string, value: (row: Row) => string | null): Column<Row> => ({
+  header,
+  cell: (row) => orUnknown(value(row)),
+  right: true,
+});
+
+const PARTITION_COLUMNS: Column<Partition>[] = [
+  figure('PARTITION', ({ partition }) => partition, String),
+  { header: 'LEADER', cell: ({ leader }) => String(leader ?? 'none'), right: true },
+  { header: 'REPLICAS', cell: ({ replicas }) => listOf(replicas) },
+  { header: 'IN SYNC', cell: ({ inSync }) => listOf(inSync) },
+  offset('START', ({ startOffset }) => startOffset),
+  offset('END', ({ endOffset }) => endOffset),
+  figure('SIZE', ({ sizeBytes }) => sizeBytes, formatBytes),
+];
+
+const CONFIG_COLUMNS: Column<ConfigEntry>[] = [
+  { header: 'NAME', cell: ({ name }) => name },
+  { header: 'VALUE', cell: ({ value, sensitive }) => (sensitive ? '(hidden)' : (value ?? NONE)) },
+];
+
+const MEMBER_COLUMNS: Column<Member>[] = [
+  { header: 'CLIENT ID', cell: ({ clientId }) => clientId },
+  { header: 'HOST', cell: ({ host }) => host },
+  {
+    header: 'ASSIGNED',
+    cell: ({ assignment }) => listOf(assignment.map(({ topic, partitions }) => `${topic} [${partitions}]`)),
+  },
+];
+
+const OFFSET_COLUMNS: Column<GroupOffset>[] = [
+  { header: 'TOPIC', cell: ({ topic }) => topic },
+  figure('PARTITION', ({ partition }) => partition, String),
+  { header: 'COMMITTED', cell: ({ committed }) => committed ?? NONE, right: true },
+  offset('END', ({ endOffset }) => endOffset),
+  figure('LAG', ({ lag }) => lag),
+  { header: 'CLIENT ID', cell: ({ clientId }) => clientId ?? NONE },
+  { header: '', cell: ({ lagUnknown }) => (lagUnknown ? WHY_NO_LAG[lagUnknown] : '') },
+];
+
+/** Left out when empty: a warning says if that is for want of a right. */
+const section = <Row>(title: string, rows: Row[] | null | undefined, columns: Column<Row>[]): string[] =>
+  rows?.length ? ['', title, ...tableLines(rows, columns).map((line) => `  ${line}`)] : [];
+
+const aclSection = (acls: Acl[]) => section('ACLs', acls, table.ACL_COLUMNS);
+
+const aboutTopic = ({ topic, ...details }: TopicDetail): Discovered => ({
+  row: topic,
+  details,
+  facts: [
+    ['partitions', `${formatCount(topic.partitions)}, replication factor ${topic.replicationFactor}`],
+    ['health', table.healthOf(topic)],
+    ['records', orUnknown(topic.recordsAtMost, (count) => (count ? `at most ${formatCount(count)}` : '0'))],
+    ['size', orUnknown(topic.sizeBytes, formatBytes)],
+    ['retention', table.retentionOf(topic)],
+    ['groups', orUnknown(topic.groups, formatCount)],
+  ],
+  sections: [
+    ...section('Read by', details.consumers, table.GROUP_COLUMNS),
+    ...section('Partitions', details.partitions, PARTITION_COLUMNS),
+    ...section(
+      'Config set on the topic',
+      details.configs?.filter(({ source }) => source === 'topic'),
+      CONFIG_COLUMNS,
+    ),
+    ...aclSection(details.acls),
+  ],
+  sources: ['topics', 'offsets', 'configs', 'sizes', 'groups', 'acls'],
+});
+
+const aboutGroup = ({ group, ...details }: GroupDetail): Discovered => ({
+  row: group,
+  details,
+  facts: [
+    ['state', group.state],
+    ['type', group.type],
+    ['members', orUnknown(group.members, formatCount)],
+    ['lag', formatLag(group) + (group.lagUnknown ? ` (${WHY_NO_LAG[group.lagUnknown]})` : '')],
+  ],
+  sections: [
+    ...section('Members', details.members, MEMBER_COLUMNS),
+    ...section('Offsets', details.offsets, OFFSET_COLUMNS),
+    ...aclSection(details.acls),
+  ],
+  sources: ['groups', 'offsets', 'acls'],
+});
+
+async function discover(
+  { call }: Session,
+  { kind, name, cluster, visible }: Found,
+): Promise<Discovered | null> {
+  // An id may name a topic of another cluster, whose namesake on this one says nothing about it.
+  if (!visible) return null;
+  if (kind === 'topic')
+    return call('topics.get', { cluster, name }).then((found) => found && aboutTopic(found));
+  if (kind === 'group')
+    return call('groups.get', { cluster, name }).then((found) => found && aboutGroup(found));
+  if (kind !== 'principal') return null;
+  const details = await call('principals.get', { cluster, name });
+  const sections = [...aclSection(details.acls), ...section('Quotas', details.quotas, table.QUOTA_COLUMNS)];
+  return { details, facts: [], sections, sources: ['acls', 'quotas'] };
+}
+
+function writtenFacts(found: Found, fields: Record<string, unknown>): [string, string][] {
+  const others = Object.keys(fields).filter((field) => !isTextField(field) && tagOf(field) === null);
+  return [
+    ['tags', table.tagsOf(found)],
+    ...[...TEXT_FIELDS, ...others].map((field): [string, string] => [
+      field,
+      table.withConflict(found, field, formatValue(fields[field] ?? NONE)),
+    ]),
+  ];
+}
+
+async function show(session: Session, entity: string): Promise<void> {
+  const { call, out, cluster } = session;
+  const found = await fromCache(session, () => call('entities.get', { cluster, entity }));
+  const states = await call('metadata.fields', { cluster: found.cluster, entity: found.id });
+  const fields = Object.fromEntries(
+    states
+      .filter(({ field, value }) => value !== null && !(isMemberField(field) && value === false))
+      .map(({ field, value }) => [field, value]),
+  );
+  const discovered = await discover(session, found);
+  out.result({ ...found, ...discovered?.row, fields, details: discovered?.details ?? null }, [
+    [found.kind, found.name + (found.visible ? '' : ' (not visible at the last sync)')],
+    ['cluster', found.cluster],
+    ['id', found.id],
+    ...writtenFacts(found, fields),
+    ...(discovered?.facts ?? []),
+  ]);
+  out.text(discovered?.sections ?? []);
+  if (found.conflicts.length > 0) out.note('To see the values in conflict: headwater conflicts');
+  await checkSources({ ...session, cluster: found.cluster }, ['metadata', ...(discovered?.sources ?? [])]);
+}
+
+export function addShowCommand(program: Command): void {
+  program
+    .command('show <entity>')
+    .description('show the current values of a topic, group or other entity')
+    .addHelpText(
+      'after',
+      ENTITY_HELP + examples('show orders', 'show group:billing', 'show principal:User:billing --json'),
+    )
+    .action(withSession(show));
+}

@@ -1,0 +1,115 @@
+import type { Command } from 'commander';
+import type { ClusterStatus } from '../../../shared/contract/discovery.ts';
+import type { WorkspaceStatus } from '../../../shared/contract/governance.ts';
+import { formatAge, formatCount, plural } from '../../../shared/format.ts';
+import { problem, type Problem } from '../../../shared/problem.ts';
+import { onCluster, statuses, sync } from '../cache.ts';
+import { orUnknown } from '../columns.ts';
+import { examples, Exit, withSession, type Session } from '../session.ts';
+
+const NOUNS = { brokers: 'broker', topics: 'topic', groups: 'group', acls: 'ACL', quotas: 'quota' } as const;
+
+async function withWorkspace({ call }: Session, status: ClusterStatus) {
+  const { progress, ...rest } = status;
+  const { mode, recording } = await call('clusters.get', { cluster: status.cluster });
+  const [governance] = await call('governance.status', { cluster: status.cluster });
+  return { ...rest, mode, recording, governance: governance as WorkspaceStatus };
+}
+type Report = Awaited<ReturnType<typeof withWorkspace>>;
+
+const describeCounts = ({ counts, parts }: Report): string =>
+  Object.entries(NOUNS)
+    .map(([key, noun]) => {
+      const count = counts[key as keyof typeof NOUNS];
+      if (count !== null) return plural(count, noun);
+      const off = parts.some(({ part, problem }) => part === key && problem?.code === 'acls-off');
+      return `${noun}s ${off ? 'off' : 'unknown'}`;
+    })
+    .join(', ');
+
+function describeEdits(workspace: WorkspaceStatus): string {
+  const { decisions, readAt, conflicts, setAside } = workspace;
+  const waiting = (['queued', 'blocked', 'local', 'missing'] as const).filter((state) => workspace[state]);
+  return [
+    readAt === null && decisions === 0 ? 'edits unknown' : plural(decisions, 'edit'),
+    ...waiting.map((state) => `${formatCount(workspace[state])} ${state}`),
+    ...(conflicts > 0 ? [plural(conflicts, 'conflict')] : []),
+    ...(setAside > 0 ? [`${plural(setAside, 'bad record')} set aside`] : []),
+  ].join(', ');
+}
+
+/** Each once, and never one that only repeats why the cluster cannot be reached. */
+function lesserProblems({ problem: failure, parts, governance }: Report): Problem[] {
+  const { topic, lost, missing, readProblem, publishProblem } = governance;
+  const loss =
+    lost &&
+    problem(
+      'governance-lost',
+      `${topic} was ${lost}, and lacks ${plural(missing, 'edit')} that this computer has.`,
+      'To publish them again: headwater republish',
+    );
+  const all = [...parts.map((part) => part.problem), readProblem, publishProblem, loss];
+  const others = all.flatMap((each) => (each && each.code !== failure?.code ? [each] : []));
+  return [...new Map(others.map((each) => [each.message, each])).values()];
+}
+
+async function syncAll(session: Session): Promise<number> {
+  const { out } = session;
+  await statuses(session);
+  const synced = await sync(session, session.cluster);
+  for (const status of synced) {
+    const report = await withWorkspace(session, status);
+    const { cluster, recording, problem: failure, governance } = report;
+    const summary = recording
+      ? `${cluster} is a recording, so there is nothing to sync.`
+      : `Synced ${cluster}: ${describeCounts(report)}; ${describeEdits(governance)}.`;
+    out.result(report, failure ? [] : [summary]);
+    // That ACLs are off is a fact about the cluster, which the summary gives.
+    for (const each of lesserProblems(report).filter(({ code }) => code !== 'acls-off'))
+      out.problem(onCluster(cluster, each), 'warning');
+    if (failure) out.problem(onCluster(cluster, failure));
+  }
+  return synced.some((status) => status.problem) ? Exit.FAILED : Exit.DONE;
+}
+
+function statusLines(report: Report): [string, string][] {
+  const { cluster, clusterId, mode, recording, syncedAt, problem: failure, governance } = report;
+  const read = (time: string | null) => (time ? `read ${formatAge(time)}` : 'never read');
+  const host = governance.cluster === cluster ? '' : ` on ${governance.cluster}`;
+  const absent = governance.exists === false && !governance.lost ? ' (made by the first edit)' : '';
+  const problems = [...(failure ? [failure] : []), ...lesserProblems(report)];
+  return [
+    ['Cluster', `${cluster} (${recording ? 'a recording' : `${mode} mode`})`],
+    ['Id', orUnknown(clusterId)],
+    ['Cache', `${read(syncedAt)}${failure ? '; the last try failed' : ''}`],
+    ['Holds', describeCounts(report)],
+    ['Workspace', `${governance.topic}${host}${absent}, ${read(governance.readAt)}`],
+    ['Metadata', describeEdits(governance)],
+    ...problems.flatMap(({ message, remedy }): [string, string][] => [
+      ['Problem', message],
+      ['', remedy],
+    ]),
+  ];
+}
+
+async function status(session: Session): Promise<void> {
+  for (const [index, each] of (await statuses(session)).entries()) {
+    const report = await withWorkspace(session, each);
+    const gap: [string, string][] = index > 0 ? [['', '']] : [];
+    session.out.result(report, [...gap, ...statusLines(report)]);
+  }
+}
+
+export function addSyncCommands(program: Command): void {
+  program
+    .command('sync')
+    .description('refresh the cache, send waiting edits and read those of others')
+    .addHelpText('after', examples('sync', 'sync --cluster prod --json'))
+    .action(withSession(syncAll));
+
+  program
+    .command('status')
+    .description('say what the last sync found, without contacting a broker')
+    .addHelpText('after', examples('status', 'status --json'))
+    .action(withSession(status));
+}
