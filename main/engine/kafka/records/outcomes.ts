@@ -1,4 +1,5 @@
 import type { Batch, Outcome } from './batches.ts';
+import type { FetchedPartition } from './fetch.ts';
 import { markerOf } from './transactions.ts';
 
 /** From `from` up to `to`, a producer wrote no marker. Unless the outcome is `open`, one lies at `to`. */
@@ -15,7 +16,10 @@ interface Stretch {
 export class Outcomes {
   #known = new Map<bigint, Stretch>();
 
-  async settle(batches: Batch[], end: bigint, readFrom: (offset: bigint) => Promise<Batch[]>): Promise<void> {
+  async settle(
+    { batches, stableEnd, highWatermark: end }: FetchedPartition,
+    readFrom: (offset: bigint) => Promise<Batch[]>,
+  ): Promise<void> {
     const markers = new Map<bigint, Outcome>();
     const unsettled: Batch[] = [];
     for (const batch of batches.toReversed()) {
@@ -28,8 +32,13 @@ export class Outcomes {
     if (!last || unsettled.length === 0) return;
 
     const from = last.lastOffset + 1n;
+    // The transaction at the stable end is open. If it hangs, a search for its marker would read the whole log.
+    const oldestOpen = unsettled.find(({ firstOffset }) => firstOffset === stableEnd)?.producerId;
     const stretches = new Map<bigint, Stretch>(
-      unsettled.map(({ producerId }) => [producerId, { from, to: from, outcome: 'open' }]),
+      unsettled.map(({ producerId }) => [
+        producerId,
+        { from, to: producerId === oldestOpen ? end : from, outcome: 'open' },
+      ]),
     );
     for (let at = this.#nextUnknown(stretches, end); at < end; at = this.#nextUnknown(stretches, end)) {
       const ahead = await readFrom(at);

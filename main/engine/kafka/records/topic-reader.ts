@@ -143,10 +143,11 @@ export class TopicReader {
     }
   }
 
-  #settle(leader: number, { partition, batches, highWatermark }: FetchedPartition): Promise<void> {
+  #settle(leader: number, fetched: FetchedPartition): Promise<void> {
+    const { partition } = fetched;
     const outcomes = this.#outcomes.get(partition) ?? new Outcomes();
     this.#outcomes.set(partition, outcomes);
-    return outcomes.settle(batches, highWatermark, async (offset) => {
+    return outcomes.settle(fetched, async (offset) => {
       for (;;) {
         const [answer] = await this.#send(leader, [{ partition, offset }], 0);
         if (answer?.errorCode === ErrorCode.NONE) return answer.batches;
