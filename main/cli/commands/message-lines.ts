@@ -36,8 +36,9 @@ export function jsonLine(message: Message): string {
     ...remarks('key', key),
     ...remarks('value', value),
   });
-  // JSON lets some control characters through raw. They occur only in strings, where an escape means the same.
-  return printable(`${head.slice(0, -1)},"key":${embed(key)},"value":${embed(value)},${tail.slice(1)}`);
+  const line = `${head.slice(0, -1)},"key":${embed(key)},"value":${embed(value)},${tail.slice(1)}`;
+  // JSON lets some control characters and line separators through raw, in strings, where an escape means the same.
+  return printable(line).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
 }
 
 function forPeople({ format, text, bytes, truncated }: Payload, whenAbsent: string): string {

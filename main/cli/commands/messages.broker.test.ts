@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { createTopic, kcat, produce, testBroker, unique, until } from '../../../tests/support/broker.ts';
 import { jsonLines, openCli } from '../../../tests/support/cli.ts';
@@ -55,14 +56,14 @@ test('counts and searches the whole topic unless given a range', async () => {
 
 test('keeps control characters from the terminal', async () => {
   const topic = await createTopic(unique('control'));
-  const text = 'red \x1b[31m, title \x1b]0;x\x07, C1 \x9b2J, \x7f, reversed \u202e, and a\nnew line';
-  await produce(topic, [{ key: text, value: JSON.stringify({ text }), headers: { [text]: text } }]);
+  const noisy = 'red \x1b[31m, title \x1b]0;x\x07, C1 \x9b2J, \x7f, reversed \u202e, and a\nnew line';
+  await produce(topic, [{ key: noisy, value: JSON.stringify({ noisy }), headers: { [noisy]: noisy } }]);
   const cli = await connectedCli();
   for (const args of [[], ['--json']])
     expect((await cli.run(...args, 'messages', topic)).stdout.replaceAll('\n', '')).not.toMatch(
       /[\p{Cc}\u202e]/u,
     );
-  expect(await cli.json('messages', topic)).toMatchObject([{ key: text, value: { text } }]);
+  expect(await cli.json('messages', topic)).toMatchObject([{ key: noisy, value: { noisy } }]);
 });
 
 test('follows until Ctrl+C', async () => {
@@ -77,6 +78,23 @@ test('follows until Ctrl+C', async () => {
   child.kill('SIGINT');
   expect(await once(child, 'exit')).toEqual([0, null]);
   expect(jsonLines(stdout).map(({ value }) => value)).toEqual(['before', 'after']);
+});
+
+test('keeps a record on one line for every reader of lines', async () => {
+  const topic = await createTopic(unique('separators'));
+  const value = 'a\u2028b\u2029c\x85d\re';
+  await produce(topic, [value]);
+  const { stdout } = await (await connectedCli()).run('--json', 'messages', topic);
+  expect(stdout).toMatch(/^[ -~]+\n$/);
+  expect(JSON.parse(stdout).value).toBe(value);
+});
+
+test('ends quietly when its reader leaves', async () => {
+  const topic = await createTopic(unique('pipe'));
+  await kcat(['-P', '-t', topic], { stdin: `${'x'.repeat(200)}\n`.repeat(20_000) });
+  const child = (await connectedCli()).start('messages', topic, '--from', 'earliest', '--follow');
+  child.stdout.once('data', () => child.stdout.destroy());
+  expect(await Promise.all([text(child.stderr), once(child, 'exit')])).toEqual(['', [0, null]]);
 });
 
 test('refuses wrong usage', async () => {
