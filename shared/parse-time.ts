@@ -3,7 +3,7 @@ import { fail } from './problem.ts';
 const AGO = /^-?(\d+(?:\.\d+)?) ?(s|m|min|h|d|w)(?: ago)?$/;
 const UNIT_MS: Record<string, number> = { s: 1e3, m: 6e4, min: 6e4, h: 36e5, d: 864e5, w: 6048e5 };
 const DATE_TIME =
-  /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
+  /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d?\d:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
 
 function parseDateTime(text: string): number {
   const [, year, month, day, time = '00:00', zone = ''] = DATE_TIME.exec(text) ?? [];
@@ -13,7 +13,9 @@ function parseDateTime(text: string): number {
   const offset = /^[zu]/i.test(zone)
     ? 'Z'
     : zone && `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : '00'}`;
-  return Date.parse(`${year}-${month}-${day}T${time}${offset}`);
+  // Kafka's own logs put a comma before the milliseconds.
+  const clock = time.replace(',', '.').replace(/^\d:/, '0$&');
+  return Date.parse(`${year}-${month}-${day}T${clock}${offset}`);
 }
 
 /** A time as people type it: ISO 8601 (local unless it names a zone), a span such as `15m`, or `@` and epoch ms. */
