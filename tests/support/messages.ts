@@ -48,7 +48,12 @@ export async function readAll(laptop: Laptop, query: Query) {
 /** Partition 0 as Kafka's Java consumer and as Headwater read it, in the same notation. */
 export async function readByBoth(laptop: Laptop, bootstrap: string, topic: string) {
   const { stdout } = await runJava(javaSource('Records'), ['read', bootstrap, topic]);
-  const { messages } = await readAll(laptop, { topic, keyFormat: 'hex', valueFormat: 'hex' });
+  const { messages } = await readAll(laptop, {
+    topic,
+    partitions: [0],
+    keyFormat: 'hex',
+    valueFormat: 'hex',
+  });
   const hex = ({ format, text }: Message['key']) =>
     format === 'absent' ? 'null' : format === 'hex' ? text : Buffer.from(text).toString('hex');
   const ours = messages.map(({ offset, timestampMs, key, value, headers }) =>

@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import type { RawRecord } from '../kafka/records/records.ts';
+import { containsFilter } from './filter.ts';
+
+test.each([
+  ['ord-1', 'placed ord-1', true],
+  ['ORD-1', 'placed ord-1', false],
+  ['a.c', 'abc', false],
+  ['café', '{"at":"caf\\u00e9"}', true],
+  ['u00e9', '{"at":"caf\\u00e9"}', false],
+  ['a/b', '{"path":"a\\/b"}', true],
+  ['"id":7', '{\n  "id" : 7\n}', true],
+  ['"id": 7, "n": 1', '{"id":7,"n":1}', true],
+  ['9007199254740993', '{"id":9007199254740993}', true],
+  ['ord-1', '\0\0\0\0\x01ord-1', true],
+  ['002A', '\0\0\0*', true],
+  ['null', null, false],
+])('%j in %j is %s', (text, value, found) => {
+  const record = { value: value === null ? null : Buffer.from(value) } as RawRecord;
+  expect(containsFilter(text, 'auto').matches(record)).toBe(found);
+});
