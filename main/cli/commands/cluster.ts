@@ -8,7 +8,7 @@ import {
 } from '../../../shared/contract/clusters.ts';
 import { plural } from '../../../shared/format.ts';
 import { fail, problem, type Problem } from '../../../shared/problem.ts';
-import { sourcesOf } from '../../engine/clusters/secrets/slots.ts';
+import { sourcesOf } from '../../../shared/secret-slots.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
 import { addConnectionOptions, changesFrom, type ConnectionOptions } from './cluster-options.ts';
 

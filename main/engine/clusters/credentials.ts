@@ -3,7 +3,7 @@ import { fail } from '../../../shared/problem.ts';
 import type { Credentials } from '../kafka/link.ts';
 import { parseConfigFile } from './config/import.ts';
 import { readReference } from './config/providers.ts';
-import { sourcesOf } from './secrets/slots.ts';
+import { sourcesOf } from '../../../shared/secret-slots.ts';
 import type { Vault } from './secrets/vault.ts';
 import { readMaterialFile, type Material } from './tls/material.ts';
 import { tlsCredentials } from './tls/options.ts';

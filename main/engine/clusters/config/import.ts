@@ -9,7 +9,7 @@ import {
 import { fail } from '../../../../shared/problem.ts';
 import { normalizeAddresses } from '../../kafka/address.ts';
 import { splitRegistryUrl } from '../registry-url.ts';
-import { mapSources } from '../secrets/slots.ts';
+import { mapSources } from '../../../../shared/secret-slots.ts';
 import { absolutePath, decodeText, readUserFile } from '../user-files.ts';
 import { parseJaas } from './jaas.ts';
 import { parseProperties } from './properties.ts';

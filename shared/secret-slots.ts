@@ -1,4 +1,4 @@
-import { SLOT_LABELS, type Security, type Slot, type Source } from '../../../../shared/contract/clusters.ts';
+import { SLOT_LABELS, type Security, type Slot, type Source } from './contract/clusters.ts';
 
 type Layers = Record<string, Record<string, Source | null> | null>;
 
