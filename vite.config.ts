@@ -38,6 +38,8 @@ export default defineConfig({
             desktop: fromRoot('main/desktop/main.ts'),
             'engine-process': fromRoot('main/desktop/engine-process.ts'),
             cli: fromRoot('main/cli/start.ts'),
+            // For the demo, which writes its sample metadata through the engine.
+            engine: fromRoot('main/engine/index.ts'),
           },
           output: { chunkFileNames: '[name]-[hash].js' },
         },

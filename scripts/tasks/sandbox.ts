@@ -1,6 +1,6 @@
-import { Command, InvalidArgumentError } from 'commander';
-import { resolve } from 'node:path';
+import { Command } from 'commander';
 import { DEFAULT_PORT, sandboxDown, sandboxStatus, sandboxUp, type SandboxStatus } from '../sandbox/index.ts';
+import { parseDir, parsePort } from '../sandbox/options.ts';
 import { SetupError } from '../setup/error.ts';
 
 const HEADLINES: Record<SandboxStatus['state'], string> = {
@@ -9,17 +9,6 @@ const HEADLINES: Record<SandboxStatus['state'], string> = {
   partial: 'Only part of the sandbox is running. `up` starts the rest.',
   down: 'The sandbox is down.',
 };
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError('Give a number from 1 to 65535, or 0 for any free port.');
-}
-
-// npm runs a script in the project's root, but a relative path means the folder that the user typed it in.
-function parseDir(text: string): string {
-  if (text === '') throw new InvalidArgumentError('Give the path of a folder.');
-  return resolve(process.env.INIT_CWD ?? '.', text);
-}
 
 const quoted = (path: string) =>
   /^[\w@%+=:,./\\-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;

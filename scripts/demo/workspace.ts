@@ -1,0 +1,61 @@
+// The demo's data folder: a connection to the sandbox, and a few notes so that the catalog is not bare.
+import type { Cluster } from '../../shared/contract/clusters.ts';
+import { tagField } from '../../shared/fields.ts';
+import type { Sandbox } from '../sandbox/index.ts';
+import { SetupError } from '../setup/error.ts';
+import { withEngine, type Call } from './engine.ts';
+import { NOTES, type Note } from './notes.ts';
+
+export const CONNECTION = 'sandbox';
+
+/** Adds the connection, or points it at where the sandbox is now. Its name, colour and mode are the user's. */
+async function connect(call: Call, { clientProperties: path, bootstrap }: Sandbox): Promise<Cluster> {
+  const { security } = await call('clusters.import', { path });
+  const usesSandboxLogin = ({ security: { sasl } }: Cluster) =>
+    sasl?.password.from === 'config' && sasl.password.path === path;
+  const all = await call('clusters.list', {});
+
+  const saved = all.find(usesSandboxLogin) ?? all.find(({ name }) => name === CONNECTION);
+  if (!saved) {
+    return call('clusters.add', {
+      name: CONNECTION,
+      environment: 'demo',
+      color: 'teal',
+      bootstrap: [bootstrap],
+      security,
+    });
+  }
+  return call('clusters.update', { cluster: saved.name, changes: { bootstrap: [bootstrap] } });
+}
+
+/** An entity that anyone has ever edited is left alone, even if they cleared it. */
+async function writeNotes(call: Call, cluster: string, notes: Record<string, Note>): Promise<void> {
+  const visible = new Set(
+    (await call('catalog.search', { cluster, query: '' })).map(({ kind, name }) => `${kind}:${name}`),
+  );
+  for (const [entity, { tags = [], ...fields }] of Object.entries(notes)) {
+    if (!visible.has(entity.includes(':') ? entity : `topic:${entity}`)) continue;
+    if ((await call('metadata.history', { cluster, entity })).length > 0) continue;
+    const changes = [
+      ...Object.entries(fields).map(([field, value]) => ({ field, value })),
+      ...tags.map((tag) => ({ field: tagField(tag), value: true })),
+    ];
+    await call('metadata.edit', { targets: [{ cluster, entity }], changes });
+  }
+}
+
+export async function prepareWorkspace(dataDir: string, sandbox: Sandbox): Promise<void> {
+  const { cluster, hasReadEdits } = await withEngine({ dataDir }, async (call) => {
+    const { name } = await connect(call, sandbox);
+    const [status] = await call('sync.run', { cluster: name });
+    if (status?.problem)
+      throw new SetupError(status.problem.message, `To start the demo's data afresh, delete ${dataDir}`);
+    const [workspace] = await call('governance.status', { cluster: name });
+    return { cluster: name, hasReadEdits: workspace?.readProblem === null };
+  });
+  if (!hasReadEdits) return;
+  for (const [user, notes] of Object.entries(NOTES))
+    await withEngine({ dataDir, user }, (call) => writeNotes(call, cluster, notes));
+  // The first edit made the governance topic, which the list of topics should show.
+  await withEngine({ dataDir }, (call) => call('sync.run', { cluster }));
+}
