@@ -133,6 +133,20 @@ test('a login without security.protocol has no effect, as in Kafka, and says so'
 });
 
 test.each([
+  [JAVA.replace('pässw0rd', '{{ CLUSTER_API_SECRET }}'), /placeholder of a template/],
+  [KCAT.replace('=ana', '=<api key>'), /placeholder of a template/],
+  [KCAT.replace('pässw0rd', '"pässw0rd"'), /is in quotes/],
+  [JAVA.replace(/^(?=security|sasl)/gm, 'consumer.'), /consumer.security.protocol has a prefix/],
+])('what is read as written but cannot have been meant gets a warning (%#)', async (text, warning) => {
+  expect((await parse(text)).warnings).toMatchObject([{ message: expect.stringMatching(warning) }]);
+});
+
+test('a JAAS line keeps its meaning in the quotes that a shell needed', async () => {
+  const line = `sasl.jaas.config='${SCRAM} required username="ana" password="p";'`;
+  expect(await passwordOf(HEAD + line)).toEqual(value('p'));
+});
+
+test.each([
   ['', 'full'],
   ['ssl.endpoint.identification.algorithm=HTTPS', 'full'],
   ['ssl.endpoint.identification.algorithm=', 'ca-only'],

@@ -13,9 +13,12 @@ import { mapSources } from '../../../../shared/secret-slots.ts';
 import { absolutePath, decodeText, readUserFile } from '../user-files.ts';
 import { parseJaas } from './jaas.ts';
 import { parseProperties } from './properties.ts';
-import { ConfigReader } from './reader.ts';
+import { ConfigReader, QUOTED } from './reader.ts';
 
 const PROTOCOLS = ['PLAINTEXT', 'SSL', 'SASL_PLAINTEXT', 'SASL_SSL'] as const;
+
+/** Such as Confluent Cloud's {{ CLUSTER_API_KEY }}. */
+const UNFILLED = /^(\{\{[\w -]+\}\}|<[\w -]+>)$/;
 
 /** Matched against the mechanism and the login module. */
 const UNSUPPORTED_LOGINS = [
@@ -35,7 +38,7 @@ function refuseLogin(name: string): never {
 async function readSasl(reader: ConfigReader): Promise<Sasl> {
   const { properties, providers } = reader;
   const written = (await reader.text('sasl.mechanism', 'sasl.mechanisms'))?.split(/\s/)[0];
-  const jaasText = properties.get('sasl.jaas.config');
+  const jaasText = properties.get('sasl.jaas.config')?.replace(QUOTED, '$2');
   const jaas = jaasText
     ? parseJaas(jaasText.startsWith('${') ? await providers.expand(jaasText, 'JAAS config') : jaasText)
     : null;
@@ -64,6 +67,12 @@ async function readSasl(reader: ConfigReader): Promise<Sasl> {
       jaas
         ? 'Give both in sasl.jaas.config. If it spans lines, end each but the last with a backslash.'
         : 'Add sasl.jaas.config, or sasl.username and sasl.password.',
+    );
+  }
+  if ([username, password.from === 'value' ? password.value : ''].some((text) => UNFILLED.test(text))) {
+    reader.warn(
+      'The login still has the placeholder of a template.',
+      'Put your own user name and password in its place.',
     );
   }
   return { mechanism, username: await providers.expand(username, 'user name'), password };
@@ -152,6 +161,13 @@ export async function parseConfig(text: string, baseDir: string): Promise<Import
     reader.warn(
       `The ${layer}.* settings have no effect, because security.protocol is ${protocol ?? 'not set'}.`,
       `To use them, set security.protocol to one that has ${layer.toUpperCase()} in its name.`,
+    );
+  }
+  const prefixed = ignored.find((key) => key.endsWith('.security.protocol'));
+  if (prefixed && !protocol) {
+    reader.warn(
+      `${prefixed} has a prefix, so it has no effect and the connection is in plaintext.`,
+      'Take the prefix off security.protocol and off the sasl.* and ssl.* settings.',
     );
   }
   return {

@@ -6,7 +6,7 @@ import { absolutePath } from '../user-files.ts';
 import type { Properties } from './properties.ts';
 import { Providers } from './providers.ts';
 
-const QUOTED = /^(["'])(.*)\1$/s;
+export const QUOTED = /^(["'])(.*)\1$/s;
 
 /** Reads a config's values by kind, and collects what the user should be warned of. */
 export class ConfigReader {

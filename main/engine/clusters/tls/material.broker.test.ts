@@ -38,6 +38,31 @@ const CONFIGS: Record<string, (dir: string) => string | Promise<string>> = {
     );
     return stores(ca.cert, 'new.p12');
   },
+  'PKCS12 under a password that is not ASCII': (dir) => {
+    openssl(
+      dir,
+      `pkcs12 -export -in ${client.cert} -inkey ${client.key} -out new.p12 -passout pass:pässwörd`,
+    );
+    return `${stores(ca.cert, 'new.p12')}\nssl.keystore.password=pässwörd`;
+  },
+  'stores in base64, as Kubernetes holds them': (dir) => {
+    writeFileSync(join(dir, 'trust'), readFileSync(ca.jks, 'base64'));
+    writeFileSync(join(dir, 'key'), `${readFileSync(client.pkcs12, 'base64')}\n`);
+    return stores('trust', 'key');
+  },
+  'a PKCS7 chain in DER, and a PKCS8 key in DER': (dir) => {
+    openssl(dir, `crl2pkcs7 -nocrl -certfile ${ca.cert} -outform DER -out ca.p7b`);
+    openssl(dir, `pkcs8 -topk8 -nocrypt -in ${client.key} -outform DER -out key.der`);
+    return pems('key.der').replace(ca.cert, 'ca.p7b');
+  },
+  'a PKCS7 chain in PEM, and a PKCS1 key in DER': (dir) => {
+    openssl(dir, `crl2pkcs7 -nocrl -certfile ${ca.cert} -out ca.p7b`);
+    writeFileSync(
+      join(dir, 'key.der'),
+      createPrivateKey(text(client.key)).export({ type: 'pkcs1', format: 'der' }),
+    );
+    return pems('key.der').replace(ca.cert, 'ca.p7b');
+  },
   'PKCS12 with RC2, as Java 8 wrote it': async (dir) => {
     const from = ['-srckeystore', client.jks, '-srcstorepass', password];
     const to = ['-destkeystore', join(dir, 'old.p12'), '-deststorepass', password];

@@ -1,3 +1,4 @@
+import type Forge from 'node-forge';
 import { createPrivateKey, X509Certificate, type KeyObject } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -53,13 +54,29 @@ function wrongPassword(name: string, of: 'store' | 'key', given: string | null):
   );
 }
 
+const loadForge = async () => (await import('node-forge')).default;
+const partsOf = (node: Forge.asn1.Asn1 | undefined) => (Array.isArray(node?.value) ? node.value : []);
+const derOf = ({ asn1 }: typeof Forge, node: Forge.asn1.Asn1) =>
+  Buffer.from(asn1.toDer(node).getBytes(), 'latin1');
+
+/** A .p7b, as Windows exports a chain. node-forge's own reader would refuse all but RSA. */
+async function readPkcs7(bytes: Buffer): Promise<X509Certificate[]> {
+  const forge = await loadForge();
+  const [signedData] = partsOf(partsOf(forge.asn1.fromDer(bytes.toString('latin1')))[1]);
+  const certificates = partsOf(signedData).find(
+    ({ tagClass }) => tagClass === forge.asn1.Class.CONTEXT_SPECIFIC,
+  );
+  return partsOf(certificates).map((each) => new X509Certificate(derOf(forge, each)));
+}
+
 /** A PEM block in a properties file has lost its line breaks, or has them as `\n`. */
-function readPem(name: string, text: string, passwords: Passwords): Contents {
+async function readPem(name: string, text: string, passwords: Passwords): Promise<Contents> {
   const contents: Contents = { certificates: [], keys: [] };
   for (const [, label = '', written = ''] of text.replace(/\\[rn]/g, '\n').matchAll(PEM_BLOCK)) {
     const base64 = written.replace(PEM_HEADER, '').replace(/[^A-Za-z\d+/=]/g, '');
     if (label.endsWith('CERTIFICATE'))
       contents.certificates.push(new X509Certificate(Buffer.from(base64, 'base64')));
+    if (label === 'PKCS7') contents.certificates.push(...(await readPkcs7(Buffer.from(base64, 'base64'))));
     if (!label.endsWith('PRIVATE KEY') || passwords.skipKeys) continue;
     const headers = written.match(PEM_HEADER)?.concat('') ?? [];
     const lines = [
@@ -105,16 +122,27 @@ async function readJks({ name, bytes }: Material, passwords: Passwords): Promise
   return contents;
 }
 
+/** AES takes a password as UTF-8, but node-forge hands it the UTF-16 that suits the MAC and the older ciphers. */
+function unlockPkcs12({ asn1, pkcs12, util }: typeof Forge, bytes: Buffer, password: string) {
+  const pfx = asn1.fromDer(bytes.toString('latin1'));
+  try {
+    return pkcs12.pkcs12FromAsn1(pfx, password);
+  } catch (error) {
+    const utf8 = util.encodeUtf8(password);
+    if (utf8 === password || /MAC could not be verified/.test((error as Error).message)) throw error;
+    // The MAC has just been verified, and is left out of the second try.
+    return pkcs12.pkcs12FromAsn1({ ...pfx, value: partsOf(pfx).slice(0, 2) }, utf8);
+  }
+}
+
 /** Not by Node's own `pfx`, which reads neither a store without a key nor the RC2 of Java 8. */
 async function readPkcs12({ name, bytes }: Material, passwords: Passwords): Promise<Contents> {
-  const { default: forge } = await import('node-forge');
-  const { asn1, pki, pkcs12 } = forge;
-  const toDer = (value: Parameters<typeof asn1.toDer>[0]) =>
-    Buffer.from(asn1.toDer(value).getBytes(), 'latin1');
+  const forge = await loadForge();
+  const { pki } = forge;
   const password = passwords.store ?? passwords.key;
   let store;
   try {
-    store = pkcs12.pkcs12FromAsn1(asn1.fromDer(bytes.toString('latin1')), password ?? '');
+    store = unlockPkcs12(forge, bytes, password ?? '');
   } catch (error) {
     if (/MAC could not be verified|decrypt/.test((error as Error).message))
       wrongPassword(name, 'store', password);
@@ -125,10 +153,10 @@ async function readPkcs12({ name, bytes }: Material, passwords: Passwords): Prom
   for (const bag of store.safeContents.flatMap(({ safeBags }) => safeBags)) {
     if (bag.type === pki.oids.certBag) {
       contents.certificates.push(
-        new X509Certificate(toDer(bag.cert ? pki.certificateToAsn1(bag.cert) : bag.asn1)),
+        new X509Certificate(derOf(forge, bag.cert ? pki.certificateToAsn1(bag.cert) : bag.asn1)),
       );
     } else {
-      const key = toDer(bag.key ? pki.wrapRsaPrivateKey(pki.privateKeyToAsn1(bag.key)) : bag.asn1);
+      const key = derOf(forge, bag.key ? pki.wrapRsaPrivateKey(pki.privateKeyToAsn1(bag.key)) : bag.asn1);
       contents.keys.push(createPrivateKey({ key, format: 'der', type: 'pkcs8' }));
     }
   }
@@ -138,14 +166,26 @@ async function readPkcs12({ name, bytes }: Material, passwords: Passwords): Prom
 /** The bytes tell the format: since Java 9, keytool writes PKCS12 also into a file named .jks. */
 export async function openMaterial(material: Material, passwords: Passwords): Promise<Contents> {
   const { name, bytes } = material;
-  const head = bytes.toString('hex', 0, 8);
+  const head = bytes.toString('hex', 0, 16);
   try {
     if (head.startsWith('feedfeed')) return await readJks(material, passwords);
     // A sequence that begins with the version number 3.
     if (/^30(80|81..|82....|83......)020103/.test(head)) return await readPkcs12(material, passwords);
     if (/^3082....30/.test(head)) return { certificates: [new X509Certificate(bytes)], keys: [] };
+    // A sequence that begins with the identifier of signed data.
+    if (/^30(80|82....|83......)06092a864886f70d010702/.test(head))
+      return { certificates: await readPkcs7(bytes), keys: [] };
+    // A sequence that begins with version 0, and then an algorithm (PKCS8) or a modulus (PKCS1).
+    const [, afterVersion] = /^30(?:[0-7].|81..|82....)020100(..)/.exec(head) ?? [];
+    if (afterVersion) {
+      const type = afterVersion === '30' ? 'pkcs8' : 'pkcs1';
+      return { certificates: [], keys: [createPrivateKey({ key: bytes, format: 'der', type })] };
+    }
     const text = decodeText(bytes);
-    if (text.match(PEM_BLOCK)) return readPem(name, text, passwords);
+    if (text.match(PEM_BLOCK)) return await readPem(name, text, passwords);
+    // As a Kubernetes secret or an environment variable holds any of these.
+    if (/^[A-Za-z\d+/=\s]+$/.test(text))
+      return await openMaterial({ name, bytes: Buffer.from(text, 'base64') }, passwords);
   } catch (error) {
     if (error instanceof ProblemError) throw error;
   }
