@@ -14,14 +14,20 @@ export const jsonLines = (output: string): any[] =>
 
 /** The built CLI as a real process, on one data folder. */
 export function openCli(dataDir = scratchDir(), env: NodeJS.ProcessEnv = {}) {
-  const start = (...args: string[]) =>
-    spawn(process.execPath, [CLI, '--data-dir', dataDir, ...args], {
+  function startWith(input: string, args: string[]) {
+    const child = spawn(process.execPath, [CLI, '--data-dir', dataDir, ...args], {
       env: { ...process.env, ...env },
-      stdio: ['ignore', 'pipe', 'pipe'],
     });
+    // A command may end without reading its input.
+    child.stdin.on('error', () => {}).end(input);
+    return child;
+  }
+  const start = (...args: string[]) => startWith('', args);
+  const run = (...args: string[]) => pipe('', ...args);
 
-  async function run(...args: string[]) {
-    const child = start(...args);
+  /** Runs a command with this on its standard input. */
+  async function pipe(input: string, ...args: string[]) {
+    const child = startWith(input, args);
     const [stdout, stderr, [code]] = await Promise.all([
       text(child.stdout),
       text(child.stderr),
@@ -37,5 +43,5 @@ export function openCli(dataDir = scratchDir(), env: NodeJS.ProcessEnv = {}) {
     return jsonLines(stdout);
   }
 
-  return { dataDir, start, run, json };
+  return { dataDir, start, run, pipe, json };
 }
