@@ -30,7 +30,10 @@ export const test = base.extend<{ newLaptop: (user?: string) => Laptop }>({
     const pageErrors: string[] = [];
     await use((user = 'operator') => {
       const dataDir = mkdtempSync(join(root, 'laptop-'));
-      const env = { ...process.env, HEADWATER_USER: user } as Record<string, string>;
+      const env = { ...process.env, HEADWATER_USER: user, HEADWATER_KEYCHAIN: 'off' } as Record<
+        string,
+        string
+      >;
       return {
         dataDir,
         async cli(...args) {
