@@ -61,6 +61,8 @@ export class Background {
   }
 
   restart(): void {
+    // After a sleep, a refresh that was under way would wait on dead sockets until they time out.
+    for (const { key } of this.#context.connections.list()) this.#refresher.stop(key);
     for (const stop of this.#running.values()) stop.abort();
     this.#running.clear();
     this.reconcile();

@@ -4,6 +4,7 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
 import { Serial } from '../serial.ts';
+import type { CacheTarget } from './entities.ts';
 import { saveParts, saveUnreachable } from './parts.ts';
 import { saveAccess } from './save-access.ts';
 import { saveBrokers } from './save-brokers.ts';
@@ -11,11 +12,20 @@ import { knownGroups, saveGroups } from './save-groups.ts';
 import { saveTopics } from './save-topics.ts';
 import { surveyCluster, type Survey } from './survey.ts';
 
+export function saveSurvey(target: CacheTarget, survey: Survey): void {
+  saveBrokers(target, survey);
+  saveTopics(target, survey);
+  saveGroups(target, survey);
+  saveAccess(target, survey);
+  saveParts(target, survey);
+}
+
 /** Refreshes the cache of each connection, one run at a time. */
 export class Refresher {
   readonly #context: Context;
   readonly #serial = new Serial<number>();
   readonly #running = new Map<number, { progress: SyncProgress | null; stop: AbortController }>();
+  readonly #stopAsked = new Set<number>();
 
   constructor(context: Context) {
     this.#context = context;
@@ -23,14 +33,17 @@ export class Refresher {
 
   /** A cluster that cannot be reached is no error here: it is recorded in the parts' status. */
   refresh(key: number): Promise<void> {
+    this.#stopAsked.delete(key);
     return this.#serial.run(key, async () => {
+      if (this.#stopAsked.has(key)) throw new ProblemError(STOPPED);
       const connection = this.#context.connections.byKey(key);
       if (connection && !connection.recording) await this.#refresh(connection);
     });
   }
 
-  /** The cache stays as it was before the stopped run. */
+  /** Also stops a run that waits its turn. The cache stays as it was. */
   stop(key: number): void {
+    this.#stopAsked.add(key);
     this.#running.get(key)?.stop.abort();
   }
 
@@ -85,11 +98,7 @@ export class Refresher {
     store.transaction(() => {
       // It may have been removed, or pointed at another cluster, while the brokers were being asked.
       if (connections.byKey(key)?.clusterId !== target.clusterId) return;
-      saveBrokers(target, survey);
-      saveTopics(target, survey);
-      saveGroups(target, survey);
-      saveAccess(target, survey);
-      saveParts(target, survey);
+      saveSurvey(target, survey);
     });
   }
 }

@@ -63,22 +63,18 @@ export function saveGroups(target: CacheTarget, survey: Survey): void {
   for (const group of listed) saveGroup(target.store, rowId(group.name), group, survey);
   for (const name of unreached) markUnreached(target.store, rowId(name));
 
-  const reads = (topicsOf: (group: DiscoveredGroup) => { topic: string }[] | null | undefined) =>
-    listed.flatMap((group) =>
+  const groupId = (name: string) => kafkaId(target.clusterId, 'group', name);
+  const recordReads = (source: string, topicsOf: (group: DiscoveredGroup) => { topic: string }[] | null) => {
+    const edges = listed.flatMap((group) =>
       [...new Set(topicsOf(group)?.map(({ topic }) => topic))].map((topic) => ({
         from: kafkaId(target.clusterId, 'topic', topic),
-        to: kafkaId(target.clusterId, 'group', group.name),
+        to: groupId(group.name),
         relation: 'reads',
       })),
     );
-  recordEdges(
-    target,
-    { source: 'group-assignment', grade: 'observed' },
-    reads(({ members }) => members?.flatMap(({ assignment }) => assignment)),
-  );
-  recordEdges(
-    target,
-    { source: 'group-commit', grade: 'observed' },
-    reads(({ commits }) => commits),
-  );
+    const unread = listed.filter((group) => group.problem && !topicsOf(group)).map(({ name }) => name);
+    recordEdges(target, { source, grade: 'observed' }, edges, [...unread, ...unreached].map(groupId));
+  };
+  recordReads('group-assignment', ({ members }) => members?.flatMap(({ assignment }) => assignment) ?? null);
+  recordReads('group-commit', ({ commits }) => commits);
 }

@@ -88,13 +88,28 @@ async function surveyGroups(
   };
 }
 
-async function surveyOffsets(client: KafkaClient, topics: TopicMetadata[]): Promise<Survey['offsets']> {
+async function surveyOffsets(
+  client: KafkaClient,
+  all: TopicMetadata[],
+  down: Survey['down'],
+): Promise<Survey['offsets']> {
+  // A broker that hangs has cost one time-out already, and is not waited for twice more.
+  const downLeaders = new Set(
+    all.flatMap(({ partitions }) => partitions.map(({ leader }) => down.get(leader ?? -1))),
+  );
+  const topics = all.map(({ name, partitions }) => ({
+    name,
+    partitions: partitions.filter(({ leader }) => !down.has(leader ?? -1)),
+  }));
   // Start first: retention may move it past an end that was read earlier.
   const start = await listOffsets(client, topics, 'start');
   const end = await listOffsets(client, topics, 'end');
   return {
     found: { start: start.offsets, end: end.offsets },
-    problems: end.problems.length > 0 ? end.problems : start.problems,
+    problems: [
+      ...[...downLeaders].filter((problem) => problem !== undefined),
+      ...(end.problems.length > 0 ? end.problems : start.problems),
+    ],
   };
 }
 
@@ -150,7 +165,7 @@ export async function surveyCluster(
     // After the commits, so that a commit is never ahead of the end it is compared with.
     track(
       'offsets',
-      readingGroups.then(() => surveyOffsets(client, topics)),
+      Promise.all([readingGroups, ...probes]).then(() => surveyOffsets(client, topics, down)),
     ),
     track('configs', surveyConfigs(client, topics)),
     track(
@@ -165,7 +180,6 @@ export async function surveyCluster(
       'quotas',
       attempt(() => readQuotas(client)),
     ),
-    ...probes,
   ]);
   return {
     metadata,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt, toProblem, type Problem } from '../../../shared/problem.ts';
+import { attempt, type Problem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
@@ -91,9 +91,12 @@ export class Courier {
         await work();
         return null;
       } catch (error) {
-        const { code, retriable } = toProblem(error);
-        const delayMs = retriable && PASSING_CODES.includes(code) ? RETRY_DELAYS_MS[tries] : undefined;
-        if (delayMs === undefined) return explain(this.#context, 'governance', error);
+        const problem = explain(this.#context, 'governance', error);
+        // The topic was there a moment ago. The next look tells whether it is very new or gone.
+        const retriable = problem.retriable || problem.code === 'unknown-topic';
+        const delayMs =
+          retriable && PASSING_CODES.includes(problem.code) ? RETRY_DELAYS_MS[tries] : undefined;
+        if (delayMs === undefined) return { ...problem, retriable };
         await sleep(delayMs, undefined, { signal: this.#context.closing });
       }
     }

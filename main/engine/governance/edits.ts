@@ -1,5 +1,5 @@
 import { v7 as uuidV7 } from 'uuid';
-import { isMemberField, isTextField, TAG_PREFIX, tagField, tagOf } from '../../../shared/fields.ts';
+import { isMemberField, isTextField, tagField, tagOf } from '../../../shared/fields.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { ResolvedEntity } from '../catalog/entities.ts';
 import type { Context } from '../context.ts';
@@ -137,19 +137,17 @@ export function erase(context: Context, entity: ResolvedEntity, decision: Stored
   const { store } = context;
   const { workspace, via } = placeOf(context, entity);
   // A tag's text is in the name of its field, so that has to go, from adding and removing alike.
-  const isTag = tagOf(decision.field) !== null;
+  const set = isMemberField(decision.field) ? /^\w+:/.exec(decision.field)?.[0] : undefined;
   const written = writeLedger(store, workspace, (ledger) =>
     decisionsOn(store, workspace, decision.subject, decision.field)
       .filter(
         ({ id, value, redacted }) =>
           id === decision.id ||
-          (!redacted && (isTag || (value !== null && sameValue(decision.field, value, decision.value)))),
+          (!redacted &&
+            (set !== undefined || (value !== null && sameValue(decision.field, value, decision.value)))),
       )
       .map((copy) => {
-        ledger.decide(
-          decisionEvent({ ...copy, field: isTag ? TAG_PREFIX : copy.field, redacted: true }),
-          via,
-        );
+        ledger.decide(decisionEvent({ ...copy, field: set ?? copy.field, redacted: true }), via);
         return copy.id;
       }),
   );

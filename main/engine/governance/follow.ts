@@ -7,6 +7,7 @@ import { hostedWorkspaces, type Courier } from './courier.ts';
 import { savedOffset } from './reader.ts';
 
 const LONG_POLL_MS = 20_000;
+const FIRST_CONTACT_POLL_MS = 500;
 const NO_TOPIC_POLL_MS = 5000;
 const RETRY_BLOCKED_MS = 120_000;
 const MAX_BACKOFF_MS = 30_000;
@@ -43,6 +44,8 @@ export function governanceFollower(
   return async function round(): Promise<number> {
     const hosted = () => hostedWorkspaces(context, host);
     if (hosted().length === 0) return MAX_BACKOFF_MS;
+    // The refresher makes the first contact, and knows not to repeat a refused login.
+    if (hosted().some(({ workspace }) => workspace === null)) return FIRST_CONTACT_POLL_MS;
     // A refusal is logged by the broker, so it is not invited again on every round.
     const retryBlocked = Date.now() - retriedBlockedAt > RETRY_BLOCKED_MS;
     if (retryBlocked) retriedBlockedAt = Date.now();

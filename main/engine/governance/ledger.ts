@@ -45,8 +45,12 @@ class Ledger {
     }
     const known = decisionById(this.#store, this.#workspace, event.id);
     if (known?.redacted && !event.redacted) {
-      // A late copy now follows the erasure on the topic, and compaction would keep the copy.
-      if (known.onTopic && repairVia !== null) this.enqueue(event.id, repairVia);
+      // Compaction would keep this copy, unless the erasure follows it under the same key.
+      this.#run('UPDATE decisions SET record_key = @key WHERE workspace = @workspace AND id = @id', {
+        key,
+        id: event.id,
+      });
+      if (repairVia !== null) this.enqueue(event.id, repairVia);
       return;
     }
     this.#put(event, key ?? Buffer.alloc(0));

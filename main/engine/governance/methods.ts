@@ -6,6 +6,7 @@ import type { Context, Handlers } from '../context.ts';
 import type { Courier } from './courier.ts';
 import { decisionById, loadDecisions } from './decisions.ts';
 import { commitEdits, erase, normalizeChange, undoOf, type Edit } from './edits.ts';
+import { sortableTime } from './events.ts';
 import { writeLedger } from './ledger.ts';
 import { decisionPresenter, fieldStates, IS_MISSING, undelivered, workspaceStatus } from './views.ts';
 
@@ -52,10 +53,23 @@ export function governanceHandlers(context: Context, courier: Courier): Handlers
   }
 
   async function apply(entities: ResolvedEntity[], edits: Edit[], wait: boolean): Promise<EditResult> {
+    const askedAt = sortableTime(context.now());
     const { written, unchanged } = commitEdits(context, edits);
     await deliver(entities, wait);
+    const editedSince = ({ entity, field }: Edit) =>
+      loadDecisions(
+        store,
+        entity.connection.workspace,
+        'subject = @id AND field = @field AND live AND source = @author AND time >= @askedAt',
+        { id: entity.id, field, author: context.author, askedAt },
+      ).length > 0;
     // What looked like no change may be one after all, now that the topic has been read.
-    const late = wait ? commitEdits(context, unchanged) : { written: [], unchanged };
+    const late = wait
+      ? commitEdits(
+          context,
+          unchanged.filter((edit) => !editedSince(edit)),
+        )
+      : { written: [], unchanged };
     if (late.written.length > 0) await deliver(entities, wait);
     // Repeating an edit that is still waiting must report its state, not success.
     const standing = late.unchanged.flatMap(({ entity, field }) =>
@@ -96,9 +110,18 @@ export function governanceHandlers(context: Context, courier: Courier): Handlers
         decisionPresenter(context, connection),
       );
     },
-    'metadata.edit'({ targets, changes, wait }) {
-      const normalized = changes.map(normalizeChange);
-      const entities = targets.map((target) => resolveEntity(context, target));
+    async 'metadata.edit'({ targets, changes, wait }) {
+      // Of two changes to one field, the last counts.
+      const normalized = [
+        ...new Map(changes.map(normalizeChange).map((each) => [each.field, each])).values(),
+      ];
+      const resolve = () => targets.map((target) => resolveEntity(context, target));
+      let entities = resolve();
+      if (entities.some(({ connection }) => connection.workspace === null)) {
+        // Only a first contact can tell which workspace the edit belongs to.
+        await deliver(entities, true);
+        entities = resolve();
+      }
       return apply(
         entities,
         entities.flatMap((entity) => normalized.map((change) => ({ ...change, entity }))),

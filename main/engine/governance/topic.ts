@@ -27,7 +27,15 @@ const TOPIC_CONFIG = {
 
 const shellWord = (word: string) =>
   /^[\w.,:=@/-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-const bootstrapFlag = ({ bootstrap }: Connection) => `--bootstrap-server ${shellWord(bootstrap.join(','))}`;
+
+function connectFlags({ bootstrap, security }: Connection): string {
+  const login = security.sasl || security.tls ? ' --command-config admin.properties' : '';
+  return `--bootstrap-server ${shellWord(bootstrap.join(','))}${login}`;
+}
+
+/** Only the broker knows how it maps a certificate's subject to a name. */
+const principalOf = ({ security: { sasl, tls } }: Connection) =>
+  `User:${sasl?.username ?? (tls?.certificate ? 'YOUR_CERTIFICATE_SUBJECT' : 'ANONYMOUS')}`;
 
 /** Turns a denial on the governance topic into the exact command that cures it. */
 export function withAclCommand(
@@ -37,10 +45,10 @@ export function withAclCommand(
 ): Problem {
   if (problem.code !== 'denied') return problem;
   const flags = operations.map((operation) => `--operation ${operation}`).join(' ');
-  const principal = shellWord('User:YOUR_PRINCIPAL');
+  const principal = shellWord(principalOf(host));
   return {
     ...problem,
-    remedy: `Ask a Kafka administrator for ${operations.join(' and ').toUpperCase()} on topic ${topic}: kafka-acls.sh ${bootstrapFlag(host)} --add --allow-principal ${principal} ${flags} --topic ${topic}`,
+    remedy: `Ask a Kafka administrator for ${operations.join(' and ').toUpperCase()} on topic ${topic}: kafka-acls.sh ${connectFlags(host)} --add --allow-principal ${principal} ${flags} --topic ${topic}`,
   };
 }
 
@@ -78,7 +86,7 @@ export async function createTopic(channel: Channel): Promise<void> {
         problem.code === 'denied'
           ? problem.message
           : `${problem.message} ${result.errorMessage ?? ''}`.trim(),
-      remedy: `Ask a Kafka administrator for CREATE on topic ${topic}, or to run: kafka-topics.sh ${bootstrapFlag(host)} --create --topic ${topic} --partitions 1 --replication-factor ${replicationFactor} ${settings}`,
+      remedy: `Ask a Kafka administrator for CREATE on topic ${topic}, or to run: kafka-topics.sh ${connectFlags(host)} --create --topic ${topic} --partitions 1 --replication-factor ${replicationFactor} ${settings}`,
     });
   }
   // Each broker hears of a new topic a moment after the controller has made it.
@@ -107,6 +115,6 @@ export async function assertCompactOnly({ client, topic, host }: Channel): Promi
   fail(
     'unsafe-topic',
     `The governance topic ${topic} has cleanup.policy=${policy}, so Kafka would delete old decisions.`,
-    `Choose another topic, or run: kafka-configs.sh ${bootstrapFlag(host)} --alter --topic ${topic} --add-config cleanup.policy=compact`,
+    `Ask a Kafka administrator to run: kafka-configs.sh ${connectFlags(host)} --alter --topic ${topic} --add-config cleanup.policy=compact`,
   );
 }

@@ -43,7 +43,11 @@ function answer<T>(group: string, errorCode: number, value: () => T): Answers<T>
   if (errorCode === ErrorCode.GROUP_ID_NOT_FOUND) return [group, null];
   const problem = kafkaProblem(errorCode, {
     action: `describe group ${group}`,
-    right: `DESCRIBE on group ${group}`,
+    // A new-protocol group is refused whole if any topic that it reads is hidden.
+    right:
+      errorCode === ErrorCode.TOPIC_AUTHORIZATION_FAILED
+        ? `DESCRIBE on every topic that ${group} reads`
+        : `DESCRIBE on group ${group}`,
   });
   return [group, { ok: false, problem }];
 }

@@ -24,7 +24,8 @@ export const lineageHandlers = (context: Context): Handlers<typeof lineageMethod
             [to, null],
           ]),
         );
-    const shown = new Map([...reached].slice(0, limit));
+    const nearestFirst = [...reached].sort(([, a], [, b]) => Math.abs(a ?? 0) - Math.abs(b ?? 0));
+    const shown = new Map(nearestFirst.slice(0, limit));
     return {
       focus: focus?.id ?? null,
       nodes: [...shown].map(([id, distance]) => ({
