@@ -1,5 +1,11 @@
 import { passingProblem, problem, type Problem } from '../../../shared/problem.ts';
 
+export const DAMAGED = problem(
+  'database-damaged',
+  'headwater.db in the data folder is damaged, or is not a Headwater database.',
+  'Move it aside and add your connections again. Published edits come back from the governance topic.',
+);
+
 /** The SQLite failures that an operator can do something about. */
 export function storageProblem(error: unknown): Problem | null {
   const code = String((error as { code?: unknown } | null)?.code);
@@ -17,13 +23,7 @@ export function storageProblem(error: unknown): Problem | null {
       'Free some space and try again.',
     );
   }
-  if (code === 'SQLITE_NOTADB' || code.startsWith('SQLITE_CORRUPT')) {
-    return problem(
-      'database-damaged',
-      'headwater.db in the data folder is damaged, or is not a Headwater database.',
-      'Move it aside and add your connections again. Published edits come back from the governance topic.',
-    );
-  }
+  if (code === 'SQLITE_NOTADB' || code.startsWith('SQLITE_CORRUPT')) return DAMAGED;
   if (code.startsWith('SQLITE_READONLY') || code.startsWith('SQLITE_CANTOPEN')) {
     return problem(
       'data-folder',

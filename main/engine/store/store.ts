@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fail, ProblemError } from '../../../shared/problem.ts';
 import { MIGRATIONS } from './migrations/index.ts';
-import { storageProblem } from './problems.ts';
+import { DAMAGED, storageProblem } from './problems.ts';
 
 export type SqlParams = Record<string, string | number | bigint | Buffer | null>;
 
@@ -85,6 +85,9 @@ export class Store {
         'Update Headwater, or use another folder with --data-dir. Nothing was changed.',
       );
     }
+    // Tables with no version are another program's.
+    if (this.count('SELECT count(*) FROM sqlite_schema, pragma_user_version WHERE user_version = 0') > 0)
+      throw new ProblemError(DAMAGED);
     this.#enableWal();
     // An acknowledged edit must survive a power cut, and an erased value must leave the file.
     this.#db.exec('PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON');
