@@ -1,1 +1,17 @@
-export {};
+import './ui/base.css';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { followClusters } from './clusters/store.ts';
+import { App } from './shell/App.tsx';
+import { listenForCommands } from './shell/commands.ts';
+import { restoreTheme } from './shell/theme.ts';
+
+restoreTheme();
+followClusters();
+listenForCommands();
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);

@@ -18,6 +18,7 @@ const CONTENT_TYPES: Record<string, string> = {
 const CONTENT_SECURITY_POLICY = [
   "default-src 'self'",
   "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data:",
   "connect-src 'none'",
   "object-src 'none'",
   "frame-src 'none'",

@@ -41,19 +41,25 @@ export function watch<Name extends MethodName>(
 
 /**
  * The live result of a read method; a null input asks nothing. An answer to an earlier input is never
- * shown, unless `keepPrevious` asks for that to avoid flicker while typing.
+ * shown, unless `keepPrevious` asks for that to avoid flicker while typing; `answered` is then the input
+ * that it belongs to.
  */
 export function useQuery<Name extends MethodName>(
   name: Name,
   input: Input<Name> | null,
   { keepPrevious = false } = {},
-): Query<Output<Name>> {
+): Query<Output<Name>> & { answered: Input<Name> | undefined } {
   const key = JSON.stringify([name, input]);
-  const [latest, setLatest] = useState<{ key: string; reply: Reply<Output<Name>> } | null>(null);
+  const [latest, setLatest] = useState<{ key: string; input: Input<Name>; reply: Reply<Output<Name>> }>();
   useEffect(() => {
     const [name, input] = JSON.parse(key) as [Name, Input<Name> | null];
-    if (input !== null) return watch(name, input, (reply) => setLatest({ key, reply }));
+    if (input !== null) return watch(name, input, (reply) => setLatest({ key, input, reply }));
   }, [key]);
-  const reply = latest?.key === key || (keepPrevious && input !== null) ? latest?.reply : undefined;
-  return { data: reply?.ok ? reply.value : undefined, problem: reply?.ok === false ? reply.problem : null };
+  const { reply, input: answered } =
+    ((latest?.key === key || (keepPrevious && input !== null)) && latest) || {};
+  return {
+    data: reply?.ok ? reply.value : undefined,
+    problem: reply?.ok === false ? reply.problem : null,
+    answered,
+  };
 }

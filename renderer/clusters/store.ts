@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Cluster } from '../../shared/contract/clusters.ts';
-import type { ClusterStatus } from '../../shared/contract/discovery.ts';
+import type { ClusterStatus, Part } from '../../shared/contract/discovery.ts';
 import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
@@ -55,3 +55,12 @@ export function followClusters(): void {
     }));
   });
 }
+
+/** The statuses of one cluster, or of all. */
+export const useStatuses = (cluster: string | undefined) =>
+  useClusters(({ statuses }) => statuses).filter(
+    (status) => cluster === undefined || status.cluster === cluster,
+  );
+
+export const usePart = (cluster: string, wanted: Part) =>
+  useClusterStatus(cluster)?.parts.find(({ part }) => part === wanted);

@@ -40,6 +40,8 @@ export interface TableProps<Row> {
   isSelected?: (row: Row) => boolean;
   /** Told the first and last row in or near view. */
   onRange?: (first: number, last: number) => void;
+  /** The table goes back to its first row when this changes. */
+  orderKey?: string;
   initialScrollPx?: number;
   onScroll?: (scrollPx: number) => void;
   /** Grows with its rows up to this many, for a table inside a scrolling page. Otherwise it fills its parent. */
@@ -75,7 +77,7 @@ function HeaderCell<Row>({
 
 /** A virtualised table: only the rows in view exist in the page. */
 export function Table<Row>(props: TableProps<Row>) {
-  const { label, columns, rowCount, rowAt, onOpen, onRange, maxRows } = props;
+  const { label, columns, rowCount, rowAt, onOpen, onRange, maxRows, orderKey } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [cursor, setCursor] = useState(0);
@@ -95,6 +97,14 @@ export function Table<Row>(props: TableProps<Row>) {
   useEffect(() => {
     if (first !== undefined && last !== undefined) onRange?.(first, last);
   }, [first, last, onRange]);
+
+  const shownOrder = useRef(orderKey);
+  useEffect(() => {
+    if (shownOrder.current === orderKey) return;
+    shownOrder.current = orderKey;
+    setCursor(0);
+    scroller.current?.scrollTo({ top: 0 });
+  }, [orderKey]);
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target !== event.currentTarget) return;

@@ -9,6 +9,8 @@ import './layout.css';
 interface PageProps {
   title: string;
   icon?: LucideIcon;
+  /** In place of an icon. */
+  mark?: ReactNode;
   /** Shown before the title. */
   crumbs?: ReactNode;
   /** Shown after the title. */
@@ -18,7 +20,7 @@ interface PageProps {
 }
 
 /** A header with back and forward, above a column that fills the window. */
-export function Page({ title, icon: Icon, crumbs, badges, actions, children }: PageProps) {
+export function Page({ title, icon: Icon, mark, crumbs, badges, actions, children }: PageProps) {
   const { back, forward } = useNavigation();
   return (
     <>
@@ -28,7 +30,7 @@ export function Page({ title, icon: Icon, crumbs, badges, actions, children }: P
           <IconButton icon={ArrowRight} label="Forward" disabled={forward.length === 0} onClick={goForward} />
         </span>
         {crumbs && <span className="page-crumbs">{crumbs}</span>}
-        {Icon && <Icon />}
+        {Icon ? <Icon /> : mark}
         <h1 className="truncate" title={title}>
           {title}
         </h1>

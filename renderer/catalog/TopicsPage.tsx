@@ -1,0 +1,76 @@
+import { CircleCheck } from 'lucide-react';
+import type { Topic } from '../../shared/contract/catalog.ts';
+import { formatBytes, formatCount } from '../../shared/format.ts';
+import { BulkEditor } from '../metadata/BulkEditor.tsx';
+import { navigate, routeOf } from '../shell/navigation.ts';
+import { Retention, TopicHealth } from '../topic/labels.tsx';
+import { figureColumn } from '../ui/columns.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import { Switch } from '../ui/inputs.tsx';
+import type { Column } from '../ui/Table.tsx';
+import { nameColumn, OWNER_COLUMN, TAGS_COLUMN } from './entity-columns.tsx';
+import { iconOf } from './kinds.ts';
+import { useLists } from './list-store.ts';
+import { ListPage } from './ListPage.tsx';
+import { useList } from './use-list.ts';
+import { useSelection } from './use-selection.tsx';
+
+const COLUMNS: Column<Topic>[] = [
+  nameColumn<Topic>('Topic', (topic) => <TopicHealth topic={topic} />),
+  OWNER_COLUMN,
+  TAGS_COLUMN,
+  figureColumn('partitions', 'Partitions', 88),
+  {
+    ...figureColumn('recordsAtMost', 'Records ≤', 100, formatCount),
+    hint: 'End minus start offsets. Compaction and transaction markers make the true count smaller.',
+  },
+  { ...figureColumn('sizeBytes', 'Size', 84, formatBytes), hint: 'One copy of the data, without replicas' },
+  { ...figureColumn('retentionMs', 'Retention', 96), cell: (topic) => <Retention topic={topic} /> },
+  { ...figureColumn('groups', 'Groups', 76), hint: 'Visible consumer groups that read it' },
+];
+
+export function TopicsPage() {
+  const { internal, unhealthy, topics } = useLists();
+  // Someone who types an underscore first is looking for an internal topic.
+  const list = useList('topics', {
+    internal: internal || unhealthy || topics.query.startsWith('_'),
+    unhealthy,
+  });
+  const selection = useSelection(list);
+  return (
+    <ListPage
+      title="Topics"
+      icon={iconOf('topic')}
+      list={list}
+      placeholder="Filter by name, tag:PII, owner:payments"
+      alsoShows={['offsets', 'sizes', 'configs']}
+      columns={[selection.column, ...COLUMNS]}
+      onOpen={(topic) => navigate(routeOf(topic))}
+      onToggle={selection.toggle}
+      isSelected={selection.has}
+      controls={
+        <>
+          <Switch checked={unhealthy} onChange={(unhealthy) => useLists.setState({ unhealthy })}>
+            Unhealthy only
+          </Switch>
+          <Switch checked={internal} onChange={(internal) => useLists.setState({ internal })}>
+            Internal
+          </Switch>
+        </>
+      }
+      empty={
+        unhealthy ? (
+          <EmptyState icon={CircleCheck} title="No unhealthy topics">
+            At the last refresh, every visible partition had a leader and all of its replicas in sync.
+          </EmptyState>
+        ) : (
+          <EmptyState icon={iconOf('topic')} title="No topics are visible">
+            Either there are none, or this login may not describe them. Kafka does not say which.
+          </EmptyState>
+        )
+      }
+    >
+      <BulkEditor entities={selection.entities} onClear={selection.clear} />
+    </ListPage>
+  );
+}

@@ -1,0 +1,59 @@
+import { GitMerge } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Entity, Metadata } from '../../shared/contract/common.ts';
+import { Sensitivity, TagList } from '../metadata/labels.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import type { SortableColumn } from '../ui/columns.tsx';
+import type { Column } from '../ui/Table.tsx';
+import { None } from '../ui/values.tsx';
+import { EntityLink } from './links.tsx';
+
+export const nameColumn = <Row extends Entity & Metadata>(
+  header: string,
+  badges?: (row: Row) => ReactNode,
+): SortableColumn<Row> => ({
+  id: 'name',
+  header,
+  width: 'minmax(170px, 2fr)',
+  sortable: true,
+  sortBy: ({ name }) => name,
+  cell: (row) => (
+    <span className="row name-cell">
+      <EntityLink entity={row} />
+      {badges?.(row)}
+      {row.conflicts.length > 0 && (
+        <Badge tone="warning" icon={GitMerge} title={`Edits disagree on: ${row.conflicts.join(', ')}`}>
+          conflict
+        </Badge>
+      )}
+    </span>
+  ),
+});
+
+export const OWNER_COLUMN: SortableColumn<Metadata> = {
+  id: 'owner',
+  header: 'Owner',
+  width: 'minmax(90px, 0.9fr)',
+  sortable: true,
+  sortBy: ({ owner }) => owner,
+  cell: ({ owner }) =>
+    owner === null ? (
+      <None />
+    ) : (
+      <span className="soft" title={owner}>
+        {owner}
+      </span>
+    ),
+};
+
+export const TAGS_COLUMN: Column<Metadata> = {
+  id: 'tags',
+  header: 'Tags',
+  width: 'minmax(120px, 1.9fr)',
+  cell: ({ tags, sensitivity }) => (
+    <span className="row tight">
+      {sensitivity && <Sensitivity value={sensitivity} />}
+      <TagList tags={tags} max={2} />
+    </span>
+  ),
+};

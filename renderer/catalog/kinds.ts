@@ -1,0 +1,15 @@
+import { Box, Braces, KeyRound, Layers, Users, type LucideIcon } from 'lucide-react';
+
+const ICONS = new Map<string, LucideIcon>([
+  ['topic', Layers],
+  ['group', Users],
+  ['principal', KeyRound],
+  ['field', Braces],
+]);
+
+export const iconOf = (kind: string): LucideIcon => ICONS.get(kind) ?? Box;
+
+export const labelOf = (kind: string): string => kind.charAt(0).toUpperCase() + kind.slice(1);
+
+/** Kafka's constants, such as DESCRIBE_CONFIGS, in words. */
+export const inWords = (constant: string): string => labelOf(constant.toLowerCase().replaceAll('_', ' '));

@@ -1,0 +1,31 @@
+import type { Entity } from '../../shared/contract/common.ts';
+import { routeOf } from '../shell/navigation.ts';
+import { Link } from '../ui/Link.tsx';
+import './catalog.css';
+import { iconOf } from './kinds.ts';
+
+export function EntityLink({ entity, withIcon }: { entity: Entity; withIcon?: boolean }) {
+  const Icon = iconOf(entity.kind);
+  return (
+    <Link to={routeOf(entity)} title={entity.name} className="link entity-link">
+      {withIcon && <Icon />}
+      <span className="truncate">{entity.name || '(empty name)'}</span>
+    </Link>
+  );
+}
+
+export const TopicLink = ({ cluster, name }: { cluster: string; name: string }) => (
+  <Link to={{ page: 'topic', cluster, name }} title={name}>
+    {name}
+  </Link>
+);
+
+export function PrincipalLink({ cluster, name }: { cluster: string; name: string }) {
+  const type = /^\w+:/.exec(name)?.[0] ?? '';
+  return (
+    <Link to={{ page: 'principal', cluster, name }} title={name}>
+      <span className="muted">{type}</span>
+      {name.slice(type.length)}
+    </Link>
+  );
+}

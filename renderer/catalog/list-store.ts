@@ -1,0 +1,42 @@
+import { create } from 'zustand';
+import { setScope } from '../clusters/store.ts';
+import { navigate } from '../shell/navigation.ts';
+import type { Sort } from '../ui/Table.tsx';
+
+export type ListName = 'topics' | 'groups' | 'acls' | 'quotas';
+
+interface ListView {
+  query: string;
+  sort: Sort;
+}
+
+const sortedBy = (by: string): ListView => ({ query: '', sort: { by, descending: false } });
+
+/** Outlives the pages, so that Back finds a list as it was left. */
+export const useLists = create<Record<ListName, ListView> & { internal: boolean; unhealthy: boolean }>(
+  () => ({
+    topics: sortedBy('name'),
+    groups: sortedBy('name'),
+    acls: sortedBy('principal'),
+    quotas: sortedBy('user'),
+    internal: false,
+    unhealthy: false,
+  }),
+);
+
+/** Kept out of the store, which would render the list again at every pixel. */
+export const scrollPositions = new Map<ListName, { orderKey: string; px: number }>();
+
+export const changeList = (list: ListName, change: Partial<ListView>) =>
+  useLists.setState((lists) => ({ [list]: { ...lists[list], ...change } }));
+
+export const filterTerm = (name: string, value: string): string =>
+  /[\s"]/.test(value) ? `${name}:"${value.replaceAll('"', '""')}"` : `${name}:${value}`;
+
+/** Opens a list on a query, across clusters unless one is named. */
+export function openList(list: ListName, query: string, cluster?: string): void {
+  setScope(cluster);
+  changeList(list, { query });
+  useLists.setState({ unhealthy: false });
+  navigate({ page: list });
+}

@@ -1,0 +1,76 @@
+import { useState } from 'react';
+import type { Entity } from '../../shared/contract/common.ts';
+import { toProblem } from '../../shared/problem.ts';
+import type { Column } from '../ui/Table.tsx';
+import { showProblem } from '../ui/Toasts.tsx';
+
+interface Source<Row> {
+  total: number | undefined;
+  fetchRows: (range: { offset?: number; limit?: number }) => Promise<Row[]>;
+}
+
+export type Selection<Row extends Entity> = ReturnType<typeof useSelection<Row>>;
+
+const keyOf = ({ cluster, id }: Entity) => `${id} ${cluster}`;
+
+/** The ticked rows of a list. They stay ticked while the filter changes, so that a set can be gathered. */
+export function useSelection<Row extends Entity>({ total, fetchRows }: Source<Row>) {
+  const [selected, setSelected] = useState(new Map<string, Entity>());
+  const [anchor, setAnchor] = useState<number>();
+  const has = (row: Row) => selected.has(keyOf(row));
+  const clear = () => setSelected(new Map());
+
+  function mark(rows: Row[], ticked: boolean): void {
+    setSelected((before) => {
+      const after = new Map(before);
+      for (const row of rows) {
+        if (ticked) after.set(keyOf(row), row);
+        else after.delete(keyOf(row));
+      }
+      return after;
+    });
+  }
+
+  const markRange = (range: Parameters<typeof fetchRows>[0], ticked: boolean) =>
+    fetchRows(range).then(
+      (rows) => mark(rows, ticked),
+      (error: unknown) => showProblem(toProblem(error)),
+    );
+
+  function toggle(row: Row, index: number, extend = false): void {
+    setAnchor(index);
+    if (!extend || anchor === undefined) return mark([row], !has(row));
+    void markRange({ offset: Math.min(anchor, index), limit: Math.abs(anchor - index) + 1 }, !has(row));
+  }
+
+  const column: Column<Row> = {
+    id: 'selected',
+    width: '30px',
+    header: (
+      <input
+        type="checkbox"
+        className="row-check"
+        aria-label="Select all"
+        checked={selected.size > 0}
+        ref={(box) => void (box && (box.indeterminate = selected.size > 0 && selected.size !== total))}
+        onChange={() => (selected.size > 0 ? clear() : void markRange({}, true))}
+      />
+    ),
+    cell: (row, index) => (
+      <input
+        type="checkbox"
+        className="row-check"
+        tabIndex={-1}
+        aria-label={`Select ${row.name}`}
+        checked={has(row)}
+        readOnly
+        onClick={(event) => {
+          event.stopPropagation();
+          toggle(row, index, event.shiftKey);
+        }}
+      />
+    ),
+  };
+
+  return { entities: [...selected.values()], has, toggle, clear, column };
+}

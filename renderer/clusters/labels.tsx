@@ -1,0 +1,65 @@
+import { Film, Lock, PenLine, Tags } from 'lucide-react';
+import type { Cluster, Color } from '../../shared/contract/clusters.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Link } from '../ui/Link.tsx';
+import './clusters.css';
+import { useCluster } from './store.ts';
+
+export const Swatch = ({ color }: { color: Color }) => (
+  <span className="swatch" style={{ background: `var(--${color})` }} />
+);
+
+export function ClusterName({ name }: { name: string }) {
+  const cluster = useCluster(name);
+  return (
+    <span className="cluster-name">
+      {cluster && <Swatch color={cluster.color} />}
+      <span className="truncate">{name}</span>
+    </span>
+  );
+}
+
+export const ClusterLink = ({ name }: { name: string }) => (
+  <Link to={{ page: 'cluster', cluster: name }}>
+    <ClusterName name={name} />
+  </Link>
+);
+
+export function Environment({ cluster: { environment } }: { cluster: Cluster }) {
+  if (!environment) return null;
+  return (
+    <Badge tone={/^(prod|prd|live)/i.test(environment) ? 'danger' : 'neutral'} title="Environment">
+      <span className="truncate environment">{environment}</span>
+    </Badge>
+  );
+}
+
+export const MODE_LABELS = {
+  'read-only': { icon: Lock, tone: 'neutral', meaning: 'Headwater sends no write to this cluster.' },
+  metadata: { icon: Tags, tone: 'neutral', meaning: 'Headwater writes only its own topics.' },
+  full: { icon: PenLine, tone: 'warning', meaning: 'Headwater may change this cluster.' },
+  recording: { icon: Film, tone: 'accent', meaning: 'A recording: no broker is contacted.' },
+} as const;
+
+export function ModeBadge({ cluster, plain }: { cluster: Cluster; plain?: boolean }) {
+  const mode = cluster.recording ? 'recording' : cluster.mode;
+  const { meaning, ...look } = MODE_LABELS[mode];
+  if (plain) return <span title={meaning}>{mode}</span>;
+  return (
+    <Badge {...look} title={meaning}>
+      {mode}
+    </Badge>
+  );
+}
+
+/** Beside a page's title, so that nobody mistakes which cluster they are on. */
+export function ClusterBadges({ name }: { name: string }) {
+  const cluster = useCluster(name);
+  if (!cluster) return null;
+  return (
+    <>
+      <Environment cluster={cluster} />
+      <ModeBadge cluster={cluster} />
+    </>
+  );
+}

@@ -1,0 +1,148 @@
+import { Crosshair } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Edge, Evidence, Graph, LineageNode } from '../../shared/contract/lineage.ts';
+import { useQuery } from '../api/use-query.ts';
+import { iconOf } from '../catalog/kinds.ts';
+import { EntityLink } from '../catalog/links.tsx';
+import { ClusterLink } from '../clusters/labels.tsx';
+import { Sensitivity, TagList } from '../metadata/labels.tsx';
+import { routeOf } from '../shell/navigation.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Filter } from '../ui/inputs.tsx';
+import { Properties, Property, Section } from '../ui/layout.tsx';
+import { Link } from '../ui/Link.tsx';
+import { Age } from '../ui/values.tsx';
+
+const MAX_NEIGHBOURS = 200;
+
+const SOURCES = new Map([
+  ['group-assignment', 'Assigned partitions'],
+  ['group-commit', 'Holds committed offsets'],
+]);
+
+const EvidenceLine = ({ source, current, firstSeen, lastSeen }: Evidence) => (
+  <li title={`First seen by this laptop: ${new Date(firstSeen).toLocaleString()}`}>
+    {SOURCES.get(source) ?? source}, {current ? 'seen' : 'last seen'} <Age time={lastSeen} />
+  </li>
+);
+
+function Neighbour({ node, edge }: { node: LineageNode; edge: Edge }) {
+  return (
+    <li className="neighbour">
+      <div className="row">
+        <span className="grow">
+          <EntityLink entity={node} withIcon />
+        </span>
+        <Badge tone={edge.grade === 'observed' ? 'ok' : 'neutral'}>{edge.grade}</Badge>
+      </div>
+      <ul className="muted">
+        {edge.evidence.map((evidence) => (
+          <EvidenceLine key={evidence.source} {...evidence} />
+        ))}
+      </ul>
+    </li>
+  );
+}
+
+/** Asks for the node's own neighbours: the graph on show may stop short of them. */
+function Neighbours({ node, direction }: { node: LineageNode; direction: 'upstream' | 'downstream' }) {
+  const { data } = useQuery('lineage.graph', {
+    cluster: node.cluster,
+    entity: node.id,
+    direction,
+    depth: 1,
+    limit: MAX_NEIGHBOURS,
+  });
+  if (!data) return null;
+  const [near, far] = direction === 'upstream' ? (['to', 'from'] as const) : (['from', 'to'] as const);
+  const rows = data.edges.flatMap((edge) => {
+    const other = edge[near] === node.id && data.nodes.find(({ id }) => id === edge[far]);
+    return other ? <Neighbour key={`${other.id} ${edge.relation}`} node={other} edge={edge} /> : [];
+  });
+  const unknowns: Record<string, ReactNode> = {
+    'topic upstream': (
+      <>
+        Unknown: Kafka does not record who writes. The{' '}
+        <Link to={routeOf(node, 'access')} className="link text-link">
+          ACLs
+        </Link>{' '}
+        show who may.
+      </>
+    ),
+    'group downstream': 'Unknown: Kafka does not record where a group sends what it reads.',
+  };
+  const whenEmpty = unknowns[`${node.kind} ${direction}`];
+  return (
+    <Section title={direction === 'upstream' ? 'Upstream' : 'Downstream'}>
+      {rows.length > 0 ? (
+        <ul className="stack">{rows}</ul>
+      ) : (
+        <p className="muted">{whenEmpty ?? 'None seen.'}</p>
+      )}
+      {data.omitted > 0 && <p className="muted">And {data.omitted} more.</p>}
+    </Section>
+  );
+}
+
+export function NodePanel({ node, onFocus }: { node: LineageNode; onFocus: (() => void) | undefined }) {
+  const notSet = <span className="muted">Not set</span>;
+  return (
+    <aside className="side-panel" aria-label="Chosen node">
+      <div className="section">
+        <header className="row">
+          <h2 className="grow">
+            <EntityLink entity={node} withIcon />
+          </h2>
+          {onFocus && (
+            <Button small icon={Crosshair} onClick={onFocus}>
+              Focus
+            </Button>
+          )}
+        </header>
+        {!node.visible && <p className="muted">The last refresh did not see it.</p>}
+        {node.description && <p className="soft node-description">{node.description}</p>}
+        <Properties>
+          <Property label="Cluster">
+            <ClusterLink name={node.cluster} />
+          </Property>
+          <Property label="Owner">{node.owner ?? notSet}</Property>
+          <Property label="Sensitivity">
+            {node.sensitivity ? <Sensitivity value={node.sensitivity} /> : notSet}
+          </Property>
+        </Properties>
+        {node.tags.length > 0 && <TagList tags={node.tags} />}
+      </div>
+      <Neighbours node={node} direction="upstream" />
+      <Neighbours node={node} direction="downstream" />
+    </aside>
+  );
+}
+
+/** With no node chosen: the way to find one, also by keyboard. */
+export function NodeList({ graph, onChoose }: { graph: Graph; onChoose: (id: string) => void }) {
+  const [filter, setFilter] = useState('');
+  const nodes = graph.nodes
+    .filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase()))
+    .sort((a, b) => b.kind.localeCompare(a.kind) || a.name.localeCompare(b.name));
+  return (
+    <aside className="side-panel node-list" aria-label="Nodes">
+      <Filter label="Find in the graph" value={filter} onChange={setFilter} />
+      <ul>
+        {nodes.map(({ id, kind, name, owner }) => {
+          const Icon = iconOf(kind);
+          return (
+            <li key={id}>
+              <button type="button" className="row" onClick={() => onChoose(id)}>
+                <Icon />
+                <span className="truncate grow">{name}</span>
+                <span className="truncate muted">{owner}</span>
+              </button>
+            </li>
+          );
+        })}
+        {nodes.length === 0 && <li className="muted">Nothing matches.</li>}
+      </ul>
+    </aside>
+  );
+}

@@ -1,0 +1,91 @@
+import cytoscape, { type Core, type EdgeSingular, type ElementDefinition } from 'cytoscape';
+import dagre, { type DagreLayoutOptions } from 'cytoscape-dagre';
+import type { Graph } from '../../shared/contract/lineage.ts';
+import { nodeWidth } from './graph-style.ts';
+
+cytoscape.use(dagre);
+
+const MARGIN_PX = 48;
+const MAX_FIT_ZOOM = 1;
+const LAYOUT: DagreLayoutOptions = {
+  name: 'dagre',
+  rankDir: 'LR',
+  nodeSep: 8,
+  edgeSep: 0,
+  rankSep: 130,
+  fit: false,
+};
+
+export const createDrawing = (container: HTMLElement): Core =>
+  cytoscape({
+    container,
+    minZoom: 0.05,
+    maxZoom: 2.5,
+    autounselectify: true,
+    autoungrabify: true,
+    boxSelectionEnabled: false,
+  });
+
+function elementsOf({ nodes, edges, focus }: Graph): ElementDefinition[] {
+  return [
+    ...nodes.map(({ id, name, kind, visible }) => ({
+      data: { id, label: name, kind, visible, isFocus: id === focus, width: nodeWidth(name) },
+    })),
+    ...edges.map(({ from, to, relation, grade, evidence }) => ({
+      data: {
+        id: `${from} ${to} ${relation}`,
+        source: from,
+        target: to,
+        grade,
+        current: evidence.some(({ current }) => current),
+      },
+    })),
+  ];
+}
+
+/** Makes an edge leave and arrive level. Cytoscape wants control points along and across the straight line. */
+function bend(edge: EdgeSingular): void {
+  const [from, to] = [edge.source(), edge.target()];
+  const dx = to.position('x') - to.width() / 2 - (from.position('x') + from.width() / 2);
+  const dy = to.position('y') - from.position('y');
+  const length = Math.hypot(dx, dy) || 1;
+  const reach = Math.abs(dx) * 0.35;
+  const along = (reach * dx) / length ** 2;
+  const across = (reach * dy) / length;
+  edge.style({ 'control-point-weights': [along, 1 - along], 'control-point-distances': [-across, across] });
+}
+
+export function fit(drawing: Core): void {
+  drawing.fit(undefined, MARGIN_PX);
+  if (drawing.zoom() > MAX_FIT_ZOOM) drawing.zoom(MAX_FIT_ZOOM).center();
+}
+
+export const zoomBy = (drawing: Core, factor: number) =>
+  drawing.zoom({
+    level: drawing.zoom() * factor,
+    renderedPosition: { x: drawing.width() / 2, y: drawing.height() / 2 },
+  });
+
+/** A refresh that changes no node or edge leaves the layout and the viewport alone. */
+export function draw(drawing: Core, graph: Graph): void {
+  const elements = elementsOf(graph);
+  const isSameShape =
+    elements.length === drawing.elements().length &&
+    elements.every(({ data }) => drawing.hasElementWithId(data.id ?? ''));
+  if (isSameShape)
+    return void drawing.batch(() =>
+      elements.forEach(({ data }) => drawing.getElementById(data.id ?? '').data(data)),
+    );
+  drawing.elements().remove();
+  drawing.add(elements);
+  drawing.layout(LAYOUT).run();
+  drawing.batch(() => drawing.edges().forEach(bend));
+  fit(drawing);
+}
+
+export function highlight(drawing: Core, id: string | null): void {
+  drawing.elements('.chosen').removeClass('chosen');
+  if (id === null) return;
+  const node = drawing.getElementById(id);
+  node.union(node.connectedEdges()).addClass('chosen');
+}

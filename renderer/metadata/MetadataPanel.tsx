@@ -1,0 +1,126 @@
+import { Plus } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Found } from '../../shared/contract/catalog.ts';
+import type { FieldState } from '../../shared/contract/governance.ts';
+import { isTextField, tagField, tagOf } from '../../shared/fields.ts';
+import { formatValue } from '../../shared/format.ts';
+import { useQuery } from '../api/use-query.ts';
+import { filterTerm, openList } from '../catalog/list-store.ts';
+import { Button, CopyButton } from '../ui/Button.tsx';
+import { Properties, Property, Section } from '../ui/layout.tsx';
+import { Link } from '../ui/Link.tsx';
+import { Popover } from '../ui/Popover.tsx';
+import { Conflict } from './Conflict.tsx';
+import { edit } from './edit.ts';
+import { DescriptionDialog, FieldEditor } from './FieldEditor.tsx';
+import { DeliveryStatus, Sensitivity, Tag } from './labels.tsx';
+import { Picker } from './Picker.tsx';
+import { FIELD_LABELS } from './wording.ts';
+
+const UNSET = { value: null, live: [] };
+
+function Tags({ entity }: { entity: Found }) {
+  const { tags, kind } = entity;
+  const setTag = (tag: string, value: boolean) => void edit([entity], { field: tagField(tag), value });
+  const add = (
+    <Button small variant="ghost" icon={Plus}>
+      Add tag
+    </Button>
+  );
+  return (
+    <div className="row tight wrap tag-editor">
+      {tags.map((tag) => (
+        <Tag
+          key={tag}
+          tag={tag}
+          onOpen={() => openList(kind === 'group' ? 'groups' : 'topics', filterTerm('tag', tag))}
+          onRemove={() => setTag(tag, false)}
+        />
+      ))}
+      <Popover trigger={add} label="Tags">
+        <Picker field="tags" label="Tag" current={tags} onPick={(tag) => setTag(tag, !tags.includes(tag))} />
+      </Popover>
+    </div>
+  );
+}
+
+function Description({ entity, state }: { entity: Found; state: Pick<FieldState, 'value' | 'live'> }) {
+  const [editing, setEditing] = useState(false);
+  return (
+    <>
+      <button
+        type="button"
+        className="editable description"
+        title="Edit the description"
+        onClick={() => setEditing(true)}
+      >
+        {entity.description ?? <span className="muted">Add a description…</span>}
+      </button>
+      {editing && <DescriptionDialog entities={[entity]} state={state} onClose={() => setEditing(false)} />}
+    </>
+  );
+}
+
+/** What people wrote about an entity, edited in place. `children` are more properties, from the cluster. */
+export function MetadataPanel({ entity, children }: { entity: Found; children?: ReactNode }) {
+  const { cluster, id } = entity;
+  const { data: fields } = useQuery('metadata.fields', { cluster, entity: id });
+  if (!fields) return <aside className="side-panel" aria-label="Metadata" />;
+  const stateOf = (name: string) => fields.find(({ field }) => field === name) ?? UNSET;
+  const others = fields.filter(
+    ({ field, value }) => !isTextField(field) && tagOf(field) === null && value !== null,
+  );
+  const unpublished = fields.flatMap(({ live }) => live).find(({ state }) => state !== 'published');
+  const delivery = unpublished && (
+    <Link to={{ page: 'governance', cluster, tab: 'waiting' }}>
+      <DeliveryStatus state={unpublished.state} />
+    </Link>
+  );
+  return (
+    <aside className="side-panel" aria-label="Metadata">
+      {fields.map((state) => state.conflict && <Conflict key={state.field} entity={entity} state={state} />)}
+      <Section title="About" aside={delivery}>
+        <Description entity={entity} state={stateOf('description')} />
+        <Properties>
+          {(['owner', 'service', 'sensitivity', 'sla'] as const).map((field) => {
+            const value = entity[field];
+            const shown = field === 'sensitivity' && value ? <Sensitivity value={value} /> : value;
+            const trigger = (
+              <button
+                type="button"
+                className="editable"
+                aria-label={`${FIELD_LABELS[field]}: ${value ?? 'not set'}`}
+              >
+                {shown ?? <span className="muted">Not set</span>}
+              </button>
+            );
+            return (
+              <Property key={field} label={FIELD_LABELS[field]}>
+                <FieldEditor entities={[entity]} field={field} state={stateOf(field)} trigger={trigger} />
+              </Property>
+            );
+          })}
+          {others.map(({ field, value }) => (
+            <Property key={field} label={field}>
+              {formatValue(value)}
+            </Property>
+          ))}
+        </Properties>
+      </Section>
+      <Section title="Tags">
+        <Tags entity={entity} />
+      </Section>
+      <Section title="Details">
+        <Properties>
+          {children}
+          <Property label="Id">
+            <code className="truncate" title={id}>
+              {id}
+            </code>
+            <CopyButton text={id} label="Copy the id" />
+          </Property>
+        </Properties>
+      </Section>
+    </aside>
+  );
+}

@@ -1,0 +1,64 @@
+import type { Entity } from '../../shared/contract/common.ts';
+import type { Change, EditResult } from '../../shared/contract/governance.ts';
+import { tagOf } from '../../shared/fields.ts';
+import { plural } from '../../shared/format.ts';
+import type { Reply } from '../../shared/problem.ts';
+import { api } from '../api/client.ts';
+import { showProblem, showToast } from '../ui/Toasts.tsx';
+import { fieldLabel } from './wording.ts';
+
+const OUTCOMES = {
+  published: { tone: 'ok', detail: 'Published to the governance topic.' },
+  queued: { tone: 'warning', detail: 'Saved here, and queued until the broker answers.' },
+  local: { tone: 'neutral', detail: 'Saved here.' },
+  blocked: { tone: 'danger', detail: 'Saved here, but not published.' },
+} as const;
+
+/** Says where an edit ended up. Returns whether it was saved. */
+function report(reply: Reply<EditResult>, title: string, undo?: (events: string[]) => void): boolean {
+  if (!reply.ok) {
+    showProblem(reply.problem);
+    return false;
+  }
+  const { state, problem, events } = reply.value;
+  const { tone, detail } = OUTCOMES[state];
+  if (events.length === 0 && state === 'published')
+    showToast({ tone: 'neutral', title: 'Nothing to change' });
+  else {
+    showToast({
+      tone,
+      title,
+      detail: [detail, problem?.message, state !== 'queued' && problem?.remedy].filter(Boolean).join(' '),
+      action: undo && events.length > 0 ? { label: 'Undo', run: () => undo(events) } : undefined,
+    });
+  }
+  return true;
+}
+
+export async function undoDecisions(decisions: string[], cluster?: string): Promise<void> {
+  // Made at once, so that the engine publishes them together.
+  const replies = await Promise.all(
+    decisions.map((decision) => api.call('metadata.undo', { cluster, decision })),
+  );
+  const worst = replies.find((reply) => !reply.ok || reply.value.state !== 'published') ?? replies[0];
+  if (worst) report(worst, 'Undone');
+}
+
+export const eraseDecision = async (cluster: string, decision: string): Promise<boolean> =>
+  report(await api.call('metadata.erase', { cluster, decision }), 'Erased');
+
+function summary({ field, value }: Change, target: string): string {
+  const tag = tagOf(field);
+  if (tag !== null) return value ? `Tagged ${target} with ${tag}` : `Removed ${tag} from ${target}`;
+  return `${fieldLabel(field)} of ${target} ${value === null ? 'cleared' : 'set'}`;
+}
+
+/** The screens show the edit as soon as SQLite has it; the toast follows when the broker has answered. */
+export async function edit(entities: Entity[], change: Change): Promise<boolean> {
+  const targets = entities.map(({ cluster, id }) => ({ cluster, entity: id }));
+  const [first] = entities;
+  const target = entities.length === 1 && first ? first.name : plural(entities.length, first?.kind ?? 'item');
+  const cluster = entities.every((each) => each.cluster === first?.cluster) ? first?.cluster : undefined;
+  const reply = await api.call('metadata.edit', { targets, changes: [change] });
+  return report(reply, summary(change, target), (events) => void undoDecisions(events, cluster));
+}

@@ -1,0 +1,69 @@
+import { AclsPage } from '../catalog/AclsPage.tsx';
+import { GroupsPage } from '../catalog/GroupsPage.tsx';
+import { QuotasPage } from '../catalog/QuotasPage.tsx';
+import { TopicsPage } from '../catalog/TopicsPage.tsx';
+import { ClusterPage } from '../clusters/ClusterPage.tsx';
+import { useClusters } from '../clusters/store.ts';
+import { ConnectPage } from '../connect/ConnectPage.tsx';
+import { EntityPage } from '../entity/EntityPage.tsx';
+import { PrincipalPage } from '../entity/PrincipalPage.tsx';
+import { GovernancePage } from '../governance/GovernancePage.tsx';
+import { GroupPage } from '../group/GroupPage.tsx';
+import { LineagePage } from '../lineage/LineagePage.tsx';
+import { TopicPage } from '../topic/TopicPage.tsx';
+import { Pending } from '../ui/EmptyState.tsx';
+import { Toasts } from '../ui/Toasts.tsx';
+import { usePalette } from './commands.ts';
+import { ErrorBoundary } from './ErrorBoundary.tsx';
+import { useRoute, type Route } from './navigation.ts';
+import { Palette } from './Palette.tsx';
+import './shell.css';
+import { Sidebar } from './Sidebar.tsx';
+
+function pageAt(route: Route) {
+  switch (route.page) {
+    case 'topics':
+      return <TopicsPage />;
+    case 'groups':
+      return <GroupsPage />;
+    case 'acls':
+      return <AclsPage />;
+    case 'quotas':
+      return <QuotasPage />;
+    case 'lineage':
+      return <LineagePage focus={route.focus} />;
+    case 'governance':
+      return <GovernancePage {...route} />;
+    case 'topic':
+      return <TopicPage {...route} />;
+    case 'group':
+      return <GroupPage {...route} />;
+    case 'principal':
+      return <PrincipalPage {...route} />;
+    case 'entity':
+      return <EntityPage {...route} />;
+    case 'cluster':
+      return <ClusterPage cluster={route.cluster} />;
+    case 'connect':
+      return <ConnectPage cluster={route.cluster} />;
+  }
+}
+
+export function App() {
+  const clusters = useClusters((state) => state.clusters);
+  const problem = useClusters((state) => state.problem);
+  const paletteOpen = usePalette(({ open }) => open);
+  const wanted = useRoute();
+  if (!clusters) return <div className="app">{<Pending problem={problem} />}</div>;
+  const route: Route = clusters.length === 0 ? { page: 'connect' } : wanted;
+  return (
+    <div className="app">
+      <Sidebar route={route} clusters={clusters} />
+      <main>
+        <ErrorBoundary key={JSON.stringify({ ...route, tab: undefined })}>{pageAt(route)}</ErrorBoundary>
+      </main>
+      {paletteOpen && <Palette />}
+      <Toasts />
+    </div>
+  );
+}

@@ -1,0 +1,147 @@
+import { Command } from 'cmdk';
+import { ChevronRight, Search } from 'lucide-react';
+import { Dialog } from 'radix-ui';
+import { useEffect, useState, type ReactNode } from 'react';
+import { COMMANDS } from '../../shared/commands.ts';
+import type { Found } from '../../shared/contract/catalog.ts';
+import { useQuery } from '../api/use-query.ts';
+import { iconOf, labelOf } from '../catalog/kinds.ts';
+import { ClusterName } from '../clusters/labels.tsx';
+import { useHasSeveralClusters } from '../clusters/store.ts';
+import { TagList } from '../metadata/labels.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import '../ui/overlays.css';
+import { runCommand, shortcutOf, usePalette } from './commands.ts';
+import { navigate, routeOf } from './navigation.ts';
+
+const MAX_RESULTS = 50;
+
+interface Choice {
+  key: string;
+  content: ReactNode;
+  run: () => void;
+}
+
+const close = () => usePalette.setState({ open: false });
+
+function choose({ run }: Choice): void {
+  close();
+  run();
+}
+
+function Result({ found }: { found: Found }) {
+  const Icon = iconOf(found.kind);
+  const several = useHasSeveralClusters();
+  return (
+    <>
+      <Icon />
+      <span className="truncate">{found.name}</span>
+      {!found.visible && <Badge>not visible</Badge>}
+      <span className="grow">
+        <TagList tags={found.tags} max={2} />
+      </span>
+      {found.owner && <span className="soft truncate palette-owner">{found.owner}</span>}
+      {several && <ClusterName name={found.cluster} />}
+      <span className="muted palette-kind">{labelOf(found.kind)}</span>
+    </>
+  );
+}
+
+const commandsMatching = (text: string): Choice[] =>
+  COMMANDS.filter(({ id, title }) => id !== 'search' && title.toLowerCase().includes(text.toLowerCase())).map(
+    ({ id, title }) => ({
+      key: id,
+      run: () => runCommand(id),
+      content: (
+        <>
+          <ChevronRight />
+          <span className="grow">{title}</span>
+          {shortcutOf(id) && <kbd>{shortcutOf(id)}</kbd>}
+        </>
+      ),
+    }),
+  );
+
+function Group({ heading, choices }: { heading: string; choices: Choice[] }) {
+  if (choices.length === 0) return null;
+  return (
+    <Command.Group heading={heading}>
+      {choices.map((choice) => (
+        <Command.Item key={choice.key} value={choice.key} onSelect={() => choose(choice)}>
+          {choice.content}
+        </Command.Item>
+      ))}
+    </Command.Group>
+  );
+}
+
+export function Palette() {
+  const [typed, setTyped] = useState('');
+  const query = typed.trim();
+  const input = query ? { query, limit: MAX_RESULTS } : null;
+  const { data = [], problem, answered } = useQuery('catalog.search', input, { keepPrevious: true });
+  const shownQuery = answered?.query ?? '';
+  const results: Choice[] = data.map((found) => ({
+    key: JSON.stringify([found.cluster, found.id]),
+    content: <Result found={found} />,
+    run: () => navigate(routeOf(found)),
+  }));
+  const commands = commandsMatching(shownQuery);
+  const choices = [...results, ...commands];
+
+  const [picked, setPicked] = useState({ key: '', query: '' });
+  const current = choices.find(({ key }) => key === picked.key && picked.query === shownQuery) ?? choices[0];
+
+  // Enter may come before the answer to what was typed, and must not open a result of the letters before.
+  const [enteredQuery, setEnteredQuery] = useState<string>();
+  useEffect(() => {
+    if (enteredQuery === shownQuery && current) choose(current);
+  });
+
+  return (
+    <Dialog.Root open onOpenChange={close}>
+      <Dialog.Portal>
+        <Dialog.Overlay className="overlay" />
+        <Dialog.Content className="dialog palette" aria-describedby={undefined}>
+          <Dialog.Title className="visually-hidden">Search and commands</Dialog.Title>
+          <Command
+            label="Search"
+            shouldFilter={false}
+            vimBindings={false}
+            value={current?.key ?? ''}
+            onValueChange={(key) => setPicked({ key, query: shownQuery })}
+            onKeyDown={(event) => {
+              if (event.key !== 'Enter' || query === shownQuery) return;
+              event.preventDefault();
+              setEnteredQuery(query);
+            }}
+          >
+            <Search />
+            <Command.Input
+              value={typed}
+              onValueChange={(text) => {
+                setEnteredQuery(undefined);
+                setTyped(text);
+              }}
+              maxLength={1000}
+              placeholder="Find a topic, group or principal, or run a command"
+            />
+            <Command.List>
+              <Command.Empty>{problem?.message ?? 'Nothing matches.'}</Command.Empty>
+              <Group
+                heading={data.length === MAX_RESULTS ? `First ${MAX_RESULTS} results` : 'Results'}
+                choices={results}
+              />
+              <Group heading="Commands" choices={commands} />
+            </Command.List>
+          </Command>
+          <footer className="row muted">
+            Narrow with <kbd>tag:PII</kbd> <kbd>owner:payments</kbd> <kbd>cluster:prod</kbd>
+            <span className="grow" />
+            <kbd>↑↓</kbd> move <kbd>Enter</kbd> open
+          </footer>
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}

@@ -1,0 +1,120 @@
+import { BookOpenCheck, Gauge, Monitor, Moon, Plus, Search, ShieldCheck, Sun, Waypoints } from 'lucide-react';
+import type { Cluster } from '../../shared/contract/clusters.ts';
+import { iconOf } from '../catalog/kinds.ts';
+import { Health } from '../clusters/Health.tsx';
+import { Environment, ModeBadge, Swatch } from '../clusters/labels.tsx';
+import { useClusters } from '../clusters/store.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { IconButton } from '../ui/Button.tsx';
+import { Link } from '../ui/Link.tsx';
+import { runCommand, shortcutOf } from './commands.ts';
+import { Logo } from './Logo.tsx';
+import type { Route } from './navigation.ts';
+import { setTheme, useTheme } from './theme.ts';
+
+const SECTIONS = [
+  { page: 'topics', label: 'Topics', icon: iconOf('topic'), child: 'topic' },
+  { page: 'groups', label: 'Consumer groups', icon: iconOf('group'), child: 'group' },
+  { page: 'acls', label: 'ACLs', icon: ShieldCheck, child: 'principal' },
+  { page: 'quotas', label: 'Quotas', icon: Gauge, child: null },
+  { page: 'lineage', label: 'Lineage', icon: Waypoints, child: null },
+  { page: 'governance', label: 'Governance', icon: BookOpenCheck, child: null },
+] as const;
+
+const THEME_CHOICES = [
+  { theme: 'system', label: 'Follow the system theme', icon: Monitor },
+  { theme: 'light', label: 'Light theme', icon: Sun },
+  { theme: 'dark', label: 'Dark theme', icon: Moon },
+] as const;
+
+function GovernanceBadge() {
+  const count = useClusters(({ workspaces }) =>
+    workspaces.reduce((sum, each) => sum + each.conflicts + each.blocked + each.queued + each.missing, 0),
+  );
+  if (count === 0) return null;
+  return (
+    <Badge tone="warning" title="Conflicts, and edits that are not published">
+      {count}
+    </Badge>
+  );
+}
+
+function ClusterItem({ cluster, current }: { cluster: Cluster; current: boolean }) {
+  return (
+    <Link className="sidebar-cluster" to={{ page: 'cluster', cluster: cluster.name }} current={current}>
+      <Swatch color={cluster.color} />
+      <span className="row tight">
+        <strong className="truncate grow">{cluster.name}</strong>
+        <Environment cluster={cluster} />
+      </span>
+      <span className="row tight">
+        <span className="truncate grow">
+          <Health cluster={cluster} />
+        </span>
+        <ModeBadge cluster={cluster} plain />
+      </span>
+    </Link>
+  );
+}
+
+export function Sidebar({ route, clusters }: { route: Route; clusters: Cluster[] }) {
+  const chosenTheme = useTheme(({ theme }) => theme);
+  const isEmpty = clusters.length === 0;
+  return (
+    <nav className="sidebar" aria-label="Main">
+      <div className="sidebar-brand">
+        <Logo />
+        Headwater
+      </div>
+      <div className="sidebar-sections" inert={isEmpty}>
+        <button
+          type="button"
+          className="sidebar-search"
+          aria-label="Search"
+          onClick={() => runCommand('search')}
+        >
+          <Search />
+          <span className="grow">Search</span>
+          <kbd>{shortcutOf('search')}</kbd>
+        </button>
+        {SECTIONS.map(({ page, label, icon: Icon, child }) => (
+          <Link
+            key={page}
+            className="sidebar-item"
+            to={{ page }}
+            current={route.page === page || route.page === child}
+          >
+            <Icon />
+            <span className="grow">{label}</span>
+            {page === 'governance' && <GovernanceBadge />}
+          </Link>
+        ))}
+      </div>
+      <div className="sidebar-heading">
+        <span className="grow">Clusters</span>
+        <IconButton small icon={Plus} label="Connect a cluster" onClick={() => runCommand('add-cluster')} />
+      </div>
+      <div className="sidebar-clusters">
+        {isEmpty && <p className="muted">None yet</p>}
+        {clusters.map((cluster) => (
+          <ClusterItem
+            key={cluster.name}
+            cluster={cluster}
+            current={(route.page === 'cluster' || route.page === 'connect') && route.cluster === cluster.name}
+          />
+        ))}
+      </div>
+      <div className="sidebar-footer">
+        {THEME_CHOICES.map(({ theme, ...button }) => (
+          <IconButton
+            key={theme}
+            small
+            {...button}
+            aria-pressed={theme === chosenTheme}
+            onClick={() => setTheme(theme)}
+          />
+        ))}
+      </div>
+    </nav>
+  );
+}

@@ -1,0 +1,64 @@
+import { create } from 'zustand';
+import { COMMANDS, type CommandId } from '../../shared/commands.ts';
+import { refresh } from '../clusters/refresh.ts';
+import { goBack, goForward, navigate } from './navigation.ts';
+import { setTheme } from './theme.ts';
+
+export const usePalette = create(() => ({ open: false }));
+
+const IS_MAC = navigator.userAgent.includes('Macintosh');
+
+export const shortcutOf = (id: CommandId): string | undefined =>
+  COMMANDS.find((command) => command.id === id)?.shortcut?.replace('Mod+', IS_MAC ? '⌘' : 'Ctrl ');
+
+const ACTIONS: Record<CommandId, () => void> = {
+  'add-cluster': () => navigate({ page: 'connect' }),
+  refresh: () => void refresh(),
+  'theme-system': () => setTheme('system'),
+  'theme-light': () => setTheme('light'),
+  'theme-dark': () => setTheme('dark'),
+  search: () => usePalette.setState(({ open }) => ({ open: !open })),
+  back: goBack,
+  forward: goForward,
+  topics: () => navigate({ page: 'topics' }),
+  groups: () => navigate({ page: 'groups' }),
+  acls: () => navigate({ page: 'acls' }),
+  quotas: () => navigate({ page: 'quotas' }),
+  lineage: () => navigate({ page: 'lineage' }),
+  governance: () => navigate({ page: 'governance' }),
+};
+
+export const runCommand = (id: CommandId) => ACTIONS[id]();
+
+function actionFor(event: KeyboardEvent): (() => void) | undefined {
+  const { key, altKey, shiftKey, ctrlKey, metaKey, target } = event;
+  const within = (selector: string) => target instanceof Element && target.closest(selector) !== null;
+  if ((IS_MAC ? metaKey : ctrlKey) && !altKey) {
+    // Some layouts need Shift for a digit, but with a letter it makes another shortcut.
+    if (shiftKey && /^[a-z]$/i.test(key)) return undefined;
+    const command = COMMANDS.find(({ shortcut }) => shortcut === `Mod+${key.toUpperCase()}`);
+    // Leaving the page would drop what was typed in an open dialog.
+    if (within('[role=dialog]') && command?.id !== 'search') return undefined;
+    return command && ACTIONS[command.id];
+  }
+  if (ctrlKey || metaKey || within('input:not([type=checkbox]), textarea, select, form, [role=dialog]'))
+    return undefined;
+  if (altKey) return { ArrowLeft: goBack, ArrowRight: goForward }[key];
+  if (key === '/') return () => document.querySelector<HTMLElement>('[data-page-filter]')?.focus();
+  return key === 'Escape' ? goBack : undefined;
+}
+
+export function listenForCommands(): void {
+  window.desktop.onCommand(runCommand);
+  window.addEventListener('keydown', (event) => {
+    const action = event.defaultPrevented || event.isComposing ? undefined : actionFor(event);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+  // The two side buttons of a mouse.
+  window.addEventListener('mouseup', ({ button }) => {
+    if (button === 3) goBack();
+    else if (button === 4) goForward();
+  });
+}

@@ -1,0 +1,77 @@
+import type { Partition, TopicDetail } from '../../shared/contract/catalog.ts';
+import { formatBytes, formatCount } from '../../shared/format.ts';
+import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
+import { Badge, Status } from '../ui/Badge.tsx';
+import { figureColumn, offsetColumn } from '../ui/columns.tsx';
+import { Figure, None } from '../ui/values.tsx';
+import './topic.css';
+
+type Row = Partition & { records: number | null };
+
+const outOfSync = ({ replicas, inSync }: Partition) => replicas.filter((id) => !inSync.includes(id));
+
+function State(partition: Partition) {
+  if (partition.leader === null) return <Status tone="danger">Offline</Status>;
+  return outOfSync(partition).length > 0 ? (
+    <Status tone="warning">Under-replicated</Status>
+  ) : (
+    <Status tone="ok">In sync</Status>
+  );
+}
+
+const columns = (mostRecords: number): ArrayColumn<Row>[] => [
+  { ...figureColumn('partition', 'Partition', 84, String), numeric: false },
+  {
+    id: 'state',
+    header: 'State',
+    width: '140px',
+    sortBy: (row) => (row.leader === null ? -Infinity : -outOfSync(row).length),
+    cell: (row) => <State {...row} />,
+  },
+  { ...figureColumn('leader', 'Leader', 72), numeric: false, cell: ({ leader }) => leader ?? <None /> },
+  {
+    id: 'replicas',
+    header: 'Replicas',
+    width: 'minmax(120px, 1.2fr)',
+    cell: ({ replicas, inSync }) => (
+      <span className="row tight">
+        {replicas.map((id) =>
+          inSync.includes(id) ? (
+            <Badge key={id}>{id}</Badge>
+          ) : (
+            <Badge key={id} tone="warning">
+              {id} out of sync
+            </Badge>
+          ),
+        )}
+      </span>
+    ),
+  },
+  offsetColumn('startOffset', 'Start offset'),
+  offsetColumn('endOffset', 'End offset'),
+  {
+    ...figureColumn('records', 'Records ≤', 0),
+    width: 'minmax(150px, 1.6fr)',
+    cell: ({ records }) => (
+      <span className="share">
+        <Figure value={records} format={formatCount} />
+        <span className="share-track">
+          {records ? <span style={{ width: `${(100 * records) / mostRecords}%` }} /> : null}
+        </span>
+      </span>
+    ),
+  },
+  figureColumn('sizeBytes', 'Size', 92, formatBytes),
+];
+
+export function PartitionsTab({ detail }: { detail: TopicDetail }) {
+  const rows = detail.partitions.map((each) => ({
+    ...each,
+    records:
+      each.startOffset === null || each.endOffset === null
+        ? null
+        : Number(BigInt(each.endOffset) - BigInt(each.startOffset)),
+  }));
+  const most = rows.reduce((max, { records }) => Math.max(max, records ?? 0), 0);
+  return <ArrayTable label="Partitions" columns={columns(most)} rows={rows} />;
+}

@@ -1,0 +1,70 @@
+import type { Found, TopicDetail } from '../../shared/contract/catalog.ts';
+import { useQuery } from '../api/use-query.ts';
+import { accessTab } from '../entity/access-tab.tsx';
+import { EntityFrame, notVisibleTab, useKafkaEntity, type EntityTab } from '../entity/EntityFrame.tsx';
+import { LineageView } from '../lineage/LineageView.tsx';
+import { MessagesTab } from '../messages/MessagesTab.tsx';
+import { Sensitivity } from '../metadata/labels.tsx';
+import type { Route } from '../shell/navigation.ts';
+import { ConfigTab } from './ConfigTab.tsx';
+import { Consumers } from './Consumers.tsx';
+import { TopicHealth } from './labels.tsx';
+import { PartitionsTab } from './PartitionsTab.tsx';
+import { TopicOverview } from './TopicOverview.tsx';
+
+export function TopicPage({ cluster, name, tab, startAt }: Extract<Route, { page: 'topic' }>) {
+  const { entity, problem } = useKafkaEntity(cluster, 'topic', name);
+  const { data: detail, problem: detailProblem } = useQuery('topics.get', { cluster, name });
+
+  const tabsOf = (entity: Found, detail: TopicDetail): EntityTab[] => [
+    {
+      id: 'overview',
+      label: 'Overview',
+      parts: ['offsets', 'groups'],
+      content: <TopicOverview entity={entity} detail={detail} />,
+    },
+    {
+      id: 'messages',
+      label: 'Messages',
+      content: <MessagesTab cluster={cluster} topic={name} startAt={startAt} />,
+    },
+    {
+      id: 'partitions',
+      label: 'Partitions',
+      count: detail.partitions.length,
+      parts: ['offsets', 'sizes'],
+      content: <PartitionsTab detail={detail} />,
+    },
+    {
+      id: 'consumers',
+      label: 'Consumers',
+      count: detail.consumers.length || null,
+      parts: ['groups', 'offsets'],
+      content: <Consumers detail={detail} />,
+    },
+    accessTab(cluster, 'topic', detail.acls),
+    {
+      id: 'config',
+      label: 'Config',
+      parts: detail.configs ? [] : ['configs'],
+      content: <ConfigTab detail={detail} />,
+    },
+    { id: 'lineage', label: 'Lineage', parts: ['groups'], content: <LineageView focus={entity} /> },
+  ];
+
+  return (
+    <EntityFrame
+      {...{ cluster, name, tab }}
+      kind="topic"
+      entity={detail === undefined ? undefined : entity}
+      problem={problem ?? detailProblem}
+      badges={
+        <>
+          {entity?.sensitivity && <Sensitivity value={entity.sensitivity} />}
+          {detail && <TopicHealth topic={detail.topic} />}
+        </>
+      }
+      tabs={(entity) => (detail ? tabsOf(entity, detail) : [notVisibleTab(entity)])}
+    />
+  );
+}

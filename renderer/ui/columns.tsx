@@ -1,0 +1,55 @@
+import { formatCount } from '../../shared/format.ts';
+import type { ArrayColumn } from './ArrayTable.tsx';
+import type { Column } from './Table.tsx';
+import { Figure, Unknown } from './values.tsx';
+
+/** Sortable both in a paged table, by its id, and in an ArrayTable. */
+export type SortableColumn<Row> = Column<Row> & ArrayColumn<Row>;
+
+export const figureColumn = <Key extends string>(
+  key: Key,
+  header: string,
+  widthPx: number,
+  format: (value: number) => string = formatCount,
+): SortableColumn<Record<Key, number | null>> => ({
+  id: key,
+  header,
+  width: `${widthPx}px`,
+  numeric: true,
+  sortable: true,
+  sortBy: (row) => row[key],
+  cell: (row) => <Figure value={row[key]} format={format} />,
+});
+
+export function offsetColumn<Key extends string>(
+  key: Key,
+  header: string,
+  whenNull = <Unknown />,
+): ArrayColumn<Record<Key, string | null>> {
+  const valueOf = ({ [key]: offset }: Record<Key, string | null>) =>
+    offset === null ? null : BigInt(offset);
+  return {
+    id: key,
+    header,
+    width: 'minmax(110px, 1fr)',
+    numeric: true,
+    sortBy: valueOf,
+    cell(row) {
+      const offset = valueOf(row);
+      return offset === null ? whenNull : formatCount(offset);
+    },
+  };
+}
+
+export const textColumn = <Key extends string>(
+  key: Key,
+  header: string,
+  width: string,
+): SortableColumn<Record<Key, string | null>> => ({
+  id: key,
+  header,
+  width,
+  sortable: true,
+  sortBy: (row) => row[key],
+  cell: (row) => <span title={row[key] ?? undefined}>{row[key]}</span>,
+});
