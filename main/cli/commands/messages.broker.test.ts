@@ -52,6 +52,9 @@ test('counts and searches the whole topic unless given a range', async () => {
   expect(await count('--last', '7', '--contains', 'café')).toBe('7\n');
   expect(await count('--from', '1h', '--partition', '0,1', '-p', '2')).toBe('3000\n');
   expect(await cli.json('messages', topic, '--contains', 'café')).toHaveLength(30);
+  expect((await cli.run('messages', topic, '--from', '1700000000000')).stderr).toContain(
+    '--from @1700000000000',
+  );
 });
 
 test('keeps control characters from the terminal', async () => {

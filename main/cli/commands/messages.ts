@@ -28,6 +28,7 @@ interface Options {
 }
 
 const DEFAULT_LAST = 20;
+const EPOCH_MS_DIGITS = 13;
 /** What a shell reports for a program that Ctrl+C ended. */
 const EXIT_INTERRUPTED = 130;
 
@@ -83,6 +84,14 @@ function conditionReporter(out: Output) {
 const describeProgress = ({ fraction, scannedRecords, scannedBytes }: ReadStatus) =>
   `${Math.floor(fraction * 100)}%: read ${plural(scannedRecords, 'record')}, ${formatBytes(scannedBytes)}`;
 
+function describeNothing(start: ReadStart, { scannedRecords }: ReadStatus): string {
+  if (scannedRecords > 0) return `No match in ${plural(scannedRecords, 'record')}.`;
+  if (start.kind === 'time') return `No records since ${new Date(start.timeMs).toISOString()}.`;
+  if (start.kind !== 'offset') return 'No records.';
+  const hint = start.offset.length === EPOCH_MS_DIGITS ? ` For a time, write --from @${start.offset}.` : '';
+  return `No records from offset ${start.offset} on.${hint}`;
+}
+
 async function printMessages({ engine, out, cluster }: Session, topic: string, options: Options) {
   const { last, from, partition: partitions, count: countOnly, ...rest } = options;
   const query = { ...rest, cluster, topic, start: chooseStart(options), partitions, countOnly };
@@ -112,8 +121,7 @@ async function printMessages({ engine, out, cluster }: Session, topic: string, o
   // Ctrl+C is how --follow ends. Any other read that it cuts short has no result.
   if (status?.phase !== 'done') return options.follow ? Exit.DONE : EXIT_INTERRUPTED;
   if (countOnly) await write([String(status.matched)], stopping.signal);
-  else if (status.matched === 0)
-    out.note(options.contains ? `No match in ${plural(status.scannedRecords, 'record')}.` : 'No records.');
+  else if (status.matched === 0) out.note(describeNothing(query.start, status));
   return hadGaps || status.unavailable.length > 0 ? Exit.FAILED : Exit.DONE;
 }
 
