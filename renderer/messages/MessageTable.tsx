@@ -1,7 +1,7 @@
-import { memo } from 'react';
+import { memo, useLayoutEffect, useRef } from 'react';
 import type { Message } from '../../shared/contract/messages.ts';
 import { formatBytes } from '../../shared/format.ts';
-import { Table, type Column } from '../ui/Table.tsx';
+import { ROW_HEIGHT_PX, Table, type Column } from '../ui/Table.tsx';
 import { Inline, Timestamp, TransactionBadge } from './values.tsx';
 
 export const sameRecord = (a: Message, b: Message | null) =>
@@ -72,23 +72,43 @@ function columnsFor(rows: Message[], narrow: boolean): Column<Message>[] {
 interface MessageTableProps {
   /** Oldest first. */
   rows: Message[];
+  /** How many older rows have made way for these. */
+  dropped: number;
   newestFirst: boolean;
   selected: Message | null;
   onSelect: (message: Message) => void;
-  onScroll: (scrollPx: number) => void;
+  onLeaveTop: () => void;
+  onNearEnd: () => void;
 }
 
-export function MessageTable({ rows, newestFirst, selected, onSelect, onScroll }: MessageTableProps) {
+export function MessageTable(props: MessageTableProps) {
+  const { rows, dropped, newestFirst, selected, onSelect } = props;
+  const frame = useRef<HTMLDivElement>(null);
+  const droppedBefore = useRef(dropped);
+  // Rows that go from the top must not move the ones being read.
+  useLayoutEffect(() => {
+    const gone = dropped - droppedBefore.current;
+    droppedBefore.current = dropped;
+    if (!newestFirst) frame.current?.querySelector('[role=grid]')?.scrollBy(0, -gone * ROW_HEIGHT_PX);
+  }, [dropped, newestFirst]);
+
+  function onScroll(scrollPx: number): void {
+    if (scrollPx > 0) props.onLeaveTop();
+    if (scrollPx + window.innerHeight >= rows.length * ROW_HEIGHT_PX) props.onNearEnd();
+  }
+
   return (
-    <Table
-      label="Messages"
-      columns={columnsFor(rows, selected !== null)}
-      rowCount={rows.length}
-      rowAt={(index) => rows[newestFirst ? rows.length - 1 - index : index]}
-      isSelected={(row) => sameRecord(row, selected)}
-      onOpen={onSelect}
-      onMove={onSelect}
-      onScroll={onScroll}
-    />
+    <div ref={frame} className="message-table">
+      <Table
+        label="Messages"
+        columns={columnsFor(rows, selected !== null)}
+        rowCount={rows.length}
+        rowAt={(index) => rows[newestFirst ? rows.length - 1 - index : index]}
+        isSelected={(row) => sameRecord(row, selected)}
+        onOpen={onSelect}
+        onMove={onSelect}
+        onScroll={onScroll}
+      />
+    </div>
   );
 }

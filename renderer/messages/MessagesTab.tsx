@@ -23,6 +23,9 @@ interface MessagesTabProps {
   startAt?: { partition: number; offset: string };
 }
 
+/** So that a look at another tab or topic does not cost a search. Never on disk: the text may be personal. */
+const lastSettings = new Map<string, Settings>();
+
 type Change = (changes: Partial<Settings>) => void;
 
 function NoRows({ state, settings, change }: { state: TailState; settings: Settings; change: Change }) {
@@ -73,6 +76,7 @@ function NoRows({ state, settings, change }: { state: TailState; settings: Setti
 }
 
 function Messages({ cluster, topic, startAt }: MessagesTabProps) {
+  const topicKey = JSON.stringify([cluster, topic]);
   // The record that was linked to is shown whatever became of its transaction.
   const [opening] = useState<Settings>(
     startAt
@@ -83,9 +87,12 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
           partitions: [startAt.partition],
           aborted: true,
         }
-      : DEFAULT_SETTINGS,
+      : (lastSettings.get(topicKey) ?? DEFAULT_SETTINGS),
   );
   const [settings, setSettings] = useState(opening);
+  useEffect(() => {
+    if (settings !== opening) lastSettings.set(topicKey, settings);
+  }, [topicKey, settings, opening]);
   /** Undefined until the user opens or closes a record. */
   const [picked, setPicked] = useState<Message | null>();
   const [side, setSide] = useState<Side>('value');
@@ -171,10 +178,12 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
           <MessageTable
             key={resets}
             rows={rows}
+            dropped={state.dropped}
             newestFirst={live || settings.mode === 'last'}
             selected={selected}
             onSelect={select}
-            onScroll={(scrollPx) => live && scrollPx > 0 && tail.pause()}
+            onLeaveTop={() => live && tail.pause()}
+            onNearEnd={() => state.activity === 'waiting' && tail.resume()}
           />
         )}
         {selected && (

@@ -1,6 +1,6 @@
 import { createStore } from 'zustand';
 import type { Api, Input } from '../../shared/contract/index.ts';
-import type { Message, ReadStatus, ReadUpdate } from '../../shared/contract/messages.ts';
+import { charsOf, type Message, type ReadStatus, type ReadUpdate } from '../../shared/contract/messages.ts';
 import { toProblem, type Problem } from '../../shared/problem.ts';
 
 export const MAX_ROWS = 5000;
@@ -37,12 +37,6 @@ const STARTING: TailState = {
   gapCount: 0,
   problem: null,
 };
-
-const charsOf = ({ key, value, headers }: Message) =>
-  headers.reduce(
-    (sum, each) => sum + each.key.text.length + each.value.text.length,
-    key.text.length + value.text.length,
-  );
 
 function settle(row: Message, settled: ReadUpdate['settled']): Message {
   const marker =

@@ -46,6 +46,13 @@ export const Message = z.object({
 });
 export type Message = z.infer<typeof Message>;
 
+/** What a message weighs, for whoever must bound how many it holds. */
+export const charsOf = ({ key, value, headers }: Message): number =>
+  headers.reduce(
+    (sum, header) => sum + header.key.text.length + header.value.text.length,
+    key.text.length + value.text.length,
+  );
+
 export const ReadStart = z.discriminatedUnion('kind', [
   /** The newest records over all chosen partitions. With 0, only what arrives from now on. */
   z.object({ kind: z.literal('last'), count: z.number().int().min(0) }),

@@ -15,10 +15,13 @@ type Detected = Pick<Payload, 'format' | 'note'> & { text?: string };
 /** Packed numbers are often valid UTF-8 by accident. Text has no NUL, and few other control characters. */
 function looksBinary(bytes: Buffer): boolean {
   if (bytes.includes(0)) return true;
-  const sample = bytes.subarray(0, 512);
+  const sampled = Math.min(bytes.length, 512);
   let controls = 0;
-  for (const byte of sample) if (byte < 0x09 || (byte > 0x0d && byte < 0x20 && byte !== 0x1b)) controls++;
-  return controls * 8 > sample.length;
+  for (let at = 0; at < sampled; at++) {
+    const byte = bytes[at] ?? 0;
+    if (byte < 0x09 || (byte > 0x0d && byte < 0x20 && byte !== 0x1b)) controls++;
+  }
+  return controls * 8 > sampled;
 }
 
 function isJson(text: string): boolean {

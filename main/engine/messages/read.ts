@@ -1,4 +1,4 @@
-import type { Message, ReadQuery, ReadUpdate } from '../../../shared/contract/messages.ts';
+import { charsOf, type Message, type ReadQuery, type ReadUpdate } from '../../../shared/contract/messages.ts';
 import { Cursor } from '../kafka/records/cursor.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import type { Topic } from '../kafka/records/topic.ts';
@@ -42,12 +42,6 @@ async function* readRecords(
   }
   yield* readForward(reading, ranges, follow ? lateCursors(reading, startedAtMs) : null);
 }
-
-const charsOf = ({ key, value, headers }: Message) =>
-  headers.reduce(
-    (sum, header) => sum + header.key.text.length + header.value.text.length,
-    key.text.length + value.text.length,
-  );
 
 /** A read as updates of bounded size. Nothing is fetched or decoded ahead of what the caller takes. */
 export async function* read(topic: Topic, query: ReadQuery, signal: AbortSignal): AsyncGenerator<ReadUpdate> {
