@@ -11,6 +11,9 @@ export const alias = { '@kafka-codecs': fromRoot('node_modules/@platformatic/kaf
 // `dependencies` lists what cannot be bundled. Everything else is bundled, so it is a dev dependency.
 const external = ['electron', ...Object.keys(manifest.dependencies)];
 
+// The licences of what is bundled travel with it.
+const license = { fileName: 'LICENSES.md' };
+
 export default defineConfig({
   root: fromRoot('renderer'),
   plugins: [react()],
@@ -21,6 +24,7 @@ export default defineConfig({
       build: {
         outDir: fromRoot('dist/renderer'),
         emptyOutDir: true,
+        license,
         // The content security policy allows no data: URLs.
         assetsInlineLimit: 0,
         chunkSizeWarningLimit: 1000,
@@ -32,6 +36,7 @@ export default defineConfig({
       build: {
         outDir: fromRoot('dist/main'),
         emptyOutDir: true,
+        license,
         target: 'node22',
         rolldownOptions: {
           input: {

@@ -1,0 +1,43 @@
+# Run through `npm run package`, which builds dist/ and says where Electron is.
+appId: dev.headwater.app
+directories:
+  output: release
+  buildResources: resources
+artifactName: ${name}-${version}-${os}-${arch}.${ext}
+publish: null
+
+files:
+  - dist/{main,preload,renderer}/**
+  - '!dist/*/.sources'
+  # Sources, and the builds of SQLite for other machines.
+  - '!node_modules/better-sqlite3/{deps,src}'
+  - '!node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)'
+  - '!node_modules/node-addon-api'
+  - '!node_modules/kafkajs/types'
+# The native modules use Node-API, so their prebuilt binaries run in Electron as they are.
+npmRebuild: false
+electronLanguages: en-US
+
+electronFuses:
+  runAsNode: false
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  grantFileProtocolExtraPrivileges: false
+  onlyLoadAppFromAsar: true
+  enableEmbeddedAsarIntegrityValidation: true
+
+linux:
+  target: tar.gz
+  executableName: headwater
+  icon: resources/icon.png
+  category: Development
+  # With runAsNode off, the CLI runs on plain Node, which cannot read an asar. Linux checks no asar's integrity.
+  asarUnpack:
+    - package.json
+    - dist/main/**
+    - node_modules/**
+  extraFiles:
+    - from: resources/linux/headwater
+      to: bin/headwater
+    - from: resources/icon.png
+      to: icon.png
