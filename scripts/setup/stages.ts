@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Interrupted, messageOf, say, SetupError } from './boot/error.js';
 import { runAttached } from './boot/exec.js';
 import { ROOT } from './boot/paths.js';
-import { countVitest, describeTally, judge, sum, type Tally } from './tally.ts';
+import { countPlaywright, countVitest, describeTally, judge, sum, type Tally } from './tally.ts';
 
 export type Stage = () => Promise<Tally>;
 
@@ -57,6 +57,14 @@ export function runVitest(project: string, env = process.env): Promise<Tally> {
     (file) => ({ command: [...command, `--outputFile.json=${file}`], env }),
     countVitest,
   );
+}
+
+export function runPlaywright(config: string, env = process.env): Promise<Tally> {
+  const invocation = (reportFile: string) => ({
+    command: ['playwright', 'test', `--config=${config}`, '--forbid-only', '--reporter=list,json'],
+    env: { ...env, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile },
+  });
+  return runTests('@playwright/test', invocation, countPlaywright);
 }
 
 /** Runs the named stages, or all of them, carrying on after a failure. Returns the exit code. */

@@ -3,8 +3,8 @@ import { ensureDisplay } from '../setup/display.ts';
 import { ensureElectron } from '../setup/electron.ts';
 import { ensureKafka } from '../setup/kafka.ts';
 import { ensureKcat } from '../setup/kcat.ts';
-import { check, runStages, runTests, runVitest, type Stage } from '../setup/stages.ts';
-import { countPlaywright, sum } from '../setup/tally.ts';
+import { check, runPlaywright, runStages, runVitest, type Stage } from '../setup/stages.ts';
+import { sum } from '../setup/tally.ts';
 
 // Each stage sets up what it needs, so it can run alone and a missing tool fails only the stages that use it.
 const stages: Record<string, Stage> = {
@@ -31,11 +31,7 @@ const stages: Record<string, Stage> = {
     await ensureElectron();
     await ensureBuild();
     const display = await ensureDisplay();
-    const invocation = (reportFile: string) => ({
-      command: ['playwright', 'test', '--forbid-only', '--reporter=list,json'],
-      env: { ...display.env, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile },
-    });
-    return runTests('@playwright/test', invocation, countPlaywright).finally(display.stop);
+    return runPlaywright('playwright.config.ts', display.env).finally(display.stop);
   },
 };
 

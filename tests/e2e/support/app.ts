@@ -21,10 +21,21 @@ export interface Laptop {
   open(): Promise<{ app: ElectronApplication; page: Page }>;
 }
 
+/** What a laptop runs: this checkout, unless a test overrides the `program` fixture. */
+export interface Program {
+  executablePath: string;
+  args: string[];
+  cliScript: string;
+}
+
 /** `newLaptop(user)` gives an empty data folder. A test fails if any of its pages throws. */
-export const test = base.extend<{ newLaptop: (user?: string) => Laptop }>({
+export const test = base.extend<{ program: Program; newLaptop: (user?: string) => Laptop }>({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-  newLaptop: async ({}, use) => {
+  program: async ({}, use) => {
+    const { executablePath, args } = await ensureElectron();
+    await use({ executablePath, args: [...args, ROOT], cliScript: join(ROOT, 'dist/main/cli.js') });
+  },
+  newLaptop: async ({ program }, use) => {
     const root = mkdtempSync(join(tmpdir(), 'headwater-e2e-'));
     const apps: ElectronApplication[] = [];
     const pageErrors: string[] = [];
@@ -37,7 +48,7 @@ export const test = base.extend<{ newLaptop: (user?: string) => Laptop }>({
       return {
         dataDir,
         async cli(...args) {
-          const command = [join(ROOT, 'dist/main/cli.js'), '--data-dir', dataDir, '--json', ...args];
+          const command = [program.cliScript, '--data-dir', dataDir, '--json', ...args];
           const { stdout } = await promisify(execFile)(process.execPath, command, {
             env,
             maxBuffer: 1 << 28,
@@ -45,10 +56,9 @@ export const test = base.extend<{ newLaptop: (user?: string) => Laptop }>({
           return stdout.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
         },
         async open() {
-          const { executablePath, args } = await ensureElectron();
           const app = await _electron.launch({
-            executablePath,
-            args: [...args, ROOT, `--data-dir=${dataDir}`],
+            executablePath: program.executablePath,
+            args: [...program.args, `--data-dir=${dataDir}`],
             env,
             // Leaves the colour scheme to the app.
             colorScheme: null,
