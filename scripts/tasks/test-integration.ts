@@ -3,7 +3,7 @@ import { ensureDisplay } from '../setup/display.ts';
 import { ensureElectron } from '../setup/electron.ts';
 import { ensureKafka } from '../setup/kafka.ts';
 import { ensureKcat } from '../setup/kcat.ts';
-import { runStages, runVitest } from '../setup/stages.ts';
+import { runPlaywright, runStages, runVitest } from '../setup/stages.ts';
 
 async function integration() {
   await ensureKafka();
@@ -14,4 +14,11 @@ async function integration() {
   return runVitest('integration', display.env).finally(display.stop);
 }
 
-process.exitCode = await runStages({ integration }, process.argv.slice(2));
+async function linuxPackage() {
+  await ensureKafka();
+  const display = await ensureDisplay();
+  return runPlaywright('tests/package/playwright.config.ts', display.env).finally(display.stop);
+}
+
+const stages = { integration, ...(process.platform === 'linux' && { package: linuxPackage }) };
+process.exitCode = await runStages(stages, process.argv.slice(2));
