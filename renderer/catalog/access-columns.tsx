@@ -1,4 +1,4 @@
-import { Ban, Check } from 'lucide-react';
+import { Ban } from 'lucide-react';
 import type { Acl, Quota } from '../../shared/contract/catalog.ts';
 import { formatQuota } from '../../shared/format.ts';
 import { Badge } from '../ui/Badge.tsx';
@@ -49,11 +49,14 @@ export const ACL_COLUMNS: SortableColumn<Acl>[] = [
   },
   {
     ...textColumn('permission', 'Permission', '104px'),
-    cell: ({ permission }) => (
-      <Badge {...(permission === 'ALLOW' ? { tone: 'ok', icon: Check } : { tone: 'danger', icon: Ban })}>
-        {inWords(permission)}
-      </Badge>
-    ),
+    cell: ({ permission }) =>
+      permission === 'ALLOW' ? (
+        <span className="soft">Allow</span>
+      ) : (
+        <Badge tone="danger" icon={Ban}>
+          {inWords(permission)}
+        </Badge>
+      ),
   },
   {
     ...textColumn('operation', 'Operation', 'minmax(124px, 1fr)'),

@@ -88,7 +88,7 @@ function Counts({ cluster, counts, parts }: ClusterStatus) {
         <Figure value={counts.brokers} format={formatCount} />
       </Stat>
       {(['topics', 'groups', 'acls', 'quotas'] as const).map((page) => (
-        <Stat key={page} label={PART_LABELS[page]}>
+        <Stat key={page} label={page === 'topics' ? 'Topics, with internal' : PART_LABELS[page]}>
           <span onClickCapture={() => setScope(cluster)}>
             <Link to={{ page }}>
               {page === 'acls' && aclsOff ? 'off' : <Figure value={counts[page]} format={formatCount} />}

@@ -71,7 +71,7 @@ export function LineageView({ focus, children }: { focus: Entity | undefined; ch
             />
           </>
         )}
-        <span className="grow" />
+        {focus && <span className="grow" />}
         <span className="muted truncate">
           Topics and the groups that read them. Double-click a node to focus on it.
         </span>

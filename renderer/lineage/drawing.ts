@@ -1,7 +1,7 @@
 import cytoscape, { type Core, type EdgeSingular, type ElementDefinition } from 'cytoscape';
 import dagre, { type DagreLayoutOptions } from 'cytoscape-dagre';
 import type { Graph } from '../../shared/contract/lineage.ts';
-import { nodeWidth } from './graph-style.ts';
+import { labelWidth, nodeMetrics } from './graph-style.ts';
 
 cytoscape.use(dagre);
 
@@ -10,15 +10,17 @@ const MAX_FIT_ZOOM = 1;
 const LAYOUT: DagreLayoutOptions = {
   name: 'dagre',
   rankDir: 'LR',
-  nodeSep: 8,
+  nodeSep: 12,
   edgeSep: 0,
-  rankSep: 130,
+  rankSep: 170,
   fit: false,
 };
 
 export const createDrawing = (container: HTMLElement): Core =>
   cytoscape({
     container,
+    // Labels are cached as images, which blur at one pixel to the point.
+    pixelRatio: Math.max(2, devicePixelRatio),
     minZoom: 0.05,
     maxZoom: 2.5,
     autounselectify: true,
@@ -27,9 +29,10 @@ export const createDrawing = (container: HTMLElement): Core =>
   });
 
 function elementsOf({ nodes, edges, focus }: Graph): ElementDefinition[] {
+  const widest = Math.max(...nodes.map(({ name }) => labelWidth(name)));
   return [
     ...nodes.map(({ id, name, kind, visible }) => ({
-      data: { id, label: name, kind, visible, isFocus: id === focus, width: nodeWidth(name) },
+      data: { id, label: name, kind, visible, isFocus: id === focus, ...nodeMetrics(labelWidth(name), widest) },
     })),
     ...edges.map(({ from, to, relation, grade, evidence }) => ({
       data: {

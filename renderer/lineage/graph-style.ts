@@ -1,4 +1,4 @@
-import type { StylesheetJson } from 'cytoscape';
+import type { NodeSingular, StylesheetJson } from 'cytoscape';
 
 export const NODE_HEIGHT_PX = 34;
 export const DRAWN_KINDS = { topic: '--accent', group: '--violet' };
@@ -12,10 +12,16 @@ const token = (name: string) => getComputedStyle(document.documentElement).getPr
 
 const ruler = new OffscreenCanvas(1, 1).getContext('2d');
 
-export function nodeWidth(label: string): number {
+export function labelWidth(label: string): number {
   if (ruler) ruler.font = `500 ${LABEL_SIZE_PX}px ${token('--font')}`;
-  return Math.min(ruler?.measureText(label).width ?? Infinity, MAX_LABEL_PX) + ICON_SPACE_PX + 2 * PADDING_PX;
+  return Math.min(ruler?.measureText(label).width ?? Infinity, MAX_LABEL_PX);
 }
+
+/** Every node is as wide as the widest, so that they line up. Cytoscape centres a label; `shift` moves it left. */
+export const nodeMetrics = (labelPx: number, widestPx: number) => ({
+  width: Math.ceil(widestPx / 2) * 2 + ICON_SPACE_PX + 2 * PADDING_PX,
+  shift: (ICON_SPACE_PX + labelPx - widestPx) / 2,
+});
 
 /** A canvas cannot use a React icon, so it borrows the one that the legend has drawn. */
 function iconImage(legend: Element, kind: string, color: string): string {
@@ -44,7 +50,7 @@ export const graphStyle = (legend: Element): StylesheetJson => [
       'font-size': LABEL_SIZE_PX,
       'font-weight': 500,
       'text-valign': 'center',
-      'text-margin-x': ICON_SPACE_PX / 2,
+      'text-margin-x': (node: NodeSingular) => node.data('shift') as number,
       'text-margin-y': 1,
       'text-wrap': 'ellipsis',
       'text-max-width': `${MAX_LABEL_PX}px`,

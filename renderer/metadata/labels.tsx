@@ -7,7 +7,7 @@ import './metadata.css';
 /** From the text alone, so that a tag looks the same on every laptop. */
 const colorOf = (tag: string) =>
   COLORS[
-    [...tag.toLowerCase()].reduce((hash, char) => (hash * 31 + char.charCodeAt(0)) % 9973, 0) % COLORS.length
+    [...tag.toLowerCase()].reduce((hash, char) => (hash * 37 + char.charCodeAt(0)) % 9973, 0) % COLORS.length
   ];
 
 export const TagDot = ({ tag }: { tag: string }) => (

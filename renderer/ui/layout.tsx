@@ -1,6 +1,6 @@
 import { ArrowLeft, ArrowRight, type LucideIcon } from 'lucide-react';
 import { Tabs as Primitive } from 'radix-ui';
-import type { ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import { formatCompact } from '../../shared/format.ts';
 import { goBack, goForward, openTab, useNavigation } from '../shell/navigation.ts';
 import { IconButton } from './Button.tsx';
@@ -107,6 +107,9 @@ export interface Tab {
   content: ReactNode;
 }
 
+/** Radix moves the focus by script, which after any key press would draw the keyboard's ring on a click. */
+const focusWithoutRing = ({ currentTarget }: MouseEvent<HTMLElement>) => currentTarget.focus({ focusVisible: false });
+
 /** The tabs of the current page. Only the open one is mounted. */
 export function Tabs({ tabs, open }: { tabs: Tab[]; open: string | undefined }) {
   const value = (tabs.find(({ id }) => id === open) ?? tabs[0])?.id;
@@ -114,7 +117,7 @@ export function Tabs({ tabs, open }: { tabs: Tab[]; open: string | undefined }) 
     <Primitive.Root className="tabs" value={value} onValueChange={openTab}>
       <Primitive.List className="tab-list">
         {tabs.map(({ id, label, count }) => (
-          <Primitive.Trigger key={id} value={id}>
+          <Primitive.Trigger key={id} value={id} onMouseDown={focusWithoutRing}>
             {label}
             {count != null && <span className="tab-count">{formatCompact(count)}</span>}
           </Primitive.Trigger>
