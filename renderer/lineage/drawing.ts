@@ -32,7 +32,14 @@ function elementsOf({ nodes, edges, focus }: Graph): ElementDefinition[] {
   const widest = Math.max(...nodes.map(({ name }) => labelWidth(name)));
   return [
     ...nodes.map(({ id, name, kind, visible }) => ({
-      data: { id, label: name, kind, visible, isFocus: id === focus, ...nodeMetrics(labelWidth(name), widest) },
+      data: {
+        id,
+        label: name,
+        kind,
+        visible,
+        isFocus: id === focus,
+        ...nodeMetrics(labelWidth(name), widest),
+      },
     })),
     ...edges.map(({ from, to, relation, grade, evidence }) => ({
       data: {

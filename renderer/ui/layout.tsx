@@ -108,7 +108,8 @@ export interface Tab {
 }
 
 /** Radix moves the focus by script, which after any key press would draw the keyboard's ring on a click. */
-const focusWithoutRing = ({ currentTarget }: MouseEvent<HTMLElement>) => currentTarget.focus({ focusVisible: false });
+const focusWithoutRing = ({ currentTarget }: MouseEvent<HTMLElement>) =>
+  currentTarget.focus({ focusVisible: false });
 
 /** The tabs of the current page. Only the open one is mounted. */
 export function Tabs({ tabs, open }: { tabs: Tab[]; open: string | undefined }) {

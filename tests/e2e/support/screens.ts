@@ -1,0 +1,44 @@
+import type { Page } from '@playwright/test';
+import { testBroker, unique } from '../../support/broker.ts';
+import { sandboxConfig, type Laptop } from './app.ts';
+
+export const goTo = (page: Page, section: string) =>
+  page.getByRole('navigation').getByRole('link', { name: section }).click();
+
+export const title = (page: Page) => page.getByRole('heading', { level: 1 });
+
+export const rows = (page: Page, table: string) =>
+  page.getByRole('grid', { name: table }).getByRole('rowgroup').getByRole('row');
+
+export const toast = (page: Page, text: string) => page.locator('.toasts > *').filter({ hasText: text });
+
+/** Each gets a governance topic of its own, so that tests do not see each other's edits. */
+export const addSandbox = (laptop: Laptop, name = 'shop', who: 'client' | 'viewer' = 'client') =>
+  laptop.cli(
+    'cluster',
+    'add',
+    name,
+    '--config',
+    sandboxConfig(who),
+    '--governance-topic',
+    unique('_headwater'),
+  );
+
+export const addTestBroker = (laptop: Laptop, governanceTopic = unique('governance'), ...flags: string[]) =>
+  laptop.cli(
+    'cluster',
+    'add',
+    'test',
+    '--bootstrap',
+    testBroker().plaintext,
+    '--governance-topic',
+    governanceTopic,
+    ...flags,
+  );
+
+/** Types a value into the picker that a button opens. */
+export async function pick(page: Page, button: string | RegExp, value: string) {
+  await page.getByRole('button', { name: button }).last().click();
+  await page.getByRole('dialog').getByRole('combobox').fill(value);
+  await page.getByRole('option').filter({ hasText: value }).first().click();
+}
