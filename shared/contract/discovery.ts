@@ -7,7 +7,10 @@ export type Part = z.infer<typeof Part>;
 
 export const PartStatus = z.object({
   part: Part,
-  /** `failed` leaves the rows of the last good refresh in place; `partial` marks what it missed as unknown. */
+  /**
+   * With the cluster unreachable, `failed` leaves the last good refresh in place. Otherwise ACLs and quotas keep
+   * their last rows, and any other figure that a `failed` or `partial` part missed is unknown.
+   */
   state: z.enum(['never', 'ok', 'partial', 'failed']),
   syncedAt: Time.nullable(),
   problem: ProblemSchema.nullable(),

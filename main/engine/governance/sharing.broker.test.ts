@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { deleteTopic, kafka, testBroker, unique, until } from '../../../tests/support/broker.ts';
+import { openLaptop } from '../../../tests/support/laptop.ts';
 import { filesHolding } from '../../../tests/support/scratch.ts';
 import { startWiretap } from '../../../tests/support/wiretap.ts';
 import { newWorkspace } from '../../../tests/support/workspace.ts';
@@ -89,6 +90,28 @@ describe('erasing', () => {
     const compacted = new Map((await workspace.records()).map(({ key, event }) => [key, event]));
     expect(JSON.stringify([...compacted])).not.toContain(secret);
     expect(compacted.get(id!).data).toEqual({ field: expect.any(String), supersedes: [], redacted: true });
+  });
+
+  test('reaches the broker by compaction, which keeps the rest of the history', async () => {
+    const secret = unique('hunter2');
+    const workspace = newWorkspace();
+    await workspace.create({ 'segment.ms': 10, 'max.compaction.lag.ms': 10 });
+    const ana = await workspace.laptop();
+    // A second process on the folder must not keep the value alive in the write-ahead log.
+    await openLaptop({ dataDir: ana.dataDir }).call('governance.status', {});
+    await ana.set('owner', 'first');
+    const [id] = (await ana.set('owner', secret)).events;
+    await ana.set('owner', 'third');
+    await ana.call('metadata.erase', { decision: id! });
+    expect(filesHolding(ana.dataDir, secret)).toEqual([]);
+    await until('the cleaner', async () => {
+      // Only a segment that a later write has closed is cleaned.
+      await workspace.write(['filler', null]);
+      return !JSON.stringify(await workspace.records()).includes(secret);
+    });
+    const ben = await workspace.laptop();
+    expect(await ben.history()).toEqual(await ana.history());
+    expect(await ben.show()).toMatchObject({ owner: 'third', conflicts: [] });
   });
 
   test('a queued edit keeps its value from ever being sent', async () => {
