@@ -28,7 +28,13 @@ export const SLOT_LABELS = {
 } as const;
 export type Slot = keyof typeof SLOT_LABELS;
 
-const Path = z.string().min(1);
+export const isPem = (text: string): boolean => text.includes('-----BEGIN');
+
+/** A path is stored and quoted in errors, so a key that was put in its place must not pass for one. */
+const Path = z
+  .string()
+  .min(1)
+  .refine((path) => !isPem(path), "Give the file's path, not its content");
 
 /** Where a password, a key or a certificate is found when it is needed. */
 export const Source = z.discriminatedUnion('from', [

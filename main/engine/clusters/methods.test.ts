@@ -1,9 +1,11 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { COLORS } from '../../../shared/contract/clusters.ts';
 import { openLaptop } from '../../../tests/support/laptop.ts';
 import { filesHolding, scratchDir } from '../../../tests/support/scratch.ts';
 import { Store } from '../store/store.ts';
+import { Vault } from './secrets/vault.ts';
 
 const bootstrap = ['kafka.invalid:9092'];
 const login = (value: string) => ({
@@ -88,6 +90,28 @@ test.each([
   const problem = await openLaptop().refusal('clusters.add', { name: 'a', bootstrap, registryUrl });
   expect(problem.code).toBe('bad-input');
   expect(JSON.stringify(problem)).not.toContain('hunter2');
+});
+
+test('a key that is given in place of its path is neither stored nor quoted', async () => {
+  const { call, refusal, dataDir } = openLaptop();
+  const key = '-----BEGIN PRIVATE KEY----- hunter2 -----END PRIVATE KEY-----';
+  const security = { tls: { key: { from: 'file', path: key } } } as const;
+  const refused = await refusal('clusters.add', { name: 'a', bootstrap, security });
+  expect(refused.message).toContain('not its content');
+  const path = join(scratchDir(), 'kcat.conf');
+  writeFileSync(path, `security.protocol=ssl\nssl.key.location=${key}`);
+  const imported = await call('clusters.import', { path });
+  await call('clusters.add', { name: 'a', bootstrap, security: imported.security });
+  expect(JSON.stringify([refused, imported])).not.toContain('hunter2');
+  expect(filesHolding(dataDir, 'hunter2')).toEqual([]);
+});
+
+test('the log names where an unexpected error arose, and not what it said', async () => {
+  const { refusal, dataDir } = openLaptop();
+  vi.spyOn(Vault.prototype, 'seal').mockRejectedValueOnce(new Error('Cannot store hunter2'));
+  await refusal('clusters.add', { name: 'a', bootstrap, security: login('hunter2') });
+  expect(filesHolding(dataDir, '"during":"clusters.add"')).toEqual([join(dataDir, 'headwater.log')]);
+  expect(filesHolding(dataDir, 'hunter2')).toEqual([]);
 });
 
 test('a missing file or a folder is refused by name', async () => {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, win32 } from 'node:path';
-import type { Source } from '../../../../shared/contract/clusters.ts';
+import { isPem, type Source } from '../../../../shared/contract/clusters.ts';
 import { fail, problem, type Problem } from '../../../../shared/problem.ts';
 import { absolutePath } from '../user-files.ts';
 import type { Properties } from './properties.ts';
@@ -48,7 +48,7 @@ export class ConfigReader {
   async secret(...keys: [string, ...string[]]): Promise<Source | null> {
     const written = this.properties.get(...keys);
     if (!written) return null;
-    if (QUOTED.test(written) && !written.includes('-----BEGIN')) {
+    if (QUOTED.test(written) && !isPem(written)) {
       this.warn(
         `${keys[0]} is in quotes, which Kafka's clients take as part of the value. So does Headwater.`,
         'Remove the quotes if they are not part of it.',
@@ -60,6 +60,7 @@ export class ConfigReader {
   async file(key: string): Promise<Source | null> {
     const written = await this.text(key);
     if (!written) return null;
+    if (isPem(written)) return { from: 'value', value: written };
     const portable = win32.isAbsolute(written) ? written : written.replaceAll('\\', '/');
     const path = absolutePath(portable, this.#baseDir);
     // Kafka's own tools resolve a relative path against the folder that they are run from.
