@@ -31,14 +31,16 @@ function Editor({ saved, others }: { saved: Cluster | undefined; others: Cluster
     setDraft({ ...next, name: next.name || suggestName(next.bootstrap, read.fileName, others) });
     setImported(read);
   });
-  const drop = useFileDrop((file) => void importer.read(file));
+  const drop = useFileDrop(importer.read);
 
   const onPaste = useEffectEvent((event: ClipboardEvent) => {
     const text = event.clipboardData?.getData('text') ?? '';
-    const isForField = (event.target as Element).closest('[role=dialog], .source');
+    // One line pasted into the form must not replace its TLS and its login.
+    const isForField =
+      (event.target as Element).closest('[role=dialog], .source') || (draft && !text.trim().includes('\n'));
     if (isForField || !looksLikeConfig(text)) return;
     event.preventDefault();
-    void importer.read(text);
+    importer.read(text);
   });
   useEffect(() => {
     const listener = (event: ClipboardEvent) => onPaste(event);

@@ -1,5 +1,6 @@
 import { ClipboardPaste, FolderOpen } from 'lucide-react';
 import { useState } from 'react';
+import type { Problem } from '../../shared/problem.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextArea } from '../ui/inputs.tsx';
@@ -16,13 +17,19 @@ const EXAMPLE = [
 
 function PasteDialog({ importer, onClose }: { importer: Importer; onClose: () => void }) {
   const [text, setText] = useState('');
+  const [problem, setProblem] = useState<Problem | null>(null);
+  async function read() {
+    const refusal = await importer.tryRead(text);
+    if (refusal) setProblem(refusal);
+    else onClose();
+  }
   return (
     <Dialog
       title="Paste a config"
       description="The text of a client.properties or a kcat config. It fills in the form, and is not stored."
       submitLabel="Read config"
       canSubmit={text.trim() !== ''}
-      onSubmit={async () => (await importer.read(text)) && onClose()}
+      onSubmit={read}
       onClose={onClose}
     >
       <TextArea
@@ -34,30 +41,22 @@ function PasteDialog({ importer, onClose }: { importer: Importer; onClose: () =>
         value={text}
         onChange={(event) => setText(event.target.value)}
       />
-      {importer.problem && <ProblemNotice problem={importer.problem} />}
+      {problem && <ProblemNotice problem={problem} />}
     </Dialog>
   );
 }
 
 export function ImportButtons({ importer, prominent }: { importer: Importer; prominent?: boolean }) {
   const [pasting, setPasting] = useState(false);
-  const showDialog = (shown: boolean) => {
-    importer.dismiss();
-    setPasting(shown);
-  };
   return (
     <span className="row">
-      <FileButton
-        variant={prominent ? 'primary' : 'default'}
-        icon={FolderOpen}
-        onFile={(file) => void importer.read(file)}
-      >
+      <FileButton variant={prominent ? 'primary' : 'default'} icon={FolderOpen} onFile={importer.read}>
         Choose a config…
       </FileButton>
-      <Button icon={ClipboardPaste} onClick={() => showDialog(true)}>
+      <Button icon={ClipboardPaste} onClick={() => setPasting(true)}>
         Paste…
       </Button>
-      {pasting && <PasteDialog importer={importer} onClose={() => showDialog(false)} />}
+      {pasting && <PasteDialog importer={importer} onClose={() => setPasting(false)} />}
     </span>
   );
 }

@@ -1,6 +1,6 @@
 import { FileText, FolderOpen, KeyRound } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
-import type { Cluster, Slot, Source } from '../../shared/contract/clusters.ts';
+import { isPem, type Cluster, type Slot, type Source } from '../../shared/contract/clusters.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field, Input, Select, TextArea } from '../ui/inputs.tsx';
 import type { FormProps } from './draft.ts';
@@ -40,6 +40,11 @@ const warning = (text: string) => (
   </span>
 );
 
+/** A long path is told from another by its end. */
+function showEnd(input: HTMLInputElement | null): void {
+  if (input && input !== document.activeElement) input.scrollLeft = input.scrollWidth;
+}
+
 /** Where a secret will be once the connection is saved. */
 function whereKept(source: Source, hasKeychain: boolean | undefined): ReactNode {
   if (source.from === 'env')
@@ -48,7 +53,7 @@ function whereKept(source: Source, hasKeychain: boolean | undefined): ReactNode 
   if (source.from !== 'value' || hasKeychain === undefined) return undefined;
   return hasKeychain
     ? 'Will be kept in this computer’s keychain.'
-    : warning('No keychain here: kept in memory until Headwater quits. A file or a variable lasts.');
+    : warning('No keychain here, so it is kept only in memory until Headwater quits.');
 }
 
 function Kept({ source, ...control }: { source: Exclude<Source, Editable> } & ComponentProps<'output'>) {
@@ -114,8 +119,12 @@ export function SourceField({ form, slot, label, hint }: SourceFieldProps) {
             {...control}
             className="mono"
             title={source.path}
+            ref={(input) => showEnd(input)}
+            onBlur={({ target }) => requestAnimationFrame(() => showEnd(target))}
             value={source.path}
-            onChange={({ target }) => set({ from: 'file', path: target.value })}
+            onChange={({ target: { value } }) =>
+              set(isPem(value) ? { from: 'value', value } : { from: 'file', path: value })
+            }
           />
           <FileButton icon={FolderOpen} aria-label={`Browse: ${label}`} title="Browse" onFile={setFile} />
         </>

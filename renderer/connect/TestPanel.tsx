@@ -56,7 +56,7 @@ function FindingRow({ label, state, detail, remedy }: Finding) {
 function StepRow({ name, step, isLive }: { name: TestStepName; step?: TestStep; isLive: boolean }) {
   const state = step?.state === 'running' && !isLive ? 'stopped' : (step?.state ?? 'waiting');
   const { icon: Icon, tone, word } = STEP_MARKS[state];
-  const isTimed = step && ['ok', 'warning', 'failed'].includes(state);
+  const isTimed = step && step.elapsedMs > 0 && state !== 'skipped';
   return (
     <li data-state={state} data-tone={tone} aria-label={`${TEST_STEPS[name]}: ${word}`}>
       <Icon />

@@ -12,8 +12,9 @@ export interface Imported {
 export interface Importer {
   /** Why the last config was refused. */
   problem: Problem | null;
-  /** Resolves to whether the config was taken. */
-  read(from: File | string): Promise<boolean>;
+  read(from: File | string): void;
+  /** For a caller that shows the refusal itself. */
+  tryRead(from: File | string): Promise<Problem | null>;
   dismiss(): void;
 }
 
@@ -27,19 +28,19 @@ export const looksLikeConfig = (text: string): boolean => /^\s*[a-z]+(\.[a-z]+)+
 
 export function useImport(onImported: (imported: Imported) => void): Importer {
   const [refusal, setRefusal] = useState<Problem | null>(null);
+  async function tryRead(from: File | string): Promise<Problem | null> {
+    setRefusal(null);
+    const input = typeof from === 'string' ? { text: from } : { path: window.desktop.pathOf(from) };
+    if (input.path === '') return NOT_ON_DISK;
+    const reply = await api.call('clusters.import', input);
+    if (!reply.ok) return reply.problem;
+    onImported({ config: reply.value, fileName: typeof from === 'string' ? undefined : from.name });
+    return null;
+  }
   return {
     problem: refusal,
+    read: (from) => void tryRead(from).then(setRefusal),
+    tryRead,
     dismiss: () => setRefusal(null),
-    async read(from) {
-      const input = typeof from === 'string' ? { text: from } : { path: window.desktop.pathOf(from) };
-      const reply =
-        input.path === ''
-          ? ({ ok: false, problem: NOT_ON_DISK } as const)
-          : await api.call('clusters.import', input);
-      setRefusal(reply.ok ? null : reply.problem);
-      if (reply.ok)
-        onImported({ config: reply.value, fileName: typeof from === 'string' ? undefined : from.name });
-      return reply.ok;
-    },
   };
 }
