@@ -53,3 +53,6 @@ export const formatQuota = (key: string, value: number): string =>
 /** A metadata value as text. Other programs may publish any JSON. */
 export const formatValue = (value: unknown): string =>
   typeof value === 'string' ? value : JSON.stringify(value);
+
+export const shellWord = (word: string): string =>
+  /^[\w.,:=@/-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

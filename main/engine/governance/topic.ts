@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { shellWord } from '../../../shared/format.ts';
 import { fail, passingProblem, ProblemError, type Problem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { KafkaClient } from '../kafka/client.ts';
@@ -24,9 +25,6 @@ const TOPIC_CONFIG = {
   // Brokers refuse timestamps from the future, and a laptop's clock may be wrong.
   'message.timestamp.type': 'LogAppendTime',
 };
-
-const shellWord = (word: string) =>
-  /^[\w.,:=@/-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 function connectFlags({ bootstrap, security }: Connection): string {
   const login = security.sasl || security.tls ? ' --command-config admin.properties' : '';
