@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { freePorts, testBroker } from '../../../tests/support/broker.ts';
+import { createTopic, freePorts, kcat, testBroker, unique } from '../../../tests/support/broker.ts';
 import { jsonLines, openCli } from '../../../tests/support/cli.ts';
 import { filesHolding, scratchDir } from '../../../tests/support/scratch.ts';
 
@@ -78,16 +78,30 @@ test('a connection that does not work is saved with a warning, fails its test, a
 test('an unreachable broker is saved too', async () => {
   const cli = newCli();
   const { closed } = await freePorts('closed');
-  const added = await cli.run('cluster', 'add', 'down', '--bootstrap', `127.0.0.1:${closed}`);
+  const added = await cli.run('cluster', 'add', 'eu; down', '--bootstrap', `127.0.0.1:${closed}`);
   expect(added).toMatchObject({
     code: 0,
-    stdout: 'Added down.\n',
-    stderr: expect.stringContaining('nothing listens'),
+    stdout: 'Added eu; down.\n',
+    stderr: expect.stringMatching(/nothing listens.*is saved.*cluster test 'eu; down'/s),
   });
   expect(await cli.run('cluster', 'test')).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/FAILED +TCP connection/),
   });
+});
+
+test('an edit that was never published outlives its connection, and is sent by the next', async () => {
+  const cli = newCli();
+  const topic = await createTopic(unique('orders'));
+  const workspace = unique('_headwater');
+  const flags = ['--bootstrap', broker.plaintext, '--governance-topic', workspace];
+  const { closed } = await freePorts('closed');
+  await cli.json('cluster', 'add', 'a', ...flags);
+  await cli.json('cluster', 'edit', '--bootstrap', `127.0.0.1:${closed}`);
+  await cli.json('tag', topic, 'PII');
+  expect(await cli.json('cluster', 'remove', '--yes')).toEqual([{ removed: 'a', unpublishedEdits: 1 }]);
+  await cli.json('cluster', 'add', 'b', ...flags);
+  expect(JSON.stringify(await kcat(['-C', '-e', '-q', '-t', workspace]))).toContain('tag:PII');
 });
 
 test('flags refer to secrets, and an edit leaves them as they are', async () => {

@@ -6,7 +6,7 @@ import {
   type Cluster,
   type TestStep,
 } from '../../../shared/contract/clusters.ts';
-import { plural } from '../../../shared/format.ts';
+import { plural, shellWord } from '../../../shared/format.ts';
 import { fail, problem, type Problem } from '../../../shared/problem.ts';
 import { sourcesOf } from '../../../shared/secret-slots.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
@@ -27,7 +27,7 @@ function warnOf({ out }: Session, { name, security, missingSecrets }: Cluster): 
       problem(
         'tls-unchecked',
         `The broker's ${unchecked} is not checked.`,
-        `To check it: headwater cluster edit ${name} --tls-verify full`,
+        `To check it: headwater cluster edit ${shellWord(name)} --tls-verify full`,
       ),
     );
   }
@@ -37,7 +37,7 @@ function warnOf({ out }: Session, { name, security, missingSecrets }: Cluster): 
       problem(
         'secret-not-kept',
         `There is no keychain here, so the ${SLOT_LABELS[slot]} is forgotten when this command ends.`,
-        `Keep it in a config file: headwater cluster edit ${name} --config FILE`,
+        `Keep it in a config file: headwater cluster edit ${shellWord(name)} --config FILE`,
       ),
     );
   }
@@ -69,7 +69,9 @@ async function add(session: Session, name: string, options: ConnectionOptions): 
   ]);
   if (!failure) return;
   out.problem(failure, 'warning');
-  out.note(`The connection is saved. To see which step fails: headwater cluster test ${added.name}`);
+  out.note(
+    `The connection is saved. To see which step fails: headwater cluster test ${shellWord(added.name)}`,
+  );
 }
 
 function stepLines({ step, state, summary, findings }: TestStep): string[] {
