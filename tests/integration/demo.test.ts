@@ -1,4 +1,4 @@
-import { chromium, expect as expectPage } from '@playwright/test';
+import { expect as expectPage } from '@playwright/test';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, symlinkSync } from 'node:fs';
@@ -11,6 +11,7 @@ import { ROOT } from '../../scripts/setup/boot/paths.js';
 import { ensureElectron } from '../../scripts/setup/electron.ts';
 import { bareKcat, until } from '../support/broker.ts';
 import { jsonLines, openCli } from '../support/cli.ts';
+import { attachToWindow, DEVTOOLS_FLAG } from '../support/devtools.ts';
 import { scratchDir } from '../support/scratch.ts';
 
 const NO_DISPLAY = { DISPLAY: '', WAYLAND_DISPLAY: '' };
@@ -33,16 +34,12 @@ function startDemo(dir: string, env: NodeJS.ProcessEnv, ...args: string[]) {
     stream.setEncoding('utf8').on('data', (text) => (output += text));
   // `close` waits for every process that holds the demo's output.
   const ended = once(child, 'close').then(([code]) => ({ code, output, ownData: readdirSync(usersOwnData) }));
-  const printed = (pattern: RegExp) =>
-    until(`the demo to print ${pattern}`, () => pattern.exec(output), { timeoutMs: 120_000 });
-  return { child, ended, printed };
+  return { child, ended };
 }
 
 async function openDemoWindow(dir: string, env: NodeJS.ProcessEnv = {}) {
-  const demo = startDemo(dir, env, '--', '--remote-debugging-port=0');
-  const [address] = await demo.printed(/ws:\/\/\S+(?=\s)/);
-  const context = (await chromium.connectOverCDP(address)).contexts()[0]!;
-  return { ...demo, page: context.pages()[0] ?? (await context.waitForEvent('page')) };
+  const { child, ended } = startDemo(dir, env, '--', DEVTOOLS_FLAG);
+  return { ended, page: await attachToWindow(child.stderr) };
 }
 
 /** No installed Java starts, the download is refused, and there is no conda. */

@@ -1,27 +1,53 @@
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
-import { chromium } from '@playwright/test';
-import { spawn } from 'node:child_process';
+import type { Page } from '@playwright/test';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { until } from '../../scripts/kafka/until.ts';
 import { runTool } from '../../scripts/setup/boot/exec.js';
 import { isRoot } from '../../scripts/setup/system-packages.ts';
-import { test as base, expect, openTopic, sandboxConfig } from '../e2e/support/app.ts';
+import { test as base, expect, openTopic, sandboxConfig, type Laptop } from '../e2e/support/app.ts';
+import { walkMainJob } from '../e2e/support/main-job.ts';
+import { attachToWindow, DEVTOOLS_FLAG } from '../support/devtools.ts';
 import { INSPECTABLE, installed } from './install.ts';
 
 const args = isRoot() ? ['--no-sandbox'] : [];
-const test = base.extend({
+
+/** `openShipped` starts the executable as users get it; a laptop's own `open` starts the inspectable copy. */
+const test = base.extend<{ openShipped: (laptop: Laptop) => Promise<Page> }>({
   program: {
     executablePath: installed(INSPECTABLE),
     args,
     cliScript: installed('resources/app.asar.unpacked/dist/main/cli.js'),
   },
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Named so that the data folders outlive the apps.
+  openShipped: async ({ newLaptop }, use) => {
+    const running: { app: ChildProcess; ended: Promise<unknown> }[] = [];
+    await use(({ dataDir }) => {
+      const app = spawn(installed('headwater'), [...args, `--data-dir=${dataDir}`, DEVTOOLS_FLAG], {
+        cwd: dataDir,
+        env: { ...process.env, HEADWATER_KEYCHAIN: 'off' },
+        stdio: ['ignore', 'ignore', 'pipe'],
+      });
+      running.push({ app, ended: once(app, 'exit') });
+      return attachToWindow(app.stderr);
+    });
+    for (const { app } of running) app.kill();
+    await Promise.all(running.map(({ ended }) => ended));
+  },
 });
 
-const connect = () => ['cluster', 'add', 'shop', '--config', sandboxConfig(), '--mode', 'read-only'];
+test('the package walks the main job, and tails every codec', async ({ newLaptop, openShipped }) => {
+  const [first, second] = [await openShipped(newLaptop()), await openShipped(newLaptop())];
+  await walkMainJob(first, second, sandboxConfig());
+  // The walk has read snappy. These are lz4, zstd and gzip.
+  for (const topic of ['web.clickstream', 'payments.authorized', 'shipping.shipments']) {
+    await openTopic(second, topic, 'Messages');
+    await expect(second.getByRole('grid', { name: 'Messages' })).toContainText('{"');
+  }
+});
 
-test('the executable as shipped is fused, starts, and tails each codec', async ({ newLaptop }) => {
+test('its fuses are set', async () => {
   const wire = await getCurrentFuseWire(installed('headwater'));
   const isOn = (name: keyof typeof FuseV1Options) => Number(wire[FuseV1Options[name]]) === '1'.charCodeAt(0);
   const fuses = {
@@ -33,34 +59,6 @@ test('the executable as shipped is fused, starts, and tails each codec', async (
     EnableEmbeddedAsarIntegrityValidation: true,
   };
   for (const [name, on] of Object.entries(fuses)) expect(isOn(name as keyof typeof fuses), name).toBe(on);
-
-  const { dataDir, cli } = newLaptop();
-  await cli(...connect());
-  const flags = [...args, `--data-dir=${dataDir}`, '--remote-debugging-port=0'];
-  const env = { ...process.env, HEADWATER_KEYCHAIN: 'off' };
-  const app = spawn(installed('headwater'), flags, {
-    env,
-    cwd: dataDir,
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  const ended = once(app, 'exit');
-  try {
-    let log = '';
-    app.stderr.on('data', (text) => (log += text));
-    const [address] = await until('the app to start', () => /ws:\/\/\S+(?=\s)/.exec(log));
-    const context = (await chromium.connectOverCDP(address)).contexts()[0]!;
-    const page = context.pages()[0] ?? (await context.waitForEvent('page'));
-    page.setDefaultTimeout(30_000);
-    // snappy, lz4, zstd and gzip.
-    for (const topic of ['orders.created', 'web.clickstream', 'payments.authorized', 'shipping.shipments']) {
-      await openTopic(page, topic, 'Messages');
-      await expect(page.getByRole('grid', { name: 'Messages' })).toContainText('{"');
-    }
-    await page.close();
-    expect(await ended).toEqual([0, null]);
-  } finally {
-    app.kill();
-  }
 });
 
 test('it holds the build and its native modules, which load, and nothing else', async ({ newLaptop }) => {
@@ -94,7 +92,7 @@ test('its command line works through a link', async ({ newLaptop }) => {
   symlinkSync(installed('bin', 'headwater'), link);
   const headwater = (...words: string[]) =>
     runTool(link, ['--data-dir', dataDir, ...words], { cwd: dataDir });
-  await headwater(...connect());
+  await headwater('cluster', 'add', 'shop', '--config', sandboxConfig());
   const { stdout } = await headwater('messages', 'orders.created', '--last', '1', '--json');
   expect(JSON.parse(stdout).value).toHaveProperty('orderId');
 });
