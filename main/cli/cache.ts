@@ -59,12 +59,12 @@ export const onCluster = (cluster: string, cause: Problem): Problem => ({
 });
 
 /** Why the cache has no answer at all. An empty list would claim that there is nothing. */
-function whyUnknown({ parts, counts }: ClusterStatus, source: Source): Problem | null {
+function whyUnknown({ parts, counts, reachable }: ClusterStatus, source: Source): Problem | null {
   const status = parts.find(({ part }) => part === source);
   if (status?.state !== 'failed' || !status.problem) return null;
   const refused = ['denied', 'acls-off', 'unsupported'].includes(status.problem.code);
   const hasRows = Boolean(counts[source as keyof typeof counts]);
-  return status.syncedAt === null || (refused && !hasRows) ? status.problem : null;
+  return status.syncedAt === null || (!hasRows && (refused || reachable)) ? status.problem : null;
 }
 
 async function caveats({ call }: Session, status: ClusterStatus, sources: Source[]): Promise<Problem[]> {
@@ -80,8 +80,10 @@ async function caveats({ call }: Session, status: ClusterStatus, sources: Source
   // Every part then has the same cause.
   if (status.problem) return [shownAsOf(status.problem, syncedAt)];
 
-  const found = parts.flatMap(({ state, problem: cause, syncedAt: time }) =>
-    cause ? [shownAsOf(cause, state === 'failed' && cause.code !== 'acls-off' ? time : null)] : [],
+  // Only these keep their last rows when they fail alone. Any other figure becomes unknown.
+  const keepsRows = (part: Part) => (part === 'acls' || part === 'quotas') && Boolean(status.counts[part]);
+  const found = parts.flatMap(({ part, problem: cause, syncedAt: time }) =>
+    cause ? [shownAsOf(cause, keepsRows(part) ? time : null)] : [],
   );
   if (sources.includes('metadata')) {
     const [workspace] = await call('governance.status', { cluster });

@@ -59,7 +59,11 @@ test('topics, groups and brokers are listed for scripts and for people', async (
   expect(await cli.json('brokers')).toMatchObject([
     { cluster: 'test', id: 1, port: Number(broker.plaintext.split(':')[1]) },
   ]);
-  expect(await cli.run('topics', unique('nothing'))).toEqual({ code: 0, stdout: '', stderr: 'No match.\n' });
+  expect(await cli.run('topics', unique('nothing'))).toEqual({
+    code: 0,
+    stdout: '',
+    stderr: expect.stringContaining('No match.'),
+  });
 });
 
 test('a list is complete, however long', async () => {
@@ -176,7 +180,7 @@ test('a cluster that never answered is an error alone, and a warning beside anot
   expect(await cli.run('topics', prefix)).toEqual({
     code: 0,
     stdout: expect.stringMatching(/^CLUSTER .*\ntest /),
-    stderr: expect.stringMatching(/^Warning: down: /),
+    stderr: expect.stringMatching(/^Warning: down: /m),
   });
 });
 
