@@ -133,7 +133,7 @@ export function MessageDetail({ cluster, topic, row, side, onSide, onClose }: Me
           <Property label="Time">
             <Timestamp message={row} />
             {row.timestampType && (
-              <span className="muted">
+              <span className="muted truncate">
                 · set by the {row.timestampType === 'create' ? 'producer' : 'broker'}
               </span>
             )}
@@ -190,7 +190,13 @@ export function MessageDetail({ cluster, topic, row, side, onSide, onClose }: Me
         />
       )}
       {payload.bytes > 0 ? (
-        <PayloadView key={side + view} payload={payload} view={view} label={`The ${side}`} />
+        <PayloadView
+          key={side + view}
+          payload={payload}
+          view={view}
+          label={`The ${side}`}
+          searched={side === 'value' && view !== 'hex'}
+        />
       ) : (
         <p className="payload-view muted">{describeNothing(side, payload)}</p>
       )}

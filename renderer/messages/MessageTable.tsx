@@ -8,7 +8,7 @@ export const sameRecord = (a: Message, b: Message | null) =>
   a.partition === b?.partition && a.offset === b.offset;
 
 const Value = memo(({ message }: { message: Message }) => (
-  <span className="row">
+  <span className="row message-value">
     <TransactionBadge message={message} />
     <span className="truncate">
       <Inline payload={message.value} absent="tombstone" maxChars={220} />
@@ -22,6 +22,10 @@ function columnsFor(rows: Message[], narrow: boolean): Column<Message>[] {
     (most, { key }) => Math.max(most, key.text.length * (key.format === 'hex' ? 2 : 1)),
     7,
   );
+  const today = new Date().setHours(0, 0, 0, 0);
+  const allToday = rows.every(
+    ({ timestampMs }) => new Date(Number(timestampMs)).setHours(0, 0, 0, 0) === today,
+  );
   const size: Column<Message> = {
     id: 'size',
     header: 'Size',
@@ -34,10 +38,10 @@ function columnsFor(rows: Message[], narrow: boolean): Column<Message>[] {
   return [
     {
       id: 'time',
-      header: 'Time',
+      header: allToday ? 'Time today' : 'Time',
       hint: `In your time zone, ${Intl.DateTimeFormat().resolvedOptions().timeZone}`,
-      width: '186px',
-      cell: (message) => <Timestamp message={message} />,
+      width: allToday ? '116px' : '198px',
+      cell: (message) => <Timestamp message={message} dated={!allToday} />,
     },
     {
       id: 'partition',
@@ -56,7 +60,7 @@ function columnsFor(rows: Message[], narrow: boolean): Column<Message>[] {
     {
       id: 'key',
       header: 'Key',
-      width: `${Math.ceil(20 + Math.min(keyChars, narrow ? 14 : 28) * 7.3)}px`,
+      width: `${Math.ceil(20 + Math.min(keyChars, narrow ? 18 : 36) * 7.3)}px`,
       cell: ({ key }) => <Inline payload={key} absent="no key" maxChars={60} />,
     },
     {

@@ -1,5 +1,5 @@
 import { CircleStop, Clapperboard, Inbox, Radio, SearchX } from 'lucide-react';
-import { useCallback, useEffect, useMemo, useState, type KeyboardEvent } from 'react';
+import { useCallback, useEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react';
 import { useStore } from 'zustand';
 import type { Message } from '../../shared/contract/messages.ts';
 import { plural } from '../../shared/format.ts';
@@ -15,6 +15,7 @@ import { MessageTable, sameRecord } from './MessageTable.tsx';
 import { DEFAULT_SETTINGS, toQuery, type Settings } from './settings.ts';
 import { StatusBar } from './StatusBar.tsx';
 import { createTail, type TailState } from './tail.ts';
+import { useHighlight } from './use-highlight.ts';
 
 interface MessagesTabProps {
   cluster: string;
@@ -57,7 +58,15 @@ function NoRows({ state, settings, change }: { state: TailState; settings: Setti
     );
   }
   const partial = settings.partitions.length > 0 || status.unavailable.length > 0;
-  const where = partial ? 'The partitions that were read hold' : 'This topic holds';
+  const [only, ...others] = settings.partitions;
+  const some =
+    only !== undefined && others.length === 0
+      ? `Partition ${only} holds`
+      : 'The partitions that were read hold';
+  const since =
+    settings.mode === 'time'
+      ? ' since then'
+      : settings.mode === 'offset' && settings.offset.trim() && ` from offset ${settings.offset} on`;
   const what = settings.aborted ? 'no records' : 'no committed records';
   return (
     <EmptyState
@@ -69,8 +78,8 @@ function NoRows({ state, settings, change }: { state: TailState; settings: Setti
         </Button>
       }
     >
-      {where} {what}
-      {settings.mode === 'last' ? '' : ' from there on'}.
+      {partial ? some : 'This topic holds'} {what}
+      {since}.
     </EmptyState>
   );
 }
@@ -110,16 +119,14 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
     return tail.stop;
   }, [tail]);
 
+  const frame = useRef<HTMLDivElement>(null);
+  useHighlight(frame, settings.contains);
+
   const { rows, status, problem } = state;
   if (status && status.partitionCount !== partitionCount) setPartitionCount(status.partitionCount);
   const linked =
     settings === opening && startAt ? rows.find(({ offset }) => offset === startAt.offset) : undefined;
-  const linkIsDead =
-    settings === opening &&
-    startAt &&
-    !linked &&
-    state.dropped === 0 &&
-    (rows.length > 0 || status?.phase === 'done');
+  const linkIsDead = settings === opening && startAt && !linked && state.dropped === 0 && rows.length > 0;
   // The row in the table knows if its transaction has ended since it was picked.
   const selected =
     picked === undefined ? (linked ?? null) : (rows.find((row) => sameRecord(row, picked)) ?? picked);
@@ -150,7 +157,7 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
   }
 
   return (
-    <div className="messages" onKeyDown={onKeyDown}>
+    <div ref={frame} className="messages" onKeyDown={onKeyDown}>
       <MessagesToolbar
         settings={settings}
         partitionCount={partitionCount}
@@ -167,7 +174,8 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
           tone="warning"
           title={`Partition ${startAt.partition} holds no record at offset ${startAt.offset}.`}
         >
-          Retention or compaction may have removed it.
+          It may be a transaction's marker, or gone by retention or compaction. These are the records after
+          it.
         </Notice>
       )}
       <Conditions state={state} onShowAborted={() => change({ aborted: true })} />

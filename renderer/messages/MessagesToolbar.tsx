@@ -9,6 +9,7 @@ import type { Settings } from './settings.ts';
 import type { TailState } from './tail.ts';
 
 const TYPING_MS = 350;
+const STOPPABLE_AFTER_MS = 500;
 
 const MODES = [
   { value: 'last', label: 'Last' },
@@ -152,16 +153,24 @@ interface ToolbarProps {
   onStop: () => void;
 }
 
-function mainAction({ settings, activity, onChange, onPause, onResume, onStop }: ToolbarProps) {
+function useMainAction({ settings, activity, onChange, onPause, onResume, onStop }: ToolbarProps) {
+  // Pressing Refresh leaves the start field, which begins a read. That same click must not land on Stop.
+  const [stoppable, setStoppable] = useState<Settings>();
+  useEffect(() => {
+    const timer = setTimeout(() => setStoppable(settings), STOPPABLE_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [settings]);
+  const running = activity === 'running';
   if (activity === 'paused') return { icon: Play, children: 'Resume', onClick: onResume };
-  if (activity !== 'running') return { icon: RotateCw, children: 'Refresh', onClick: () => onChange({}) };
-  if (settings.mode === 'live') return { icon: Pause, children: 'Pause', onClick: onPause };
-  return { icon: Square, children: 'Stop', onClick: onStop };
+  if (running && settings.mode === 'live') return { icon: Pause, children: 'Pause', onClick: onPause };
+  if (running && stoppable === settings) return { icon: Square, children: 'Stop', onClick: onStop };
+  return { icon: RotateCw, children: 'Refresh', onClick: () => onChange({}) };
 }
 
 export function MessagesToolbar(props: ToolbarProps) {
   const { settings, onChange } = props;
   const { mode } = settings;
+  const mainAction = useMainAction(props);
   return (
     <Toolbar>
       <Segmented
@@ -178,7 +187,7 @@ export function MessagesToolbar(props: ToolbarProps) {
           Show aborted
         </Switch>
         <Formats settings={settings} onChange={onChange} />
-        <Button {...mainAction(props)} />
+        <Button {...mainAction} />
       </span>
     </Toolbar>
   );

@@ -48,8 +48,16 @@ function layOut(payload: Payload, view: View): { count: number; line: (index: nu
   return { count: lines.length, line };
 }
 
+interface PayloadViewProps {
+  payload: Payload;
+  view: View;
+  label: string;
+  /** Whether a search's matches are marked in it. */
+  searched: boolean;
+}
+
 /** A key or a value of any size: only the lines in view exist in the page. */
-export function PayloadView({ payload, view, label }: { payload: Payload; view: View; label: string }) {
+export function PayloadView({ payload, view, label, searched }: PayloadViewProps) {
   const { count, line } = useMemo(() => layOut(payload, view), [payload, view]);
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
@@ -60,7 +68,14 @@ export function PayloadView({ payload, view, label }: { payload: Payload; view: 
   });
   const items = virtualizer.getVirtualItems();
   return (
-    <div ref={scroller} className="payload-view mono" role="region" aria-label={label} tabIndex={0}>
+    <div
+      ref={scroller}
+      className="payload-view mono"
+      data-searched={searched || undefined}
+      role="region"
+      aria-label={label}
+      tabIndex={0}
+    >
       <div style={{ height: virtualizer.getTotalSize(), paddingTop: items[0]?.start }}>
         {items.map(({ index }) => (
           <div key={index} className="payload-line" data-index={index} ref={virtualizer.measureElement}>

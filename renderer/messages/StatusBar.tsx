@@ -1,6 +1,5 @@
 import { ChevronsUp } from 'lucide-react';
-import { useEffect, useState } from 'react';
-import type { ReadStatus } from '../../shared/contract/messages.ts';
+import { useEffect, useEffectEvent, useState } from 'react';
 import { formatBytes, formatCount, plural } from '../../shared/format.ts';
 import { api } from '../api/client.ts';
 import { Status } from '../ui/Badge.tsx';
@@ -21,26 +20,30 @@ interface StatusBarProps {
   onJump: () => void;
 }
 
-/** A paused stream says nothing, so the distance to the end is asked for. Null while it is unknown. */
+/** A reader learns the end only when it fetches, so one that is paused or swamped asks. Null while unknown. */
 function useBehind({ cluster, topic, settings: { aborted }, state: { status, activity } }: StatusBarProps) {
-  const paused = activity === 'paused';
-  const [polled, setPolled] = useState<{ status: ReadStatus; behind: number | null } | null>(null);
+  const told = status?.behind ?? null;
+  const polling =
+    told !== null && (activity === 'paused' || (activity === 'running' && told >= NOTABLY_BEHIND));
+  const [polled, setPolled] = useState<number | null>(null);
+  const positions = useEffectEvent(() => status?.positions ?? []);
   useEffect(() => {
-    if (!paused || !status || status.behind === null) return;
+    if (!polling) return;
     let current = true;
-    async function poll(at: ReadStatus): Promise<void> {
-      const reply = await api.call('messages.behind', { cluster, topic, aborted, positions: at.positions });
+    async function poll(): Promise<void> {
+      const reply = await api.call('messages.behind', { cluster, topic, aborted, positions: positions() });
       if (!current) return;
-      setPolled({ status: at, behind: reply.ok ? reply.value : null });
-      timer = setTimeout(() => void poll(at), POLL_MS);
+      setPolled(reply.ok ? reply.value : null);
+      timer = setTimeout(() => void poll(), POLL_MS);
     }
-    let timer = setTimeout(() => void poll(status), POLL_MS / 4);
+    let timer = setTimeout(() => void poll(), POLL_MS / 4);
     return () => {
       current = false;
       clearTimeout(timer);
+      setPolled(null);
     };
-  }, [cluster, topic, aborted, status, paused]);
-  return polled && polled.status === status ? polled.behind : (status?.behind ?? null);
+  }, [cluster, topic, aborted, polling]);
+  return polled ?? told;
 }
 
 function Activity({ state: { activity, status } }: { state: TailState }) {

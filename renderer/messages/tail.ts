@@ -11,6 +11,8 @@ const MAX_GAPS = 3;
 /** The rest between two updates, which is what keeps the window responsive under a fast producer. */
 const BUSY_REST_MS = 16;
 const CALM_REST_MS = 100;
+/** A tail that is behind draws no more often than this, and spends the time on catching up. */
+const CATCH_UP_DRAW_MS = 150;
 
 export type TailQuery = Input<'messages.read'>;
 
@@ -48,7 +50,7 @@ function settle(row: Message, settled: ReadUpdate['settled']): Message {
   return marker ? { ...row, transaction: marker.outcome } : row;
 }
 
-export function applyUpdate(state: TailState, { messages, gaps, settled, status }: ReadUpdate): TailState {
+function applyUpdate(state: TailState, { messages, gaps, settled, status }: ReadUpdate): TailState {
   let { rows, dropped } = state;
   if (messages.length > 0) {
     let chars = 0;
@@ -76,10 +78,14 @@ export function createTail(api: Pick<Api, 'stream'>, makeQuery: () => TailQuery)
   let stopping = new AbortController();
   let wake = () => {};
 
-  async function run(signal: AbortSignal): Promise<void> {
+  const draw = (updates: ReadUpdate[]) =>
+    store.setState(updates.splice(0).reduce(applyUpdate, store.getState()));
+
+  async function run(signal: AbortSignal, undrawn: ReadUpdate[]): Promise<void> {
     const query = makeQuery();
     const paged = !query.follow && query.start.kind !== 'last';
     let pageRows = 0;
+    let drawnAtMs = 0;
     for await (const update of api.stream('messages.read', query, signal)) {
       if (paged && pageRows >= PAGE_ROWS && update.status.phase !== 'done') {
         store.setState({ activity: 'waiting' });
@@ -89,12 +95,15 @@ export function createTail(api: Pick<Api, 'stream'>, makeQuery: () => TailQuery)
         await new Promise<void>((resolve) => (wake = resolve));
       if (signal.aborted) return;
       pageRows += update.messages.length;
-      store.setState((state) => applyUpdate(state, update));
+      undrawn.push(update);
       const { phase, behind } = update.status;
+      if (phase === 'live' && behind && performance.now() - drawnAtMs < CATCH_UP_DRAW_MS) continue;
+      draw(undrawn);
       if (phase === 'done') return store.setState({ activity: 'ended' });
       await new Promise((resolve) =>
         setTimeout(resolve, phase === 'live' && !behind ? CALM_REST_MS : BUSY_REST_MS),
       );
+      drawnAtMs = performance.now();
     }
   }
 
@@ -108,8 +117,11 @@ export function createTail(api: Pick<Api, 'stream'>, makeQuery: () => TailQuery)
     start(): void {
       const { signal } = (stopping = new AbortController());
       store.setState(STARTING);
-      run(signal).catch((error: unknown) => {
-        if (!signal.aborted) store.setState({ activity: 'ended', problem: toProblem(error) });
+      const undrawn: ReadUpdate[] = [];
+      run(signal, undrawn).catch((error: unknown) => {
+        if (signal.aborted) return;
+        draw(undrawn);
+        store.setState({ activity: 'ended', problem: toProblem(error) });
       });
     },
     pause: () => move(['running'], 'paused'),

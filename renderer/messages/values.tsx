@@ -57,13 +57,16 @@ export function Inline({
 const two = (value: number) => String(value).padStart(2, '0');
 
 /** In the laptop's time zone, to the millisecond. */
-export function Timestamp({ message: { timestamp, timestampMs } }: { message: Message }) {
+export function Timestamp({ message, dated = true }: { message: Message; dated?: boolean }) {
+  const { timestamp, timestampMs } = message;
   if (timestampMs === null) return <Word>no timestamp</Word>;
   if (timestamp === null) return <span title="Beyond any calendar">{timestampMs} ms</span>;
   const time = new Date(timestamp);
   return (
     <time className="figure" dateTime={timestamp} title={timestamp}>
-      <span className="muted">{`${time.getFullYear()}-${two(time.getMonth() + 1)}-${two(time.getDate())} `}</span>
+      {dated && (
+        <span className="muted">{`${time.getFullYear()}-${two(time.getMonth() + 1)}-${two(time.getDate())} `}</span>
+      )}
       {`${two(time.getHours())}:${two(time.getMinutes())}:${two(time.getSeconds())}`}
       <span className="muted">.{String(time.getMilliseconds()).padStart(3, '0')}</span>
     </time>

@@ -94,6 +94,9 @@ test('reads from an offset or a time, searches, and marks aborted records', asyn
 
   await expect(status).toContainText('100 records, newest first');
   await expect(rows.first()).toContainText('record 2999.');
+  await page.getByLabel('How many records').fill('7');
+  await page.getByRole('button', { name: 'Refresh', exact: true }).click();
+  await expect(rows).toHaveCount(7);
   await expect(page.getByText('An open transaction holds back partition 0.')).toBeVisible();
   await page.getByRole('button', { name: 'Read past it' }).click();
   await expect(rows.first()).toContainText('Openundecided');
@@ -122,6 +125,9 @@ test('reads from an offset or a time, searches, and marks aborted records', asyn
   await page.getByLabel('Value contains').fill('55.');
   await expect(status).toContainText('2 matches');
   await expect(rows).toContainText(['record 2855.', 'record 2955.']);
+  await expect
+    .poll(() => page.evaluate("[...CSS.highlights.get('message-match')].map(String)"))
+    .toEqual(['55.', '55.']);
 
   // A look at another tab does not cost the search.
   await page.getByRole('tab', { name: 'Overview' }).click();
