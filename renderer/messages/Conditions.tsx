@@ -34,7 +34,8 @@ export function Conditions({ state, onShowAborted }: { state: TailState; onShowA
             </Button>
           }
         >
-          Until it ends, read-committed consumers do not see the last {plural(hidden, 'offset')}.
+          Until it ends, read-committed consumers do not see the last{' '}
+          {hidden === 1 ? 'offset' : plural(hidden, 'offset')}.
         </Notice>
       )}
       {gapCount > gaps.length && (

@@ -2,7 +2,7 @@ import { memo, useLayoutEffect, useRef } from 'react';
 import type { Message } from '../../shared/contract/messages.ts';
 import { formatBytes } from '../../shared/format.ts';
 import { ROW_HEIGHT_PX, Table, type Column } from '../ui/Table.tsx';
-import { Inline, Timestamp, TransactionBadge } from './values.tsx';
+import { Inline, localDate, Timestamp, TransactionBadge } from './values.tsx';
 
 export const sameRecord = (a: Message, b: Message | null) =>
   a.partition === b?.partition && a.offset === b.offset;
@@ -16,16 +16,22 @@ const Value = memo(({ message }: { message: Message }) => (
   </span>
 ));
 
+/** The day that all the rows are from, if there is one. It heads the column, which leaves room for the value. */
+function commonDay(rows: Message[]): string | null {
+  const first = new Date(rows[0]?.timestamp ?? NaN);
+  const fromMs = first.setHours(0, 0, 0, 0);
+  const toMs = new Date(fromMs).setHours(24);
+  const inDay = ({ timestampMs }: Message) => Number(timestampMs) >= fromMs && Number(timestampMs) < toMs;
+  return rows.every((row) => row.timestamp !== null && inDay(row)) ? localDate(first) : null;
+}
+
 function columnsFor(rows: Message[], narrow: boolean): Column<Message>[] {
   const digits = rows.reduce((most, { offset }) => Math.max(most, offset.length), 5);
   const keyChars = rows.reduce(
     (most, { key }) => Math.max(most, key.text.length * (key.format === 'hex' ? 2 : 1)),
     7,
   );
-  const today = new Date().setHours(0, 0, 0, 0);
-  const allToday = rows.every(
-    ({ timestampMs }) => new Date(Number(timestampMs)).setHours(0, 0, 0, 0) === today,
-  );
+  const day = commonDay(rows);
   const size: Column<Message> = {
     id: 'size',
     header: 'Size',
@@ -38,10 +44,10 @@ function columnsFor(rows: Message[], narrow: boolean): Column<Message>[] {
   return [
     {
       id: 'time',
-      header: allToday ? 'Time today' : 'Time',
+      header: day ?? 'Time',
       hint: `In your time zone, ${Intl.DateTimeFormat().resolvedOptions().timeZone}`,
-      width: allToday ? '116px' : '198px',
-      cell: (message) => <Timestamp message={message} dated={!allToday} />,
+      width: day ? '116px' : '198px',
+      cell: (message) => <Timestamp message={message} dated={!day} />,
     },
     {
       id: 'partition',

@@ -41,7 +41,7 @@ function NoRows({ state, settings, change }: { state: TailState; settings: Setti
   }
   if (problem) return <ProblemState problem={problem} action={problem.code !== 'bad-input' && again} />;
   if (activity === 'stopped')
-    return <EmptyState icon={CircleStop} title="Stopped before any record was found" action={again} />;
+    return <EmptyState icon={CircleStop} title="Stopped with nothing to show yet" action={again} />;
   if (status?.phase === 'live' || activity === 'paused') {
     return (
       <EmptyState icon={Radio} title={activity === 'paused' ? 'Paused' : 'Waiting for records'}>

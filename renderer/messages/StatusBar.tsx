@@ -46,14 +46,15 @@ function useBehind({ cluster, topic, settings: { aborted }, state: { status, act
   return polled ?? told;
 }
 
-function Activity({ state: { activity, status } }: { state: TailState }) {
+function Activity({ state: { activity, status }, lagging }: { state: TailState; lagging: boolean }) {
   const share = `${Math.floor((status?.fraction ?? 0) * 100)}%`;
   if (activity === 'paused') return <Status tone="warning">Paused</Status>;
   if (activity === 'stopped') return <Status tone="warning">Stopped at {share}</Status>;
   if (activity !== 'running') return null;
   if (status?.phase !== 'live') return <Status tone="accent">Reading{status && ` ${share}`}</Status>;
   const reachable = status.unavailable.length < Math.max(1, status.positions.length);
-  return reachable ? <Status tone="ok">Live</Status> : <Status tone="danger">Reconnecting</Status>;
+  if (!reachable) return <Status tone="danger">Reconnecting</Status>;
+  return lagging ? <Status tone="warning">Catching up</Status> : <Status tone="ok">Live</Status>;
 }
 
 export function StatusBar(props: StatusBarProps) {
@@ -68,7 +69,7 @@ export function StatusBar(props: StatusBarProps) {
       {activity === 'running' && status?.phase === 'reading' && (
         <progress aria-label="Progress" value={status.fraction} />
       )}
-      <Activity state={state} />
+      <Activity state={state} lagging={lagging} />
       {status && (
         <span>
           {contains ? plural(rows.length, 'match', 'matches') : plural(rows.length, 'record')},{' '}

@@ -71,6 +71,7 @@ export function toQuery(cluster: string, topic: string, settings: Settings): Tai
     follow: mode === 'live',
     partitions: partitions.length > 0 ? partitions : undefined,
     contains,
+    early: contains !== '',
     aborted,
     keyFormat,
     valueFormat,

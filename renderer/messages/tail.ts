@@ -19,6 +19,8 @@ export type TailQuery = Input<'messages.read'>;
 export interface TailState {
   /** Oldest first. */
   rows: Message[];
+  /** The rows are what a search has found so far, and its result will replace them. */
+  early: boolean;
   /** The rows that made way for newer ones. */
   dropped: number;
   status: ReadStatus | null;
@@ -32,6 +34,7 @@ export interface TailState {
 
 const STARTING: TailState = {
   rows: [],
+  early: false,
   dropped: 0,
   status: null,
   activity: 'running',
@@ -50,11 +53,12 @@ function settle(row: Message, settled: ReadUpdate['settled']): Message {
   return marker ? { ...row, transaction: marker.outcome } : row;
 }
 
-function applyUpdate(state: TailState, { messages, gaps, settled, status }: ReadUpdate): TailState {
+function applyUpdate(state: TailState, { messages, early, gaps, settled, status }: ReadUpdate): TailState {
   let { rows, dropped } = state;
+  if (early.length > 0) rows = early.toReversed().concat(rows);
   if (messages.length > 0) {
     let chars = 0;
-    const all = rows.concat(messages);
+    const all = state.early ? messages : rows.concat(messages);
     const lastDropped = all.findLastIndex(
       (row, index) => all.length - index > MAX_ROWS || (chars += charsOf(row)) > MAX_CHARS,
     );
@@ -65,6 +69,7 @@ function applyUpdate(state: TailState, { messages, gaps, settled, status }: Read
   return {
     ...state,
     rows,
+    early: messages.length === 0 && (state.early || early.length > 0),
     dropped,
     status,
     gaps: [...state.gaps, ...gaps].slice(-MAX_GAPS),

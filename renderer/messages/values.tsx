@@ -56,6 +56,9 @@ export function Inline({
 
 const two = (value: number) => String(value).padStart(2, '0');
 
+export const localDate = (time: Date) =>
+  `${time.getFullYear()}-${two(time.getMonth() + 1)}-${two(time.getDate())}`;
+
 /** In the laptop's time zone, to the millisecond. */
 export function Timestamp({ message, dated = true }: { message: Message; dated?: boolean }) {
   const { timestamp, timestampMs } = message;
@@ -64,9 +67,7 @@ export function Timestamp({ message, dated = true }: { message: Message; dated?:
   const time = new Date(timestamp);
   return (
     <time className="figure" dateTime={timestamp} title={timestamp}>
-      {dated && (
-        <span className="muted">{`${time.getFullYear()}-${two(time.getMonth() + 1)}-${two(time.getDate())} `}</span>
-      )}
+      {dated && <span className="muted">{localDate(time)} </span>}
       {`${two(time.getHours())}:${two(time.getMinutes())}:${two(time.getSeconds())}`}
       <span className="muted">.{String(time.getMilliseconds()).padStart(3, '0')}</span>
     </time>

@@ -86,6 +86,8 @@ export const ReadQuery = TopicRef.extend({
   limit: z.number().int().min(1).optional(),
   /** Send no records, only `status.matched`. */
   countOnly: z.boolean().default(false),
+  /** Fill `early` during a search for the last records, which may take long. */
+  early: z.boolean().default(false),
   ...Presentation.shape,
 });
 export type ReadQuery = z.infer<typeof ReadQuery>;
@@ -116,6 +118,8 @@ export type ReadStatus = z.infer<typeof ReadStatus>;
 
 export const ReadUpdate = z.object({
   messages: z.array(Message),
+  /** The last records as they are found, newest first. `messages` gives them all again when the search ends. */
+  early: z.array(Message),
   /** Records that this read could not show: deleted under it, or unreadable. */
   gaps: z.array(ProblemSchema),
   /** Transactions that have ended since their records were sent as `open`. `offset` is the marker's. */

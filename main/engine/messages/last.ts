@@ -131,13 +131,16 @@ export async function* findLast(
     for (const { partition, offset, record } of release(lanes, awaited).slice(0, wanted)) {
       wanted--;
       starts.set(partition, offset);
-      if (record) newestFirst?.push(record);
-      else newestFirst = null;
+      if (record && newestFirst) {
+        newestFirst.push(record);
+        if (reading.query.early) reading.early.push(record);
+      } else newestFirst = null;
     }
     reading.fraction = Math.max(offsetsAbove(({ floor }) => floor) / total, 1 - wanted / count);
     yield [];
   }
   reading.cursors = [];
+  reading.early.length = 0;
   if (newestFirst) return { records: newestFirst.reverse() };
   const readable = ranges.filter(({ partition }) => !reading.lost.has(partition));
   return { ranges: readable.map((range) => ({ ...range, from: starts.get(range.partition) ?? range.end })) };

@@ -87,6 +87,19 @@ describe('where a read starts', () => {
     expect(await values({ topic: kafkaId(testBroker().clusterId, 'topic', topic), limit: 1 })).toEqual(['0']);
   });
 
+  test('gives the newest match while the search for older ones goes on', async () => {
+    const topic = await skewedTopic();
+    const { engine } = await connectedLaptop();
+    const query = { topic, start: last(10), contains: '99', early: true };
+    const updates = await Array.fromAsync(
+      engine.stream('messages.read', query, new AbortController().signal),
+    );
+    const first = updates.find(({ early }) => early.length > 0)!;
+    expect(valuesOf(first.early)).toEqual(['299']);
+    expect(first.status.fraction).toBeLessThan(1);
+    expect(valuesOf(updates.flatMap(({ messages }) => messages))).toEqual(['99', '199', '299']);
+  });
+
   test('keeps a partition in offset order when its timestamps are not', async () => {
     const topic = await createTopic(unique('unordered'));
     await produce(

@@ -69,7 +69,7 @@ export async function* read(topic: Topic, query: ReadQuery, signal: AbortSignal)
       chars = 0;
     }
     const due = reading.phase !== reported.phase || performance.now() - reported.atMs > PROGRESS_MS;
-    if (messages.length > 0 || due) yield report(messages);
+    if (messages.length > 0 || reading.early.length > 0 || due) yield report(messages);
     reading.limited = reading.matched >= limit;
     if (reading.limited) break;
   }

@@ -1,10 +1,11 @@
 import type { ReadQuery, ReadStatus, ReadUpdate } from '../../../shared/contract/messages.ts';
 import { problem, type Problem } from '../../../shared/problem.ts';
 import type { Cursor } from '../kafka/records/cursor.ts';
-import type { Unreadable } from '../kafka/records/records.ts';
+import type { RawRecord, Unreadable } from '../kafka/records/records.ts';
 import { TopicReader } from '../kafka/records/topic-reader.ts';
 import type { Topic } from '../kafka/records/topic.ts';
 import { markerOf } from '../kafka/records/transactions.ts';
+import { toMessage } from './decode.ts';
 import { containsFilter } from './filter.ts';
 import type { Ranges } from './ranges.ts';
 import { scan, type Scanned, type ScanOptions } from './scan.ts';
@@ -33,6 +34,8 @@ export class Reading {
   limited = false;
   /** The cursors that the current phase moves. */
   cursors: Cursor[] = [];
+  /** Found by the search for the last records since the last update. */
+  readonly early: RawRecord[] = [];
   /** Partitions that were given up. */
   readonly lost: Map<number, Problem>;
 
@@ -97,7 +100,8 @@ export class Reading {
 
   /** Everything that has not been reported yet. */
   update(messages: ReadUpdate['messages']): ReadUpdate {
-    const update = { messages, gaps: this.#gaps, settled: this.#settled, status: this.#status() };
+    const early = this.early.splice(0).map((record) => toMessage(record, this.query));
+    const update = { messages, early, gaps: this.#gaps, settled: this.#settled, status: this.#status() };
     this.#gaps = [];
     this.#settled = [];
     return update;
