@@ -136,7 +136,9 @@ export async function* findLast(
         if (reading.query.early) reading.early.push(record);
       } else newestFirst = null;
     }
-    reading.fraction = Math.max(offsetsAbove(({ floor }) => floor) / total, 1 - wanted / count);
+    reading.fraction = reading.query.contains
+      ? offsetsAbove(({ floor }) => floor) / total
+      : 1 - wanted / count;
     yield [];
   }
   reading.cursors = [];
