@@ -1,9 +1,11 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { runJava, startOwnBroker, until, type OwnBroker } from '../support/broker.ts';
 import { openLaptop } from '../support/laptop.ts';
 import { javaSource, readAll, readByBoth, startRead, valuesOf } from '../support/messages.ts';
+
+const FIRST_SEGMENT = `${'0'.repeat(20)}.log`;
 
 let cluster: OwnBroker;
 beforeAll(async () => {
@@ -87,6 +89,21 @@ test('counts the last records of a compacted topic, not its offsets', async () =
   expect(values).toEqual(['1000', '2000', '3000', '4000', '4999', 'newest']);
 });
 
+test('names a batch that was damaged on disk, and reads on', async () => {
+  const topic = await cluster.createTopic('damaged');
+  for (const batch of [['before'], ['rotten', 'beside it'], ['after']]) await cluster.produce(topic, batch);
+  const file = join((await leaderOf(topic)).dir, 'data', `${topic}-0`, FIRST_SEGMENT);
+  const segment = readFileSync(file);
+  segment.write('R', segment.indexOf('rotten'));
+  writeFileSync(file, segment, { flag: 'r+' });
+
+  const { values, gaps } = await readAll(await connect(), { topic, start: last(10) });
+  expect(values).toEqual(['before', 'after']);
+  expect(gaps).toMatchObject([
+    { message: 'Offsets 1 to 2 of partition 0 cannot be read: its checksum does not match its bytes.' },
+  ]);
+});
+
 test('a partition with no leader costs only itself, and old formats are read when it returns', async () => {
   const topic = await cluster.createTopic('unreplicated', { partitions: 2, config: { 'retention.ms': -1 } });
   await cluster.produce(topic, [{ partition: 1, value: 'elsewhere' }]);
@@ -103,7 +120,7 @@ test('a partition with no leader costs only itself, and old formats are read whe
   // No client can write the old formats to Kafka 4, but a log that was upgraded still holds them.
   const logDir = join(node.dir, 'data', `${topic}-0`);
   for (const name of readdirSync(logDir)) if (/index$/.test(name)) rmSync(join(logDir, name));
-  await runJava(javaSource('Segment'), [join(logDir, `${'0'.repeat(20)}.log`), '0']);
+  await runJava(javaSource('Segment'), [join(logDir, FIRST_SEGMENT), '0']);
   await node.start();
   await until('the tail to read the partition', () => seen.failure ?? seen.messages.length >= 37);
 
