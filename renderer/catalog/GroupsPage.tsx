@@ -33,12 +33,19 @@ function Topics({ cluster, topics, problem }: Group) {
 const COLUMNS: Column<Group>[] = [
   nameColumn('Group'),
   OWNER_COLUMN,
-  { ...TAGS_COLUMN, width: 'minmax(80px, 1fr)' },
-  { id: 'topics', header: 'Reads', width: 'minmax(140px, 1.9fr)', cell: (group) => <Topics {...group} /> },
+  { ...TAGS_COLUMN, width: 'minmax(110px, 1.3fr)', optional: true },
+  {
+    id: 'topics',
+    header: 'Reads',
+    optional: true,
+    width: 'minmax(140px, 1.9fr)',
+    cell: (group) => <Topics {...group} />,
+  },
   STATE_COLUMN,
   {
     id: 'type',
     header: 'Protocol',
+    optional: true,
     width: '84px',
     sortable: true,
     cell: (group) => <span className="soft">{protocolOf(group)}</span>,

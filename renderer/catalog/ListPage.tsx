@@ -36,7 +36,7 @@ interface ListPageProps<Name extends ListName> extends Pick<
 const CLUSTER_COLUMN: Column<{ cluster: string }> = {
   id: 'cluster',
   header: 'Cluster',
-  width: 'minmax(96px, 0.8fr)',
+  width: 'minmax(110px, 1.3fr)',
   sortable: true,
   cell: ({ cluster }) => <ClusterLink name={cluster} />,
 };

@@ -19,14 +19,19 @@ const COLUMNS: Column<Topic>[] = [
   nameColumn<Topic>('Topic', (topic) => <TopicHealth topic={topic} />),
   OWNER_COLUMN,
   TAGS_COLUMN,
-  figureColumn('partitions', 'Partitions', 88),
+  { ...figureColumn('partitions', 'Partitions', 88), optional: true },
   {
     ...figureColumn('recordsAtMost', 'Records ≤', 100, formatCount),
+    optional: true,
     hint: 'End minus start offsets. Compaction and transaction markers make the true count smaller.',
   },
   { ...figureColumn('sizeBytes', 'Size', 84, formatBytes), hint: 'One copy of the data, without replicas' },
-  { ...figureColumn('retentionMs', 'Retention', 96), cell: (topic) => <Retention topic={topic} /> },
-  { ...figureColumn('groups', 'Groups', 76), hint: 'Visible consumer groups that read it' },
+  {
+    ...figureColumn('retentionMs', 'Retention', 96),
+    optional: true,
+    cell: (topic) => <Retention topic={topic} />,
+  },
+  { ...figureColumn('groups', 'Groups', 76), optional: true, hint: 'Visible consumer groups that read it' },
 ];
 
 export function TopicsPage() {

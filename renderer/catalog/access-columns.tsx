@@ -44,11 +44,11 @@ function Resource({ cluster, resourceType, resourceName: name, patternType }: Ac
 
 export const ACL_COLUMNS: SortableColumn<Acl>[] = [
   {
-    ...textColumn('principal', 'Principal', 'minmax(160px, 2fr)'),
+    ...textColumn('principal', 'Principal', 'minmax(130px, 2fr)'),
     cell: ({ cluster, principal }) => <PrincipalLink cluster={cluster} name={principal} />,
   },
   {
-    ...textColumn('permission', 'Permission', '104px'),
+    ...textColumn('permission', 'Permission', '88px'),
     cell: ({ permission }) =>
       permission === 'ALLOW' ? (
         <span className="soft">Allow</span>
@@ -66,9 +66,9 @@ export const ACL_COLUMNS: SortableColumn<Acl>[] = [
     ...textColumn('resourceType', 'On', 'minmax(116px, 1fr)'),
     cell: ({ resourceType }) => <span className="soft">{inWords(resourceType)}</span>,
   },
-  { ...textColumn('resourceName', 'Resource', 'minmax(160px, 2.4fr)'), cell: (acl) => <Resource {...acl} /> },
+  { ...textColumn('resourceName', 'Resource', 'minmax(130px, 2.4fr)'), cell: (acl) => <Resource {...acl} /> },
   {
-    ...textColumn('host', 'From host', 'minmax(90px, 1fr)'),
+    ...textColumn('host', 'From host', 'minmax(80px, 1fr)'),
     cell: ({ host }) => (host === '*' ? <span className="muted">any</span> : host),
   },
 ];

@@ -1,7 +1,7 @@
 import { GitMerge } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Entity, Metadata } from '../../shared/contract/common.ts';
-import { Sensitivity, TagList } from '../metadata/labels.tsx';
+import { Sensitivity, TagLine } from '../metadata/labels.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import type { SortableColumn } from '../ui/columns.tsx';
 import type { Column } from '../ui/Table.tsx';
@@ -33,7 +33,7 @@ export const nameColumn = <Row extends Entity & Metadata>(
 export const OWNER_COLUMN: SortableColumn<Metadata> = {
   id: 'owner',
   header: 'Owner',
-  width: 'minmax(90px, 0.9fr)',
+  width: 'minmax(90px, 1.1fr)',
   sortable: true,
   sortBy: ({ owner }) => owner,
   cell: ({ owner }) =>
@@ -49,11 +49,8 @@ export const OWNER_COLUMN: SortableColumn<Metadata> = {
 export const TAGS_COLUMN: Column<Metadata> = {
   id: 'tags',
   header: 'Tags',
-  width: 'minmax(120px, 1.9fr)',
+  width: 'minmax(130px, 2.1fr)',
   cell: ({ tags, sensitivity }) => (
-    <span className="row tight">
-      {sensitivity && <Sensitivity value={sensitivity} />}
-      <TagList tags={tags} max={2} />
-    </span>
+    <TagLine tags={tags}>{sensitivity && <Sensitivity value={sensitivity} />}</TagLine>
   ),
 };

@@ -1,58 +1,47 @@
 import { CloudOff, Film, Lock } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
-import type { Cluster } from '../../shared/contract/clusters.ts';
+import { useState } from 'react';
 import type { ClusterStatus, Part, PartStatus } from '../../shared/contract/discovery.ts';
-import { plural } from '../../shared/format.ts';
 import { navigate } from '../shell/navigation.ts';
 import { Button } from '../ui/Button.tsx';
+import { Link } from '../ui/Link.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Age } from '../ui/values.tsx';
 import { PART_LABELS } from './parts.ts';
 import { useClusters, useStatuses } from './store.ts';
 
-const SHOWN_AT_FIRST = 2;
+const BANNERS_AT_FIRST = 2;
 
-function connectionCaveat({ name, recording }: Cluster, { problem, syncedAt }: ClusterStatus) {
-  if (recording) {
-    return (
-      <Notice key={name} banner tone="accent" icon={Film} title={`${name} is a recording.`}>
-        Nothing here is live, and it holds no messages.
-      </Notice>
-    );
-  }
-  if (!problem) return null;
+const inList = new Intl.ListFormat('en-GB');
+
+/** A gap that will be there at every refresh. It is said quietly, so that a banner still means news. */
+const isStanding = ({ problem, state, syncedAt }: PartStatus) =>
+  problem?.code === 'acls-off' ||
+  (problem?.retriable === false && (state === 'partial' || syncedAt === null));
+
+function NotConnected({ cluster, problem, syncedAt }: ClusterStatus) {
   const check = (
-    <Button small onClick={() => navigate({ page: 'connect', cluster: name })}>
+    <Button small onClick={() => navigate({ page: 'connect', cluster })}>
       Check connection
     </Button>
   );
-  const cached = syncedAt && (
+  const title = (
     <>
-      {' '}
-      This is what it showed <Age time={syncedAt} />.
+      {cluster} is not connected.{' '}
+      {syncedAt && (
+        <>
+          This is what it showed <Age time={syncedAt} />.
+        </>
+      )}
     </>
   );
   return (
-    <Notice
-      key={name}
-      banner
-      tone="danger"
-      icon={CloudOff}
-      action={check}
-      title={
-        <>
-          {name} is not connected.{cached}
-        </>
-      }
-    >
-      {problem.message} {problem.remedy}
+    <Notice banner tone="danger" icon={CloudOff} action={check} title={title}>
+      {problem?.message} {problem?.remedy}
     </Notice>
   );
 }
 
-function partCaveat(cluster: string, { part, state, problem, syncedAt }: PartStatus) {
-  if (!problem) return [];
-  const isOff = problem.code === 'acls-off';
+function Gap({ cluster, part, state, problem, syncedAt }: PartStatus & { cluster: string }) {
   const outcome =
     state === 'partial' ? (
       'are incomplete'
@@ -65,50 +54,83 @@ function partCaveat(cluster: string, { part, state, problem, syncedAt }: PartSta
     );
   return (
     <Notice
-      key={`${part} ${cluster}`}
       banner
-      tone={problem.retriable || isOff ? 'warning' : 'neutral'}
-      icon={problem.code === 'denied' ? Lock : undefined}
+      tone="warning"
       title={
-        isOff ? (
-          `${cluster}:`
-        ) : (
-          <>
-            {PART_LABELS[part]} on {cluster} {outcome}.
-          </>
-        )
+        <>
+          {PART_LABELS[part]} on {cluster} {outcome}.
+        </>
       }
     >
-      {problem.message}
+      {problem?.message}
     </Notice>
   );
 }
 
-/** Banners that say which of a page's parts are old, incomplete or unknown, and why. */
+function inWords({ part, state, problem }: PartStatus): string {
+  const label = part === 'acls' ? PART_LABELS.acls : PART_LABELS[part].toLowerCase();
+  if (problem?.code === 'acls-off') return `${label} are off`;
+  const why = problem?.code === 'denied' ? 'denied' : 'unknown';
+  return `${label} are ${state === 'partial' ? `partly ${why}` : why}`;
+}
+
+function StandingGaps({ statuses }: { statuses: ClusterStatus[] }) {
+  const withGaps = statuses.filter(({ parts }) => parts.some(isStanding));
+  if (withGaps.length === 0) return null;
+  return (
+    <p className="footnote standing-gaps">
+      <Lock />
+      {withGaps.map(({ cluster, parts }) => (
+        <span key={cluster}>
+          On {cluster}, {inList.format(parts.filter(isStanding).map(inWords))}.{' '}
+          <Link className="link text-link" to={{ page: 'cluster', cluster }}>
+            See why
+          </Link>
+        </span>
+      ))}
+    </p>
+  );
+}
+
+/** Says which of a page's parts are old, incomplete or unknown, and why. Its parent must be a flex column. */
 export function Caveats({ cluster, parts }: { cluster: string | undefined; parts: Part[] }) {
-  const clusters = useClusters((state) => state.clusters);
+  const clusters = useClusters((state) => state.clusters) ?? [];
   const [expanded, setExpanded] = useState(false);
-  const caveats = useStatuses(cluster).flatMap((status): ReactElement | ReactElement[] => {
-    const settings = clusters?.find(({ name }) => name === status.cluster);
-    return (
-      (settings && connectionCaveat(settings, status)) ??
-      status.parts.flatMap((each) => (parts.includes(each.part) ? partCaveat(status.cluster, each) : []))
-    );
-  });
-  const hidden = expanded ? 0 : caveats.length - SHOWN_AT_FIRST;
-  if (hidden < 2) return caveats;
+  const statuses = useStatuses(cluster).map((status) => ({
+    ...status,
+    parts: status.parts.filter(({ part, problem }) => problem && parts.includes(part)),
+  }));
+  const connected = statuses.filter(({ problem }) => !problem);
+  const banners = [
+    ...clusters
+      .filter(({ name, recording }) => recording && (cluster ?? name) === name)
+      .map(({ name }) => (
+        <Notice key={`recording ${name}`} banner tone="accent" icon={Film} title={`${name} is a recording.`}>
+          Nothing here is live, and it holds no messages.
+        </Notice>
+      )),
+    ...statuses.flatMap((status) =>
+      status.problem ? <NotConnected key={`down ${status.cluster}`} {...status} /> : [],
+    ),
+    ...connected.flatMap(({ cluster, parts }) =>
+      parts.flatMap((each) =>
+        isStanding(each) ? [] : <Gap key={`${each.part} ${cluster}`} cluster={cluster} {...each} />,
+      ),
+    ),
+  ];
+  const hidden = expanded || banners.length <= BANNERS_AT_FIRST + 1 ? 0 : banners.length - BANNERS_AT_FIRST;
+  const showAll = (
+    <Button small onClick={() => setExpanded(true)}>
+      Show
+    </Button>
+  );
   return (
     <>
-      {caveats.slice(0, SHOWN_AT_FIRST)}
-      <Notice
-        banner
-        title={`${plural(hidden, 'more gap')} in what is shown.`}
-        action={
-          <Button small onClick={() => setExpanded(true)}>
-            Show
-          </Button>
-        }
-      />
+      {banners.slice(0, banners.length - hidden)}
+      {hidden > 0 && (
+        <Notice banner title={`There are ${hidden} more gaps in what is shown.`} action={showAll} />
+      )}
+      <StandingGaps statuses={connected} />
     </>
   );
 }

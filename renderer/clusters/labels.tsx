@@ -12,7 +12,7 @@ export const Swatch = ({ color }: { color: Color }) => (
 export function ClusterName({ name }: { name: string }) {
   const cluster = useCluster(name);
   return (
-    <span className="cluster-name">
+    <span className="cluster-name" title={name}>
       {cluster && <Swatch color={cluster.color} />}
       <span className="truncate">{name}</span>
     </span>
@@ -25,7 +25,7 @@ export const ClusterLink = ({ name }: { name: string }) => (
   </Link>
 );
 
-export function Environment({ cluster: { environment } }: { cluster: Cluster }) {
+function Environment({ cluster: { environment } }: { cluster: Cluster }) {
   if (!environment) return null;
   return (
     <Badge tone={/^(prod|prd|live)/i.test(environment) ? 'danger' : 'neutral'} title="Environment">
@@ -41,10 +41,9 @@ export const MODE_LABELS = {
   recording: { icon: Film, tone: 'accent', meaning: 'A recording: no broker is contacted.' },
 } as const;
 
-export function ModeBadge({ cluster, plain }: { cluster: Cluster; plain?: boolean }) {
+function ModeBadge({ cluster }: { cluster: Cluster }) {
   const mode = cluster.recording ? 'recording' : cluster.mode;
   const { meaning, ...look } = MODE_LABELS[mode];
-  if (plain) return <span title={meaning}>{mode}</span>;
   return (
     <Badge {...look} title={meaning}>
       {mode}
@@ -52,7 +51,7 @@ export function ModeBadge({ cluster, plain }: { cluster: Cluster; plain?: boolea
   );
 }
 
-/** Beside a page's title, so that nobody mistakes which cluster they are on. */
+/** Wherever a cluster is the subject, so that nobody mistakes which cluster they are on. */
 export function ClusterBadges({ name }: { name: string }) {
   const cluster = useCluster(name);
   if (!cluster) return null;

@@ -64,3 +64,7 @@ export const useStatuses = (cluster: string | undefined) =>
 
 export const usePart = (cluster: string, wanted: Part) =>
   useClusterStatus(cluster)?.parts.find(({ part }) => part === wanted);
+
+/** How many things in a workspace someone should look at. */
+export const attentionIn = ({ conflicts, blocked, queued, missing }: WorkspaceStatus) =>
+  conflicts + blocked + queued + missing;

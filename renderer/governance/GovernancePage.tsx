@@ -2,7 +2,7 @@ import { BookOpenCheck } from 'lucide-react';
 import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
 import { TopicLink } from '../catalog/links.tsx';
 import { ClusterLink } from '../clusters/labels.tsx';
-import { useClusters } from '../clusters/store.ts';
+import { attentionIn, useClusters } from '../clusters/store.ts';
 import { navigate } from '../shell/navigation.ts';
 import { Loading } from '../ui/EmptyState.tsx';
 import { Select } from '../ui/inputs.tsx';
@@ -16,7 +16,7 @@ const memberOf = ({ clusters, cluster }: WorkspaceStatus) => clusters[0] ?? clus
 
 function WorkspaceSelect({ workspaces, chosen }: { workspaces: WorkspaceStatus[]; chosen: WorkspaceStatus }) {
   const options = workspaces.map((each) => {
-    const attention = each.conflicts + each.blocked + each.queued + each.missing;
+    const attention = attentionIn(each);
     return {
       value: memberOf(each),
       label: `${each.clusters.join(', ')}${attention > 0 ? ` (${attention} to look at)` : ''}`,

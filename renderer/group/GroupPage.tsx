@@ -44,10 +44,11 @@ function offsetColumns({ group: { cluster }, members }: GroupDetail): ArrayColum
         );
       },
     },
-    offsetColumn('endOffset', 'End'),
+    { ...offsetColumn('endOffset', 'End'), optional: true },
     { ...figureColumn('lag', 'Lag', 96), cell: (row) => <Lag {...row} lagAtLeast={0} /> },
     {
       ...textColumn('clientId', 'Assigned to', 'minmax(110px, 1.6fr)'),
+      optional: true,
       cell: ({ clientId }) => <span className="soft">{clientId ?? (members ? <None /> : <Unknown />)}</span>,
     },
   ];
@@ -58,6 +59,7 @@ const MEMBER_COLUMNS: ArrayColumn<Member>[] = [
   { ...textColumn('host', 'Host', 'minmax(110px, 1fr)'), cell: ({ host }) => host.replace(/^\//, '') },
   {
     ...textColumn('memberId', 'Member id', 'minmax(160px, 2.5fr)'),
+    optional: true,
     cell: ({ memberId, instanceId }) => (
       <span className="muted" title={memberId}>
         {instanceId === null ? memberId : `${instanceId} (static)`}

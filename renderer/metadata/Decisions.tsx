@@ -66,7 +66,7 @@ function EraseDialog({ decision, onClose }: { decision: Activity; onClose: () =>
   return (
     <Dialog
       danger
-      title="Erase this value everywhere?"
+      title={`Erase this value from ${decision.entity.name}?`}
       description="For a secret typed by mistake. Each laptop purges it when it next reads the governance topic, and the broker when it next compacts, which can take a week. Change the secret as well. This cannot be undone."
       typeToConfirm="erase"
       submitLabel="Erase"
@@ -120,6 +120,7 @@ export function Decisions({ decisions, withEntity }: { decisions: Activity[]; wi
     {
       id: 'live',
       header: 'Standing',
+      optional: true,
       width: '100px',
       cell: ({ live }) => (live ? 'Current' : <span className="muted">Superseded</span>),
     },

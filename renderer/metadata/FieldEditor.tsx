@@ -1,8 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
-import type { FieldState } from '../../shared/contract/governance.ts';
 import type { TextField } from '../../shared/fields.ts';
-import { formatValue } from '../../shared/format.ts';
+import { api } from '../api/client.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextArea } from '../ui/inputs.tsx';
 import { Popover } from '../ui/Popover.tsx';
@@ -13,24 +12,30 @@ import { FIELD_LABELS } from './wording.ts';
 interface EditorProps {
   entities: Entity[];
   /** What the field holds now. Absent when several entities are edited. */
-  state?: Pick<FieldState, 'value' | 'live'> | undefined;
+  value?: string | null;
 }
 
-/** An edit replaces only what was there when the editor opened. What arrives meanwhile shows as a conflict. */
-const seenIn = (state: EditorProps['state']) => state?.live.map(({ id }) => id);
-
-const textOf = (state: EditorProps['state']) => (state?.value == null ? '' : formatValue(state.value));
+/**
+ * An edit replaces only what was there when its editor opened; what arrives meanwhile shows as a conflict.
+ * The engine is asked, since the page may not yet have heard of the user's own last edit.
+ */
+async function liveDecisions([entity, ...others]: Entity[], wanted: string): Promise<string[] | undefined> {
+  if (!entity || others.length > 0) return undefined;
+  const reply = await api.call('metadata.fields', { cluster: entity.cluster, entity: entity.id });
+  if (!reply.ok) return undefined;
+  return reply.value.flatMap(({ field, live }) => (field === wanted ? live.map(({ id }) => id) : []));
+}
 
 export function FieldEditor({
   entities,
-  state,
+  value: current,
   field,
   trigger,
 }: EditorProps & { field: Exclude<TextField, 'description'>; trigger: ReactElement }) {
-  const [opened, setOpened] = useState<{ seen: string[] | undefined }>();
+  const [opened, setOpened] = useState<Promise<string[] | undefined>>();
   const label = FIELD_LABELS[field];
   const save = (value: string | null) => {
-    void edit(entities, { field, value, seen: opened?.seen });
+    void opened?.then((seen) => edit(entities, { field, value, seen }));
     setOpened(undefined);
   };
   return (
@@ -38,31 +43,37 @@ export function FieldEditor({
       trigger={trigger}
       label={label}
       open={opened !== undefined}
-      onOpenChange={(open) => setOpened(open ? { seen: seenIn(state) } : undefined)}
+      onOpenChange={(open) => setOpened(open ? liveDecisions(entities, field) : undefined)}
     >
       <Picker
         field={field}
         label={label}
-        current={[textOf(state)]}
+        current={current ? [current] : []}
         onPick={save}
-        onClear={!state || textOf(state) ? () => save(null) : undefined}
+        onClear={current === null ? undefined : () => save(null)}
       />
     </Popover>
   );
 }
 
-export function DescriptionDialog({ entities, state, onClose }: EditorProps & { onClose: () => void }) {
-  const [seen] = useState(seenIn(state));
-  const [text, setText] = useState(textOf(state));
+export function DescriptionDialog({
+  entities,
+  value: current,
+  onClose,
+}: EditorProps & { onClose: () => void }) {
+  const [seen] = useState(() => liveDecisions(entities, 'description'));
+  const [text, setText] = useState(current ?? '');
   const value = text.trim() || null;
   return (
     <Dialog
       title={entities.length === 1 ? `Describe ${entities[0]?.name}` : `Describe all ${entities.length}`}
       description="Everyone who can read the governance topic will see this. Leave secrets out."
       submitLabel={value === null ? 'Clear' : 'Save'}
-      canSubmit={value !== null || !state || textOf(state) !== ''}
+      canSubmit={value !== null || current !== null}
       // A refused text stays in the box.
-      onSubmit={async () => (await edit(entities, { field: 'description', value, seen })) && onClose()}
+      onSubmit={async () =>
+        (await edit(entities, { field: 'description', value, seen: await seen })) && onClose()
+      }
       onClose={onClose}
     >
       <TextArea

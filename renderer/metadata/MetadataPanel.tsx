@@ -1,7 +1,6 @@
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Found } from '../../shared/contract/catalog.ts';
-import type { FieldState } from '../../shared/contract/governance.ts';
 import { isTextField, tagField, tagOf } from '../../shared/fields.ts';
 import { formatValue } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
@@ -16,8 +15,6 @@ import { DescriptionDialog, FieldEditor } from './FieldEditor.tsx';
 import { DeliveryStatus, Sensitivity, Tag } from './labels.tsx';
 import { Picker } from './Picker.tsx';
 import { FIELD_LABELS } from './wording.ts';
-
-const UNSET = { value: null, live: [] };
 
 function Tags({ entity }: { entity: Found }) {
   const { tags, kind } = entity;
@@ -44,7 +41,7 @@ function Tags({ entity }: { entity: Found }) {
   );
 }
 
-function Description({ entity, state }: { entity: Found; state: Pick<FieldState, 'value' | 'live'> }) {
+function Description({ entity }: { entity: Found }) {
   const [editing, setEditing] = useState(false);
   return (
     <>
@@ -56,7 +53,9 @@ function Description({ entity, state }: { entity: Found; state: Pick<FieldState,
       >
         {entity.description ?? <span className="muted">Add a description…</span>}
       </button>
-      {editing && <DescriptionDialog entities={[entity]} state={state} onClose={() => setEditing(false)} />}
+      {editing && (
+        <DescriptionDialog entities={[entity]} value={entity.description} onClose={() => setEditing(false)} />
+      )}
     </>
   );
 }
@@ -64,9 +63,7 @@ function Description({ entity, state }: { entity: Found; state: Pick<FieldState,
 /** What people wrote about an entity, edited in place. `children` are more properties, from the cluster. */
 export function MetadataPanel({ entity, children }: { entity: Found; children?: ReactNode }) {
   const { cluster, id } = entity;
-  const { data: fields } = useQuery('metadata.fields', { cluster, entity: id });
-  if (!fields) return <aside className="side-panel" aria-label="Metadata" />;
-  const stateOf = (name: string) => fields.find(({ field }) => field === name) ?? UNSET;
+  const { data: fields = [] } = useQuery('metadata.fields', { cluster, entity: id });
   const others = fields.filter(
     ({ field, value }) => !isTextField(field) && tagOf(field) === null && value !== null,
   );
@@ -80,7 +77,7 @@ export function MetadataPanel({ entity, children }: { entity: Found; children?: 
     <aside className="side-panel" aria-label="Metadata">
       {fields.map((state) => state.conflict && <Conflict key={state.field} entity={entity} state={state} />)}
       <Section title="About" aside={delivery}>
-        <Description entity={entity} state={stateOf('description')} />
+        <Description entity={entity} />
         <Properties>
           {(['owner', 'service', 'sensitivity', 'sla'] as const).map((field) => {
             const value = entity[field];
@@ -96,7 +93,7 @@ export function MetadataPanel({ entity, children }: { entity: Found; children?: 
             );
             return (
               <Property key={field} label={FIELD_LABELS[field]}>
-                <FieldEditor entities={[entity]} field={field} state={stateOf(field)} trigger={trigger} />
+                <FieldEditor entities={[entity]} field={field} value={value} trigger={trigger} />
               </Property>
             );
           })}

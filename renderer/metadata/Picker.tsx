@@ -22,7 +22,11 @@ export function Picker({ field, label, current = [], existingOnly, onPick, onCle
   const { data } = useQuery('catalog.vocabulary', {});
   const typed = text.trim();
   const counts = new Map(data?.[field].map(({ value, count }) => [value, count]));
-  const known = new Set([...(field === 'sensitivity' ? SENSITIVITIES.keys() : []), ...counts.keys()]);
+  const known = new Set([
+    ...(field === 'tags' ? [] : current),
+    ...(field === 'sensitivity' ? SENSITIVITIES.keys() : []),
+    ...counts.keys(),
+  ]);
   const matches = [...known].filter((value) => value.toLowerCase().includes(typed.toLowerCase()));
   const isNew = typed !== '' && !known.has(typed) && !existingOnly;
   // Enter takes what was typed, unless it differs from a known value in case alone.

@@ -1,7 +1,9 @@
 import { X } from 'lucide-react';
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { COLORS } from '../../shared/contract/clusters.ts';
 import type { Decision } from '../../shared/contract/governance.ts';
 import { Badge, Status, type Tone } from '../ui/Badge.tsx';
+import { useWidth } from '../ui/use-width.ts';
 import './metadata.css';
 
 /** From the text alone, so that a tag looks the same on every laptop. */
@@ -40,16 +42,32 @@ export function Tag({ tag, onOpen, onRemove }: TagProps) {
   );
 }
 
-export function TagList({ tags, max = Infinity }: { tags: string[]; max?: number }) {
-  const rest = tags.slice(max);
+export const TagList = ({ tags }: { tags: string[] }) => (
+  <span className="row tight wrap">
+    {tags.map((tag) => (
+      <Tag key={tag} tag={tag} />
+    ))}
+  </span>
+);
+
+/** As many whole tags as fit on one line, and a count of the rest. `children` go before them. */
+export function TagLine({ tags, children }: { tags: string[]; children?: ReactNode }) {
+  const line = useRef<HTMLSpanElement>(null);
+  const width = useWidth(line);
+  const [hidden, setHidden] = useState(0);
+  useLayoutEffect(() => {
+    const chips = line.current?.querySelectorAll<HTMLElement>('.tag') ?? [];
+    setHidden([...chips].filter(({ offsetTop, offsetHeight }) => offsetTop >= offsetHeight).length);
+  }, [width, tags, children]);
   return (
-    <span className={`row tight ${max === Infinity ? 'wrap' : ''}`}>
-      {tags.slice(0, max).map((tag) => (
+    <span ref={line} className="tag-line">
+      {children}
+      {tags.map((tag) => (
         <Tag key={tag} tag={tag} />
       ))}
-      {rest.length > 0 && (
-        <span className="tab-count" title={rest.join('\n')}>
-          +{rest.length}
+      {hidden > 0 && (
+        <span className="tab-count" title={tags.slice(-hidden).join('\n')}>
+          +{hidden}
         </span>
       )}
     </span>

@@ -8,7 +8,7 @@ import { useQuery } from '../api/use-query.ts';
 import { iconOf, labelOf } from '../catalog/kinds.ts';
 import { ClusterName } from '../clusters/labels.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';
-import { TagList } from '../metadata/labels.tsx';
+import { TagLine } from '../metadata/labels.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import '../ui/overlays.css';
 import { runCommand, shortcutOf, usePalette } from './commands.ts';
@@ -38,7 +38,7 @@ function Result({ found }: { found: Found }) {
       <span className="truncate">{found.name}</span>
       {!found.visible && <Badge>not visible</Badge>}
       <span className="grow">
-        <TagList tags={found.tags} max={2} />
+        <TagLine tags={found.tags} />
       </span>
       {found.owner && <span className="soft truncate palette-owner">{found.owner}</span>}
       {several && <ClusterName name={found.cluster} />}

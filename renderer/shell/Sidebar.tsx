@@ -1,9 +1,10 @@
 import { BookOpenCheck, Gauge, Monitor, Moon, Plus, Search, ShieldCheck, Sun, Waypoints } from 'lucide-react';
 import type { Cluster } from '../../shared/contract/clusters.ts';
+import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
 import { iconOf } from '../catalog/kinds.ts';
 import { Health } from '../clusters/Health.tsx';
-import { Environment, ModeBadge, Swatch } from '../clusters/labels.tsx';
-import { useClusters } from '../clusters/store.ts';
+import { ClusterBadges, Swatch } from '../clusters/labels.tsx';
+import { attentionIn, useClusters } from '../clusters/store.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { Link } from '../ui/Link.tsx';
@@ -28,9 +29,13 @@ const THEME_CHOICES = [
 ] as const;
 
 function GovernanceBadge() {
-  const count = useClusters(({ workspaces }) =>
-    workspaces.reduce((sum, each) => sum + each.conflicts + each.blocked + each.queued + each.missing, 0),
-  );
+  const count = useClusters(({ workspaces, clusters }) => {
+    // Two connections to one cluster report the same workspace.
+    const idOf = ({ cluster, topic }: WorkspaceStatus) =>
+      `${topic} ${clusters?.find(({ name }) => name === cluster)?.clusterId}`;
+    const counts = new Map(workspaces.map((each) => [idOf(each), attentionIn(each)]));
+    return [...counts.values()].reduce((sum, each) => sum + each, 0);
+  });
   if (count === 0) return null;
   return (
     <Badge tone="warning" title="Conflicts, and edits that are not published">
@@ -43,16 +48,11 @@ function ClusterItem({ cluster, current }: { cluster: Cluster; current: boolean 
   return (
     <Link className="sidebar-cluster" to={{ page: 'cluster', cluster: cluster.name }} current={current}>
       <Swatch color={cluster.color} />
+      <strong className="truncate">{cluster.name}</strong>
       <span className="row tight">
-        <strong className="truncate grow">{cluster.name}</strong>
-        <Environment cluster={cluster} />
+        <ClusterBadges name={cluster.name} />
       </span>
-      <span className="row tight">
-        <span className="truncate grow">
-          <Health cluster={cluster} />
-        </span>
-        <ModeBadge cluster={cluster} plain />
-      </span>
+      <Health cluster={cluster} />
     </Link>
   );
 }

@@ -10,7 +10,7 @@ import { EmptyState } from '../ui/EmptyState.tsx';
 const COLUMNS: ArrayColumn<Group>[] = [
   nameColumn('Group'),
   OWNER_COLUMN,
-  STATE_COLUMN,
+  { ...STATE_COLUMN, optional: true },
   MEMBERS_COLUMN,
   { ...LAG_COLUMN, header: 'Lag here', hint: 'On this topic alone' },
 ];

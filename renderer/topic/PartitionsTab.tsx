@@ -47,7 +47,7 @@ const columns = (mostRecords: number): ArrayColumn<Row>[] => [
       </span>
     ),
   },
-  offsetColumn('startOffset', 'Start offset'),
+  { ...offsetColumn('startOffset', 'Start offset'), optional: true },
   offsetColumn('endOffset', 'End offset'),
   {
     ...figureColumn('records', 'Records ≤', 0),

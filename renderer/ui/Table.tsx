@@ -2,9 +2,12 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import './table.css';
+import { useWidth } from './use-width.ts';
 
 export const ROW_HEIGHT_PX = 28;
 const HEADER_HEIGHT_PX = 30;
+const ROW_PADDING_PX = 16;
+const SCROLLBAR_PX = 10;
 
 export interface Column<Row> {
   id: string;
@@ -16,6 +19,8 @@ export interface Column<Row> {
   numeric?: boolean;
   sortable?: boolean;
   hint?: string;
+  /** Left out of a table that is too narrow for it, the rightmost first. */
+  optional?: boolean;
 }
 
 export interface Sort {
@@ -48,6 +53,19 @@ export interface TableProps<Row> {
   maxRows?: number;
 }
 
+const minWidthOf = <Row,>(columns: Column<Row>[]) =>
+  columns.reduce((sum, { width }) => sum + Number(/(\d+)px/.exec(width)?.[1] ?? 0), ROW_PADDING_PX);
+
+function columnsThatFit<Row>(
+  columns: Column<Row>[],
+  widthPx: number,
+  sortedBy: string | undefined,
+): Column<Row>[] {
+  const spare = columns.findLastIndex(({ id, optional }) => optional && id !== sortedBy);
+  if (spare < 0 || minWidthOf(columns) + SCROLLBAR_PX <= widthPx) return columns;
+  return columnsThatFit(columns.toSpliced(spare, 1), widthPx, sortedBy);
+}
+
 function HeaderCell<Row>({
   column,
   sort,
@@ -77,9 +95,10 @@ function HeaderCell<Row>({
 
 /** A virtualised table: only the rows in view exist in the page. */
 export function Table<Row>(props: TableProps<Row>) {
-  const { label, columns, rowCount, rowAt, onOpen, onRange, maxRows, orderKey } = props;
+  const { label, rowCount, rowAt, onOpen, onRange, maxRows, orderKey } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
+  const columns = columnsThatFit(props.columns, useWidth(scroller) ?? Infinity, props.sort?.by);
   const [cursor, setCursor] = useState(0);
   const active = Math.min(cursor, rowCount - 1);
   const virtualizer = useVirtualizer({
@@ -125,7 +144,7 @@ export function Table<Row>(props: TableProps<Row>) {
   }
 
   const gridTemplateColumns = columns.map(({ width }) => width).join(' ');
-  const minWidth = columns.reduce((sum, { width }) => sum + Number(/(\d+)px/.exec(width)?.[1] ?? 0), 16);
+  const minWidth = minWidthOf(columns);
   const activeInView = items.some(({ index }) => index === active);
   return (
     <div

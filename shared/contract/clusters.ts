@@ -9,10 +9,13 @@ export const COLORS = ['blue', 'teal', 'green', 'amber', 'orange', 'red', 'pink'
 export const Color = z.enum(COLORS);
 export type Color = z.infer<typeof Color>;
 
+/** So that the first few clusters are easy to tell apart, and red is left for the user to give. */
+const BY_CONTRAST: Color[] = ['blue', 'orange', 'teal', 'violet', 'green', 'pink', 'amber', 'red'];
+
 /** The first of the colours that the fewest clusters have. */
 export function leastUsedColor(clusters: { color: Color }[]): Color {
   const uses = (color: Color) => clusters.filter((cluster) => cluster.color === color).length;
-  return COLORS.reduce((best, color) => (uses(color) < uses(best) ? color : best));
+  return BY_CONTRAST.reduce((best, color) => (uses(color) < uses(best) ? color : best));
 }
 
 /** Every place in `Security` that holds a `Source`, with the name that people know it by. */

@@ -183,6 +183,7 @@ describe('search', () => {
     for (const query of ['%', '100% "sure', '"sure"']) expect(await search(query)).toEqual(['100% "sure"']);
     expect(await search("it's")).toEqual(["Ünï it's"]);
     expect(await search('"tag:fake"')).toEqual(['tag:fake']);
+    expect(await search('"% ""sure"""')).toEqual(['100% "sure"']);
     for (const query of [
       'orders OR payments',
       'ord*',

@@ -10,13 +10,13 @@ export interface Query {
 }
 
 const MAX_TERMS = 32;
-const TERM = new RegExp(`(?:(${FILTERS.join('|')}):)?(?:"([^"]*)"?|([^\\s"]*))`, 'gi');
+const TERM = new RegExp(`(?:(${FILTERS.join('|')}):)?(?:"((?:[^"]|"")*)"?|([^\\s"]*))`, 'gi');
 
 export function parseQuery(text: string): Query {
   const query: Query = { words: [], filters: [] };
   const terms = [...text.replace(/\p{Cc}/gu, ' ').matchAll(TERM)].filter(([whole]) => whole !== '');
   for (const [, filter, quoted, bare] of terms.slice(0, MAX_TERMS)) {
-    const value = quoted ?? bare ?? '';
+    const value = quoted?.replaceAll('""', '"') ?? bare ?? '';
     const name = FILTERS.find((each) => each === filter?.toLowerCase());
     if (name) query.filters.push({ name, value: value.toLowerCase() });
     else if (value) query.words.push(value);
@@ -51,7 +51,7 @@ export class Conditions {
   /** The trigram index finds any substring of three characters or more; shorter ones need a scan. */
   matches(index: string, rowId: string, column: string, word: string): string {
     if ([...word].length < 3) return this.contains(column, word);
-    return `${rowId} IN (SELECT rowid FROM ${index} WHERE ${index} MATCH ${this.bind(`"${word}"`)})`;
+    return `${rowId} IN (SELECT rowid FROM ${index} WHERE ${index} MATCH ${this.bind(`"${word.replaceAll('"', '""')}"`)})`;
   }
 
   /** For a query over connections `c` and, if there is a `kind`, annotations `a`. A filter with no value asks for any. */
