@@ -49,7 +49,7 @@ function ClusterItem({ cluster, current }: { cluster: Cluster; current: boolean 
     <Link className="sidebar-cluster" to={{ page: 'cluster', cluster: cluster.name }} current={current}>
       <Swatch color={cluster.color} />
       <strong className="truncate">{cluster.name}</strong>
-      <span className="row tight">
+      <span className="row tight wrap">
         <ClusterBadges name={cluster.name} />
       </span>
       <Health cluster={cluster} />
