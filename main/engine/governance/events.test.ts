@@ -47,6 +47,15 @@ test('a record may be 256 KiB exactly, pretty-printed, with a byte order mark', 
   expect(parseEvent(Buffer.concat([bytes, Buffer.from(' ')])).kind).toBe('bad');
 });
 
+test.each([
+  ['12345678901234567891', '12345678901234567891'],
+  ['{"a":[1e999,1.50,-7]}', { a: ['1e999', 1.5, -7] }],
+  ['0.30000000000000004', 0.1 + 0.2],
+])('the value %s is not rounded', (json, value) => {
+  const record = JSON.stringify(GOOD).replace('"payments"', json);
+  expect(parseEvent(Buffer.from(record))).toMatchObject({ value, record });
+});
+
 test('an erasure wins however malformed the rest is, and drops a value left in it', () => {
   const event = parse({ time: 5, subject: null, data: { redacted: true, value: 'hunter2', supersedes: 1 } });
   expect(event).toMatchObject({ kind: 'decision', id: 'e1', redacted: true, value: null });

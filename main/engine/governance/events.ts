@@ -1,3 +1,4 @@
+import { isSafeNumber } from 'lossless-json';
 import { z } from 'zod';
 import { isMemberField } from '../../../shared/fields.ts';
 import { canonicalId } from '../../../shared/ids.ts';
@@ -88,6 +89,13 @@ function isTooDeep(json: unknown, depth = 0): boolean {
   return depth >= MAX_DEPTH || Object.values(json).some((child) => isTooDeep(child, depth + 1));
 }
 
+/** A number that a double would round stays as its digits, in a string, so that it is shown and compared truly. */
+function exactValue(record: string): unknown {
+  const exact = (_key: string, parsed: unknown, { source = '' }: { source?: string } = {}) =>
+    typeof parsed === 'number' && !isSafeNumber(source) ? source : parsed;
+  return (JSON.parse(record, exact) as { data: { value: unknown } }).data.value;
+}
+
 /** A reason names the place and never quotes the record, which may hold a secret. */
 const bad = (reason: string): Parsed => ({ kind: 'bad', reason });
 
@@ -129,7 +137,9 @@ export function parseEvent(bytes: Uint8Array): Parsed {
   const body = StatementBody.safeParse(json);
   if (!body.success) return invalid(body.error);
   const { data, ...about } = body.data;
-  const statement = { id, source, record, ...about, field: data.field, value: data.value };
+  const mayHoldNumbers = typeof data.value === 'number' || typeof data.value === 'object';
+  const value = mayHoldNumbers ? exactValue(record) : data.value;
+  const statement = { id, source, record, ...about, field: data.field, value };
   return type === OBSERVATION_TYPE
     ? { kind: 'observation', ...statement }
     : { kind: 'decision', ...statement, supersedes: data.supersedes ?? [], redacted: false };
