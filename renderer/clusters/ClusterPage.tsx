@@ -24,7 +24,7 @@ const brokerColumns = (reachable: boolean): ArrayColumn<Broker>[] => [
     id: 'address',
     header: 'Address',
     width: 'minmax(160px, 2fr)',
-    cell: ({ host, port }) => `${host}:${port}`,
+    cell: ({ host, port }) => (host === null ? <Unknown /> : `${host}:${port}`),
   },
   {
     id: 'rack',

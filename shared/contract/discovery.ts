@@ -22,8 +22,9 @@ export type SyncProgress = z.infer<typeof SyncProgress>;
 
 export const Broker = z.object({
   id: z.number(),
-  host: z.string(),
-  port: z.number(),
+  /** Null for a broker that has been down at every refresh: Kafka then gives only its id. */
+  host: z.string().nullable(),
+  port: z.number().nullable(),
   rack: z.string().nullable(),
   leaders: z.number(),
   replicas: z.number(),

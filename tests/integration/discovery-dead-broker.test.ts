@@ -79,6 +79,15 @@ test('a broker that dies or hangs costs only its own partitions and groups, and 
   expect((await laptop.topic('safe')).topic).toMatchObject({ underReplicated: 1, offline: 0 });
   expect(await laptop.status()).toMatchObject({ queued: 0, blocked: 0, lost: null });
 
+  const newcomer = openLaptop();
+  await newcomer.call('clusters.add', { name: cluster, bootstrap: kafka.addresses });
+  await newcomer.call('sync.run', {});
+  expect(await newcomer.call('brokers.list', { cluster })).toMatchObject([
+    { id: 1, host: null, problem: { code: 'broker-down' } },
+    { id: 2, problem: null },
+    { id: 3, problem: null },
+  ]);
+
   let pid = 0;
   await node.start((started) => (pid = started));
   const other = await connect();

@@ -1,10 +1,11 @@
+import type { Broker } from '../../../shared/contract/discovery.ts';
 import { brokerDown } from '../kafka/client.ts';
 import { toJson } from '../store/store.ts';
 import type { CacheTarget } from './entities.ts';
 import type { Survey } from './survey.ts';
 
-function tally(ids: (number | null)[]): Map<number | null, number> {
-  const counts = new Map<number | null, number>();
+function tally<Id>(ids: Id[]): Map<Id, number> {
+  const counts = new Map<Id, number>();
   for (const id of ids) counts.set(id, (counts.get(id) ?? 0) + 1);
   return counts;
 }
@@ -18,12 +19,13 @@ export function saveBrokers(
   const replicas = tally(partitions.flatMap((partition) => partition.replicas));
   const live = new Set(metadata.brokers.map(({ id }) => id));
   // Kafka drops a dead broker from its list. One that still holds replicas is down, not gone.
-  const dead = store
-    .all<(typeof metadata.brokers)[number]>(
-      'SELECT id, host, port, rack FROM cache_brokers WHERE connection = @connection',
-      { connection },
-    )
-    .filter(({ id }) => !live.has(id) && replicas.has(id));
+  const known = store.all<Pick<Broker, 'id' | 'host' | 'port' | 'rack'>>(
+    'SELECT id, host, port, rack FROM cache_brokers WHERE connection = @connection',
+    { connection },
+  );
+  const dead = [...replicas.keys()]
+    .filter((id) => !live.has(id))
+    .map((id) => known.find((each) => each.id === id) ?? { id, host: null, port: null, rack: null });
 
   store.run('DELETE FROM cache_brokers WHERE connection = @connection', { connection });
   for (const { id, host, port, rack } of [...metadata.brokers, ...dead]) {

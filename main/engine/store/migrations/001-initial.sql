@@ -150,8 +150,8 @@ CREATE TABLE cache_parts (
 CREATE TABLE cache_brokers (
   connection INTEGER NOT NULL REFERENCES connections ON DELETE CASCADE,
   id INTEGER NOT NULL,
-  host TEXT NOT NULL,
-  port INTEGER NOT NULL,
+  host TEXT,
+  port INTEGER,
   rack TEXT,
   leaders INTEGER NOT NULL,
   replicas INTEGER NOT NULL,
