@@ -1,10 +1,16 @@
 // Commands read the cache. These fill it when it cannot answer, and say how far it can be trusted.
 import type { ClusterStatus, Part } from '../../shared/contract/discovery.ts';
 import { formatAge } from '../../shared/format.ts';
-import { problem, ProblemError, toProblem, type Problem } from '../../shared/problem.ts';
+import { fail, problem, ProblemError, toProblem, type Problem } from '../../shared/problem.ts';
 import type { Session } from './session.ts';
 
 const STALE_AFTER_MS = 60_000;
+
+const GROUPS_HIDDEN = problem(
+  'groups-hidden',
+  'There may be more groups: Kafka lists only those that this connection may describe.',
+  'Ask a Kafka administrator to grant its principal DESCRIBE on the cluster and on the groups.',
+);
 
 /** Where a command's rows come from. `metadata` is what people wrote. */
 export type Source = Part | 'metadata';
@@ -29,18 +35,30 @@ export async function statuses({ call, cluster }: Session): Promise<ClusterStatu
   return all;
 }
 
-/** Syncs the clusters that were never read before the work, and the others if the work meets an unknown name. */
-export async function fromCache<Result>(session: Session, work: () => Promise<Result>): Promise<Result> {
+/**
+ * Before the work, syncs a cluster if it or its governance topic was never read, or if `source` failed and left
+ * nothing: the cause may have been cured since. Syncs the others if the work meets an unknown name.
+ */
+export async function fromCache<Result>(
+  session: Session,
+  work: () => Promise<Result>,
+  source: Source = 'topics',
+): Promise<Result> {
   const all = await statuses(session);
+  const untried = (await session.call('governance.status', { cluster: session.cluster }))
+    .filter(({ readAt, readProblem }) => readAt === null && readProblem === null)
+    .flatMap(({ clusters }) => clusters);
+  const isBlank = (status: ClusterStatus) =>
+    status.syncedAt === null || untried.includes(status.cluster) || whyUnknown(status, source) !== null;
   const syncEach = (some: ClusterStatus[]) => Promise.all(some.map(({ cluster }) => sync(session, cluster)));
-  await syncEach(all.filter(({ syncedAt }) => syncedAt === null));
-  const isNotFound = (error: unknown) => toProblem(error).code === 'not-found';
+  await syncEach(all.filter(isBlank));
+  const isNotFound = (error: unknown) => ['not-found', 'unknown-decision'].includes(toProblem(error).code);
   try {
     return await work();
   } catch (error) {
     if (!isNotFound(error)) throw error;
   }
-  await syncEach(all.filter(({ syncedAt }) => syncedAt !== null));
+  await syncEach(all.filter((status) => !isBlank(status)));
   try {
     return await work();
   } catch (error) {
@@ -48,9 +66,21 @@ export async function fromCache<Result>(session: Session, work: () => Promise<Re
     // A cluster that did not answer may well have it.
     const silent = (await statuses(session)).find((status) => status.problem);
     if (!silent?.problem) throw error;
-    const message = `That name is not in the cache, and ${silent.cluster} could not be asked. ${silent.problem.message}`;
+    const message = `That is not in the cache, and ${silent.cluster} could not be asked. ${silent.problem.message}`;
     throw new ProblemError({ ...silent.problem, message });
   }
+}
+
+/** The entity to read about. An app, a team or the like that nobody has written about is a typo, as a topic would be. */
+export function findEntity(session: Session, entity: string) {
+  const { call, cluster } = session;
+  return fromCache(session, async () => {
+    const found = await call('entities.get', { cluster, entity });
+    if (found.visible || found.id.startsWith('kafka://')) return found;
+    if ((await call('metadata.history', { cluster: found.cluster, entity: found.id })).length > 0)
+      return found;
+    fail('not-found', `Nothing is known about ${entity}.`, 'Check the spelling with `headwater search`.');
+  });
 }
 
 export const onCluster = (cluster: string, cause: Problem): Problem => ({
@@ -78,19 +108,28 @@ async function caveats({ call }: Session, status: ClusterStatus, sources: Source
   const shownAsOf = (cause: Problem, time: string | null): Problem =>
     time ? { ...cause, message: `${cause.message} Showing what was read ${formatAge(time)}.` } : cause;
   // Every part then has the same cause.
-  if (status.problem) return [shownAsOf(status.problem, syncedAt)];
+  if (status.problem) {
+    const message = `The last sync failed. ${status.problem.message}`;
+    return [shownAsOf({ ...status.problem, message }, syncedAt)];
+  }
 
   // Only these keep their last rows when they fail alone. Any other figure becomes unknown.
   const keepsRows = (part: Part) => (part === 'acls' || part === 'quotas') && Boolean(status.counts[part]);
   const found = parts.flatMap(({ part, problem: cause, syncedAt: time }) =>
     cause ? [shownAsOf(cause, keepsRows(part) ? time : null)] : [],
   );
+  // Both need DESCRIBE on the cluster. Without it, Kafka leaves groups out and reports no error.
+  const aclsDenied = status.parts.some(({ part, problem }) => part === 'acls' && problem?.code === 'denied');
+  if (aclsDenied && sources.includes('groups')) found.push(GROUPS_HIDDEN);
+  const readAt = [status.syncedAt];
   if (sources.includes('metadata')) {
     const [workspace] = await call('governance.status', { cluster });
     if (workspace?.readProblem) found.push(shownAsOf(workspace.readProblem, workspace.readAt));
+    else readAt.push(workspace?.readAt ?? null);
   }
-  if (status.syncedAt && Date.now() - Date.parse(status.syncedAt) > STALE_AFTER_MS)
-    found.push(problem('stale', `Last read ${formatAge(status.syncedAt)}.`, 'To refresh: headwater sync'));
+  const [oldest] = readAt.filter((time) => time !== null).sort();
+  if (oldest && Date.now() - Date.parse(oldest) > STALE_AFTER_MS)
+    found.push(problem('stale', `Last read ${formatAge(oldest)}.`, 'To refresh: headwater sync'));
   return found;
 }
 

@@ -14,15 +14,19 @@ import { examples, Exit } from './session.ts';
 
 const USAGE_CODES = ['bad-input', 'bad-address', 'which-cluster', 'usage'];
 
+const json = process.argv.includes('--json');
+
 const program = new Command('headwater')
   .description('A console for Kafka operators: find, tag, trace and tail.')
-  .version(version)
+  // No -V: a value such as "-Very late" would print the version and exit 0.
+  .version(version, '--version')
   .option('--data-dir <dir>', 'the data folder (default: the one that the app uses)')
   .option('--cluster <name>', 'the cluster to use (needless with one)')
   .option('--json', 'print one JSON object a line, and errors as JSON on standard error')
   .option('-y, --yes', 'answer yes to any confirmation')
   .configureHelp({ showGlobalOptions: true })
-  .configureOutput({ outputError: () => {} })
+  // With --json, standard error holds JSON alone, so not the help for a missing command.
+  .configureOutput({ outputError: () => {}, writeErr: (text) => json || process.stderr.write(text) })
   .exitOverride()
   .addHelpText(
     'after',
@@ -55,14 +59,18 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  const out = new Output(process.argv.includes('--json'));
+  const out = new Output(json);
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? Exit.DONE : Exit.USAGE;
     if (error.exitCode !== 0) {
       const message =
         error.code === 'commander.help' ? 'No command given.' : error.message.replace(/^error: /, '');
+      const dash =
+        error.code === 'commander.unknownOption'
+          ? ' Put -- before a name or value that starts with a dash.'
+          : '';
       out.problem(
-        problem('usage', message.replaceAll('\n', ' '), 'Add --help to see the usage and examples.'),
+        problem('usage', message.replaceAll('\n', ' '), `Add --help to see the usage and examples.${dash}`),
       );
     }
   } else {

@@ -33,7 +33,7 @@ export const Time = z.string();
 export const Offset = z.string().regex(/^\d+$/, 'An offset is a whole number, 0 or more');
 
 /** An id, a topic's name, `TOPIC#value.path`, or a kind and a name such as `group:billing`. */
-export const EntityRef = AnyCluster.extend({ entity: z.string().min(1) });
+export const EntityRef = AnyCluster.extend({ entity: z.string().min(1, 'The name is empty') });
 export type EntityRef = z.infer<typeof EntityRef>;
 
 export const Entity = z.object({ id: z.string(), kind: z.string(), name: z.string(), cluster: ClusterName });

@@ -103,7 +103,13 @@ export const governanceMethods = {
     output: EditResult,
   },
   'metadata.undo': { effect: 'local-write', input: OneDecision, output: EditResult },
-  'metadata.erase': { effect: 'local-write', input: OneDecision, output: EditResult },
+  'metadata.erase': {
+    effect: 'local-write',
+    /** With `everywhere`, also the edits of other fields and entities that have the same value. */
+    input: OneDecision.extend({ everywhere: z.boolean().default(false) }),
+    /** `copies` are the ids of the edits that still hold the value. */
+    output: EditResult.extend({ copies: z.array(z.string()) }),
+  },
   'governance.status': { effect: 'read', input: AnyCluster, output: z.array(WorkspaceStatus) },
   'governance.activity': {
     effect: 'read',

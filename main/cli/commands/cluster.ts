@@ -6,6 +6,7 @@ import {
   type Cluster,
   type TestStep,
 } from '../../../shared/contract/clusters.ts';
+import { editsLeftBehind } from '../../../shared/edit-warnings.ts';
 import { plural, shellWord } from '../../../shared/format.ts';
 import { fail, problem, type Problem } from '../../../shared/problem.ts';
 import { sourcesOf } from '../../../shared/secret-slots.ts';
@@ -108,8 +109,11 @@ async function edit(
     fail('usage', 'Nothing to change was given.', 'Add --help to see the options.');
   const saved = await chosen(session, name);
   const changes = { ...(await changesFrom(session, options, saved)), name: options.name };
+  const [before] = await session.call('governance.status', { cluster: saved.name });
   const updated = await session.call('clusters.update', { cluster: saved.name, changes });
   warnOf(session, updated);
+  const left = before && editsLeftBehind(before, saved, updated);
+  if (left) session.out.problem(left, 'warning');
   session.out.result(updated, [`Saved ${updated.name}.`]);
 }
 

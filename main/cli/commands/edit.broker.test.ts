@@ -38,6 +38,9 @@ test('an edit is on the topic when the command ends, and a second laptop finds i
     orders,
     `${orders}#value.email`,
   ]);
+  const moved = await connectedCli();
+  await moved.json('cluster', 'edit', '--governance-topic', ana.topic);
+  expect(await moved.json('show', orders)).toMatchObject([{ tags: ['PII', 'tier-1'] }]);
 });
 
 test('show has only the current values, history the past, and undo brings one back', async () => {
@@ -80,6 +83,50 @@ test('erase asks first, then removes the value from every laptop', async () => {
   expect([ana, ben].flatMap(({ dataDir }) => filesHolding(dataDir, 'hunter2'))).toEqual([]);
 });
 
+test('erase says where the value still is, and --everywhere removes that too', async () => {
+  const ana = await connectedCli();
+  const ben = await connectedCli({ topic: ana.topic });
+  const [{ events }] = await ana.json('set', orders, 'description', 'password=hunter2');
+  await ana.json('set', 'app:billing', 'notes', 'password=hunter2');
+  await ana.json('set', 'app:shipping', 'sla', 'password=hunter2');
+  await ana.json('set', 'app:shipping', 'owner', 'logistics');
+  // Ben has not synced since these were made.
+  const { stderr } = await ben.run('erase', events[0], '--yes');
+  expect(stderr).toContain('still in 2 other edits');
+  const [, ...args] = /headwater (erase) (\S+) (--everywhere)/.exec(stderr)!;
+  expect(await ben.json(...args, '--yes')).toMatchObject([{ events: { length: 2 }, copies: [] }]);
+  await ana.json('sync');
+  expect(await ana.json('show', 'app:shipping')).toMatchObject([{ owner: 'logistics', sla: null }]);
+  expect([ana, ben].flatMap(({ dataDir }) => filesHolding(dataDir, 'hunter2'))).toEqual([]);
+});
+
+test('an edit that seems to change nothing is kept when the topic cannot be read', async () => {
+  const ana = await connectedCli();
+  const ben = await connectedCli({ topic: ana.topic });
+  await ana.json('tag', orders, 'PII');
+  await goOffline(ben);
+  expect(await ben.json('untag', orders, 'PII')).toMatchObject([{ state: 'queued', events: { length: 1 } }]);
+  expect(await ben.json('untag', orders, 'PII')).toMatchObject([{ state: 'queued', events: [] }]);
+  await goOnline(ben);
+  await ben.json('sync');
+  expect(await ben.json('show', orders)).toMatchObject([{ tags: [], conflicts: ['tag:PII'] }]);
+});
+
+test('an app that nobody made is not found, a deleted one says so, and a mistyped id is warned of', async () => {
+  const cli = await connectedCli();
+  for (const command of ['show', 'history', 'lineage'])
+    expect(await cli.run(command, 'app:biling')).toMatchObject({ code: 1, stdout: '' });
+  await cli.json('set', 'app:billing', 'owner', 'finance');
+  expect(await cli.json('show', 'app:billing')).toMatchObject([{ visible: true }]);
+  await cli.json('set', 'app:billing', 'exists', 'false');
+  expect((await cli.run('show', 'app:billing')).stdout).toContain('billing (deleted)');
+  expect(await cli.json('search', 'owner:finance')).toMatchObject([{ visible: false }]);
+  expect(await cli.run('tag', `kafka://typo/topic/${orders}`, 'PII')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('was not visible'),
+  });
+});
+
 test('an offline edit is queued, conflicts with one made meanwhile, and set settles it', async () => {
   const ana = await connectedCli();
   const ben = await connectedCli({ topic: ana.topic, user: 'ben' });
@@ -102,7 +149,7 @@ test('an offline edit is queued, conflicts with one made meanwhile, and set sett
 
 test('a blocked edit exits 1, each time, and is kept until it can be sent', async () => {
   const admin = await connectedCli();
-  const restricted = await loggedInAs(admin, testUser(40));
+  const restricted = await loggedInAs(admin, testUser(30));
   for (let tries = 0; tries < 2; tries++) {
     const { code, stdout, stderr } = await restricted.run('--json', 'tag', orders, 'PII');
     expect([code, jsonLines(stdout), jsonLines(stderr)]).toMatchObject([
@@ -123,6 +170,9 @@ test('on a read-only connection an edit is local', async () => {
     stdout: expect.stringContaining('Local'),
   });
   expect((await kcat(['-L'])).stdout).not.toContain(cli.topic);
+  expect((await cli.run('cluster', 'edit', '--color', 'red')).stderr).toBe('');
+  const moved = await cli.run('cluster', 'edit', '--governance-topic', unique('other'));
+  expect(moved.stderr).toMatch(new RegExp(`Kept for ${cli.topic}.*1 unpublished edit`));
 });
 
 test('republish restores a deleted governance topic', async () => {

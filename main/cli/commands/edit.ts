@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import type { Change, EditResult } from '../../../shared/contract/governance.ts';
+import { copiesRemain } from '../../../shared/edit-warnings.ts';
 import { isMemberField, isTextField, tagField, TEXT_FIELDS } from '../../../shared/fields.ts';
 import { problem } from '../../../shared/problem.ts';
 import { fromCache } from '../cache.ts';
-import { tagsOf, typedName } from '../columns.ts';
+import { listOf, tagsOf, typedName } from '../columns.ts';
 import { ENTITY_HELP, examples, Exit, withSession, type Session } from '../session.ts';
 
 const DELIVERY: Record<EditResult['state'], string> = {
@@ -26,6 +27,11 @@ async function report({ call, out }: Session, result: EditResult, done: string):
   for (const entity of current.filter(({ conflicts }) => conflicts.length > 0)) {
     const message = `${typedName(entity)} has edits that disagree: ${entity.conflicts.join(', ')}.`;
     out.problem(problem('conflict', message, 'To see them: headwater conflicts'), 'warning');
+  }
+  // An id is taken as given, so nothing else would show a typo in one.
+  for (const entity of current.filter(({ id, visible }) => !visible && id.startsWith('kafka://'))) {
+    const message = `${entity.id} was not visible on ${entity.cluster} at the last sync.`;
+    out.problem(problem('not-visible', message, 'If it exists, run: headwater sync'), 'warning');
   }
   return state === 'blocked' ? Exit.FAILED : Exit.DONE;
 }
@@ -63,11 +69,18 @@ async function undo(session: Session, decision: string): Promise<number> {
   return report(session, result, `Undid the edit of ${result.entities.map(typedName).join()}.`);
 }
 
-async function erase(session: Session, decision: string): Promise<number> {
+async function erase(
+  session: Session,
+  decision: string,
+  { everywhere }: { everywhere?: boolean },
+): Promise<number> {
   const { call, cluster, confirm } = session;
-  await confirm(`Erase the value of edit ${decision} for everyone? This cannot be undone.`);
-  const result = await fromCache(session, () => call('metadata.erase', { cluster, decision }));
-  const code = await report(session, result, `Erased it from ${result.entities.map(typedName).join()}.`);
+  const scope = everywhere ? ', and of every edit with the same value,' : '';
+  await confirm(`Erase the value of edit ${decision}${scope} for everyone? This cannot be undone.`);
+  const result = await fromCache(session, () => call('metadata.erase', { cluster, decision, everywhere }));
+  const code = await report(session, result, `Erased it from ${listOf(result.entities.map(typedName))}.`);
+  const remain = copiesRemain(result.copies);
+  if (remain) session.out.problem(remain, 'warning');
   session.out.note(
     'The brokers keep the old record until they compact the topic. If it was a secret, change it.',
   );
@@ -112,6 +125,7 @@ export function addEditCommands(program: Command): void {
   program
     .command('erase <id>')
     .description("remove an edit's value for everyone, such as a pasted secret")
+    .option('--everywhere', 'also from other fields and entities that were given the same value')
     .addHelpText('after', examples('erase 0193f6c2-7b1e-7c55-a3d4-5e0c1f2a9b77 --yes'))
     .action(withSession(erase));
 }

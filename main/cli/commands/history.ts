@@ -3,7 +3,7 @@ import type { Decision } from '../../../shared/contract/governance.ts';
 import { formatValue, plural } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { ProblemError } from '../../../shared/problem.ts';
-import { checkSources, fromCache, onCluster } from '../cache.ts';
+import { checkSources, findEntity, fromCache, onCluster } from '../cache.ts';
 import { CLUSTER, typedName } from '../columns.ts';
 import type { Column } from '../output.ts';
 import { ENTITY_HELP, examples, Exit, withSession, type Session } from '../session.ts';
@@ -26,8 +26,8 @@ const DECISION_COLUMNS: Column<Decision>[] = [
 ];
 
 async function history(session: Session, entity: string): Promise<void> {
-  const { call, out, cluster } = session;
-  const found = await fromCache(session, () => call('entities.get', { cluster, entity }));
+  const { call, out } = session;
+  const found = await findEntity(session, entity);
   const decisions = await call('metadata.history', { cluster: found.cluster, entity: found.id });
   out.list(decisions, DECISION_COLUMNS, `No edit of ${entity} is known.`);
   await checkSources({ ...session, cluster: found.cluster }, ['metadata']);

@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Edge, Graph, LineageNode } from '../../../shared/contract/lineage.ts';
 import { formatAge } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
-import { checkSources, fromCache } from '../cache.ts';
+import { checkSources, findEntity } from '../cache.ts';
 import { listOf, OWNER_AND_TAGS, typedName } from '../columns.ts';
 import type { Column } from '../output.ts';
 import { ENTITY_HELP, examples, withSession, type Session } from '../session.ts';
@@ -52,9 +52,7 @@ async function lineage(session: Session, entity: string, { depth, ...chosen }: O
   const { call, out } = session;
   const only = DIRECTIONS.find((direction) => chosen[direction]);
   const directions = only ? [only] : DIRECTIONS;
-  const { id, cluster } = await fromCache(session, () =>
-    call('entities.get', { cluster: session.cluster, entity }),
-  );
+  const { id, cluster } = await findEntity(session, entity);
   const walks = directions.map(async (direction) =>
     reached(await call('lineage.graph', { cluster, entity: id, direction, depth }), direction),
   );

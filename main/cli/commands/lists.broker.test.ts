@@ -188,7 +188,7 @@ test('denied ACLs are an error with nothing cached, and a warning with cached ro
   const principal = unique('reader');
   await grant(principal, { topic: orders, operations: ['READ'] });
   onTestFinished(() => revoke(principal));
-  const demoted = await loggedInAs(await connectedCli(), testUser(40));
+  const demoted = await loggedInAs(await connectedCli(), testUser(31));
   expect(await demoted.run('sync')).toMatchObject({ code: 0, stderr: expect.stringContaining('list ACLs') });
   const cached = await demoted.run('--json', 'acls', principal);
   expect([cached.code, jsonLines(cached.stdout), jsonLines(cached.stderr)]).toMatchObject([
@@ -197,7 +197,7 @@ test('denied ACLs are an error with nothing cached, and a warning with cached ro
     [{ code: 'denied', warning: true }],
   ]);
 
-  const newcomer = await loggedInAs(openCli((await connectedLaptop()).dataDir), testUser(40));
+  const newcomer = await loggedInAs(openCli((await connectedLaptop()).dataDir), testUser(31));
   for (const command of ['acls', 'quotas']) {
     const { code, stdout, stderr } = await newcomer.run('--json', command);
     expect([code, stdout, jsonLines(stderr)]).toEqual([
@@ -207,11 +207,17 @@ test('denied ACLs are an error with nothing cached, and a warning with cached ro
     ]);
   }
   expect((await newcomer.run('status')).stdout).toContain('ACLs unknown');
+  expect((await newcomer.run('groups')).stderr).toContain('There may be more groups');
+  await grant('user31', { cluster: true, operations: ['DESCRIBE'] });
+  onTestFinished(() => revoke('user31'));
+  expect(await newcomer.json('acls', principal)).toMatchObject([{ resourceName: orders }]);
 });
 
 test.each([
   [2, 'usage', ['topics', '--sort', 'colour']],
+  [2, 'usage', []],
   [2, 'usage', ['set', 'orders', 'owner']],
+  [2, 'usage', ['set', 'orders', 'description', '-Very late']],
   [2, 'usage', ['lineage', 'orders', '--upstream', '--downstream']],
   [2, 'usage', ['lineage', 'orders', '--depth', '0']],
   [1, 'no-cluster', ['topics']],

@@ -21,7 +21,7 @@ async function print<Row extends { cluster: string }>(
   { sources, columns, whenEmpty }: List<Row>,
   load: () => Promise<Row[]>,
 ): Promise<void> {
-  const rows = await fromCache(session, load);
+  const rows = await fromCache(session, load, sources[0]);
   const several = (await statuses(session)).length > 1;
   // An empty list is checked first, since it may mean "unknown". Otherwise warnings come last, where they are seen.
   if (rows.length === 0) await checkSources(session, sources);
@@ -52,7 +52,11 @@ function addList<Name extends Noun>(
 
 const BROKER_COLUMNS: Column<Broker>[] = [
   { header: 'ID', cell: ({ id }) => String(id), right: true },
-  { header: 'ADDRESS', cell: ({ host, port }) => `${host.includes(':') ? `[${host}]` : host}:${port}` },
+  {
+    header: 'ADDRESS',
+    cell: ({ host, port }) =>
+      table.orUnknown(host, (name) => `${name.includes(':') ? `[${name}]` : name}:${port}`),
+  },
   { header: 'RACK', cell: ({ rack }) => rack ?? table.NONE },
   table.figure('LEADERS', ({ leaders }) => leaders),
   table.figure('REPLICAS', ({ replicas }) => replicas),

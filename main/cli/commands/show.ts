@@ -12,7 +12,7 @@ import type {
 } from '../../../shared/contract/catalog.ts';
 import { isMemberField, isTextField, tagOf, TEXT_FIELDS } from '../../../shared/fields.ts';
 import { formatBytes, formatCount, formatLag, formatValue } from '../../../shared/format.ts';
-import { checkSources, fromCache, type Source } from '../cache.ts';
+import { checkSources, findEntity, type Source } from '../cache.ts';
 import * as table from '../columns.ts';
 import { tableLines, type Column } from '../output.ts';
 import { ENTITY_HELP, examples, withSession, type Session } from '../session.ts';
@@ -151,17 +151,18 @@ function writtenFacts(found: Found, fields: Record<string, unknown>): [string, s
 }
 
 async function show(session: Session, entity: string): Promise<void> {
-  const { call, out, cluster } = session;
-  const found = await fromCache(session, () => call('entities.get', { cluster, entity }));
+  const { call, out } = session;
+  const found = await findEntity(session, entity);
   const states = await call('metadata.fields', { cluster: found.cluster, entity: found.id });
   const fields = Object.fromEntries(
     states
       .filter(({ field, value }) => value !== null && !(isMemberField(field) && value === false))
       .map(({ field, value }) => [field, value]),
   );
+  const absence = found.id.startsWith('kafka://') ? ' (not visible at the last sync)' : ' (deleted)';
   const discovered = await discover(session, found);
   out.result({ ...found, ...discovered?.row, fields, details: discovered?.details ?? null }, [
-    [found.kind, found.name + (found.visible ? '' : ' (not visible at the last sync)')],
+    [found.kind, found.name + (found.visible ? '' : absence)],
     ['cluster', found.cluster],
     ['id', found.id],
     ...writtenFacts(found, fields),

@@ -44,6 +44,14 @@ const isCached = (store: Store, { key }: Connection, id: string): boolean =>
     id: withoutField(id),
   }) > 0;
 
+/** SQL for whether someone has deleted an app, a term or the like. */
+export const deletedSql = (workspace: string, subject: string): string =>
+  `EXISTS (SELECT 1 FROM fields f WHERE f.workspace = ${workspace} AND f.subject = ${subject}
+     AND f.field = 'exists' AND f.value = 'false')`;
+
+const isDeleted = (store: Store, { workspace }: Connection, id: string): boolean =>
+  store.count(`SELECT ${deletedSql('@workspace', '@id')}`, { workspace, id }) === 1;
+
 export function describeEntity(store: Store, connections: Connection[], id: string): Found {
   const { connection, ...entity } = entityVia(connections, id);
   const row = store.get<{ metadata: string }>(
@@ -53,8 +61,10 @@ export function describeEntity(store: Store, connections: Connection[], id: stri
       id,
     },
   );
-  // Only what lives on a cluster can go out of sight.
-  const visible = parseId(id)?.clusterId === null || isCached(store, connection, id);
+  const visible =
+    parseId(id)?.clusterId === null
+      ? isKnown(store, connection, id) && !isDeleted(store, connection, id)
+      : isCached(store, connection, id);
   return { ...entity, ...toMetadata(row?.metadata ?? null), visible };
 }
 

@@ -1,7 +1,7 @@
 import type { Found } from '../../../shared/contract/catalog.ts';
 import type { Metadata } from '../../../shared/contract/common.ts';
 import type { Context } from '../context.ts';
-import { toMetadata } from './entities.ts';
+import { deletedSql, toMetadata } from './entities.ts';
 import { inCluster } from './listing.ts';
 import { parseQuery } from './query.ts';
 
@@ -30,7 +30,8 @@ export function search(context: Context, cluster: string | undefined, text: stri
        WHERE ${inNotes.join(' AND ') || 'TRUE'}
      )
      SELECT found.name, found.subject AS id, found.kind, c.name AS cluster, a.metadata,
-       (a.id NOT NULL AND a.cluster_id IS NULL) OR EXISTS (SELECT 1 FROM cache_entities
+       (a.id NOT NULL AND a.cluster_id IS NULL AND NOT ${deletedSql('a.workspace', 'a.subject')})
+       OR EXISTS (SELECT 1 FROM cache_entities
          WHERE connection = c.id AND subject = substr(found.subject, 1, instr(found.subject || '#', '#') - 1)) AS visible
      FROM found JOIN connections c ON c.id = found.connection
      LEFT JOIN annotations a ON a.workspace = c.workspace AND a.subject = found.subject

@@ -5,7 +5,7 @@ import type { ResolvedEntity } from '../catalog/entities.ts';
 import type { Context } from '../context.ts';
 import { decisionsOn, type StoredDecision } from './decisions.ts';
 import { decisionEvent, parseEvent, sortableTime, type DecisionEvent } from './events.ts';
-import { scrubIfDue, writeLedger } from './ledger.ts';
+import { writeLedger } from './ledger.ts';
 import { newestFirst, resolveField, sameValue } from './resolve.ts';
 
 export interface FieldChange {
@@ -16,6 +16,8 @@ export interface FieldChange {
 
 export interface Edit extends FieldChange {
   entity: ResolvedEntity;
+  /** The topic could not be read, so the value that is known here may no longer be the team's. */
+  blind?: boolean;
 }
 
 const MAX_FIELD_LENGTH = 1000;
@@ -50,7 +52,7 @@ export function normalizeChange({ field: typed, value: given, seen }: FieldChang
   return { field, value, seen };
 }
 
-function placeOf({ connections }: Context, { connection }: ResolvedEntity) {
+export function placeOf({ connections }: Context, { connection }: ResolvedEntity) {
   const host = connections.governanceHost(connection);
   if (connection.workspace === null) {
     fail(
@@ -62,11 +64,11 @@ function placeOf({ connections }: Context, { connection }: ResolvedEntity) {
   return { workspace: connection.workspace, via: host.key };
 }
 
-/** Null if the field already has that value, undisputed. */
+/** Null if the field is known to have that value already, undisputed, or an unsent edit gives it. */
 function draft(
   context: Context,
   workspace: number,
-  { entity, field, value, seen }: Edit,
+  { entity, field, value, seen, blind }: Edit,
 ): DecisionEvent | null {
   const { store, author, now } = context;
   const { live, winner, conflict } = resolveField(field, decisionsOn(store, workspace, entity.id, field));
@@ -76,7 +78,11 @@ function draft(
       'SELECT count(*) FROM fields WHERE workspace = @workspace AND subject = @id AND field = @field',
       { workspace, id: entity.id, field },
     ) > 0;
-  if (!conflict && !observed && sameValue(field, winner?.value ?? null, value)) return null;
+  const unsure = blind && (winner?.onTopic ?? true);
+  // An app that others only wrote about has no `exists`, and can be deleted all the same.
+  const deletes = field === 'exists' && value === false && winner?.value !== false;
+  const isSame = !conflict && !observed && sameValue(field, winner?.value ?? null, value);
+  if (isSame && !unsure && !deletes) return null;
   const event = decisionEvent({
     id: uuidV7(),
     source: author,
@@ -130,27 +136,4 @@ export function undoOf({ store }: Context, entity: ResolvedEntity, decision: Sto
     .filter(({ id, redacted }) => supersedes.includes(id) && !redacted)
     .sort(newestFirst);
   return { entity, field, value: previous ? previous.value : isMemberField(field) ? false : null };
-}
-
-/** Erases a decision, and every other on the same field that repeats its value, as an undo would have. */
-export function erase(context: Context, entity: ResolvedEntity, decision: StoredDecision): string[] {
-  const { store } = context;
-  const { workspace, via } = placeOf(context, entity);
-  // A tag's text is in the name of its field, so that has to go, from adding and removing alike.
-  const set = isMemberField(decision.field) ? /^\w+:/.exec(decision.field)?.[0] : undefined;
-  const written = writeLedger(store, workspace, (ledger) =>
-    decisionsOn(store, workspace, decision.subject, decision.field)
-      .filter(
-        ({ id, value, redacted }) =>
-          id === decision.id ||
-          (!redacted &&
-            (set !== undefined || (value !== null && sameValue(decision.field, value, decision.value)))),
-      )
-      .map((copy) => {
-        ledger.decide(decisionEvent({ ...copy, field: set ?? copy.field, redacted: true }), via);
-        return copy.id;
-      }),
-  );
-  scrubIfDue(store);
-  return written;
 }

@@ -5,7 +5,8 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context, Handlers } from '../context.ts';
 import type { Courier } from './courier.ts';
 import { decisionById, loadDecisions } from './decisions.ts';
-import { commitEdits, erase, normalizeChange, undoOf, type Edit } from './edits.ts';
+import { commitEdits, normalizeChange, undoOf, type Edit } from './edits.ts';
+import { copiesOf, erase } from './erase.ts';
 import { sortableTime } from './events.ts';
 import { writeLedger } from './ledger.ts';
 import { decisionPresenter, fieldStates, IS_MISSING, undelivered, workspaceStatus } from './views.ts';
@@ -63,11 +64,15 @@ export function governanceHandlers(context: Context, courier: Courier): Handlers
         'subject = @id AND field = @field AND live AND source = @author AND time >= @askedAt',
         { id: entity.id, field, author: context.author, askedAt },
       ).length > 0;
-    // What looked like no change may be one after all, now that the topic has been read.
+    const isBlind = ({ entity }: Edit) =>
+      store.count('SELECT count(*) FROM workspaces WHERE id = @id AND read_problem NOT NULL', {
+        id: entity.connection.workspace,
+      }) > 0;
+    // What looked like no change may be one after all, now that the topic has been read, or could not be.
     const late = wait
       ? commitEdits(
           context,
-          unchanged.filter((edit) => !editedSince(edit)),
+          unchanged.filter((edit) => !editedSince(edit)).map((edit) => ({ ...edit, blind: isBlind(edit) })),
         )
       : { written: [], unchanged };
     if (late.written.length > 0) await deliver(entities, wait);
@@ -132,11 +137,21 @@ export function governanceHandlers(context: Context, courier: Courier): Handlers
       const { decision, entity } = findDecision(cluster, id);
       return apply([entity], [undoOf(context, entity, decision)], wait);
     },
-    async 'metadata.erase'({ cluster, decision: id, wait }) {
+    async 'metadata.erase'({ cluster, decision: id, everywhere, wait }) {
       const { decision, entity } = findDecision(cluster, id);
-      const written = erase(context, entity, decision);
+      const erased = erase(context, entity, decision, everywhere);
       await deliver([entity], wait);
-      return outcome([entity], written);
+      // The topic has been read now, and may have brought more copies.
+      const late = erase(context, entity, decision, everywhere);
+      if (late.length > 0) await deliver([entity], wait);
+      const all = [...erased, ...late];
+      const subjects = new Set([decision.subject, ...all.map(({ subject }) => subject)]);
+      const events = all.map((each) => each.id);
+      return {
+        ...outcome([...subjects].map(inWorkspace(entity.connection)), [id, ...events]),
+        events,
+        copies: copiesOf(store, entity.connection.workspace, decision).map((copy) => copy.id),
+      };
     },
     'governance.status'({ cluster }) {
       const statuses = connections.select(cluster).map((connection) => workspaceStatus(context, connection));

@@ -46,7 +46,7 @@ export function withAclCommand(
   const principal = shellWord(principalOf(host));
   return {
     ...problem,
-    remedy: `Ask a Kafka administrator for ${operations.join(' and ').toUpperCase()} on topic ${topic}: kafka-acls.sh ${connectFlags(host)} --add --allow-principal ${principal} ${flags} --topic ${topic}`,
+    remedy: `Ask a Kafka administrator for ${operations.map((each) => each.toUpperCase()).join(' and ')} on topic ${topic}: kafka-acls.sh ${connectFlags(host)} --add --allow-principal ${principal} ${flags} --topic ${topic}`,
   };
 }
 
@@ -113,6 +113,6 @@ export async function assertCompactOnly({ client, topic, host }: Channel): Promi
   fail(
     'unsafe-topic',
     `The governance topic ${topic} has cleanup.policy=${policy}, so Kafka would delete old decisions.`,
-    `Ask a Kafka administrator to run: kafka-configs.sh ${connectFlags(host)} --alter --topic ${topic} --add-config cleanup.policy=compact`,
+    `If it holds other data, choose another governance topic. Otherwise ask a Kafka administrator to run: kafka-configs.sh ${connectFlags(host)} --alter --topic ${topic} --add-config cleanup.policy=compact`,
   );
 }
