@@ -1,9 +1,11 @@
 import { useEffect, useRef, useState } from 'react';
 import { describeSecurity, type Cluster, type ClusterSettings } from '../../shared/contract/clusters.ts';
+import { editsLeftBehind } from '../../shared/edit-warnings.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
+import { showProblem } from '../ui/Toasts.tsx';
 import { settingsOf, type Draft, type Errors } from './draft.ts';
 import { GovernanceFields, IdentityFields, ModeFields } from './GeneralFields.tsx';
 import { EncryptionFields, LoginFields, RegistryFields } from './SecurityFields.tsx';
@@ -82,11 +84,15 @@ export function ConnectionForm(props: ConnectionFormProps) {
 
   async function save(settings: ClusterSettings): Promise<Problem | null> {
     setSaving(true);
+    const before = saved && (await api.call('governance.status', { cluster: saved.name }));
     const reply = await (saved
       ? api.call('clusters.update', { cluster: saved.name, changes: settings })
       : api.call('clusters.add', settings));
     setSaving(false);
     if (!reply.ok) return reply.problem;
+    const [workspace] = before?.ok ? before.value : [];
+    const left = saved && workspace && editsLeftBehind(workspace, saved, reply.value);
+    if (left) showProblem(left);
     onSaved(reply.value);
     return null;
   }

@@ -1,5 +1,6 @@
 import type { Entity } from '../../shared/contract/common.ts';
 import type { Change, EditResult } from '../../shared/contract/governance.ts';
+import { copiesRemain } from '../../shared/edit-warnings.ts';
 import { tagOf } from '../../shared/fields.ts';
 import { plural } from '../../shared/format.ts';
 import type { Reply } from '../../shared/problem.ts';
@@ -44,8 +45,12 @@ export async function undoDecisions(decisions: string[], cluster?: string): Prom
   if (worst) report(worst, 'Undone');
 }
 
-export const eraseDecision = async (cluster: string, decision: string): Promise<boolean> =>
-  report(await api.call('metadata.erase', { cluster, decision }), 'Erased');
+export async function eraseDecision(cluster: string, decision: string): Promise<boolean> {
+  const reply = await api.call('metadata.erase', { cluster, decision });
+  const remain = reply.ok && copiesRemain(reply.value.copies);
+  if (remain) showProblem(remain);
+  return report(reply, 'Erased');
+}
 
 function summary({ field, value }: Change, target: string): string {
   const tag = tagOf(field);
