@@ -37,12 +37,7 @@ function report(reply: Reply<EditResult>, title: string, undo?: (events: string[
 }
 
 export async function undoDecisions(decisions: string[], cluster?: string): Promise<void> {
-  // Made at once, so that the engine publishes them together.
-  const replies = await Promise.all(
-    decisions.map((decision) => api.call('metadata.undo', { cluster, decision })),
-  );
-  const worst = replies.find((reply) => !reply.ok || reply.value.state !== 'published') ?? replies[0];
-  if (worst) report(worst, 'Undone');
+  report(await api.call('metadata.undo', { cluster, decision: decisions }), 'Undone');
 }
 
 export async function eraseDecision(cluster: string, decision: string): Promise<boolean> {

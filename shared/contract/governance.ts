@@ -90,7 +90,8 @@ export type Activity = z.infer<typeof Activity>;
 
 /** With `wait`, the call returns once the broker has answered; without, as soon as SQLite has the edit. */
 const wait = z.boolean().default(true);
-const OneDecision = AnyCluster.extend({ decision: z.string().min(1), wait });
+const DecisionId = z.string().min(1);
+const OneDecision = AnyCluster.extend({ decision: DecisionId, wait });
 const WorkspaceRef = OneCluster.extend({ limit: z.int().min(1).optional() });
 
 // Edits are local writes: on a read-only connection they are kept, and the outbox holds them back.
@@ -102,7 +103,12 @@ export const governanceMethods = {
     input: z.object({ targets: z.array(EntityRef).min(1), changes: z.array(Change).min(1), wait }),
     output: EditResult,
   },
-  'metadata.undo': { effect: 'local-write', input: OneDecision, output: EditResult },
+  /** Of several decisions, all are undone or none. */
+  'metadata.undo': {
+    effect: 'local-write',
+    input: OneDecision.extend({ decision: z.union([DecisionId, z.array(DecisionId).min(1)]) }),
+    output: EditResult,
+  },
   'metadata.erase': {
     effect: 'local-write',
     /** With `everywhere`, also the edits of other fields and entities that have the same value. */

@@ -133,9 +133,16 @@ export function governanceHandlers(context: Context, courier: Courier): Handlers
         wait,
       );
     },
-    'metadata.undo'({ cluster, decision: id, wait }) {
-      const { decision, entity } = findDecision(cluster, id);
-      return apply([entity], [undoOf(context, entity, decision)], wait);
+    'metadata.undo'({ cluster, decision: ids, wait }) {
+      const edits = [ids].flat().map((id) => {
+        const { decision, entity } = findDecision(cluster, id);
+        return undoOf(context, entity, decision);
+      });
+      return apply(
+        edits.map(({ entity }) => entity),
+        edits,
+        wait,
+      );
     },
     async 'metadata.erase'({ cluster, decision: id, everywhere, wait }) {
       const { decision, entity } = findDecision(cluster, id);
