@@ -95,7 +95,11 @@ export function ListPage<Name extends ListName>(props: ListPageProps<Name>) {
         <span className="grow" />
         {controls}
       </Toolbar>
-      <Caveats cluster={cluster} parts={isExplained ? [] : [name, ...alsoShows]} />
+      <Caveats
+        cluster={cluster}
+        parts={isExplained ? [] : [name, ...alsoShows]}
+        withEdits={name === 'topics' || name === 'groups'}
+      />
       <div className="list-body">
         <Rows {...props} />
         {children}

@@ -1,6 +1,7 @@
 import { GitMerge } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Entity, Metadata } from '../../shared/contract/common.ts';
+import { NoValue } from '../metadata/absence.tsx';
 import { Sensitivity, TagLine } from '../metadata/labels.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import type { SortableColumn } from '../ui/columns.tsx';
@@ -30,15 +31,17 @@ export const nameColumn = <Row extends Entity & Metadata>(
   ),
 });
 
-export const OWNER_COLUMN: SortableColumn<Metadata> = {
+export const OWNER_COLUMN: SortableColumn<Entity & Metadata> = {
   id: 'owner',
   header: 'Owner',
   width: 'minmax(90px, 1.1fr)',
   sortable: true,
   sortBy: ({ owner }) => owner,
-  cell: ({ owner }) =>
+  cell: ({ cluster, owner }) =>
     owner === null ? (
-      <None />
+      <NoValue cluster={cluster}>
+        <None />
+      </NoValue>
     ) : (
       <span className="soft" title={owner}>
         {owner}

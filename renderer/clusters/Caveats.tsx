@@ -1,6 +1,7 @@
 import { CloudOff, Film, Lock } from 'lucide-react';
 import { useState } from 'react';
 import type { ClusterStatus, Part, PartStatus } from '../../shared/contract/discovery.ts';
+import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
 import { navigate } from '../shell/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Link } from '../ui/Link.tsx';
@@ -92,8 +93,42 @@ function StandingGaps({ statuses }: { statuses: ClusterStatus[] }) {
   );
 }
 
+function UnreadEdits({ clusters, readAt, readProblem }: WorkspaceStatus) {
+  const outcome = readAt ? (
+    <>
+      were last read <Age time={readAt} />
+    </>
+  ) : (
+    'are unknown'
+  );
+  return (
+    <Notice
+      banner
+      tone="warning"
+      title={
+        <>
+          The team’s owners, tags and descriptions on {inList.format(clusters)} {outcome}.
+        </>
+      }
+    >
+      {readProblem?.message}{' '}
+      <Link className="link text-link" to={{ page: 'governance', cluster: clusters[0] }}>
+        See why
+      </Link>
+    </Notice>
+  );
+}
+
+interface CaveatsProps {
+  cluster: string | undefined;
+  parts: Part[];
+  /** The page also shows what people wrote. */
+  withEdits?: boolean;
+}
+
 /** Says which of a page's parts are old, incomplete or unknown, and why. Its parent must be a flex column. */
-export function Caveats({ cluster, parts }: { cluster: string | undefined; parts: Part[] }) {
+export function Caveats({ cluster, parts, withEdits }: CaveatsProps) {
+  const workspaces = useClusters((state) => state.workspaces);
   const clusters = useClusters((state) => state.clusters) ?? [];
   const [expanded, setExpanded] = useState(false);
   const statuses = useStatuses(cluster).map((status) => ({
@@ -117,6 +152,12 @@ export function Caveats({ cluster, parts }: { cluster: string | undefined; parts
         isStanding(each) ? [] : <Gap key={`${each.part} ${cluster}`} cluster={cluster} {...each} />,
       ),
     ),
+    ...workspaces
+      .filter(
+        ({ readProblem, clusters }) =>
+          withEdits && readProblem && connected.some((each) => clusters.includes(each.cluster)),
+      )
+      .map((each) => <UnreadEdits key={`edits ${each.topic} ${each.cluster}`} {...each} />),
   ];
   const hidden = expanded || banners.length <= BANNERS_AT_FIRST + 1 ? 0 : banners.length - BANNERS_AT_FIRST;
   const showAll = (

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Cluster } from '../../shared/contract/clusters.ts';
-import type { ClusterStatus, Part } from '../../shared/contract/discovery.ts';
+import type { ClusterStatus } from '../../shared/contract/discovery.ts';
 import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
@@ -62,9 +62,14 @@ export const useStatuses = (cluster: string | undefined) =>
     (status) => cluster === undefined || status.cluster === cluster,
   );
 
-export const usePart = (cluster: string, wanted: Part) =>
-  useClusterStatus(cluster)?.parts.find(({ part }) => part === wanted);
-
 /** How many things in a workspace someone should look at. */
 export const attentionIn = ({ conflicts, blocked, queued, missing }: WorkspaceStatus) =>
   conflicts + blocked + queued + missing;
+
+/** Whether the team's edits have ever been read. Until then, a field with no value is unknown, not unset. */
+export const useKnowsEdits = (cluster: string): boolean =>
+  useClusters(
+    ({ clusters, workspaces }) =>
+      clusters?.find(({ name }) => name === cluster)?.recording ||
+      workspaces.some((each) => each.clusters.includes(cluster) && each.readAt !== null),
+  );

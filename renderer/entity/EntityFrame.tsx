@@ -54,7 +54,13 @@ export function EntityFrame({ cluster, kind, name, tab, entity, problem, badges,
     content: (
       <>
         {/* Messages are read live, and the tab says for itself why it cannot. */}
-        {rest.id !== 'messages' && <Caveats cluster={cluster} parts={parts} />}
+        {rest.id !== 'messages' && (
+          <Caveats
+            cluster={cluster}
+            parts={parts}
+            withEdits={rest.id === 'overview' || rest.id === 'history'}
+          />
+        )}
         {content}
       </>
     ),

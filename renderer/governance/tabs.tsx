@@ -3,6 +3,7 @@ import type { SetAside, WorkspaceStatus } from '../../shared/contract/governance
 import { formatCount } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { EntityLink } from '../catalog/links.tsx';
+import { NoEdits } from '../metadata/absence.tsx';
 import { Conflict } from '../metadata/Conflict.tsx';
 import { Decisions } from '../metadata/Decisions.tsx';
 import { navigate } from '../shell/navigation.ts';
@@ -36,13 +37,15 @@ export function ActivityTab({ cluster, unpublished = false }: { cluster: string;
       An edit stays here from when it is saved until the broker has acknowledged it.
     </EmptyState>
   ) : (
-    <EmptyState
-      icon={BookOpenCheck}
-      title="No edits yet"
-      action={<Button onClick={() => navigate({ page: 'topics' })}>Go to topics</Button>}
-    >
-      Give a topic an owner or a tag. Edits reach the rest of the team through the governance topic.
-    </EmptyState>
+    <NoEdits cluster={cluster}>
+      <EmptyState
+        icon={BookOpenCheck}
+        title="No edits yet"
+        action={<Button onClick={() => navigate({ page: 'topics' })}>Go to topics</Button>}
+      >
+        Give a topic an owner or a tag. Edits reach the rest of the team through the governance topic.
+      </EmptyState>
+    </NoEdits>
   );
 }
 
@@ -51,10 +54,12 @@ export function ConflictsTab({ cluster }: { cluster: string }) {
   if (!data) return <Pending problem={problem} />;
   if (data.length === 0) {
     return (
-      <EmptyState icon={CircleCheck} title="No conflicts">
-        When two people change a field without seeing each other’s edit, both values wait here for someone to
-        pick.
-      </EmptyState>
+      <NoEdits cluster={cluster}>
+        <EmptyState icon={CircleCheck} title="No conflicts">
+          When two people change a field without seeing each other’s edit, both values wait here for someone
+          to pick.
+        </EmptyState>
+      </NoEdits>
     );
   }
   return (
@@ -81,9 +86,11 @@ export function SetAsideTab({ workspace, cluster }: { workspace: WorkspaceStatus
   if (!data) return <Pending problem={problem} />;
   if (data.length === 0) {
     return (
-      <EmptyState icon={CircleCheck} title="No bad records">
-        A record that is not a valid event is listed here with the reason, and blocks nothing.
-      </EmptyState>
+      <NoEdits cluster={cluster}>
+        <EmptyState icon={CircleCheck} title="No bad records">
+          A record that is not a valid event is listed here with the reason, and blocks nothing.
+        </EmptyState>
+      </NoEdits>
     );
   }
   const columns: ArrayColumn<SetAside>[] = [

@@ -5,6 +5,7 @@ import { useQuery } from '../api/use-query.ts';
 import { iconOf } from '../catalog/kinds.ts';
 import { EntityLink } from '../catalog/links.tsx';
 import { ClusterLink } from '../clusters/labels.tsx';
+import { NoValue } from '../metadata/absence.tsx';
 import { Sensitivity, TagList } from '../metadata/labels.tsx';
 import { routeOf } from '../shell/navigation.ts';
 import { Badge } from '../ui/Badge.tsx';
@@ -86,7 +87,11 @@ function Neighbours({ node, direction }: { node: LineageNode; direction: 'upstre
 }
 
 export function NodePanel({ node, onFocus }: { node: LineageNode; onFocus: (() => void) | undefined }) {
-  const notSet = <span className="muted">Not set</span>;
+  const notSet = (
+    <NoValue cluster={node.cluster}>
+      <span className="muted">Not set</span>
+    </NoValue>
+  );
   return (
     <aside className="side-panel" aria-label="Chosen node">
       <div className="section">

@@ -11,6 +11,7 @@ import { IconButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Age } from '../ui/values.tsx';
+import { NoEdits } from './absence.tsx';
 import { edit, eraseDecision, undoDecisions } from './edit.ts';
 import { DeliveryStatus, Tag } from './labels.tsx';
 import { authorOf, fieldLabel } from './wording.ts';
@@ -151,8 +152,10 @@ export function History({ entity }: { entity: Entity }) {
   if (!data) return <Pending problem={problem} />;
   if (data.length > 0) return <Decisions decisions={data.map((decision) => ({ ...decision, entity }))} />;
   return (
-    <EmptyState icon={HistoryIcon} title="No edits yet">
-      Changes to its owner, tags and description appear here, from every laptop.
-    </EmptyState>
+    <NoEdits cluster={entity.cluster}>
+      <EmptyState icon={HistoryIcon} title="No edits yet">
+        Changes to its owner, tags and description appear here, from every laptop.
+      </EmptyState>
+    </NoEdits>
   );
 }

@@ -5,10 +5,12 @@ import { isTextField, tagField, tagOf } from '../../shared/fields.ts';
 import { formatValue } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { filterTerm, openList } from '../catalog/list-store.ts';
+import { useKnowsEdits } from '../clusters/store.ts';
 import { Button, CopyButton } from '../ui/Button.tsx';
 import { Properties, Property, Section } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Popover } from '../ui/Popover.tsx';
+import { NoValue } from './absence.tsx';
 import { Conflict } from './Conflict.tsx';
 import { edit } from './edit.ts';
 import { DescriptionDialog, FieldEditor } from './FieldEditor.tsx';
@@ -64,6 +66,7 @@ function Description({ entity }: { entity: Found }) {
 export function MetadataPanel({ entity, children }: { entity: Found; children?: ReactNode }) {
   const { cluster, id } = entity;
   const { data: fields = [] } = useQuery('metadata.fields', { cluster, entity: id });
+  const unset = useKnowsEdits(cluster) ? 'not set' : 'unknown';
   const others = fields.filter(
     ({ field, value }) => !isTextField(field) && tagOf(field) === null && value !== null,
   );
@@ -86,9 +89,13 @@ export function MetadataPanel({ entity, children }: { entity: Found; children?: 
               <button
                 type="button"
                 className="editable"
-                aria-label={`${FIELD_LABELS[field]}: ${value ?? 'not set'}`}
+                aria-label={`${FIELD_LABELS[field]}: ${value ?? unset}`}
               >
-                {shown ?? <span className="muted">Not set</span>}
+                {shown ?? (
+                  <NoValue cluster={cluster}>
+                    <span className="muted">Not set</span>
+                  </NoValue>
+                )}
               </button>
             );
             return (

@@ -7,7 +7,7 @@ import type { Found } from '../../shared/contract/catalog.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOf, labelOf } from '../catalog/kinds.ts';
 import { ClusterName } from '../clusters/labels.tsx';
-import { useHasSeveralClusters } from '../clusters/store.ts';
+import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
 import { TagLine } from '../metadata/labels.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import '../ui/overlays.css';
@@ -80,6 +80,8 @@ export function Palette() {
   const query = typed.trim();
   const input = query ? { query, limit: MAX_RESULTS } : null;
   const { data = [], problem, answered } = useQuery('catalog.search', input, { keepPrevious: true });
+  const someUnread = useClusters(({ workspaces }) => workspaces.some(({ readProblem }) => readProblem));
+  const noMatch = `Nothing matches.${someUnread ? ' A governance topic cannot be read, so tags and owners may be missing.' : ''}`;
   const shownQuery = answered?.query ?? '';
   const results: Choice[] = data.map((found) => ({
     key: JSON.stringify([found.cluster, found.id]),
@@ -127,7 +129,7 @@ export function Palette() {
               placeholder="Find a topic, group or principal, or run a command"
             />
             <Command.List>
-              <Command.Empty>{problem?.message ?? 'Nothing matches.'}</Command.Empty>
+              <Command.Empty>{problem?.message ?? noMatch}</Command.Empty>
               <Group
                 heading={data.length === MAX_RESULTS ? `First ${MAX_RESULTS} results` : 'Results'}
                 choices={results}
