@@ -14,7 +14,7 @@ import { Filter } from '../ui/inputs.tsx';
 import { Page, Toolbar } from '../ui/layout.tsx';
 import { Table, type Column, type TableProps } from '../ui/Table.tsx';
 import './catalog.css';
-import { changeList, scrollPositions, type ListName } from './list-store.ts';
+import { changeList, keepPlace, placeIn, type ListName } from './list-store.ts';
 import type { List, RowOf } from './use-list.ts';
 
 interface ListPageProps<Name extends ListName> extends Pick<
@@ -58,7 +58,8 @@ function Rows<Name extends ListName>({ title, list, columns, empty, ...handlers 
     );
   }
   const afterName = columns.findIndex(({ sortable }) => sortable) + 1;
-  const left = scrollPositions.get(name);
+  const place = placeIn(name, orderKey);
+
   return (
     <Table
       {...handlers}
@@ -70,8 +71,10 @@ function Rows<Name extends ListName>({ title, list, columns, empty, ...handlers 
       sort={list.sort}
       onSort={(sort) => changeList(name, { sort })}
       orderKey={orderKey}
-      initialScrollPx={left?.orderKey === orderKey ? left.px : 0}
-      onScroll={(px) => scrollPositions.set(name, { orderKey, px })}
+      initialScrollPx={place.px}
+      onScroll={(px) => keepPlace(name, orderKey, { px })}
+      initialCursor={place.cursor}
+      onCursor={(cursor) => keepPlace(name, orderKey, { cursor })}
     />
   );
 }

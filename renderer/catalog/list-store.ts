@@ -25,7 +25,20 @@ export const useLists = create<Record<ListName, ListView> & { internal: boolean;
 );
 
 /** Kept out of the store, which would render the list again at every pixel. */
-export const scrollPositions = new Map<ListName, { orderKey: string; px: number }>();
+const places = new Map<ListName, { orderKey: string; px: number; cursor: number }>();
+
+export function placeIn(list: ListName, orderKey: string) {
+  const left = places.get(list);
+  return left?.orderKey === orderKey ? left : { orderKey, px: 0, cursor: 0 };
+}
+
+export function keepPlace(
+  list: ListName,
+  orderKey: string,
+  change: { px: number } | { cursor: number },
+): void {
+  places.set(list, { ...placeIn(list, orderKey), ...change });
+}
 
 export const changeList = (list: ListName, change: Partial<ListView>) =>
   useLists.setState((lists) => ({ [list]: { ...lists[list], ...change } }));

@@ -1,11 +1,13 @@
 import { useState } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import { toProblem } from '../../shared/problem.ts';
+import { useEscape } from '../ui/focus.ts';
 import type { Column } from '../ui/Table.tsx';
 import { showProblem } from '../ui/Toasts.tsx';
 
 interface Source<Row> {
   total: number | undefined;
+  orderKey: string;
   fetchRows: (range: { offset?: number; limit?: number }) => Promise<Row[]>;
 }
 
@@ -14,11 +16,12 @@ export type Selection<Row extends Entity> = ReturnType<typeof useSelection<Row>>
 const keyOf = ({ cluster, id }: Entity) => `${id} ${cluster}`;
 
 /** The ticked rows of a list. They stay ticked while the filter changes, so that a set can be gathered. */
-export function useSelection<Row extends Entity>({ total, fetchRows }: Source<Row>) {
+export function useSelection<Row extends Entity>({ total, orderKey, fetchRows }: Source<Row>) {
   const [selected, setSelected] = useState(new Map<string, Entity>());
-  const [anchor, setAnchor] = useState<number>();
+  const [anchor, setAnchor] = useState<{ index: number; orderKey: string }>();
   const has = (row: Row) => selected.has(keyOf(row));
   const clear = () => setSelected(new Map());
+  useEscape(selected.size > 0 ? clear : undefined);
 
   function mark(rows: Row[], ticked: boolean): void {
     setSelected((before) => {
@@ -38,9 +41,13 @@ export function useSelection<Row extends Entity>({ total, fetchRows }: Source<Ro
     );
 
   function toggle(row: Row, index: number, extend = false): void {
-    setAnchor(index);
-    if (!extend || anchor === undefined) return mark([row], !has(row));
-    void markRange({ offset: Math.min(anchor, index), limit: Math.abs(anchor - index) + 1 }, !has(row));
+    setAnchor({ index, orderKey });
+    // After a sort or a filter, the anchor's place is another row's.
+    if (!extend || anchor?.orderKey !== orderKey) return mark([row], !has(row));
+    void markRange(
+      { offset: Math.min(anchor.index, index), limit: Math.abs(anchor.index - index) + 1 },
+      !has(row),
+    );
   }
 
   const column: Column<Row> = {

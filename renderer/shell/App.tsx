@@ -1,3 +1,4 @@
+import { useRef } from 'react';
 import { AclsPage } from '../catalog/AclsPage.tsx';
 import { GroupsPage } from '../catalog/GroupsPage.tsx';
 import { QuotasPage } from '../catalog/QuotasPage.tsx';
@@ -12,6 +13,7 @@ import { GroupPage } from '../group/GroupPage.tsx';
 import { LineagePage } from '../lineage/LineagePage.tsx';
 import { TopicPage } from '../topic/TopicPage.tsx';
 import { Pending } from '../ui/EmptyState.tsx';
+import { useLanding } from '../ui/focus.ts';
 import { Toasts } from '../ui/Toasts.tsx';
 import { usePalette } from './commands.ts';
 import { ErrorBoundary } from './ErrorBoundary.tsx';
@@ -54,13 +56,22 @@ export function App() {
   const problem = useClusters((state) => state.problem);
   const paletteOpen = usePalette(({ open }) => open);
   const wanted = useRoute();
-  if (!clusters) return <div className="app">{<Pending problem={problem} />}</div>;
-  const route: Route = clusters.length === 0 ? { page: 'connect' } : wanted;
+  const route: Route = clusters?.length === 0 ? { page: 'connect' } : wanted;
+  const pageKey = JSON.stringify({ ...route, tab: undefined });
+  const main = useRef<HTMLElement>(null);
+  useLanding(main, clusters && pageKey);
+  if (!clusters)
+    return (
+      <div className="app">
+        <Pending problem={problem} />
+      </div>
+    );
+
   return (
     <div className="app">
       <Sidebar route={route} clusters={clusters} />
-      <main>
-        <ErrorBoundary key={JSON.stringify({ ...route, tab: undefined })}>{pageAt(route)}</ErrorBoundary>
+      <main ref={main} tabIndex={-1}>
+        <ErrorBoundary key={pageKey}>{pageAt(route)}</ErrorBoundary>
       </main>
       {paletteOpen && <Palette />}
       <Toasts />

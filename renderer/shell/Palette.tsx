@@ -10,6 +10,7 @@ import { ClusterName } from '../clusters/labels.tsx';
 import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
 import { TagLine } from '../metadata/labels.tsx';
 import { Badge } from '../ui/Badge.tsx';
+import { useReturnFocus } from '../ui/focus.ts';
 import '../ui/overlays.css';
 import { runCommand, shortcutOf, usePalette } from './commands.ts';
 import { navigate, routeOf } from './navigation.ts';
@@ -77,6 +78,7 @@ function Group({ heading, choices }: { heading: string; choices: Choice[] }) {
 
 export function Palette() {
   const [typed, setTyped] = useState('');
+  const returnFocus = useReturnFocus();
   const query = typed.trim();
   const input = query ? { query, limit: MAX_RESULTS } : null;
   const { data = [], problem, answered } = useQuery('catalog.search', input, { keepPrevious: true });
@@ -104,7 +106,11 @@ export function Palette() {
     <Dialog.Root open onOpenChange={close}>
       <Dialog.Portal>
         <Dialog.Overlay className="overlay" />
-        <Dialog.Content className="dialog palette" aria-describedby={undefined}>
+        <Dialog.Content
+          className="dialog palette"
+          aria-describedby={undefined}
+          onCloseAutoFocus={returnFocus}
+        >
           <Dialog.Title className="visually-hidden">Search and commands</Dialog.Title>
           <Command
             label="Search"

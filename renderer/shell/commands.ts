@@ -30,6 +30,11 @@ const ACTIONS: Record<CommandId, () => void> = {
 
 export const runCommand = (id: CommandId) => ACTIONS[id]();
 
+/** Leaving the page, by way of the palette too, would drop what was typed in an open dialog. */
+function runUnlessEditing(id: CommandId): void {
+  if (!document.querySelector(id === 'search' ? '.dialog:not(.palette)' : '[role=dialog]')) runCommand(id);
+}
+
 function actionFor(event: KeyboardEvent): (() => void) | undefined {
   const { key, altKey, shiftKey, ctrlKey, metaKey, target } = event;
   const within = (selector: string) => target instanceof Element && target.closest(selector) !== null;
@@ -37,9 +42,7 @@ function actionFor(event: KeyboardEvent): (() => void) | undefined {
     // Some layouts need Shift for a digit, but with a letter it makes another shortcut.
     if (shiftKey && /^[a-z]$/i.test(key)) return undefined;
     const command = COMMANDS.find(({ shortcut }) => shortcut === `Mod+${key.toUpperCase()}`);
-    // Leaving the page would drop what was typed in an open dialog.
-    if (within('[role=dialog]') && command?.id !== 'search') return undefined;
-    return command && ACTIONS[command.id];
+    return command && (() => runUnlessEditing(command.id));
   }
   if (ctrlKey || metaKey || within('input:not([type=checkbox]), textarea, select, form, [role=dialog]'))
     return undefined;
@@ -49,7 +52,7 @@ function actionFor(event: KeyboardEvent): (() => void) | undefined {
 }
 
 export function listenForCommands(): void {
-  window.desktop.onCommand(runCommand);
+  window.desktop.onCommand(runUnlessEditing);
   window.addEventListener('keydown', (event) => {
     const action = event.defaultPrevented || event.isComposing ? undefined : actionFor(event);
     if (!action) return;
@@ -58,7 +61,7 @@ export function listenForCommands(): void {
   });
   // The two side buttons of a mouse.
   window.addEventListener('mouseup', ({ button }) => {
-    if (button === 3) goBack();
-    else if (button === 4) goForward();
+    if (button === 3) runUnlessEditing('back');
+    else if (button === 4) runUnlessEditing('forward');
   });
 }

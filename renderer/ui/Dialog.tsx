@@ -1,6 +1,7 @@
 import { Dialog as Primitive } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { Button } from './Button.tsx';
+import { useReturnFocus } from './focus.ts';
 import { Field, Input } from './inputs.tsx';
 import './overlays.css';
 
@@ -32,12 +33,17 @@ export function Dialog(props: DialogProps) {
   } = props;
   const [typed, setTyped] = useState('');
   const [busy, setBusy] = useState(false);
+  const returnFocus = useReturnFocus();
   const allowed = canSubmit && !busy && (typeToConfirm === undefined || typed === typeToConfirm);
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
         <Primitive.Overlay className="overlay" />
-        <Primitive.Content className="dialog" onInteractOutside={(event) => event.preventDefault()}>
+        <Primitive.Content
+          className="dialog"
+          onCloseAutoFocus={returnFocus}
+          onInteractOutside={(event) => event.preventDefault()}
+        >
           <form
             className="stack"
             onSubmit={(event) => {

@@ -47,6 +47,9 @@ export interface TableProps<Row> {
   onRange?: (first: number, last: number) => void;
   /** The table goes back to its first row when this changes. */
   orderKey?: string;
+  /** The row that the arrow keys start from. */
+  initialCursor?: number;
+  onCursor?: (index: number) => void;
   initialScrollPx?: number;
   onScroll?: (scrollPx: number) => void;
   /** Grows with its rows up to this many, for a table inside a scrolling page. Otherwise it fills its parent. */
@@ -95,11 +98,12 @@ function HeaderCell<Row>({
 
 /** A virtualised table: only the rows in view exist in the page. */
 export function Table<Row>(props: TableProps<Row>) {
-  const { label, rowCount, rowAt, onOpen, onRange, maxRows, orderKey } = props;
+  const { label, rowCount, rowAt, onOpen, onRange, onCursor, maxRows, orderKey } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const columns = columnsThatFit(props.columns, useWidth(scroller) ?? Infinity, props.sort?.by);
-  const [cursor, setCursor] = useState(0);
+  const [cursor, setCursor] = useState(props.initialCursor ?? 0);
+  useEffect(() => onCursor?.(cursor), [cursor, onCursor]);
   const active = Math.min(cursor, rowCount - 1);
   const virtualizer = useVirtualizer({
     count: rowCount,
@@ -180,8 +184,8 @@ export function Table<Row>(props: TableProps<Row>) {
               aria-selected={row && props.isSelected?.(row)}
               data-active={index === active || undefined}
               style={{ gridTemplateColumns }}
+              onClickCapture={() => setCursor(index)}
               onClick={() => {
-                setCursor(index);
                 if (row && window.getSelection()?.isCollapsed !== false) onOpen?.(row);
               }}
             >
