@@ -4,7 +4,7 @@ import { plural } from '../../shared/format.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
-import { navigate } from '../shell/navigation.ts';
+import { navigate, renameInHistory } from '../shell/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
@@ -19,6 +19,7 @@ function RemoveDialog({ cluster, onClose }: { cluster: string; onClose: () => vo
   async function remove() {
     const reply = await api.call('clusters.remove', { cluster });
     if (!reply.ok) return setRefusal(reply.problem);
+    renameInHistory(cluster, null);
     navigate({ page: 'topics' }, { replace: true });
     showToast({ tone: 'ok', title: `Removed ${cluster}.` });
   }

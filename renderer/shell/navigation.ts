@@ -61,3 +61,17 @@ export function routeOf({ kind, cluster, name, id }: Entity, tab?: string): Rout
   if (kind === 'topic' || kind === 'group' || kind === 'principal') return { page: kind, cluster, name, tab };
   return { page: 'entity', cluster, id, tab };
 }
+
+/** Points the history at a connection's new name. With null, drops the pages of a removed one. */
+export function renameInHistory(from: string, to: string | null): void {
+  function follow(route: Route): Route[] {
+    if (route.page === 'lineage' && route.focus?.cluster === from)
+      return to === null ? [] : [{ ...route, focus: { ...route.focus, cluster: to } }];
+    if (!('cluster' in route) || route.cluster !== from) return [route];
+    return to === null ? [] : [{ ...route, cluster: to }];
+  }
+  useNavigation.setState(({ back, forward }) => ({
+    back: back.flatMap(follow),
+    forward: forward.flatMap(follow),
+  }));
+}
