@@ -26,7 +26,7 @@ function TagAction({ entities, adds }: { entities: Entity[]; adds: boolean }) {
         existingOnly={!adds}
         onPick={(tag) => {
           setOpen(false);
-          void edit(entities, { field: tagField(tag), value: adds });
+          return edit(entities, { field: tagField(tag), value: adds });
         }}
       />
     </Popover>

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import type { Change, FieldState } from '../../shared/contract/governance.ts';
 import { Button } from '../ui/Button.tsx';
+import { onFirstClick } from '../ui/first-click.ts';
 import { Age } from '../ui/values.tsx';
 import { edit } from './edit.ts';
 import './metadata.css';
@@ -40,7 +41,9 @@ export function Conflict({ entity, state: { field, live }, subject }: ConflictPr
             <Button
               small
               aria-label={`Keep ${offerOf(decision)}`}
-              onClick={() => void edit([entity], { field, value: decision.value as Change['value'], seen })}
+              onClick={onFirstClick(() =>
+                edit([entity], { field, value: decision.value as Change['value'], seen }),
+              )}
             >
               Keep
             </Button>

@@ -10,6 +10,7 @@ import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { onFirstClick } from '../ui/first-click.ts';
 import { Age } from '../ui/values.tsx';
 import { NoEdits } from './absence.tsx';
 import { edit, eraseDecision, undoDecisions } from './edit.ts';
@@ -48,14 +49,14 @@ function Actions({ decision, onErase }: { decision: Activity; onErase: () => voi
           small
           icon={Undo2}
           label="Undo"
-          onClick={() => void undoDecisions([id], entity.cluster)}
+          onClick={onFirstClick(() => undoDecisions([id], entity.cluster))}
         />
       ) : (
         <IconButton
           small
           icon={Redo2}
           label="Restore this value"
-          onClick={() => void edit([entity], { field, value: value as Change['value'] })}
+          onClick={onFirstClick(() => edit([entity], { field, value: value as Change['value'] }))}
         />
       )}
       {value !== null && <IconButton small icon={Eraser} label="Erase…" onClick={onErase} />}

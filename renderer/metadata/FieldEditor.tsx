@@ -34,10 +34,10 @@ export function FieldEditor({
 }: EditorProps & { field: Exclude<TextField, 'description'>; trigger: ReactElement }) {
   const [opened, setOpened] = useState<Promise<string[] | undefined>>();
   const label = FIELD_LABELS[field];
-  const save = (value: string | null) => {
-    void opened?.then((seen) => edit(entities, { field, value, seen }));
+  async function save(value: string | null): Promise<boolean> {
     setOpened(undefined);
-  };
+    return edit(entities, { field, value, seen: await opened });
+  }
   return (
     <Popover
       trigger={trigger}
@@ -50,7 +50,7 @@ export function FieldEditor({
         label={label}
         current={current ? [current] : []}
         onPick={save}
-        onClear={current === null ? undefined : () => save(null)}
+        onClear={current === null ? undefined : () => void save(null)}
       />
     </Popover>
   );

@@ -20,7 +20,7 @@ import { FIELD_LABELS } from './wording.ts';
 
 function Tags({ entity }: { entity: Found }) {
   const { tags, kind } = entity;
-  const setTag = (tag: string, value: boolean) => void edit([entity], { field: tagField(tag), value });
+  const setTag = (tag: string, value: boolean) => edit([entity], { field: tagField(tag), value });
   const add = (
     <Button small variant="ghost" icon={Plus}>
       Add tag
@@ -33,7 +33,7 @@ function Tags({ entity }: { entity: Found }) {
           key={tag}
           tag={tag}
           onOpen={() => openList(kind === 'group' ? 'groups' : 'topics', filterTerm('tag', tag))}
-          onRemove={() => setTag(tag, false)}
+          onRemove={() => void setTag(tag, false)}
         />
       ))}
       <Popover trigger={add} label="Tags">

@@ -1,6 +1,6 @@
 import { Command } from 'cmdk';
 import { Check, Eraser, Plus } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { TextField } from '../../shared/fields.ts';
 import { useQuery } from '../api/use-query.ts';
 import { SENSITIVITIES, TagDot } from './labels.tsx';
@@ -12,13 +12,19 @@ interface PickerProps {
   current?: string[];
   /** Only values that are in use may be picked. */
   existingOnly?: boolean;
-  onPick: (value: string) => void;
+  /** Resolves to whether the value was saved. */
+  onPick: (value: string) => Promise<boolean>;
   onClear?: (() => void) | undefined;
 }
 
+/** A refused value waits here for its picker to open again. */
+const refused = new Map<string, string>();
+
 /** Suggests the values in use, so that a team ends up with one spelling of each. */
 export function Picker({ field, label, current = [], existingOnly, onPick, onClear }: PickerProps) {
-  const [text, setText] = useState('');
+  const [text, setText] = useState(refused.get(field) ?? '');
+  useEffect(() => void refused.delete(field), [field]);
+  const input = useRef<HTMLInputElement>(null);
   const { data } = useQuery('catalog.vocabulary', {});
   const typed = text.trim();
   const counts = new Map(data?.[field].map(({ value, count }) => [value, count]));
@@ -35,17 +41,19 @@ export function Picker({ field, label, current = [], existingOnly, onPick, onCle
     : matches.find((value) => value.toLowerCase() === typed.toLowerCase());
   const values = [...new Set([same ?? [], isNew ? typed : [], matches.slice(0, 50)].flat())];
 
-  const pick = (value: string) => {
+  async function pick(value: string): Promise<void> {
     setText('');
-    onPick(value);
-  };
+    if (await onPick(value)) return;
+    if (input.current) setText((since) => since || value);
+    else refused.set(field, value);
+  }
   return (
     <Command label={label} shouldFilter={false} vimBindings={false}>
-      <Command.Input value={text} onValueChange={setText} placeholder={`${label}…`} />
+      <Command.Input ref={input} value={text} onValueChange={setText} placeholder={`${label}…`} />
       <Command.List>
         <Command.Empty>{existingOnly ? 'Nothing matches.' : 'Type a new one.'}</Command.Empty>
         {values.map((value) => (
-          <Command.Item key={value} value={JSON.stringify(value)} onSelect={() => pick(value)}>
+          <Command.Item key={value} value={JSON.stringify(value)} onSelect={() => void pick(value)}>
             {!known.has(value) ? <Plus /> : field === 'tags' && <TagDot tag={value} />}
             <span className="truncate grow">{value}</span>
             {current.includes(value) && <Check aria-label="Set" />}

@@ -29,7 +29,15 @@ function report(reply: Reply<EditResult>, title: string, undo?: (events: string[
     showToast({
       tone,
       title,
-      detail: [detail, problem?.message, state !== 'queued' && problem?.remedy].filter(Boolean).join(' '),
+      // A blocked edit's cure is a long command, which Governance has the room for.
+      detail: [
+        detail,
+        problem?.message,
+        state === 'local' && problem?.remedy,
+        state === 'blocked' && 'Governance has the cure.',
+      ]
+        .filter(Boolean)
+        .join(' '),
       action: undo && events.length > 0 ? { label: 'Undo', run: () => undo(events) } : undefined,
     });
   }

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { COLORS } from '../../shared/contract/clusters.ts';
 import type { Decision } from '../../shared/contract/governance.ts';
 import { Badge, Status, type Tone } from '../ui/Badge.tsx';
+import { onFirstClick } from '../ui/first-click.ts';
 import { useWidth } from '../ui/use-width.ts';
 import './metadata.css';
 
@@ -34,7 +35,12 @@ export function Tag({ tag, onOpen, onRemove }: TagProps) {
         <span className="truncate">{tag}</span>
       )}
       {onRemove && (
-        <button type="button" className="tag-remove" aria-label={`Remove the tag ${tag}`} onClick={onRemove}>
+        <button
+          type="button"
+          className="tag-remove"
+          aria-label={`Remove the tag ${tag}`}
+          onClick={onFirstClick(onRemove)}
+        >
           <X />
         </button>
       )}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { navigate, type Route } from '../shell/navigation.ts';
+import { onFirstClick } from './first-click.ts';
 import './layout.css';
 
 interface LinkProps {
@@ -20,7 +21,7 @@ export function Link({ to, className = 'link', current, ...props }: LinkProps) {
       onClick={(event) => {
         event.preventDefault();
         event.stopPropagation();
-        navigate(to);
+        onFirstClick(() => navigate(to))(event);
       }}
       {...props}
     />

@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { onFirstClick } from './first-click.ts';
 import './table.css';
 import { useWidth } from './use-width.ts';
 
@@ -185,9 +186,9 @@ export function Table<Row>(props: TableProps<Row>) {
               data-active={index === active || undefined}
               style={{ gridTemplateColumns }}
               onClickCapture={() => setCursor(index)}
-              onClick={() => {
+              onClick={onFirstClick(() => {
                 if (row && window.getSelection()?.isCollapsed !== false) onOpen?.(row);
-              }}
+              })}
             >
               {columns.map((column) => (
                 <div key={column.id} role="gridcell" data-numeric={column.numeric}>
