@@ -1,6 +1,6 @@
 import { CircleCheck } from 'lucide-react';
 import type { Topic } from '../../shared/contract/catalog.ts';
-import { formatBytes, formatCount } from '../../shared/format.ts';
+import { formatBytes } from '../../shared/format.ts';
 import { BulkEditor } from '../metadata/BulkEditor.tsx';
 import { navigate, routeOf } from '../shell/navigation.ts';
 import { Retention, TopicHealth } from '../topic/labels.tsx';
@@ -21,7 +21,7 @@ const COLUMNS: Column<Topic>[] = [
   TAGS_COLUMN,
   { ...figureColumn('partitions', 'Partitions', 88), optional: true },
   {
-    ...figureColumn('recordsAtMost', 'Records ≤', 100, formatCount),
+    ...figureColumn('recordsAtMost', 'Records ≤', 100),
     optional: true,
     hint: 'End minus start offsets. Compaction and transaction markers make the true count smaller.',
   },

@@ -20,7 +20,7 @@ export function ClusterName({ name }: { name: string }) {
 }
 
 export const ClusterLink = ({ name }: { name: string }) => (
-  <Link to={{ page: 'cluster', cluster: name }}>
+  <Link className="link cluster-link" to={{ page: 'cluster', cluster: name }}>
     <ClusterName name={name} />
   </Link>
 );

@@ -12,7 +12,7 @@ export function EntityPage({ cluster, id, tab }: { cluster: string; id: string; 
   const { kind = 'entity', name = id } = parseId(id) ?? {};
   const whole = kind === 'field' ? parseId(id.slice(0, id.indexOf('#'))) : null;
   const openTopic = whole?.kind === 'topic' && (
-    <Button onClick={() => navigate({ page: 'topic', cluster, name: whole.name })}>Open {whole.name}</Button>
+    <Button onClick={() => navigate({ page: 'topic', cluster, name: whole.name })}>Open its topic</Button>
   );
   return (
     <EntityFrame

@@ -11,7 +11,7 @@ export const MEMBERS_COLUMN = { ...figureColumn('members', 'Members', 88), optio
 
 export const LAG_COLUMN: SortableColumn<Group> = {
   ...figureColumn('lag', 'Lag', 0),
-  width: 'minmax(96px, 0.9fr)',
+  width: 'minmax(112px, 0.9fr)',
   hint: 'End offsets minus committed offsets',
   sortBy: ({ lag, lagAtLeast }) => lag ?? (lagAtLeast || null),
   cell: (group) => <Lag {...group} />,

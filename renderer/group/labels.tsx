@@ -1,7 +1,6 @@
 import type { Group, Lag as LagFigures, LagUnknown } from '../../shared/contract/catalog.ts';
-import { formatCount } from '../../shared/format.ts';
 import { Status, type Tone } from '../ui/Badge.tsx';
-import { Unknown } from '../ui/values.tsx';
+import { Count, Unknown } from '../ui/values.tsx';
 
 export const LAG_REASONS: Record<LagUnknown, string> = {
   'no-commit': 'No offset is committed',
@@ -12,11 +11,16 @@ export const LAG_REASONS: Record<LagUnknown, string> = {
 
 export function Lag({ lag, lagAtLeast, lagUnknown }: LagFigures) {
   const why = lagUnknown ? LAG_REASONS[lagUnknown] : undefined;
-  if (lag !== null) return <span className={lag === 0 ? 'muted' : undefined}>{formatCount(lag)}</span>;
+  if (lag !== null)
+    return (
+      <span className={lag === 0 ? 'muted' : undefined}>
+        <Count value={lag} />
+      </span>
+    );
   if (lagAtLeast === 0) return <Unknown why={why} />;
   return (
     <span title={why}>
-      <span className="muted">at least</span> {formatCount(lagAtLeast)}
+      <span className="muted">at least</span> <Count value={lagAtLeast} roundFrom={1000} />
     </span>
   );
 }

@@ -38,7 +38,7 @@ function Result({ found }: { found: Found }) {
       <Icon />
       <span className="truncate">{found.name}</span>
       {!found.visible && <Badge>not visible</Badge>}
-      <span className="grow">
+      <span className={found.tags.length > 0 ? 'grow palette-tags' : 'grow'}>
         <TagLine tags={found.tags} />
       </span>
       {found.owner && <span className="soft truncate palette-owner">{found.owner}</span>}

@@ -1,9 +1,10 @@
+import { TriangleAlert } from 'lucide-react';
 import type { Partition, TopicDetail } from '../../shared/contract/catalog.ts';
-import { formatBytes, formatCount } from '../../shared/format.ts';
+import { formatBytes } from '../../shared/format.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge, Status } from '../ui/Badge.tsx';
 import { figureColumn, offsetColumn } from '../ui/columns.tsx';
-import { Figure, None } from '../ui/values.tsx';
+import { Count, Figure, None } from '../ui/values.tsx';
 import './topic.css';
 
 type Row = Partition & { records: number | null };
@@ -32,6 +33,7 @@ const columns = (mostRecords: number): ArrayColumn<Row>[] => [
   {
     id: 'replicas',
     header: 'Replicas',
+    hint: 'The brokers that hold a copy',
     width: 'minmax(120px, 1.2fr)',
     cell: ({ replicas, inSync }) => (
       <span className="row tight">
@@ -39,8 +41,8 @@ const columns = (mostRecords: number): ArrayColumn<Row>[] => [
           inSync.includes(id) ? (
             <Badge key={id}>{id}</Badge>
           ) : (
-            <Badge key={id} tone="warning">
-              {id} out of sync
+            <Badge key={id} tone="warning" icon={TriangleAlert} title={`Broker ${id} is out of sync`}>
+              {id}
             </Badge>
           ),
         )}
@@ -54,7 +56,7 @@ const columns = (mostRecords: number): ArrayColumn<Row>[] => [
     width: 'minmax(150px, 1.6fr)',
     cell: ({ records }) => (
       <span className="share">
-        <Figure value={records} format={formatCount} />
+        <Figure value={records} format={(value) => <Count value={value} />} />
         <span className="share-track">
           {records ? <span style={{ width: `${(100 * records) / mostRecords}%` }} /> : null}
         </span>

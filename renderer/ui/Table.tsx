@@ -1,6 +1,14 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import {
+  useEffect,
+  useId,
+  useRef,
+  useState,
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+} from 'react';
 import { onFirstClick } from './first-click.ts';
 import './table.css';
 import { useWidth } from './use-width.ts';
@@ -97,6 +105,12 @@ function HeaderCell<Row>({
   );
 }
 
+/** Gives a cell that is cut short its whole text as a tooltip. */
+function titleIfCut({ target }: MouseEvent): void {
+  const cell = (target as Element).closest<HTMLElement>('[role=gridcell]');
+  if (cell) cell.title = cell.scrollWidth > cell.clientWidth ? cell.textContent : '';
+}
+
 /** A virtualised table: only the rows in view exist in the page. */
 export function Table<Row>(props: TableProps<Row>) {
   const { label, rowCount, rowAt, onOpen, onRange, onCursor, maxRows, orderKey } = props;
@@ -171,6 +185,7 @@ export function Table<Row>(props: TableProps<Row>) {
       </div>
       <div
         role="rowgroup"
+        onMouseOver={titleIfCut}
         style={{ height: rowCount * ROW_HEIGHT_PX, paddingTop: (first ?? 0) * ROW_HEIGHT_PX, minWidth }}
       >
         {items.map(({ index }) => {

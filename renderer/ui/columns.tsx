@@ -1,7 +1,8 @@
+import type { ReactNode } from 'react';
 import { formatCount } from '../../shared/format.ts';
 import type { ArrayColumn } from './ArrayTable.tsx';
 import type { Column } from './Table.tsx';
-import { Figure, Unknown } from './values.tsx';
+import { Count, Figure, Unknown } from './values.tsx';
 
 /** Sortable both in a paged table, by its id, and in an ArrayTable. */
 export type SortableColumn<Row> = Column<Row> & ArrayColumn<Row>;
@@ -10,7 +11,7 @@ export const figureColumn = <Key extends string>(
   key: Key,
   header: string,
   widthPx: number,
-  format: (value: number) => string = formatCount,
+  format: (value: number) => ReactNode = (value) => <Count value={value} />,
 ): SortableColumn<Record<Key, number | null>> => ({
   id: key,
   header,
@@ -31,7 +32,7 @@ export function offsetColumn<Key extends string>(
   return {
     id: key,
     header,
-    width: 'minmax(110px, 1fr)',
+    width: 'minmax(132px, 1fr)',
     numeric: true,
     sortBy: valueOf,
     cell(row) {

@@ -1,5 +1,6 @@
+import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { formatAge } from '../../shared/format.ts';
+import { formatAge, formatCompact, formatCount } from '../../shared/format.ts';
 
 const useNow = create(() => Date.now());
 setInterval(() => useNow.setState(Date.now()), 5000);
@@ -24,6 +25,10 @@ export const Unknown = ({ why }: { why?: string }) => (
 export const None = () => <span className="muted">–</span>;
 
 /** A number that may be unknown. It never falls back to zero. */
-export function Figure({ value, format }: { value: number | null; format: (value: number) => string }) {
+export function Figure({ value, format }: { value: number | null; format: (value: number) => ReactNode }) {
   return value === null ? <Unknown /> : format(value);
 }
+
+/** A count in a narrow column. One that would be cut short, and so misread, is rounded instead. */
+export const Count = ({ value, roundFrom = 1e8 }: { value: number; roundFrom?: number }) =>
+  value < roundFrom ? formatCount(value) : <span title={formatCount(value)}>{formatCompact(value)}</span>;
