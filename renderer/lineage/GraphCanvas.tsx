@@ -5,7 +5,7 @@ import type { Graph } from '../../shared/contract/lineage.ts';
 import { plural } from '../../shared/format.ts';
 import { iconOf, labelOf } from '../catalog/kinds.ts';
 import { IconButton } from '../ui/Button.tsx';
-import { createDrawing, draw, fit, highlight, zoomBy } from './drawing.ts';
+import { createDrawing, draw, fit, highlight, reveal, zoomBy } from './drawing.ts';
 import { DRAWN_KINDS, graphStyle } from './graph-style.ts';
 
 const ZOOM_STEP = 1.3;
@@ -13,11 +13,13 @@ const ZOOM_STEP = 1.3;
 interface GraphCanvasProps {
   graph: Graph;
   chosen: string | null;
+  /** The chosen node, if it was the user who chose it. */
+  picked: string | null;
   onChoose: (id: string | null) => void;
   onFocus: (id: string) => void;
 }
 
-export default function GraphCanvas({ graph, chosen, onChoose, onFocus }: GraphCanvasProps) {
+export default function GraphCanvas({ graph, chosen, picked, onChoose, onFocus }: GraphCanvasProps) {
   const container = useRef<HTMLDivElement>(null);
   const legend = useRef<HTMLDivElement>(null);
   const [drawing, setDrawing] = useState<Core>();
@@ -50,6 +52,10 @@ export default function GraphCanvas({ graph, chosen, onChoose, onFocus }: GraphC
     draw(drawing, graph);
     highlight(drawing, chosen);
   }, [drawing, graph, chosen]);
+
+  useEffect(() => {
+    if (drawing && !drawing.destroyed() && picked !== null) reveal(drawing, picked);
+  }, [drawing, picked]);
 
   const grades = new Set(graph.edges.map(({ grade }) => grade));
   const hasPast = graph.edges.some(({ evidence }) => evidence.every(({ current }) => !current));

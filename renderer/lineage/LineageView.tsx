@@ -9,6 +9,7 @@ import { Absence } from '../clusters/Absence.tsx';
 import { useClusters } from '../clusters/store.ts';
 import { navigate } from '../shell/navigation.ts';
 import { EmptyState, Loading, Pending } from '../ui/EmptyState.tsx';
+import { useEscape } from '../ui/focus.ts';
 import { Segmented, Select } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 import { Notice } from '../ui/Notice.tsx';
@@ -41,6 +42,9 @@ export function LineageView({ focus, children }: { focus: Entity | undefined; ch
   const [picked, setPicked] = useState<string | null>(null);
   const nodeOf = (wanted: string | null) => graph?.nodes.find(({ id }) => id === wanted);
   const chosen = nodeOf(picked) ?? nodeOf(graph?.focus ?? null);
+
+  const unpick = chosen && chosen.id !== graph?.focus ? () => setPicked(null) : undefined;
+  useEscape(unpick);
 
   function focusOn(wanted: string): void {
     const node = nodeOf(wanted);
@@ -82,7 +86,7 @@ export function LineageView({ focus, children }: { focus: Entity | undefined; ch
           title={`${formatCount(MAX_NODES)} of ${formatCount(MAX_NODES + graph.omitted)} nodes are drawn.`}
         >
           {focus
-            ? 'These are the nearest. Choose fewer steps or one direction.'
+            ? `These are the nearest.${depth > 1 ? ' Choose fewer steps or one direction.' : ''}`
             : 'Focus on a topic or a group to see what is around it.'}
         </Notice>
       )}
@@ -97,11 +101,18 @@ export function LineageView({ focus, children }: { focus: Entity | undefined; ch
       ) : (
         <div className="split">
           <Suspense fallback={<Loading />}>
-            <GraphCanvas graph={graph} chosen={chosen?.id ?? null} onChoose={setPicked} onFocus={focusOn} />
+            <GraphCanvas
+              graph={graph}
+              chosen={chosen?.id ?? null}
+              picked={picked}
+              onChoose={setPicked}
+              onFocus={focusOn}
+            />
           </Suspense>
           {chosen ? (
             <NodePanel
               node={chosen}
+              onClose={unpick}
               onFocus={chosen.id === graph.focus ? undefined : () => focusOn(chosen.id)}
             />
           ) : (

@@ -1,4 +1,4 @@
-import { Crosshair } from 'lucide-react';
+import { Crosshair, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Edge, Evidence, Graph, LineageNode } from '../../shared/contract/lineage.ts';
 import { useQuery } from '../api/use-query.ts';
@@ -9,7 +9,7 @@ import { NoValue } from '../metadata/absence.tsx';
 import { Sensitivity, TagList } from '../metadata/labels.tsx';
 import { routeOf } from '../shell/navigation.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { Button } from '../ui/Button.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
 import { Filter } from '../ui/inputs.tsx';
 import { Properties, Property, Section } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
@@ -86,7 +86,13 @@ function Neighbours({ node, direction }: { node: LineageNode; direction: 'upstre
   );
 }
 
-export function NodePanel({ node, onFocus }: { node: LineageNode; onFocus: (() => void) | undefined }) {
+interface NodePanelProps {
+  node: LineageNode;
+  onFocus: (() => void) | undefined;
+  onClose: (() => void) | undefined;
+}
+
+export function NodePanel({ node, onFocus, onClose }: NodePanelProps) {
   const notSet = (
     <NoValue cluster={node.cluster}>
       <span className="muted">Not set</span>
@@ -104,6 +110,7 @@ export function NodePanel({ node, onFocus }: { node: LineageNode; onFocus: (() =
               Focus
             </Button>
           )}
+          {onClose && <IconButton small icon={X} label="Close" onClick={onClose} />}
         </header>
         {!node.visible && <p className="muted">The last refresh did not see it.</p>}
         {node.description && <p className="soft node-description">{node.description}</p>}
@@ -140,13 +147,19 @@ export function NodeList({ graph, onChoose }: { graph: Graph; onChoose: (id: str
             <li key={id}>
               <button type="button" className="row" onClick={() => onChoose(id)}>
                 <Icon />
-                <span className="truncate grow">{name}</span>
+                <span className="truncate grow" title={name}>
+                  {name || '(empty name)'}
+                </span>
                 <span className="truncate muted">{owner}</span>
               </button>
             </li>
           );
         })}
-        {nodes.length === 0 && <li className="muted">Nothing matches.</li>}
+        {nodes.length === 0 && (
+          <li className="muted">
+            {graph.omitted > 0 ? 'No drawn node matches. Search finds the others.' : 'Nothing matches.'}
+          </li>
+        )}
       </ul>
     </aside>
   );

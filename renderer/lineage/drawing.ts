@@ -7,6 +7,9 @@ cytoscape.use(dagre);
 
 const MARGIN_PX = 48;
 const MAX_FIT_ZOOM = 1;
+/** Below this the labels cannot be read. */
+const MIN_LEGIBLE_ZOOM = 0.45;
+const READING_ZOOM = 0.8;
 const LAYOUT: DagreLayoutOptions = {
   name: 'dagre',
   rankDir: 'LR',
@@ -70,6 +73,24 @@ export function fit(drawing: Core): void {
   if (drawing.zoom() > MAX_FIT_ZOOM) drawing.zoom(MAX_FIT_ZOOM).center();
 }
 
+/** A graph too large to read whole opens on its focus, or on its busiest node. */
+function openLegibly(drawing: Core): void {
+  fit(drawing);
+  if (drawing.zoom() >= MIN_LEGIBLE_ZOOM) return;
+  const start = drawing.nodes().max((node) => (node.data('isFocus') ? Infinity : node.degree())).ele;
+  drawing.zoom(READING_ZOOM).center(start);
+}
+
+/** Brings a node into view, unless it can be read where it is. */
+export function reveal(drawing: Core, id: string): void {
+  const node = drawing.getElementById(id);
+  if (node.empty()) return;
+  const { x1, x2, y1, y2 } = node.renderedBoundingBox();
+  const inView = x1 >= 0 && y1 >= 0 && x2 <= drawing.width() && y2 <= drawing.height();
+  if (drawing.zoom() < MIN_LEGIBLE_ZOOM) drawing.zoom(READING_ZOOM).center(node);
+  else if (!inView) drawing.center(node);
+}
+
 export const zoomBy = (drawing: Core, factor: number) =>
   drawing.zoom({
     level: drawing.zoom() * factor,
@@ -90,7 +111,7 @@ export function draw(drawing: Core, graph: Graph): void {
   drawing.add(elements);
   drawing.layout(LAYOUT).run();
   drawing.batch(() => drawing.edges().forEach(bend));
-  fit(drawing);
+  openLegibly(drawing);
 }
 
 export function highlight(drawing: Core, id: string | null): void {
