@@ -20,7 +20,7 @@ export function Lag({ lag, lagAtLeast, lagUnknown }: LagFigures) {
   if (lagAtLeast === 0) return <Unknown why={why} />;
   return (
     <span title={why}>
-      <span className="muted">at least</span> <Count value={lagAtLeast} roundFrom={1000} />
+      <span className="muted">at least</span> <Count value={lagAtLeast} roundFrom={1e5} />
     </span>
   );
 }

@@ -11,7 +11,7 @@ export function useLanding(frame: RefObject<HTMLElement | null>, pageKey: string
       const target = main.querySelector<HTMLElement>(LANDING);
       if (!target) return;
       observer.disconnect();
-      if (document.activeElement === main) target.focus({ preventScroll: true, focusVisible: false });
+      if (document.activeElement === main) target.focus({ preventScroll: true });
     };
     const observer = new MutationObserver(land);
     observer.observe(main, { childList: true, subtree: true });

@@ -100,6 +100,8 @@ interface FilterProps {
   placeholder?: string;
 }
 
+const firstTable = () => document.querySelector<HTMLElement>('main [role=grid]');
+
 /** The page's filter: `/` focuses it, Esc clears it and the down arrow moves on to the table. */
 export function Filter({ value, onChange, label, placeholder = label }: FilterProps) {
   return (
@@ -114,9 +116,8 @@ export function Filter({ value, onChange, label, placeholder = label }: FilterPr
         onChange={(event) => onChange(event.target.value)}
         onKeyDown={(event) => {
           if (event.key === 'Escape' && value) onChange('');
-          else if (event.key === 'Escape') event.currentTarget.blur();
-          else if (event.key === 'ArrowDown')
-            document.querySelector<HTMLElement>('main [role=grid]')?.focus();
+          else if (event.key === 'Escape') (firstTable() ?? event.currentTarget.closest('main'))?.focus();
+          else if (event.key === 'ArrowDown') firstTable()?.focus();
           else return;
           event.preventDefault();
         }}
