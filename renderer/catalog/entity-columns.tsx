@@ -1,6 +1,7 @@
 import { GitMerge } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Entity, Metadata } from '../../shared/contract/common.ts';
+import { useClusters } from '../clusters/store.ts';
 import { NoValue } from '../metadata/absence.tsx';
 import { Sensitivity, TagLine } from '../metadata/labels.tsx';
 import { Badge } from '../ui/Badge.tsx';
@@ -8,6 +9,7 @@ import type { SortableColumn } from '../ui/columns.tsx';
 import type { Column } from '../ui/Table.tsx';
 import { None } from '../ui/values.tsx';
 import { EntityLink } from './links.tsx';
+import { filterTerm, openList } from './list-store.ts';
 
 export const nameColumn = <Row extends Entity & Metadata>(
   header: string,
@@ -37,14 +39,29 @@ export const OWNER_COLUMN: SortableColumn<Entity & Metadata> = {
   width: 'minmax(90px, 1.1fr)',
   sortable: true,
   sortBy: ({ owner }) => owner,
-  cell: ({ cluster, owner }) =>
+  cell: ({ cluster, kind, owner }) =>
     owner === null ? (
       <NoValue cluster={cluster}>
         <None />
       </NoValue>
     ) : (
-      <span className="soft" title={owner}>
-        {owner}
+      <span className="row soft">
+        <button
+          type="button"
+          className="link truncate"
+          tabIndex={-1}
+          title={`Show the ${kind}s of ${owner}`}
+          onClick={(event) => {
+            event.stopPropagation();
+            openList(
+              kind === 'group' ? 'groups' : 'topics',
+              filterTerm('owner', owner),
+              useClusters.getState().scope,
+            );
+          }}
+        >
+          {owner}
+        </button>
       </span>
     ),
 };
