@@ -16,6 +16,17 @@ test('lists sort and filter, every name is a link, and Back finds a list as it w
   await page.keyboard.type('ders.c');
   await expect(rows(page, 'Topics').getByRole('link')).toHaveText(['orders.created', 'orders.cancelled']);
   await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await expect(title(page)).toHaveText('orders.cancelled');
+  await expect(page.getByRole('tab', { name: 'Overview' })).toBeFocused();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('grid', { name: 'Topics' })).toBeFocused();
+  await expect(rows(page, 'Topics').last()).toHaveAttribute('data-active');
+  await page.keyboard.press('Control+k');
+  await page.getByRole('combobox', { name: 'Search' }).press('Escape');
+  await expect(page.getByRole('grid', { name: 'Topics' })).toBeFocused();
+  await page.keyboard.press('ArrowUp');
   await page.keyboard.press('Enter');
   await expect(title(page)).toHaveText('orders.created');
 
@@ -98,6 +109,10 @@ test('one search covers every cluster, by substring, tag, owner and cluster', as
   await expect(rows(page, 'Topics')).toHaveText([/lab\.refunded.*test/, /payments\.refunded.*shop/]);
   await page.getByRole('combobox', { name: 'Cluster' }).selectOption('shop');
   await expect(rows(page, 'Topics')).toHaveText([/payments\.refunded/]);
+
+  await page.getByRole('combobox', { name: 'Cluster' }).selectOption('All clusters');
+  await page.getByRole('button', { name: 'lab', exact: true }).click();
+  await expect(page.getByRole('textbox')).toHaveValue('owner:lab');
 
   await page.keyboard.press('Control+k');
   for (const [query, found] of [

@@ -207,6 +207,9 @@ test('a second cluster joins the workspace of the first, which then cannot be re
   await openSettings(page, 'hub');
   await field(page, 'Name').fill('core');
   await button(page, 'Save').click();
+  await expect(title(page)).toHaveText('Topics');
+  await button(page, 'Back').click();
+  await expect(title(page)).toHaveText('core');
   await openSettings(page, 'core');
   expect(await laptop.cli('cluster', 'list')).toMatchObject([
     { name: 'core' },
@@ -233,6 +236,14 @@ test('removing a cluster warns of the edits that were never published', async ({
   await expect(laptop.cli('tag', topic, 'PII')).rejects.toMatchObject({ code: 1 });
 
   const { page } = await laptop.open();
+  // This login may not read the governance topic either, so nothing is known to be unset.
+  await expect(page.getByRole('main')).toContainText('tags and descriptions on staging are unknown');
+  await page.getByRole('link', { name: topic }).click();
+  await expect(button(page, 'Owner: unknown')).toBeVisible();
+  await page.getByRole('link', { name: 'See why' }).first().click();
+  await page.getByRole('tab', { name: 'Conflicts' }).click();
+  await expect(page.getByRole('tabpanel')).toContainText('has not been read');
+
   await openSettings(page, 'staging');
   await button(page, 'Remove…').click();
   await expect(page.getByRole('dialog')).toContainText('1 edit has not been published');

@@ -53,6 +53,8 @@ test('the graph follows focus, depth and direction, and the panel gives the evid
   await page.getByRole('button', { name: 'recommendations-v1' }).click();
   await expect(panel).toContainText('Holds committed offsets');
   await expect(panel).not.toContainText('Assigned partitions');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('complementary', { name: 'Nodes' })).toBeVisible();
   await graph(page).dblclick(await positionOf(page, 'catalog.prices'));
   await expect(title(page)).toHaveText('catalog.prices');
 });

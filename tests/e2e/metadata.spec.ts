@@ -14,6 +14,12 @@ test('topics are edited in bulk, and the edit is undone as one', async ({ newLap
   await page.getByRole('checkbox', { name: 'Select payments.authorized' }).click();
   await page.getByRole('checkbox', { name: 'Select payments.dlq' }).click({ modifiers: ['Shift'] });
   await expect(page.getByText('3 selected')).toBeVisible();
+  const tooLong = 'PCI'.repeat(40);
+  await pick(page, 'Add tag', tooLong);
+  await expect(toast(page, 'A tag is one line')).toBeVisible();
+  await page.getByRole('button', { name: 'Add tag' }).click();
+  await expect(page.getByRole('dialog').getByRole('combobox')).toHaveValue(tooLong);
+  await page.keyboard.press('Escape');
   await pick(page, 'Add tag', 'PCI');
   await expect(toast(page, 'Tagged 3 topics with PCI')).toContainText('Published');
   expect(await namesOf('tag:PCI')).toEqual(['payments.authorized', 'payments.declined', 'payments.dlq']);
@@ -29,6 +35,8 @@ test('topics are edited in bulk, and the edit is undone as one', async ({ newLap
 
   await pick(page, 'Remove tag', 'PCI');
   await expect(rows(page, 'Topics').filter({ hasText: 'PCI' })).toHaveCount(0);
+  await page.keyboard.press('Escape');
+  await expect(page.getByText('4 selected')).toHaveCount(0);
 });
 
 test('every field is edited in place, markup stays text, and history undoes and erases', async ({
@@ -49,12 +57,17 @@ test('every field is edited in place, markup stays text, and history undoes and 
   await pick(page, /^Service/, secret);
   await page.getByRole('button', { name: 'Add a description' }).click();
   await page.getByRole('textbox', { name: 'Description' }).fill(markup);
+  await page.keyboard.press('Control+k');
   await page.keyboard.press('Control+Enter');
   await expect(page.getByTitle('Edit the description')).toHaveText(markup);
   await expect(page.getByRole('dialog')).toHaveCount(0);
+  await expect(page.getByTitle('Edit the description')).toBeFocused();
 
   await page.getByRole('tab', { name: 'History' }).click();
-  await rows(page, 'Edits').filter({ hasText: 'treasury' }).getByRole('button', { name: 'Undo' }).click();
+  await rows(page, 'Edits')
+    .filter({ hasText: 'treasury' })
+    .getByRole('button', { name: 'Undo' })
+    .dblclick({ delay: 100 });
   await expect(rows(page, 'Edits').first()).toContainText(/finance.*Current.*Published/);
 
   await rows(page, 'Edits').filter({ hasText: secret }).getByRole('button', { name: 'Erase' }).click();
