@@ -79,7 +79,7 @@ function openLegibly(drawing: Core): void {
   if (drawing.zoom() >= MIN_LEGIBLE_ZOOM) return;
   const start = drawing.nodes().max((node) => (node.data('isFocus') ? Infinity : node.degree())).ele;
   drawing.zoom(READING_ZOOM).center(start.closedNeighborhood());
-  drawing.panBy({ x: 0, y: drawing.height() / 2 - start.renderedPosition('y') });
+  drawing.panBy({ x: 0, y: drawing.height() / 2 - start.renderedPosition().y });
 }
 
 /** Brings a node into view, unless it can be read where it is. */
