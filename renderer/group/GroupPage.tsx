@@ -31,6 +31,7 @@ function offsetColumns({ group: { cluster }, members }: GroupDetail): ArrayColum
     figureColumn('partition', 'Partition', 80, String),
     {
       ...committed,
+      optional: true,
       cell(row, index) {
         const { topic: name, partition, committed: offset, lagUnknown } = row;
         if (offset === null) return lagUnknown === 'not-read' ? <Unknown /> : <None />;

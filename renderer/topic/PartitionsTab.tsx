@@ -54,6 +54,7 @@ const columns = (mostRecords: number): ArrayColumn<Row>[] => [
   {
     ...figureColumn('records', 'Records ≤', 0),
     width: 'minmax(150px, 1.6fr)',
+    optional: true,
     cell: ({ records }) => (
       <span className="share">
         <Figure value={records} format={(value) => <Count value={value} />} />
