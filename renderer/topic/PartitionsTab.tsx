@@ -57,7 +57,7 @@ const columns = (mostRecords: number): ArrayColumn<Row>[] => [
     optional: true,
     cell: ({ records }) => (
       <span className="share">
-        <Figure value={records} format={(value) => <Count value={value} />} />
+        <Figure value={records} format={(value) => <Count value={value} roundFrom={1e7} />} />
         <span className="share-track">
           {records ? <span style={{ width: `${(100 * records) / mostRecords}%` }} /> : null}
         </span>
