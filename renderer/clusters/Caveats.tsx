@@ -42,17 +42,17 @@ function NotConnected({ cluster, problem, syncedAt }: ClusterStatus) {
   );
 }
 
+const lastRead = (time: string | null) =>
+  time ? (
+    <>
+      were last read <Age time={time} />
+    </>
+  ) : (
+    'are unknown'
+  );
+
 function Gap({ cluster, part, state, problem, syncedAt }: PartStatus & { cluster: string }) {
-  const outcome =
-    state === 'partial' ? (
-      'are incomplete'
-    ) : syncedAt ? (
-      <>
-        were last read <Age time={syncedAt} />
-      </>
-    ) : (
-      'are unknown'
-    );
+  const outcome = state === 'partial' ? 'are incomplete' : lastRead(syncedAt);
   return (
     <Notice
       banner
@@ -94,20 +94,13 @@ function StandingGaps({ statuses }: { statuses: ClusterStatus[] }) {
 }
 
 function UnreadEdits({ clusters, readAt, readProblem }: WorkspaceStatus) {
-  const outcome = readAt ? (
-    <>
-      were last read <Age time={readAt} />
-    </>
-  ) : (
-    'are unknown'
-  );
   return (
     <Notice
       banner
       tone="warning"
       title={
         <>
-          The team’s owners, tags and descriptions on {inList.format(clusters)} {outcome}.
+          The team’s owners, tags and descriptions on {inList.format(clusters)} {lastRead(readAt)}.
         </>
       }
     >
