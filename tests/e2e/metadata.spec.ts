@@ -126,9 +126,9 @@ test('a bad record is set aside, and a deleted governance topic is filled again'
   await expect(page.getByRole('alert')).toContainText(`${governance} was deleted`);
   await page.getByRole('button', { name: 'Publish them again' }).click();
   await expect(page.getByRole('alert')).toHaveCount(0);
-  await expect
-    .poll(async () => (await kcat(['-C', '-t', governance, '-e', '-q'])).stdout)
-    .toContain('tag:kept');
+  await page.getByRole('tab', { name: 'Activity' }).click();
+  await expect(rows(page, 'Edits')).toHaveText([/kept.*Published/]);
+  expect((await kcat(['-C', '-t', governance, '-e', '-q'])).stdout).toContain('tag:kept');
 });
 
 test('an edit that cannot be published is kept, and says why', async ({ newLaptop }) => {
