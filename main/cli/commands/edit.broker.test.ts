@@ -105,7 +105,9 @@ test('an edit that seems to change nothing is kept when the topic cannot be read
   const ben = await connectedCli({ topic: ana.topic });
   await ana.json('tag', orders, 'PII');
   await goOffline(ben);
-  expect(await ben.json('untag', orders, 'PII')).toMatchObject([{ state: 'queued', events: { length: 1 } }]);
+  expect(await ben.json('untag', orders, 'PII')).toMatchObject([
+    { state: 'queued', events: { length: 1 }, problem: { retriable: true } },
+  ]);
   expect(await ben.json('untag', orders, 'PII')).toMatchObject([{ state: 'queued', events: [] }]);
   await goOnline(ben);
   await ben.json('sync');

@@ -9,6 +9,7 @@ import { commitEdits, normalizeChange, undoOf, type Edit } from './edits.ts';
 import { copiesOf, erase } from './erase.ts';
 import { sortableTime } from './events.ts';
 import { writeLedger } from './ledger.ts';
+import { markAllFailed } from './outbox.ts';
 import { decisionPresenter, fieldStates, IS_MISSING, undelivered, workspaceStatus } from './views.ts';
 
 const NEWEST_FIRST = 'ORDER BY time DESC, id DESC';
@@ -64,10 +65,10 @@ export function governanceHandlers(context: Context, courier: Courier): Handlers
         'subject = @id AND field = @field AND live AND source = @author AND time >= @askedAt',
         { id: entity.id, field, author: context.author, askedAt },
       ).length > 0;
-    const isBlind = ({ entity }: Edit) =>
-      store.count('SELECT count(*) FROM workspaces WHERE id = @id AND read_problem NOT NULL', {
-        id: entity.connection.workspace,
-      }) > 0;
+    const readProblems = new Map(
+      distinct(entities).map((each) => [each.key, workspaceStatus(context, each).readProblem]),
+    );
+    const isBlind = ({ entity }: Edit) => Boolean(readProblems.get(entity.connection.key));
     // What looked like no change may be one after all, now that the topic has been read, or could not be.
     const late = wait
       ? commitEdits(
@@ -75,7 +76,16 @@ export function governanceHandlers(context: Context, courier: Courier): Handlers
           unchanged.filter((edit) => !editedSince(edit)).map((edit) => ({ ...edit, blind: isBlind(edit) })),
         )
       : { written: [], unchanged };
-    if (late.written.length > 0) await deliver(entities, wait);
+    if (late.written.length > 0) {
+      // A broker that has just failed to answer is not waited for twice.
+      for (const connection of distinct(entities)) {
+        const [{ key, workspace }, host] = [connection, connections.governanceHost(connection)];
+        const problem = readProblems.get(key);
+        if (problem?.retriable && workspace !== null) markAllFailed(store, { workspace, host }, problem);
+      }
+      const reachable = entities.filter(({ connection }) => !readProblems.get(connection.key)?.retriable);
+      await deliver(reachable, wait);
+    }
     // Repeating an edit that is still waiting must report its state, not success.
     const standing = late.unchanged.flatMap(({ entity, field }) =>
       loadDecisions(store, entity.connection.workspace, 'subject = @id AND field = @field AND live', {
