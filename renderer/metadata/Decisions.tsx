@@ -11,6 +11,7 @@ import { IconButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { onFirstClick } from '../ui/first-click.ts';
+import { Switch } from '../ui/inputs.tsx';
 import { Age } from '../ui/values.tsx';
 import { NoEdits } from './absence.tsx';
 import { edit, eraseDecision, undoDecisions } from './edit.ts';
@@ -65,6 +66,7 @@ function Actions({ decision, onErase }: { decision: Activity; onErase: () => voi
 }
 
 function EraseDialog({ decision, onClose }: { decision: Activity; onClose: () => void }) {
+  const [everywhere, setEverywhere] = useState(false);
   return (
     <Dialog
       danger
@@ -72,10 +74,15 @@ function EraseDialog({ decision, onClose }: { decision: Activity; onClose: () =>
       description="For a secret typed by mistake. Each laptop purges it when it next reads the governance topic, and the broker when it next compacts, which can take a week. Change the secret as well. This cannot be undone."
       typeToConfirm="erase"
       submitLabel="Erase"
-      onSubmit={async () => (await eraseDecision(decision.entity.cluster, decision.id)) && onClose()}
+      onSubmit={async () =>
+        (await eraseDecision(decision.entity.cluster, decision.id, everywhere)) && onClose()
+      }
       onClose={onClose}
     >
       <WhatChanged {...decision} live />
+      <Switch checked={everywhere} onChange={setEverywhere}>
+        Also from every other field and entity that has it
+      </Switch>
     </Dialog>
   );
 }

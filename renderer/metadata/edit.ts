@@ -48,8 +48,12 @@ export async function undoDecisions(decisions: string[], cluster?: string): Prom
   report(await api.call('metadata.undo', { cluster, decision: decisions }), 'Undone');
 }
 
-export async function eraseDecision(cluster: string, decision: string): Promise<boolean> {
-  const reply = await api.call('metadata.erase', { cluster, decision });
+export async function eraseDecision(
+  cluster: string,
+  decision: string,
+  everywhere: boolean,
+): Promise<boolean> {
+  const reply = await api.call('metadata.erase', { cluster, decision, everywhere });
   const remain = reply.ok && copiesRemain(reply.value.copies);
   if (remain) showProblem(remain);
   return report(reply, 'Erased');

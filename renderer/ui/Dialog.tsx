@@ -61,7 +61,12 @@ export function Dialog(props: DialogProps) {
             {typeToConfirm !== undefined && (
               <Field label={`Type “${typeToConfirm}” to confirm`}>
                 {(control) => (
-                  <Input {...control} value={typed} onChange={(event) => setTyped(event.target.value)} />
+                  <Input
+                    {...control}
+                    autoFocus
+                    value={typed}
+                    onChange={(event) => setTyped(event.target.value)}
+                  />
                 )}
               </Field>
             )}

@@ -2,6 +2,9 @@ import { useEffect, useEffectEvent, useState, type RefObject } from 'react';
 
 const LANDING = '[role=tab][data-state=active], [role=grid]';
 
+/** Before any key or click, Chromium would assume the keyboard and draw its ring. */
+const quietAtLaunch = () => (navigator.userActivation.hasBeenActive ? {} : { focusVisible: false });
+
 /** Gives the keyboard to each new page: to its open tab or its table, once that has loaded. */
 export function useLanding(frame: RefObject<HTMLElement | null>, pageKey: string | null): void {
   useEffect(() => {
@@ -11,7 +14,7 @@ export function useLanding(frame: RefObject<HTMLElement | null>, pageKey: string
       const target = main.querySelector<HTMLElement>(LANDING);
       if (!target) return;
       observer.disconnect();
-      if (document.activeElement === main) target.focus({ preventScroll: true });
+      if (document.activeElement === main) target.focus({ preventScroll: true, ...quietAtLaunch() });
     };
     const observer = new MutationObserver(land);
     observer.observe(main, { childList: true, subtree: true });

@@ -1,5 +1,5 @@
 import { aclEntries } from '../../scripts/kafka/acl.ts';
-import { createTopic, revoke, startOwnBroker, unique, withAdmin } from '../support/broker.ts';
+import { createTopic, deleteTopic, revoke, startOwnBroker, unique, withAdmin } from '../support/broker.ts';
 import { expect, openTopic, test } from './support/app.ts';
 import { addSandbox, addTestBroker, goTo, pick, rows, title, toast } from './support/screens.ts';
 
@@ -134,6 +134,7 @@ test('one search covers every cluster, by substring, tag, owner and cluster', as
   await page.keyboard.press('Control+k');
   await page.keyboard.type('go to quo\n');
   await expect(title(page)).toHaveText('Quotas');
+  await deleteTopic(topic);
 });
 
 test('what a restricted login may not read is denied or unknown, never none or zero', async ({

@@ -53,6 +53,7 @@ test('every field is edited in place, markup stays text, and history undoes and 
   await pick(page, /^Owner:/, 'finance');
   await pick(page, /^Owner:/, 'treasury');
   await pick(page, /^Sensitivity/, 'restricted');
+  await pick(page, /^SLA/, secret);
   await pick(page, /^SLA/, '99.9%');
   await pick(page, /^Service/, secret);
   await page.getByRole('button', { name: 'Add a description' }).click();
@@ -70,10 +71,18 @@ test('every field is edited in place, markup stays text, and history undoes and 
     .dblclick({ delay: 100 });
   await expect(rows(page, 'Edits').first()).toContainText(/finance.*Current.*Published/);
 
-  await rows(page, 'Edits').filter({ hasText: secret }).getByRole('button', { name: 'Erase' }).click();
+  await rows(page, 'Edits')
+    .filter({ hasText: secret })
+    .getByRole('button', { name: 'Erase' })
+    .first()
+    .click();
+  await page.getByRole('switch', { name: 'every other field' }).click();
   await page.getByLabel('Type “erase” to confirm').fill('erase');
   await page.keyboard.press('Enter');
-  await expect(rows(page, 'Edits').filter({ hasText: 'erased' })).toContainText('Published');
+  await expect(rows(page, 'Edits').filter({ hasText: 'erased' })).toHaveText([
+    /Service.*Published/,
+    /SLA.*Published/,
+  ]);
   await expect(page.getByText(secret)).toHaveCount(0);
   await expect.poll(() => filesHolding(laptop.dataDir, secret)).toEqual([]);
 
