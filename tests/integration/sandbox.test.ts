@@ -5,11 +5,11 @@ import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { run } from '../scripts/kafka/java.ts';
-import { sandboxDown, sandboxStatus, sandboxUp, type Sandbox } from '../scripts/sandbox/index.ts';
-import { applications } from '../scripts/sandbox/shop/applications.ts';
-import { topics } from '../scripts/sandbox/shop/topics.ts';
-import { bareKcat, kafkaTool, until } from './support/broker.ts';
+import { run } from '../../scripts/kafka/java.ts';
+import { sandboxDown, sandboxStatus, sandboxUp, type Sandbox } from '../../scripts/sandbox/index.ts';
+import { applications } from '../../scripts/sandbox/shop/applications.ts';
+import { topics } from '../../scripts/sandbox/shop/topics.ts';
+import { bareKcat, kafkaTool, until } from '../support/broker.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'headwater sandbox-'));
 const notices: string[] = [];
