@@ -34,11 +34,13 @@ async function drop(page: Page, path: string) {
     await session.send('Input.dispatchDragEvent', { type, x: x + 5, y: y + 5, data });
 }
 
-async function paste(app: ElectronApplication, text: string) {
-  await app.evaluate(async ({ clipboard, BrowserWindow }, text) => {
-    await clipboard.writeText(text);
-    BrowserWindow.getAllWindows()[0]!.webContents.paste();
-  }, text);
+/** Chromium gives a paste event no text until it has heard that the clipboard changed, so this may paste again. */
+async function pasteConfig(app: ElectronApplication, page: Page, text: string) {
+  await app.evaluate(({ clipboard }, text) => clipboard.writeText(text), text);
+  await expect(async () => {
+    await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.webContents.paste());
+    await expect(page.getByText('Read the pasted config')).toBeVisible({ timeout: 3000 });
+  }).toPass({ timeout: 30_000 });
 }
 
 async function openSettings(page: Page, cluster: string) {
@@ -149,8 +151,9 @@ test('with no keychain a pasted password stays off the disk, and is asked for ag
   const laptop = newLaptop();
   const first = await laptop.open();
   await expect(first.page.getByText('Welcome to Headwater')).toBeVisible();
-  await paste(
+  await pasteConfig(
     first.app,
+    first.page,
     `bootstrap.servers=${testBroker().saslPlaintext}\r\nsecurity.protocol=sasl_plaintext\r\nsasl.mechanisms=PLAIN\r\nsasl.username=${username}\r\nsasl.password=${password}\r\n`,
   );
   await expect(field(first.page, 'Password')).toHaveAccessibleDescription(/in memory until Headwater quits/);
