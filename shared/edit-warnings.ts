@@ -1,6 +1,6 @@
 // What the window and the CLI both say when a change did less than it seems to have.
 import type { ClusterSettings } from './contract/clusters.ts';
-import type { WorkspaceStatus } from './contract/governance.ts';
+import { unpublishedIn, type WorkspaceStatus } from './contract/governance.ts';
 import { plural, shellWord } from './format.ts';
 import { problem, type Problem } from './problem.ts';
 
@@ -8,7 +8,7 @@ type Place = Pick<ClusterSettings, 'governanceTopic' | 'governanceCluster'>;
 
 /** Edits stay with the workspace that they were made in, so moving a connection to another hides the unsent ones. */
 export function editsLeftBehind(status: WorkspaceStatus, before: Place, after: Place): Problem | null {
-  const count = status.queued + status.blocked + status.local + status.missing;
+  const count = unpublishedIn(status);
   const moved =
     before.governanceTopic !== after.governanceTopic || before.governanceCluster !== after.governanceCluster;
   if (!moved || count === 0) return null;

@@ -62,3 +62,12 @@ export function parseId(id: string): ParsedId | null {
     clusterId: clusterId === undefined ? null : decodeName(clusterId),
   };
 }
+
+const USER_SOURCE = 'headwater://user/';
+
+/** The `source` of the events that a user writes. */
+export const userSource = (user: string): string => USER_SOURCE + encodeName(user);
+
+/** The user that an event claims to be from, or the whole source if another program wrote it. */
+export const authorOf = ({ source }: { source: string }): string =>
+  source.startsWith(USER_SOURCE) ? (parseId(source)?.name.slice('user/'.length) ?? source) : source;

@@ -1,5 +1,5 @@
 // Commands read the cache. These fill it when it cannot answer, and say how far it can be trusted.
-import type { ClusterStatus, Part } from '../../shared/contract/discovery.ts';
+import { isRefusal, type ClusterStatus, type Part } from '../../shared/contract/discovery.ts';
 import { formatAge } from '../../shared/format.ts';
 import { fail, problem, ProblemError, toProblem, type Problem } from '../../shared/problem.ts';
 import type { Session } from './session.ts';
@@ -92,7 +92,7 @@ export const onCluster = (cluster: string, cause: Problem): Problem => ({
 function whyUnknown({ parts, counts, reachable }: ClusterStatus, source: Source): Problem | null {
   const status = parts.find(({ part }) => part === source);
   if (status?.state !== 'failed' || !status.problem) return null;
-  const refused = ['denied', 'acls-off', 'unsupported'].includes(status.problem.code);
+  const refused = isRefusal(status.problem);
   const hasRows = Boolean(counts[source as keyof typeof counts]);
   return status.syncedAt === null || (!hasRows && (refused || reachable)) ? status.problem : null;
 }

@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { methods, streams, type Api, type EngineEvent } from '../../shared/contract/index.ts';
-import { encodeName } from '../../shared/ids.ts';
+import { userSource } from '../../shared/ids.ts';
 import { Background } from './background.ts';
 import { catalogHandlers } from './catalog/methods.ts';
 import { Connections } from './clusters/connections.ts';
@@ -54,7 +54,7 @@ export function openEngine({
     dataDir,
     store,
     connections: new Connections(store),
-    author: `headwater://user/${encodeName(user || process.env.HEADWATER_USER || loginName())}`,
+    author: userSource(user || process.env.HEADWATER_USER || loginName()),
     now: () => new Date(clock()).toISOString(),
     emit: (event) => listeners.forEach((listener) => listener(event)),
     logError: (during, error) => logError(dataDir, during, error),

@@ -11,8 +11,6 @@ interface Source<Row> {
   fetchRows: (range: { offset?: number; limit?: number }) => Promise<Row[]>;
 }
 
-export type Selection<Row extends Entity> = ReturnType<typeof useSelection<Row>>;
-
 const keyOf = ({ cluster, id }: Entity) => `${id} ${cluster}`;
 
 /** The ticked rows of a list. They stay ticked while the filter changes, so that a set can be gathered. */

@@ -1,5 +1,5 @@
 import { BookOpenCheck } from 'lucide-react';
-import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
+import { unpublishedIn, type WorkspaceStatus } from '../../shared/contract/governance.ts';
 import { TopicLink } from '../catalog/links.tsx';
 import { ClusterLink } from '../clusters/labels.tsx';
 import { attentionIn, useClusters } from '../clusters/store.ts';
@@ -38,8 +38,7 @@ export function GovernancePage({ cluster: wanted, tab }: { cluster?: string; tab
   const workspace =
     workspaces.find(({ clusters }) => clusters.includes(wanted ?? scope ?? '')) ?? workspaces[0];
   if (!workspace) return <Loading />;
-  const { topic, exists, readAt, conflicts, queued, blocked, local, missing, setAside, decisions } =
-    workspace;
+  const { topic, exists, readAt, conflicts, setAside, decisions } = workspace;
   const cluster = memberOf(workspace);
   const actions = (
     <span className="freshness">
@@ -90,7 +89,7 @@ export function GovernancePage({ cluster: wanted, tab }: { cluster?: string; tab
           {
             id: 'waiting',
             label: 'Not published',
-            count: queued + blocked + local + missing || null,
+            count: unpublishedIn(workspace) || null,
             content: <ActivityTab cluster={cluster} unpublished />,
           },
           {

@@ -57,7 +57,7 @@ function offsetColumns({ group: { cluster }, members }: GroupDetail): ArrayColum
 
 const MEMBER_COLUMNS: ArrayColumn<Member>[] = [
   textColumn('clientId', 'Client id', 'minmax(130px, 1.5fr)'),
-  { ...textColumn('host', 'Host', 'minmax(110px, 1fr)'), cell: ({ host }) => host.replace(/^\//, '') },
+  { ...textColumn('host', 'Host', 'minmax(110px, 1fr)'), cell: ({ host }) => host },
   {
     ...textColumn('memberId', 'Member id', 'minmax(160px, 2.5fr)'),
     optional: true,

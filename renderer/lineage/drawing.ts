@@ -32,16 +32,17 @@ export const createDrawing = (container: HTMLElement): Core =>
   });
 
 function elementsOf({ nodes, edges, focus }: Graph): ElementDefinition[] {
-  const widest = Math.max(...nodes.map(({ name }) => labelWidth(name)));
+  const measured = nodes.map((node) => ({ ...node, labelPx: labelWidth(node.name) }));
+  const widest = Math.max(...measured.map(({ labelPx }) => labelPx));
   return [
-    ...nodes.map(({ id, name, kind, visible }) => ({
+    ...measured.map(({ id, name, kind, visible, labelPx }) => ({
       data: {
         id,
         label: name,
         kind,
         visible,
         isFocus: id === focus,
-        ...nodeMetrics(labelWidth(name), widest),
+        ...nodeMetrics(labelPx, widest),
       },
     })),
     ...edges.map(({ from, to, relation, grade, evidence }) => ({

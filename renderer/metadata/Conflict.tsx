@@ -2,12 +2,13 @@ import { GitMerge } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import type { Change, FieldState } from '../../shared/contract/governance.ts';
+import { authorOf } from '../../shared/ids.ts';
 import { Button } from '../ui/Button.tsx';
 import { onFirstClick } from '../ui/first-click.ts';
 import { Age } from '../ui/values.tsx';
 import { edit } from './edit.ts';
 import './metadata.css';
-import { authorOf, fieldLabel, offerOf } from './wording.ts';
+import { fieldLabel, offerOf } from './wording.ts';
 
 interface ConflictProps {
   entity: Entity;

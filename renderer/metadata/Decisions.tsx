@@ -4,6 +4,7 @@ import type { Entity } from '../../shared/contract/common.ts';
 import type { Activity, Change, Decision } from '../../shared/contract/governance.ts';
 import { tagOf } from '../../shared/fields.ts';
 import { formatValue } from '../../shared/format.ts';
+import { authorOf } from '../../shared/ids.ts';
 import { useQuery } from '../api/use-query.ts';
 import { EntityLink } from '../catalog/links.tsx';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
@@ -16,7 +17,7 @@ import { Age } from '../ui/values.tsx';
 import { NoEdits } from './absence.tsx';
 import { edit, eraseDecision, undoDecisions } from './edit.ts';
 import { DeliveryStatus, Tag } from './labels.tsx';
-import { authorOf, fieldLabel } from './wording.ts';
+import { fieldLabel } from './wording.ts';
 
 function WhatChanged({ field, value, redacted, live }: Decision) {
   const tag = tagOf(field);

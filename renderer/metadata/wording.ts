@@ -1,7 +1,6 @@
 import type { Decision } from '../../shared/contract/governance.ts';
 import { tagOf, type TextField } from '../../shared/fields.ts';
 import { formatValue } from '../../shared/format.ts';
-import { parseId } from '../../shared/ids.ts';
 
 export const FIELD_LABELS: Record<TextField, string> = {
   owner: 'Owner',
@@ -16,10 +15,6 @@ export function fieldLabel(field: string): string {
   if (tag !== null) return `Tag ${tag}`.trim();
   return Object.hasOwn(FIELD_LABELS, field) ? FIELD_LABELS[field as TextField] : field;
 }
-
-/** The user that a decision claims to be from, or the whole source if another program wrote it. */
-export const authorOf = ({ source }: Decision): string =>
-  source.startsWith('headwater://user/') ? (parseId(source)?.name.slice('user/'.length) ?? source) : source;
 
 /** One side of a conflict. */
 export function offerOf({ field, value }: Decision): string {

@@ -25,7 +25,6 @@ export const figureColumn = <Key extends string>(
 export function offsetColumn<Key extends string>(
   key: Key,
   header: string,
-  whenNull = <Unknown />,
 ): ArrayColumn<Record<Key, string | null>> {
   const valueOf = ({ [key]: offset }: Record<Key, string | null>) =>
     offset === null ? null : BigInt(offset);
@@ -37,7 +36,7 @@ export function offsetColumn<Key extends string>(
     sortBy: valueOf,
     cell(row) {
       const offset = valueOf(row);
-      return offset === null ? whenNull : formatCount(offset);
+      return offset === null ? <Unknown /> : formatCount(offset);
     },
   };
 }

@@ -57,3 +57,7 @@ export const discoveryMethods = {
   'sync.status': { effect: 'read', input: AnyCluster, output: z.array(ClusterStatus) },
   'brokers.list': { effect: 'read', input: OneCluster, output: z.array(Broker) },
 } as const satisfies Record<string, Method>;
+
+/** The broker answered, and will not give this part however often it is asked. */
+export const isRefusal = (problem: PartStatus['problem']): boolean =>
+  ['denied', 'acls-off', 'unsupported'].includes(problem?.code ?? '');

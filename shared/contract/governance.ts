@@ -82,6 +82,9 @@ export const WorkspaceStatus = z.object({
 });
 export type WorkspaceStatus = z.infer<typeof WorkspaceStatus>;
 
+export const unpublishedIn = ({ queued, blocked, local, missing }: WorkspaceStatus): number =>
+  queued + blocked + local + missing;
+
 export const SetAside = z.object({ partition: z.number(), offset: Offset, reason: z.string(), time: Time });
 export type SetAside = z.infer<typeof SetAside>;
 

@@ -29,3 +29,14 @@ export const unique = (prefix: string) => `${prefix}-${randomBytes(4).toString('
 export const { kafka, withAdmin, kcat, createTopic, deleteTopic, produce, grant, revoke } = brokerTools(
   () => testBroker().plaintext,
 );
+
+/** The CLI's arguments that add this broker as the connection `test`. */
+export const addTestBrokerArgs = (governanceTopic: string) => [
+  'cluster',
+  'add',
+  'test',
+  '--bootstrap',
+  testBroker().plaintext,
+  '--governance-topic',
+  governanceTopic,
+];

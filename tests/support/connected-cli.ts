@@ -1,4 +1,4 @@
-import { freePorts, testBroker, unique, type Login } from './broker.ts';
+import { addTestBrokerArgs, freePorts, testBroker, unique, type Login } from './broker.ts';
 import { openCli } from './cli.ts';
 
 type Cli = ReturnType<typeof openCli>;
@@ -10,16 +10,7 @@ export async function connectedCli({
   flags = [] as string[],
 } = {}) {
   const cli = openCli(undefined, { HEADWATER_USER: user, HEADWATER_KEYCHAIN: 'off' });
-  await cli.json(
-    'cluster',
-    'add',
-    'test',
-    '--bootstrap',
-    testBroker().plaintext,
-    '--governance-topic',
-    topic,
-    ...flags,
-  );
+  await cli.json(...addTestBrokerArgs(topic), ...flags);
   return { ...cli, topic };
 }
 

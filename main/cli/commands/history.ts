@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Decision } from '../../../shared/contract/governance.ts';
 import { formatValue, plural } from '../../../shared/format.ts';
-import { parseId } from '../../../shared/ids.ts';
+import { authorOf } from '../../../shared/ids.ts';
 import { ProblemError } from '../../../shared/problem.ts';
 import { checkSources, findEntity, fromCache, onCluster } from '../cache.ts';
 import { CLUSTER, typedName } from '../columns.ts';
@@ -13,13 +13,10 @@ function valueOf({ value, redacted }: Decision): string {
   return value === null ? '(cleared)' : formatValue(value);
 }
 
-const authorOf = (source: string): string =>
-  source.startsWith('headwater://user/') ? (parseId(source)?.name.slice('user/'.length) ?? source) : source;
-
 const DECISION_COLUMNS: Column<Decision>[] = [
   { header: 'ID', cell: ({ id }) => id },
   { header: 'TIME', cell: ({ time }) => time.replace(/\.\d+Z$/, 'Z') },
-  { header: 'BY', cell: ({ source }) => authorOf(source) },
+  { header: 'BY', cell: authorOf },
   { header: 'STATE', cell: ({ state }) => state },
   { header: 'FIELD', cell: ({ field }) => field },
   { header: 'VALUE', cell: valueOf },

@@ -3,6 +3,7 @@ import { catalogMethods, type Found } from '../../../shared/contract/catalog.ts'
 import type { Broker } from '../../../shared/contract/discovery.ts';
 import type { Output as Result } from '../../../shared/contract/index.ts';
 import { formatBytes } from '../../../shared/format.ts';
+import { formatAddress } from '../../engine/kafka/address.ts';
 import { checkSources, fromCache, statuses, type Source } from '../cache.ts';
 import * as table from '../columns.ts';
 import type { Column } from '../output.ts';
@@ -55,7 +56,7 @@ const BROKER_COLUMNS: Column<Broker>[] = [
   {
     header: 'ADDRESS',
     cell: ({ host, port }) =>
-      table.orUnknown(host, (name) => `${name.includes(':') ? `[${name}]` : name}:${port}`),
+      table.orUnknown(host === null || port === null ? null : { host, port }, formatAddress),
   },
   { header: 'RACK', cell: ({ rack }) => rack ?? table.NONE },
   table.figure('LEADERS', ({ leaders }) => leaders),

@@ -1,4 +1,4 @@
-import { PARTS, type Part, type PartStatus } from '../../../shared/contract/discovery.ts';
+import { isRefusal, PARTS, type Part, type PartStatus } from '../../../shared/contract/discovery.ts';
 import { plural } from '../../../shared/format.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import { fromJson, toJson, type Store } from '../store/store.ts';
@@ -69,7 +69,7 @@ export function saveParts({ store, connection, time }: CacheTarget, survey: Surv
 /** No broker answered. A part that was denied or off at the last contact keeps saying so. */
 export function saveUnreachable(store: Store, connection: number, problem: Problem): void {
   for (const { part, problem: earlier } of readParts(store, connection)) {
-    if (part !== 'topics' && ['denied', 'acls-off', 'unsupported'].includes(earlier?.code ?? '')) continue;
+    if (part !== 'topics' && isRefusal(earlier)) continue;
     savePart(store, connection, { part, state: 'failed', syncedAt: null, problem });
   }
 }

@@ -10,7 +10,14 @@ import { copiesOf, erase } from './erase.ts';
 import { sortableTime } from './events.ts';
 import { writeLedger } from './ledger.ts';
 import { markAllFailed } from './outbox.ts';
-import { decisionPresenter, fieldStates, IS_MISSING, undelivered, workspaceStatus } from './views.ts';
+import {
+  decisionPresenter,
+  fieldStates,
+  IS_MISSING,
+  readProblemOf,
+  undelivered,
+  workspaceStatus,
+} from './views.ts';
 
 const NEWEST_FIRST = 'ORDER BY time DESC, id DESC';
 const plain = ({ connection, ...entity }: ResolvedEntity) => entity;
@@ -65,9 +72,7 @@ export function governanceHandlers(context: Context, courier: Courier): Handlers
         'subject = @id AND field = @field AND live AND source = @author AND time >= @askedAt',
         { id: entity.id, field, author: context.author, askedAt },
       ).length > 0;
-    const readProblems = new Map(
-      distinct(entities).map((each) => [each.key, workspaceStatus(context, each).readProblem]),
-    );
+    const readProblems = new Map(distinct(entities).map((each) => [each.key, readProblemOf(context, each)]));
     const isBlind = ({ entity }: Edit) => Boolean(readProblems.get(entity.connection.key));
     // What looked like no change may be one after all, now that the topic has been read, or could not be.
     const late = wait

@@ -89,6 +89,15 @@ export function fieldStates(
   }));
 }
 
+/** Why the last read of a connection's governance topic failed. */
+export function readProblemOf({ store }: Context, { workspace }: Connection): Problem | null {
+  const row = store.get<{ problem: string | null }>(
+    'SELECT read_problem AS problem FROM workspaces WHERE id = @workspace',
+    { workspace },
+  );
+  return fromJson<Problem>(row?.problem ?? null);
+}
+
 export function workspaceStatus(context: Context, connection: Connection): WorkspaceStatus {
   const { store, connections } = context;
   const { workspace, governanceTopic: topic } = connection;
@@ -97,7 +106,6 @@ export function workspaceStatus(context: Context, connection: Connection): Works
     topic_exists: number | null;
     lost: WorkspaceStatus['lost'];
     read_at: string | null;
-    read_problem: string | null;
   }>('SELECT * FROM workspaces WHERE id = @workspace', { workspace });
   const waiting = Object.groupBy(undelivered(context, connection).values(), ({ state }) => state);
   const count = (from: string, where = 'TRUE') =>
@@ -112,7 +120,7 @@ export function workspaceStatus(context: Context, connection: Connection): Works
     topic,
     exists: row?.topic_exists == null ? null : row.topic_exists === 1,
     readAt: row?.read_at ?? null,
-    readProblem: fromJson<Problem>(row?.read_problem ?? null),
+    readProblem: readProblemOf(context, connection),
     publishProblem: (waiting.blocked ?? waiting.queued ?? waiting.local)?.[0]?.problem ?? null,
     // Once the topic has every decision again, whoever sent them, there is nothing left to say.
     lost: missing > 0 ? (row?.lost ?? null) : null,

@@ -12,18 +12,20 @@ const OPERATIONS = `UNKNOWN ANY ALL READ WRITE CREATE DELETE ALTER DESCRIBE CLUS
   ALTER_CONFIGS IDEMPOTENT_WRITE CREATE_TOKENS DESCRIBE_TOKENS TWO_PHASE_COMMIT`.split(/\s+/);
 const ANY = 1;
 
+export const EVERY_ACL = {
+  resourceType: ANY,
+  resourceName: null,
+  resourcePatternType: ANY,
+  principal: null,
+  host: null,
+  operation: ANY,
+  permissionType: ANY,
+} as const;
+
 const nameOf = (names: string[], code: number) => names[code] ?? `UNKNOWN_${code}`;
 
 export async function readAcls(client: KafkaClient): Promise<Omit<Acl, 'cluster'>[]> {
-  const { errorCode, resources } = await client.send('any', DescribeAcls, {
-    resourceType: ANY,
-    resourceName: null,
-    resourcePatternType: ANY,
-    principal: null,
-    host: null,
-    operation: ANY,
-    permissionType: ANY,
-  });
+  const { errorCode, resources } = await client.send('any', DescribeAcls, EVERY_ACL);
   if (errorCode === ErrorCode.SECURITY_DISABLED) {
     fail(
       'acls-off',

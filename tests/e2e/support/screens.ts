@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { testBroker, unique } from '../../support/broker.ts';
+import { addTestBrokerArgs, unique } from '../../support/broker.ts';
 import { sandboxConfig, type Laptop } from './app.ts';
 
 export const goTo = (page: Page, section: string) =>
@@ -25,16 +25,7 @@ export const addSandbox = (laptop: Laptop, name = 'shop', who: 'client' | 'viewe
   );
 
 export const addTestBroker = (laptop: Laptop, governanceTopic = unique('governance'), ...flags: string[]) =>
-  laptop.cli(
-    'cluster',
-    'add',
-    'test',
-    '--bootstrap',
-    testBroker().plaintext,
-    '--governance-topic',
-    governanceTopic,
-    ...flags,
-  );
+  laptop.cli(...addTestBrokerArgs(governanceTopic), ...flags);
 
 /** Types a value into the picker that a button opens. */
 export async function pick(page: Page, button: string | RegExp, value: string) {

@@ -1,6 +1,7 @@
 import type { Finding, Mode } from '../../../../shared/contract/clusters.ts';
 import { formatCount, plural } from '../../../../shared/format.ts';
 import { ProblemError, toProblem } from '../../../../shared/problem.ts';
+import { EVERY_ACL } from '../../kafka/access.ts';
 import { allows, clusterOperations, type Operation } from '../../kafka/authorized-operations.ts';
 import type { KafkaClient } from '../../kafka/client.ts';
 import { ErrorCode, kafkaProblem } from '../../kafka/codes.ts';
@@ -12,8 +13,6 @@ import {
   Metadata,
 } from '../../kafka/requests.ts';
 import { flawed, found } from './probe.ts';
-
-const ANY = 1;
 
 const lacking = (label: string, message: string, right: string): Finding =>
   flawed(label, 'warning', { message, remedy: `Needs ${right}.` });
@@ -116,15 +115,7 @@ export async function checkRights(
   topic: string,
   governanceHost: () => Host,
 ): Promise<Finding[]> {
-  const aclFilter = {
-    resourceType: ANY,
-    resourceName: topic,
-    resourcePatternType: ANY,
-    principal: null,
-    host: null,
-    operation: ANY,
-    permissionType: ANY,
-  } as const;
+  const aclFilter = { ...EVERY_ACL, resourceName: topic };
   const findings = await Promise.all([
     guarded('List topics', (label) => topicRights(client, label)),
     guarded('List groups', (label) => groupRights(client, label)),
