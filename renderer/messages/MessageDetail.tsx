@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import type { Message, Payload } from '../../shared/contract/messages.ts';
+import type { Message } from '../../shared/contract/messages.ts';
+import type { Payload } from '../../shared/contract/payload.ts';
 import { formatBytes, formatCount } from '../../shared/format.ts';
 import type { Reply } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
@@ -109,7 +110,7 @@ export function MessageDetail({ cluster, topic, row, side, onSide, onClose }: Me
   const [chosen, setChosen] = useState<Partial<Record<Side, View>>>({});
   const payload = record[side];
   const { format, note } = row[side];
-  const view = chosen[side] ?? (format === 'absent' ? 'text' : format);
+  const view = chosen[side] ?? (format === 'json' || format === 'hex' ? format : 'text');
   const views: View[] = [format, payload.format].includes('json') ? ['json', 'text', 'hex'] : ['text', 'hex'];
   const copied = () =>
     view !== 'hex' ? textOf(payload) : payload.format === 'hex' ? payload.text : hexOf(bytesOf(payload));

@@ -1,6 +1,6 @@
 import { ChevronDown, Pause, Play, RotateCw, SlidersHorizontal, Square } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import type { FormatChoice } from '../../shared/contract/messages.ts';
+import type { FormatChoice } from '../../shared/contract/payload.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Filter, Input, Segmented, Select, Switch } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';

@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useRef, type ReactNode } from 'react';
-import type { Payload } from '../../shared/contract/messages.ts';
+import type { Payload } from '../../shared/contract/payload.ts';
 import { formatCount } from '../../shared/format.ts';
 import { bytesOf, hexOf, jsonLines, textLines, textOf, visible } from './lines.ts';
 import { Highlighted } from './values.tsx';

@@ -1,4 +1,4 @@
-import type { Payload } from '../../shared/contract/messages.ts';
+import type { Payload } from '../../shared/contract/payload.ts';
 import { eachToken } from '../../shared/json-text.ts';
 
 /** Makes visible what would otherwise vanish, or reorder the text around it. Tabs stay. */

@@ -1,4 +1,5 @@
-import type { FormatChoice, ReadStart } from '../../shared/contract/messages.ts';
+import type { ReadStart } from '../../shared/contract/messages.ts';
+import type { FormatChoice } from '../../shared/contract/payload.ts';
 import { formatCount } from '../../shared/format.ts';
 import { parseTime } from '../../shared/parse-time.ts';
 import { fail } from '../../shared/problem.ts';

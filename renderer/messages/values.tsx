@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Message, Payload } from '../../shared/contract/messages.ts';
+import type { Message } from '../../shared/contract/messages.ts';
+import type { Payload } from '../../shared/contract/payload.ts';
 import { compactJson, eachToken } from '../../shared/json-text.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { visible } from './lines.ts';

@@ -1,29 +1,15 @@
 import { z } from 'zod';
 import { AnyCluster, Offset, ProblemSchema, Time, type Method } from './common.ts';
+import { FormatChoice, Payload } from './payload.ts';
 
-const Partition = z.number().int().min(0).max(0x7fffffff);
-const LogOffset = Offset.refine(
+export const Partition = z.number().int().min(0).max(0x7fffffff);
+export const LogOffset = Offset.refine(
   (text) => !/^\d+$/.test(text) || BigInt(text) < 2n ** 63n,
   'No offset is that large',
 );
 
-export const FORMAT_CHOICES = ['auto', 'json', 'text', 'hex'] as const;
-export const FormatChoice = z.enum(FORMAT_CHOICES);
-export type FormatChoice = z.infer<typeof FormatChoice>;
-
-/** A key, a value, or one side of a header. */
-export const Payload = z.object({
-  /** `absent` is null on the wire: a tombstone, or a record with no key. */
-  format: z.enum(['json', 'text', 'hex', 'absent']),
-  /** JSON and text as they were written, so that numbers stay exact; two digits a byte for hex. */
-  text: z.string(),
-  /** The size of the whole, also when `text` holds only its start. */
-  bytes: z.number(),
-  truncated: z.boolean(),
-  /** Why it is not shown as one might expect. */
-  note: z.string().optional(),
-});
-export type Payload = z.infer<typeof Payload>;
+export const Position = z.object({ partition: Partition, offset: Offset });
+export type Position = z.infer<typeof Position>;
 
 const Outcome = z.enum(['committed', 'aborted', 'open']);
 
@@ -50,7 +36,7 @@ export type Message = z.infer<typeof Message>;
 export const charsOf = ({ key, value, headers }: Message): number =>
   headers.reduce(
     (sum, header) => sum + header.key.text.length + header.value.text.length,
-    key.text.length + value.text.length,
+    key.text.length + value.text.length + (key.fields?.length ?? 0) + (value.fields?.length ?? 0),
   );
 
 export const ReadStart = z.discriminatedUnion('kind', [
@@ -64,22 +50,35 @@ export const ReadStart = z.discriminatedUnion('kind', [
 export type ReadStart = z.infer<typeof ReadStart>;
 
 /** `topic` is a name or a topic's id. */
-const TopicRef = AnyCluster.extend({ topic: z.string().min(1).max(2000) });
+export const TopicRef = AnyCluster.extend({ topic: z.string().min(1).max(2000) });
 
 const Presentation = z.object({
-  keyFormat: FormatChoice.default('auto'),
-  valueFormat: FormatChoice.default('auto'),
+  /** Without one, the format saved for the topic, and else `auto`. */
+  keyFormat: FormatChoice.optional(),
+  valueFormat: FormatChoice.optional(),
+  /** Show and search sensitive fields as they are. This is recorded in the activity log. */
+  reveal: z.boolean().default(false),
   /** Cut each key and value off at this size. Without it they are whole. */
   previewBytes: z.number().int().min(1).optional(),
 });
 export type Presentation = z.infer<typeof Presentation>;
 
+const Conditions = z.object({
+  /** Only records whose decoded value holds this text. */
+  contains: z.string().optional(),
+  /** `contains` also looks in the key and the headers. */
+  anywhere: z.boolean().default(false),
+  /** Only records for which this SQL expression is true. */
+  where: z.string().optional(),
+});
+
 export const ReadQuery = TopicRef.extend({
   start: ReadStart,
   follow: z.boolean().default(false),
   partitions: z.array(Partition).min(1).optional(),
-  /** Only records whose decoded value holds this text. */
-  contains: z.string().optional(),
+  ...Conditions.shape,
+  /** Only records with the same key as this one, byte for byte. */
+  sameKeyAs: Position.optional(),
   /** Also the records of aborted and open transactions. */
   aborted: z.boolean().default(false),
   /** Stop after this many. */
@@ -92,18 +91,28 @@ export const ReadQuery = TopicRef.extend({
 });
 export type ReadQuery = z.infer<typeof ReadQuery>;
 
-const Position = z.object({ partition: Partition, offset: Offset });
-
-export const ReadStatus = z.object({
-  /** `live` once a read that follows has passed the end that it started with. */
-  phase: z.enum(['reading', 'live', 'done']),
-  partitionCount: z.number(),
+const Progress = z.object({
   scannedRecords: z.number(),
+  /** After decompression. */
   scannedBytes: z.number(),
   /** The records sent or counted so far. */
   matched: z.number(),
   /** The share of the range's offsets read so far. A search for the last records may end before 1. */
   fraction: z.number(),
+  elapsedMs: z.number(),
+  /** At the pace so far. Null until there is one, and for a read whose end cannot be foreseen. */
+  remainingMs: z.number().nullable(),
+});
+export type Progress = z.infer<typeof Progress>;
+
+export const ReadStatus = Progress.extend({
+  /** `live` once a read that follows has passed the end that it started with. */
+  phase: z.enum(['reading', 'live', 'done']),
+  partitionCount: z.number(),
+  /** The fields that are masked, and so not searched. */
+  masked: z.array(z.string()),
+  /** Records that could not be decoded, so that a condition saw only their bytes. */
+  undecoded: z.number(),
   /** While following: how many offsets lie between the reader and the end, and where it stands. */
   behind: z.number().nullable(),
   positions: z.array(Position),
@@ -127,6 +136,43 @@ export const ReadUpdate = z.object({
   status: ReadStatus,
 });
 export type ReadUpdate = z.infer<typeof ReadUpdate>;
+
+export const SearchQuery = AnyCluster.extend({
+  /** Names, or patterns with `*` and `?`. Internal topics count only when named. With none, all topics. */
+  topics: z.array(z.string().min(1)).default([]),
+  /** Only topics with all these tags. */
+  tags: z.array(z.string().min(1)).default([]),
+  /** Without it, each topic is searched from its start. */
+  sinceMs: z.number().int().min(0).optional(),
+  ...Conditions.shape,
+  limit: z.number().int().min(1).optional(),
+  countOnly: z.boolean().default(false),
+  ...Presentation.shape,
+});
+export type SearchQuery = z.infer<typeof SearchQuery>;
+
+export const TopicMessage = Message.extend({ topic: z.string() });
+export type TopicMessage = z.infer<typeof TopicMessage>;
+
+export const SearchedTopic = z.object({
+  topic: z.string(),
+  /** `partial` was searched, with records missing; `failed` was not. `problem` says why. */
+  state: z.enum(['waiting', 'reading', 'done', 'partial', 'failed']),
+  matched: z.number(),
+  masked: z.array(z.string()),
+  undecoded: z.number(),
+  problem: ProblemSchema.nullable(),
+});
+export type SearchedTopic = z.infer<typeof SearchedTopic>;
+
+export const SearchUpdate = z.object({
+  /** As they are found: sort by time for a timeline. */
+  messages: z.array(TopicMessage),
+  /** The topics whose state changed. The first update lists them all. */
+  topics: z.array(SearchedTopic),
+  status: Progress.extend({ phase: z.enum(['reading', 'done']), limited: z.boolean() }),
+});
+export type SearchUpdate = z.infer<typeof SearchUpdate>;
 
 export const messageMethods = {
   /** One record, also of an aborted or open transaction. */

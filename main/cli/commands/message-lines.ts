@@ -1,4 +1,5 @@
-import type { Message, Payload } from '../../../shared/contract/messages.ts';
+import type { Message } from '../../../shared/contract/messages.ts';
+import type { Payload } from '../../../shared/contract/payload.ts';
 import { formatBytes } from '../../../shared/format.ts';
 import { compactJson } from '../../../shared/json-text.ts';
 import { printable } from '../output.ts';

@@ -1,12 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { once } from 'node:events';
-import {
-  FORMAT_CHOICES,
-  type FormatChoice,
-  type ReadStart,
-  type ReadStatus,
-  type ReadUpdate,
-} from '../../../shared/contract/messages.ts';
+import { type ReadStart, type ReadStatus, type ReadUpdate } from '../../../shared/contract/messages.ts';
+import { FORMAT_CHOICES, type FormatChoice } from '../../../shared/contract/payload.ts';
 import { formatBytes, plural } from '../../../shared/format.ts';
 import { parseTime } from '../../../shared/parse-time.ts';
 import { problem, type Problem } from '../../../shared/problem.ts';

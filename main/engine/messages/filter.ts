@@ -1,7 +1,7 @@
-import type { FormatChoice } from '../../../shared/contract/messages.ts';
+import type { FormatChoice } from '../../../shared/contract/payload.ts';
 import { compactJson, resolveEscapes } from '../../../shared/json-text.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
-import { detect } from './decode.ts';
+import { detect } from '../formats/plain.ts';
 
 export interface Filter {
   /** False only if no record stored anywhere in these bytes can match. A shortcut: it never changes a result. */

@@ -1,8 +1,12 @@
-import { charsOf, type Message, type ReadQuery, type ReadUpdate } from '../../../shared/contract/messages.ts';
+import { charsOf, type Message } from '../../../shared/contract/messages.ts';
 import { Cursor } from '../kafka/records/cursor.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import type { Topic } from '../kafka/records/topic.ts';
-import { toMessage } from './decode.ts';
+import { openDecoder, type FindSchema } from '../formats/decoder.ts';
+import { openMasker } from '../masking/masker.ts';
+import { openSelector } from '../sql/selection.ts';
+import type { Job, ScanUpdate } from './job.ts';
+import { RecordView } from './view.ts';
 import { readForward } from './forward.ts';
 import { findLast } from './last.ts';
 import { findRanges, type Range } from './ranges.ts';
@@ -44,30 +48,46 @@ async function* readRecords(
 }
 
 /** A read as updates of bounded size. Nothing is fetched or decoded ahead of what the caller takes. */
-export async function* read(topic: Topic, query: ReadQuery, signal: AbortSignal): AsyncGenerator<ReadUpdate> {
+export async function* read(
+  topic: Topic,
+  job: Job,
+  findSchema: FindSchema,
+  signal: AbortSignal,
+): AsyncGenerator<ScanUpdate> {
   const startedAtMs = Date.now();
+  const { query, product } = job;
+  const lens = {
+    topic: topic.name,
+    decoder: openDecoder(job.decoding, findSchema),
+    masker: job.masks && openMasker(job.masks),
+  };
+  const selector = job.selection && (await openSelector(job.selection));
   const found = await findRanges(topic, query, signal);
-  const reading = new Reading(topic, query, found, signal);
+  const reading = new Reading(topic, job, lens, selector, found, signal);
   const limit = query.limit ?? Infinity;
   let reported = { atMs: performance.now(), phase: reading.phase };
-  const report = (messages: Message[]) => {
+  const report = (messages: Message[], rest = {}) => {
     reported = { atMs: performance.now(), phase: reading.phase };
-    return reading.update(messages);
+    return { records: [], rows: [], ...reading.update(messages), ...rest };
   };
 
-  for await (const records of readRecords(reading, found.ranges, startedAtMs)) {
+  for await (const all of readRecords(reading, found.ranges, startedAtMs)) {
+    const records = all.slice(0, limit - reading.matched);
     let messages: Message[] = [];
     let chars = 0;
-    for (const record of records.slice(0, limit - reading.matched)) {
+    for (const record of records) {
       reading.matched++;
-      if (query.countOnly) continue;
-      const message = toMessage(record, query);
+      if (product !== 'messages') continue;
+      const message = new RecordView(record, lens).toMessage(query.previewBytes);
       chars += charsOf(message);
       if (messages.push(message) < UPDATE_MESSAGES && chars < UPDATE_CHARS) continue;
       yield report(messages);
       messages = [];
       chars = 0;
     }
+    if (product === 'records' && records.length > 0) yield report([], { records });
+    if (product === 'rows' && records.length > 0)
+      yield report([], { rows: selector?.project(records.map((each) => new RecordView(each, lens))) });
     const due = reading.phase !== reported.phase || performance.now() - reported.atMs > PROGRESS_MS;
     if (messages.length > 0 || reading.early.length > 0 || due) yield report(messages);
     reading.limited = reading.matched >= limit;

@@ -5,7 +5,9 @@ import type { RawRecord, Unreadable } from '../kafka/records/records.ts';
 import { TopicReader } from '../kafka/records/topic-reader.ts';
 import type { Topic } from '../kafka/records/topic.ts';
 import { markerOf } from '../kafka/records/transactions.ts';
-import { toMessage } from './decode.ts';
+import type { Selector } from '../sql/selection.ts';
+import type { Job } from './job.ts';
+import { RecordView, type Lens } from './view.ts';
 import { containsFilter } from './filter.ts';
 import type { Ranges } from './ranges.ts';
 import { scan, type Scanned, type ScanOptions } from './scan.ts';
@@ -39,6 +41,10 @@ export class Reading {
   /** Partitions that were given up. */
   readonly lost: Map<number, Problem>;
 
+  readonly #lens: Lens;
+  readonly #selector: Selector | null;
+  readonly #masked: string[];
+  readonly #startedAtMs = performance.now();
   readonly #scanOptions: ScanOptions;
   readonly #ends = new Map<number, { highWatermark: bigint; stableEnd: bigint; stableSinceMs: number }>();
   /** Partitions and producers with records that were found open. */
@@ -50,11 +56,21 @@ export class Reading {
   #scannedRecords = 0;
   #scannedBytes = 0;
 
-  constructor(topic: Topic, query: ReadQuery, { ranges, unavailable }: Ranges, signal: AbortSignal) {
-    this.query = query;
+  constructor(
+    topic: Topic,
+    job: Job,
+    lens: Lens,
+    selector: Selector | null,
+    { ranges, unavailable }: Ranges,
+    signal: AbortSignal,
+  ) {
+    const query = (this.query = job.query);
+    this.#lens = lens;
+    this.#selector = selector;
+    this.#masked = job.masks?.paths ?? [];
     this.signal = signal;
     this.lost = new Map(unavailable);
-    const filter = query.contains ? containsFilter(query.contains, query.valueFormat) : null;
+    const filter = query.contains ? containsFilter(query.contains, job.decoding.value.format) : null;
     this.#scanOptions = { filter, aborted: query.aborted };
     for (const { partition, highWatermark, end } of ranges)
       this.#ends.set(partition, { highWatermark, stableEnd: end, stableSinceMs: -Infinity });
@@ -76,6 +92,10 @@ export class Reading {
     const { partition } = cursor;
     const stepBytes = Math.min(MAX_STEP_BYTES, DECODED_BYTES / this.cursors.length);
     const found = scan(cursor, this.#scanOptions, stepBytes);
+    if (this.#selector)
+      found.matches = this.#selector
+        .select(found.matches.map((each) => new RecordView(each, this.#lens)))
+        .map(({ raw }) => raw);
     this.#scannedRecords += found.records;
     this.#scannedBytes += found.bytes;
     for (const each of found.unreadable) this.#addGap(unreadableProblem(partition, each));
@@ -100,7 +120,9 @@ export class Reading {
 
   /** Everything that has not been reported yet. */
   update(messages: ReadUpdate['messages']): ReadUpdate {
-    const early = this.early.splice(0).map((record) => toMessage(record, this.query));
+    const early = this.early
+      .splice(0)
+      .map((record) => new RecordView(record, this.#lens).toMessage(this.query.previewBytes));
     const update = { messages, early, gaps: this.#gaps, settled: this.#settled, status: this.#status() };
     this.#gaps = [];
     this.#settled = [];
@@ -132,6 +154,10 @@ export class Reading {
     );
     return {
       phase: this.phase,
+      masked: this.#masked,
+      undecoded: 0,
+      elapsedMs: performance.now() - this.#startedAtMs,
+      remainingMs: null,
       partitionCount: this.reader.topic.partitions.length,
       scannedRecords: this.#scannedRecords,
       scannedBytes: this.#scannedBytes,

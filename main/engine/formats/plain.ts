@@ -1,14 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import type { FormatChoice, Message, Payload, Presentation } from '../../../shared/contract/messages.ts';
+import type { FormatChoice, Payload } from '../../../shared/contract/payload.ts';
 import { jsonDepth } from '../../../shared/json-text.ts';
-import type { RawRecord } from '../kafka/records/records.ts';
 
 /** jq 1.6 stops at 256 levels, and one such record would end a whole pipeline. */
 const MAX_JSON_DEPTH = 200;
 /** V8's longest string has 2^29 characters; hex takes two for a byte, and JSON up to six. */
 const MAX_SHOWN_BYTES = 80 * 1024 * 1024;
-const MAX_DATE_MS = 8_640_000_000_000_000n;
-const PREVIEW_HEADER_BYTES = 32;
 
 type Detected = Pick<Payload, 'format' | 'note'> & { text?: string };
 
@@ -81,41 +78,4 @@ export function decodePayload(
       ? bytes.toString('hex', 0, shown)
       : (!truncated && whole) || bytes.toString('utf8', 0, shown);
   return { format, text, bytes: bytes.length, truncated, ...(note && { note }) };
-}
-
-/** A preview's headers share one allowance, so that thousands of them cannot make it large. */
-function decodeHeaders({ headers }: RawRecord, maxBytes = Infinity): Message['headers'] {
-  const decoded: Message['headers'] = [];
-  let room = maxBytes;
-  for (const { key, value } of headers) {
-    if (room <= 0) break;
-    decoded.push({
-      key: decodePayload(key, 'plain', maxBytes),
-      value: decodePayload(value, 'plain', maxBytes),
-    });
-    room -= PREVIEW_HEADER_BYTES + key.length + (value?.length ?? 0);
-  }
-  return decoded;
-}
-
-export function toMessage(
-  record: RawRecord,
-  { keyFormat, valueFormat, previewBytes }: Presentation,
-): Message {
-  const { timestampMs } = record;
-  const stamped = timestampMs !== -1n;
-  const datable = stamped && timestampMs <= MAX_DATE_MS && timestampMs >= -MAX_DATE_MS;
-  return {
-    partition: record.partition,
-    offset: String(record.offset),
-    timestamp: datable ? new Date(Number(timestampMs)).toISOString() : null,
-    timestampMs: stamped ? String(timestampMs) : null,
-    timestampType: stamped ? (record.logAppendTime ? 'log-append' : 'create') : null,
-    key: decodePayload(record.key, keyFormat, previewBytes),
-    value: decodePayload(record.value, valueFormat, previewBytes),
-    headers: decodeHeaders(record, previewBytes),
-    headerCount: record.headers.length,
-    producerId: record.producerId < 0n ? null : String(record.producerId),
-    transaction: record.transaction,
-  };
 }

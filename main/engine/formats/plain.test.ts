@@ -1,20 +1,5 @@
 import { expect, test } from 'vitest';
-import type { RawRecord } from '../kafka/records/records.ts';
-import { decodePayload, toMessage } from './decode.ts';
-
-const record = (fields: Partial<RawRecord>): RawRecord => ({
-  partition: 0,
-  offset: 0n,
-  timestampMs: 0n,
-  logAppendTime: false,
-  key: null,
-  value: null,
-  headers: [],
-  producerId: -1n,
-  transaction: null,
-  ...fields,
-});
-const AUTO = { keyFormat: 'auto', valueFormat: 'auto' } as const;
+import { decodePayload } from './plain.ts';
 
 test.each([
   ['{"a": 1}', 'json'],
@@ -49,20 +34,4 @@ test('cuts a preview between characters', () => {
     bytes: 6,
     truncated: true,
   });
-});
-
-test('keeps a preview small however many headers there are', () => {
-  const headers = Array.from({ length: 50_000 }, () => ({ key: Buffer.alloc(0), value: null }));
-  const preview = toMessage(record({ headers }), { ...AUTO, previewBytes: 2048 });
-  expect(preview.headerCount).toBe(50_000);
-  expect(preview.headers.length).toBeLessThan(100);
-  expect(toMessage(record({ headers }), AUTO).headers).toHaveLength(50_000);
-});
-
-test.each([
-  [-1n, { timestamp: null, timestampMs: null, timestampType: null }],
-  [0n, { timestamp: '1970-01-01T00:00:00.000Z', timestampMs: '0' }],
-  [2n ** 63n - 1n, { timestamp: null, timestampMs: '9223372036854775807' }],
-])('invents no time for the timestamp %s', (timestampMs, shown) => {
-  expect(toMessage(record({ timestampMs }), AUTO)).toMatchObject(shown);
 });

@@ -1,0 +1,122 @@
+import type { Message } from '../../../shared/contract/messages.ts';
+import { jsonOf, type Payload, type Side } from '../../../shared/contract/payload.ts';
+import type { Decoded, Decoder } from '../formats/decoder.ts';
+import { decodePayload } from '../formats/plain.ts';
+import type { RawRecord } from '../kafka/records/records.ts';
+import type { Masker } from '../masking/masker.ts';
+
+const MAX_DATE_MS = 8_640_000_000_000_000n;
+const PREVIEW_HEADER_BYTES = 32;
+
+/** How one read sees its topic's records. */
+export interface Lens {
+  topic: string;
+  decoder: Decoder;
+  /** Null when sensitive fields are revealed. */
+  masker: Masker | null;
+}
+
+/** Never cuts a character, or a byte's two digits, in half. */
+function cut(payload: Payload, maxChars: number): Payload {
+  const { format, text, fields } = payload;
+  const room = format === 'hex' ? 2 * maxChars : maxChars;
+  if (text.length <= room) return payload;
+  const start = (whole: string) => whole.slice(0, room).replace(/[\ud800-\udbff]$/, '');
+  return { ...payload, text: start(text), ...(fields && { fields: start(fields) }), truncated: true };
+}
+
+/** A record as its reader may see it: decoded and masked, each part when it is first asked for. */
+export class RecordView {
+  readonly raw: RawRecord;
+  readonly #lens: Lens;
+  #key: Decoded | undefined;
+  #value: Decoded | undefined;
+
+  constructor(raw: RawRecord, lens: Lens) {
+    this.raw = raw;
+    this.#lens = lens;
+  }
+
+  get topic(): string {
+    return this.#lens.topic;
+  }
+
+  /** Whether a part that was asked for could not be decoded. */
+  get failed(): boolean {
+    return (this.#key?.payload.error ?? this.#value?.payload.error) !== undefined;
+  }
+
+  /** Null when the record has none, or one that no calendar can show. */
+  get timestamp(): string | null {
+    const { timestampMs } = this.raw;
+    const datable = timestampMs !== -1n && timestampMs <= MAX_DATE_MS && timestampMs >= -MAX_DATE_MS;
+    return datable ? new Date(Number(timestampMs)).toISOString() : null;
+  }
+
+  payload(side: Side): Payload {
+    return this.#whole(side).payload;
+  }
+
+  /** The payload's structure, or undefined if it has none. Numbers are rounded: `jsonOf` has them exactly. */
+  parsed(side: Side): unknown {
+    const decoded = this.#whole(side);
+    const json = decoded.parsed === undefined && !decoded.payload.truncated && jsonOf(decoded.payload);
+    if (json) decoded.parsed = JSON.parse(json.startsWith('\ufeff') ? json.slice(1) : json);
+    return decoded.parsed;
+  }
+
+  /** A preview's headers share one allowance, so that thousands of them cannot make it large. */
+  headers(maxBytes = Infinity): Message['headers'] {
+    const decoded: Message['headers'] = [];
+    let room = maxBytes;
+    for (const header of this.raw.headers) {
+      if (room <= 0) break;
+      const value = decodePayload(header.value, 'plain', maxBytes);
+      decoded.push({
+        key: decodePayload(header.key, 'plain', maxBytes),
+        value: this.#lens.masker?.maskHeader(header.key.toString(), value) ?? value,
+      });
+      room -= PREVIEW_HEADER_BYTES + header.key.length + (header.value?.length ?? 0);
+    }
+    return decoded;
+  }
+
+  toMessage(previewBytes = Infinity): Message {
+    const { partition, offset, timestampMs, logAppendTime, headers, producerId, transaction } = this.raw;
+    const stamped = timestampMs !== -1n;
+    return {
+      partition,
+      offset: String(offset),
+      timestamp: this.timestamp,
+      timestampMs: stamped ? String(timestampMs) : null,
+      timestampType: stamped ? (logAppendTime ? 'log-append' : 'create') : null,
+      key: this.#preview('key', previewBytes),
+      value: this.#preview('value', previewBytes),
+      headers: this.headers(previewBytes),
+      headerCount: headers.length,
+      producerId: producerId < 0n ? null : String(producerId),
+      transaction,
+    };
+  }
+
+  #whole(side: Side): Decoded {
+    return side === 'key' ? (this.#key ??= this.#decode(side)) : (this.#value ??= this.#decode(side));
+  }
+
+  #decode(side: Side): Decoded {
+    const { decoder, masker } = this.#lens;
+    const decoded = decoder.decode(side, this.raw);
+    if (!masker?.covers(side, decoded.schema)) return decoded;
+    return { payload: masker.mask(side, decoded.payload, decoded.schema) };
+  }
+
+  #preview(side: Side, maxBytes: number): Payload {
+    if ((this.raw[side]?.length ?? 0) > maxBytes && !(side === 'key' ? this.#key : this.#value)) {
+      const { decoder, masker } = this.#lens;
+      const { payload, schema } = decoder.decode(side, this.raw, maxBytes);
+      // Masking needs the whole.
+      if (!masker?.covers(side, schema)) return cut(payload, maxBytes);
+    }
+    return cut(this.payload(side), maxBytes);
+  }
+}

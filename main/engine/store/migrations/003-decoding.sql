@@ -1,0 +1,1 @@
+-- How each topic is decoded

@@ -1,0 +1,1 @@
+-- Masking and the local activity log
