@@ -6,6 +6,7 @@ const shared = { server: { deps: { inline: [/@platformatic\/kafka/] } } };
 export default defineConfig({
   resolve: { alias },
   test: {
+    globalSetup: 'tests/support/build-setup.ts',
     projects: [
       {
         extends: true,
