@@ -1,16 +1,13 @@
+import { printable } from '../../shared/printable.ts';
 import type { Problem } from '../../shared/problem.ts';
+
+export { printable };
 
 export interface Column<Row> {
   header: string;
   cell: (row: Row) => string;
   right?: boolean;
 }
-
-/** Names and payloads come from other people: their control characters must not drive the terminal. */
-export const printable = (text: string): string =>
-  text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (char) =>
-    char === '\n' ? '\\n' : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 
 /** The escapes are JSON's own, so a script reads the text back unchanged. */
 const toJson = (value: unknown): string => printable(JSON.stringify(value));
