@@ -1,0 +1,1 @@
+export const ProduceButton = (_props: { cluster: string; topic: string }) => null;
