@@ -43,6 +43,7 @@ export default defineConfig({
             desktop: fromRoot('main/desktop/main.ts'),
             'engine-process': fromRoot('main/desktop/engine-process.ts'),
             cli: fromRoot('main/cli/start.ts'),
+            'scan-thread': fromRoot('main/engine/messages/threads/entry.ts'),
             // For the demo, which writes its sample metadata through the engine.
             engine: fromRoot('main/engine/index.ts'),
           },

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Method } from '../../shared/contract/common.ts';
 import type { EngineEvent } from '../../shared/contract/index.ts';
 import type { Connections } from './clusters/connections.ts';
+import type { ScanPool } from './messages/threads/pool.ts';
 import type { Store } from './store/store.ts';
 
 /** What every capability is given. */
@@ -9,6 +10,7 @@ export interface Context {
   dataDir: string;
   store: Store;
   connections: Connections;
+  scanners: ScanPool;
   /** The `source` of the governance events that this engine writes. */
   author: string;
   /** The time as an ISO 8601 string. */

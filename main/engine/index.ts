@@ -15,6 +15,7 @@ import { governanceHandlers } from './governance/methods.ts';
 import { lineageHandlers } from './lineage/methods.ts';
 import { logError } from './log.ts';
 import { messageHandlers, messageStreamHandlers } from './messages/methods.ts';
+import { ScanPool } from './messages/threads/pool.ts';
 import { Store } from './store/store.ts';
 
 export interface EngineOptions {
@@ -54,6 +55,7 @@ export function openEngine({
     dataDir,
     store,
     connections: new Connections(store),
+    scanners: new ScanPool(closing.signal),
     author: userSource(user || process.env.HEADWATER_USER || loginName()),
     now: () => new Date(clock()).toISOString(),
     emit: (event) => listeners.forEach((listener) => listener(event)),

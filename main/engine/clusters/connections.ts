@@ -1,7 +1,7 @@
 import { ClusterSettings, Security, type Changes, type Cluster } from '../../../shared/contract/clusters.ts';
 import { fail, problem, ProblemError, type Problem } from '../../../shared/problem.ts';
 import { parseAddress } from '../kafka/address.ts';
-import { KafkaClient } from '../kafka/client.ts';
+import { KafkaClient, type ClientOptions } from '../kafka/client.ts';
 import type { Store } from '../store/store.ts';
 import { resolveCredentials } from './credentials.ts';
 import { Vault } from './secrets/vault.ts';
@@ -166,13 +166,17 @@ export class Connections {
 
   /** A client with sockets of its own, for long polls and for work that closing must stop. */
   openClient(connection: Connection): KafkaClient {
+    return new KafkaClient(this.clientOptions(connection));
+  }
+
+  clientOptions(connection: Connection): Required<ClientOptions> {
     assertLive(connection);
-    return new KafkaClient({
+    return {
       bootstrap: connection.bootstrap.map(parseAddress),
       credentials: () => resolveCredentials(connection.security, this.vault),
       readOnly: connection.mode === 'read-only',
       onClusterId: (clusterId) => this.#pin(connection.key, clusterId),
-    });
+    };
   }
 
   /** The next request dials afresh. */

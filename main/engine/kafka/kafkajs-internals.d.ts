@@ -7,6 +7,7 @@ declare module 'kafkajs/src/network/connectionPool.js' {
   }
   export interface Connection {
     send(request: ProtocolRequest): Promise<unknown>;
+    chunks: Buffer[];
     processData(chunk: Buffer): void;
     requestQueue: { destroy(): void };
   }

@@ -7,6 +7,7 @@ import net from 'node:net';
 import tls from 'node:tls';
 import { ProblemError, STOPPED, type Problem } from '../../../shared/problem.ts';
 import { formatAddress, type Address } from './address.ts';
+import { readFrames } from './frames.ts';
 import {
   greetingProblem,
   hangUpProblem,
@@ -14,10 +15,13 @@ import {
   timeoutProblem,
   type LinkState,
 } from './link-problems.ts';
+import type { TlsSource } from './tls-source.ts';
 
 /** How to secure a connection, with its secrets resolved. Never stored or logged. */
 export interface Credentials {
   tls?: tls.ConnectionOptions;
+  /** What `tls` was made from, which unlike it can be sent to another thread. */
+  tlsSource?: TlsSource;
   hasClientCertificate?: boolean;
   sasl?: SASLOptions;
 }
@@ -26,6 +30,7 @@ export const CONNECT_TIMEOUT_MS = 8000;
 const REQUEST_TIMEOUT_MS = 30_000;
 const KEEP_ALIVE_MS = 30_000;
 const SASL_HANDSHAKE_KEY = 17;
+const GREETING_BYTES = 8;
 
 // kafkajs re-arms this timer with nothing pending, which costs 5% of a core per idle connection.
 const scheduleCheck = RequestQueue.prototype.scheduleCheckPendingRequests;
@@ -36,7 +41,7 @@ RequestQueue.prototype.scheduleCheckPendingRequests = function () {
 // kafkajs's own log lines may hold request bytes.
 const logger = loggers.createLogger({ level: 0, logCreator: () => () => {} });
 
-/** One socket to one broker. kafkajs does the framing and SASL; any failure ends the link for good. */
+/** One socket to one broker. kafkajs matches answers to requests and does SASL; any failure ends the link for good. */
 export class BrokerLink {
   readonly address: string;
   /** What the broker presented, once the TLS handshake is over. */
@@ -113,9 +118,10 @@ export class BrokerLink {
 
   #dial({ host, port }: Address, credentials: Credentials, onConnect: () => void): net.Socket {
     const servername = net.isIP(host) ? undefined : host;
+    const options = { host, port, onread: this.#readAnswers() };
     const socket = credentials.tls
-      ? tls.connect({ host, port, servername, ...credentials.tls })
-      : net.connect({ host, port });
+      ? tls.connect({ ...options, servername, ...credentials.tls })
+      : net.connect(options);
     socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MS);
     if (credentials.tls) socket.once('connect', () => (this.#state.phase = 'tls'));
     socket.once(credentials.tls ? 'secureConnect' : 'connect', () => {
@@ -124,7 +130,6 @@ export class BrokerLink {
       this.#state.phase = 'hello';
       onConnect();
     });
-    this.#checkGreeting(socket);
     // Deferred, so that a refused login is reported as that and not as the reset or hang-up which follows it.
     socket.on('error', (error) => {
       const end = () => this.#end(linkProblem(error, this.#state));
@@ -135,18 +140,25 @@ export class BrokerLink {
     return (this.#socket = socket);
   }
 
-  /** kafkajs would take any four bytes for a length, and then wait for ever or throw where nobody can catch it. */
-  #checkGreeting(socket: net.Socket): void {
+  /** Hands kafkajs whole answers, which it would otherwise gather in chunks and then copy. */
+  #readAnswers(): net.OnReadOpts {
+    const [connection] = this.#pool.pool;
     let greeting = Buffer.alloc(0);
-    const check = (chunk: Buffer) => {
-      greeting = Buffer.concat([greeting, chunk.subarray(0, 8)]);
-      const problem = greetingProblem(greeting, this.address);
-      if (problem || greeting.length >= 8) socket.off('data', check);
-      if (!problem) return;
-      this.#pool.pool[0].processData = () => {};
-      this.#end(problem);
-    };
-    socket.on('data', check);
+    return readFrames({
+      // Any four bytes pass for a size, and another kind of server would be waited on for ever.
+      inspect: (bytes) => {
+        if (greeting.length >= GREETING_BYTES) return;
+        greeting = Buffer.concat([greeting, bytes.subarray(0, GREETING_BYTES)]);
+        const problem = greetingProblem(greeting, this.address);
+        if (problem) throw new ProblemError(problem);
+      },
+      onFrame(frame) {
+        connection.processData(frame);
+        // It keeps the empty remainder, and would join the next answer to it.
+        connection.chunks = [];
+      },
+      onError: (error) => this.#end(linkProblem(error, this.#state)),
+    });
   }
 
   /** kafkajs drops the list of enabled mechanisms that comes with a refusal. */

@@ -1,44 +1,46 @@
-import type { FormatChoice } from '../../../shared/contract/payload.ts';
-import { compactJson, resolveEscapes } from '../../../shared/json-text.ts';
-import type { RawRecord } from '../kafka/records/records.ts';
-import { detect } from '../formats/plain.ts';
+import type { Decoder } from '../formats/decoder.ts';
+import type { Selector } from '../sql/selection.ts';
+import { containsTest } from './contains.ts';
+import type { Job } from './job.ts';
+import { keyShortcut, textShortcut, type Clue, type Shortcut } from './shortcut.ts';
+import type { RecordView } from './view.ts';
 
+/** All the conditions of one read. */
 export interface Filter {
-  /** False only if no record stored anywhere in these bytes can match. A shortcut: it never changes a result. */
-  mayMatch(bytes: Buffer): boolean;
-  matches(record: RawRecord): boolean;
+  /** The matches. This alone decides a result. */
+  select(records: RecordView[]): RecordView[];
+  shortcut: Shortcut | null;
 }
 
-const BACKSLASH = 0x5c;
+type Conditions = Pick<Job, 'selection' | 'key'> & { query: Pick<Job['query'], 'contains' | 'anywhere'> };
 
-/**
- * Matches the decoded value. JSON is searched with its escapes resolved and the space between tokens gone;
- * binary values for the text's UTF-8 bytes, and for the bytes that it spells if it is hex digits.
- */
-export function containsFilter(text: string, format: FormatChoice): Filter {
-  const utf8 = Buffer.from(text);
-  const spelled = /^(?:[0-9a-f]{2})+$/i.test(text) ? Buffer.from(text, 'hex') : null;
-  // As it would be pasted from an indented view.
-  const tight = text.replace(/" *: +/g, '":').replace(/,\s+"/g, ',"');
-  const mayJoinTokens = /[{}[\]:,]/.test(text);
+export const hasConditions = ({ query, selection, key }: Conditions): boolean =>
+  Boolean(query.contains) || selection !== null || key !== undefined;
 
-  const mayMatch = (bytes: Buffer) =>
-    mayJoinTokens ||
-    text.includes('\ufffd') ||
-    bytes.includes(utf8) ||
-    bytes.includes(BACKSLASH) ||
-    (spelled !== null && bytes.includes(spelled));
-
-  function matches({ value }: RawRecord): boolean {
-    if (value === null || !mayMatch(value)) return false;
-    const detected = detect(value, format);
-    if (detected.format === 'hex')
-      return value.includes(utf8) || (spelled !== null && value.includes(spelled));
-    const decoded = detected.text ?? value.toString();
-    if (detected.format !== 'json') return decoded.includes(text);
-    const plain = resolveEscapes(compactJson(decoded));
-    return plain.includes(text) || plain.includes(tight);
+export function openFilter(
+  conditions: Conditions,
+  decoder: Decoder,
+  selector: Selector | null,
+): Filter | null {
+  if (!hasConditions(conditions)) return null;
+  const {
+    query: { contains, anywhere },
+    selection,
+    key,
+  } = conditions;
+  const tests: ((record: RecordView) => boolean)[] = [];
+  const clues: Clue[] = [];
+  if (key !== undefined) tests.push(({ raw }) => (key && raw.key ? raw.key.equals(key) : key === raw.key));
+  if (contains) {
+    tests.push(containsTest(contains, anywhere));
+    clues.push({ texts: [contains], sides: anywhere ? ['value', 'key'] : ['value'] });
   }
-
-  return { mayMatch, matches };
+  for (const texts of selection?.pushdown.literals ?? []) clues.push({ texts, sides: ['value', 'key'] });
+  return {
+    select(records) {
+      const kept = tests.reduce((left, test) => left.filter(test), records);
+      return selector && kept.length > 0 ? selector.select(kept) : kept;
+    },
+    shortcut: key === undefined ? textShortcut(clues, decoder) : keyShortcut(key),
+  };
 }

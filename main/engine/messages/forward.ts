@@ -1,16 +1,15 @@
-import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { Cursor } from '../kafka/records/cursor.ts';
-import type { RawRecord } from '../kafka/records/records.ts';
-import { Lane, release } from './merge.ts';
+import { frontierOf, Lane, release } from './merge.ts';
 import type { Range } from './ranges.ts';
-import { DECODED_BYTES, WORTH_TELLING_MS, type Reading } from './reading.ts';
+import { DECODED_BYTES, WORTH_TELLING_MS, type Reading, type Released } from './reading.ts';
 import { timeOf } from './scan.ts';
+import type { RecordView } from './view.ts';
 
 const LIVE_WAIT_MS = 500;
 /** While any partition is behind, a long poll of the others would hold up their shared socket. */
 const BUSY_WAIT_MS = 20;
 
-class ForwardLane extends Lane<RawRecord> {
+class ForwardLane extends Lane<RecordView> {
   readonly cursor: Cursor;
   /** The offsets that were there when the read began. */
   readonly backlog: { from: bigint; end: bigint };
@@ -49,7 +48,7 @@ export async function* readForward(
   reading: Reading,
   ranges: Range[],
   late: Cursor[] | null,
-): AsyncGenerator<RawRecord[]> {
+): AsyncGenerator<Released> {
   const { reader, query, signal } = reading;
   const lanes = [
     ...ranges.map((range) => openLane(range, late !== null)),
@@ -71,23 +70,25 @@ export async function* readForward(
       if (lane.queue.length > 0 || lane.cursor.pending.length === 0 || heldBytes > 2 * DECODED_BYTES)
         continue;
       const { matches, bytes, lastTimeMs } = reading.scan(lane.cursor);
-      for (const record of matches) if (record.offset >= lane.backlog.from) lane.push(timeOf(record), record);
+      for (const record of matches)
+        if (record.raw.offset >= lane.backlog.from) lane.push(timeOf(record.raw), record);
       lane.pass(lastTimeMs);
       heldBytes += lane.heldBytes = bytes;
     }
     // Memory comes before order: with huge batches in many partitions, the merge lets go.
-    const ordered = !query.countOnly && heldBytes <= 2 * DECODED_BYTES;
-    const records = release(lanes, ordered ? lanes.filter((lane) => lane.awaited) : []);
+    const ordered = reading.job.ordered && heldBytes <= 2 * DECODED_BYTES;
+    const awaited = ordered ? lanes.filter((lane) => lane.awaited) : [];
+    const records = release(lanes, awaited);
 
     const remaining = lanes.reduce((sum, lane) => sum + lane.remaining, 0);
     if (total > 0) reading.fraction = 1 - remaining / total;
     if (late && !lanes.some((lane) => lane.awaited)) reading.phase = 'live';
     reading.noteLost();
-    yield records;
+    yield { records, mark: frontierOf(awaited) };
 
     const hungry = lanes.filter(({ queue }) => queue.length === 0).map(({ cursor }) => cursor);
     if (!late && hungry.length === lanes.length && hungry.every(({ done }) => done)) return;
-    if (hungry.some(({ pending }) => pending.length > 0)) await yieldToEvents();
-    else await reader.fill(hungry, reading.phase === 'live' ? LIVE_WAIT_MS : BUSY_WAIT_MS);
+    const waitMs = reading.phase === 'live' ? LIVE_WAIT_MS : BUSY_WAIT_MS;
+    await reader.fill(late ? hungry : reading.cursors, waitMs, hungry);
   }
 }

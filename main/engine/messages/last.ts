@@ -1,30 +1,26 @@
-import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { Cursor } from '../kafka/records/cursor.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import { Lane, release } from './merge.ts';
 import type { Range } from './ranges.ts';
-import { DECODED_BYTES, type Reading } from './reading.ts';
+import { DECODED_BYTES, type Reading, type Released } from './reading.ts';
 import { RECORD_OVERHEAD_BYTES, timeOf } from './scan.ts';
+import { RecordView } from './view.ts';
 
 /** Where a matching record is. The record itself is kept only while all of them fit in memory. */
 interface Found {
   partition: number;
   offset: bigint;
   timeMs: number | null;
-  record: RawRecord | undefined;
+  record: RecordView | undefined;
 }
 
 /** The matches that all partitions' windows together may hold. */
 const MAX_FOUND = 400_000;
 const MIN_WINDOW = 8;
 
-const sizeOf = ({ key, value, headers }: RawRecord) =>
-  headers.reduce(
-    (sum, header) => sum + RECORD_OVERHEAD_BYTES + header.key.length + (header.value?.length ?? 0),
-    RECORD_OVERHEAD_BYTES + (key?.length ?? 0) + (value?.length ?? 0),
-  );
+const sizeOf = ({ raw, size }: RecordView) => size + RECORD_OVERHEAD_BYTES * (1 + raw.headers.length);
 
-/** Its own bytes, so that it does not keep a whole Fetch answer alive. */
+/** Its own bytes, so that it does not keep a whole batch alive. */
 const detach = (record: RawRecord): RawRecord => ({
   ...record,
   key: record.key && Buffer.from(record.key),
@@ -86,7 +82,7 @@ export async function* findLast(
   reading: Reading,
   ranges: Range[],
   count: number,
-): AsyncGenerator<RawRecord[], { records: RawRecord[] } | { ranges: Range[] }> {
+): AsyncGenerator<Released, { records: RecordView[] } | { ranges: Range[] }> {
   const maxWidth = Math.max(MIN_WINDOW, Math.floor(MAX_FOUND / ranges.length));
   const width = Math.min(maxWidth, Math.max(MIN_WINDOW, Math.ceil(count / ranges.length) + 1));
   const lanes = ranges.map((range) => new BackwardLane(range, width));
@@ -94,13 +90,13 @@ export async function* findLast(
     lanes.reduce((sum, lane) => sum + Math.max(0, Number(lane.range.end - low(lane))), 0);
   const total = offsetsAbove(({ range }) => range.from);
   const starts = new Map<number, bigint>();
-  let newestFirst: RawRecord[] | null = [];
+  let newestFirst: RecordView[] | null = [];
   let keptBytes = 0;
   let wanted = count;
 
-  function keep(record: RawRecord): RawRecord | undefined {
+  function keep(record: RecordView): RecordView | undefined {
     keptBytes += sizeOf(record);
-    return keptBytes <= DECODED_BYTES ? detach(record) : undefined;
+    return keptBytes <= DECODED_BYTES ? new RecordView(detach(record.raw), reading.lens) : undefined;
   }
 
   while (wanted > 0 && lanes.some((lane) => !lane.exhausted || lane.queue.length > 0)) {
@@ -109,8 +105,7 @@ export async function* findLast(
       if (!lane.window && !lane.exhausted && lane.queue.length === 0) lane.openWindow();
     const windows = lanes.flatMap(({ window }) => window ?? []);
     reading.cursors = windows.map(({ cursor }) => cursor);
-    if (reading.cursors.some(({ pending }) => pending.length > 0)) await yieldToEvents();
-    else if (windows.length > 0) await reading.reader.fill(reading.cursors, 0);
+    if (windows.length > 0) await reading.reader.fill(reading.cursors, 0);
 
     for (const window of windows) {
       const { matches, firstTimeMs } = reading.scan(window.cursor);
@@ -120,8 +115,8 @@ export async function* findLast(
       for (const { record } of window.found.splice(0, window.found.length + newest.length - wanted))
         keptBytes -= record ? sizeOf(record) : 0;
       for (const record of newest) {
-        const { partition, offset } = record;
-        window.found.push({ partition, offset, timeMs: timeOf(record), record: keep(record) });
+        const { partition, offset } = record.raw;
+        window.found.push({ partition, offset, timeMs: timeOf(record.raw), record: keep(record) });
       }
     }
     reading.noteLost();
@@ -136,10 +131,8 @@ export async function* findLast(
         if (reading.query.early) reading.early.push(record);
       } else newestFirst = null;
     }
-    reading.fraction = reading.query.contains
-      ? offsetsAbove(({ floor }) => floor) / total
-      : 1 - wanted / count;
-    yield [];
+    reading.fraction = reading.filtered ? offsetsAbove(({ floor }) => floor) / total : 1 - wanted / count;
+    yield { records: [], mark: -Infinity };
   }
   reading.cursors = [];
   reading.early.length = 0;

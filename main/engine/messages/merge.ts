@@ -17,9 +17,13 @@ export class Lane<Item> {
   }
 }
 
+/** Nothing that these lanes are yet to give ranks lower. */
+export const frontierOf = (lanes: Lane<unknown>[]): number =>
+  lanes.reduce((lowest, { mark }) => Math.min(lowest, mark), Infinity);
+
 /** Takes, in order, the items that nothing still to come from the `awaited` lanes could precede. */
 export function release<Item>(lanes: Lane<Item>[], awaited: Lane<Item>[]): Item[] {
-  const frontier = awaited.reduce((lowest, { mark }) => Math.min(lowest, mark), Infinity);
+  const frontier = frontierOf(awaited);
   const released = lanes.flatMap(({ queue }) => {
     const held = queue.findIndex(({ rank }) => rank > frontier);
     return queue.splice(0, held < 0 ? queue.length : held);

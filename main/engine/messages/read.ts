@@ -1,20 +1,22 @@
-import { charsOf, type Message } from '../../../shared/contract/messages.ts';
-import { Cursor } from '../kafka/records/cursor.ts';
-import type { RawRecord } from '../kafka/records/records.ts';
-import type { Topic } from '../kafka/records/topic.ts';
 import { openDecoder, type FindSchema } from '../formats/decoder.ts';
+import { Cursor } from '../kafka/records/cursor.ts';
+import type { Topic } from '../kafka/records/topic.ts';
 import { openMasker } from '../masking/masker.ts';
 import { openSelector } from '../sql/selection.ts';
-import type { Job, ScanUpdate } from './job.ts';
-import { RecordView } from './view.ts';
+import { openFilter } from './filter.ts';
 import { readForward } from './forward.ts';
+import type { Item, Job, Portion } from './job.ts';
 import { findLast } from './last.ts';
-import { findRanges, type Range } from './ranges.ts';
-import { Reading } from './reading.ts';
+import { deal, findRanges, offsetsIn, type Range, type Ranges } from './ranges.ts';
+import { Reading, type Released } from './reading.ts';
+import { timeOf } from './scan.ts';
+import type { RecordView } from './view.ts';
 
-const UPDATE_MESSAGES = 1000;
-const UPDATE_CHARS = 1024 * 1024;
-const PROGRESS_MS = 200;
+const PORTION_ITEMS = 1000;
+const PORTION_BYTES = 1024 * 1024;
+const PROGRESS_MS = 100;
+/** Fewer are read before another thread has connected. */
+const OFFSETS_WORTH_A_THREAD = 25_000;
 
 /** Cursors for the partitions that did not answer in time, so that a live read picks them up when they do. */
 function lateCursors({ lost, query: { start } }: Reading, startedAtMs: number): Cursor[] {
@@ -29,16 +31,12 @@ function lateCursors({ lost, query: { start } }: Reading, startedAtMs: number): 
   return cursors;
 }
 
-async function* readRecords(
-  reading: Reading,
-  all: Range[],
-  startedAtMs: number,
-): AsyncGenerator<RawRecord[]> {
+async function* readRecords(reading: Reading, all: Range[], startedAtMs: number): AsyncGenerator<Released> {
   const { start, follow } = reading.query;
   let ranges = all;
   if (start.kind === 'last') {
     const last = yield* findLast(reading, all, start.count);
-    if ('records' in last) yield last.records;
+    if ('records' in last) yield { records: last.records, mark: -Infinity };
     else yield* readForward(reading, last.ranges, null);
     if (!follow) return;
     for (const { partition } of all) reading.lost.delete(partition);
@@ -47,13 +45,32 @@ async function* readRecords(
   yield* readForward(reading, ranges, follow ? lateCursors(reading, startedAtMs) : null);
 }
 
-/** A read as updates of bounded size. Nothing is fetched or decoded ahead of what the caller takes. */
+/** Runs of records small enough to send at once. */
+function* inPortions(records: RecordView[]): Generator<RecordView[]> {
+  let [start, bytes] = [0, 0];
+  for (const [index, { size }] of records.entries()) {
+    bytes += size;
+    if (index + 1 < records.length && index + 1 - start < PORTION_ITEMS && bytes < PORTION_BYTES) continue;
+    yield records.slice(start, index + 1);
+    [start, bytes] = [index + 1, 0];
+  }
+}
+
+async function findShare(topic: Topic, job: Job, signal: AbortSignal): Promise<Ranges & { left: Range[][] }> {
+  if (job.ranges) return { ranges: job.ranges, unavailable: new Map(), left: [] };
+  const { ranges, unavailable } = await findRanges(topic, job.query, job.selection?.pushdown, signal);
+  const threads = Math.min(job.threads, Math.ceil(offsetsIn(ranges) / OFFSETS_WORTH_A_THREAD));
+  const [kept = [], ...left] = threads > 1 ? deal(ranges, threads) : [ranges];
+  return { ranges: kept, unavailable, left };
+}
+
+/** One thread's part in a read, in portions of bounded size. Little is fetched ahead of what the caller takes. */
 export async function* read(
   topic: Topic,
   job: Job,
   findSchema: FindSchema,
   signal: AbortSignal,
-): AsyncGenerator<ScanUpdate> {
+): AsyncGenerator<Portion> {
   const startedAtMs = Date.now();
   const { query, product } = job;
   const lens = {
@@ -61,38 +78,49 @@ export async function* read(
     decoder: openDecoder(job.decoding, findSchema),
     masker: job.masks && openMasker(job.masks),
   };
-  const selector = job.selection && (await openSelector(job.selection));
-  const found = await findRanges(topic, query, signal);
-  const reading = new Reading(topic, job, lens, selector, found, signal);
-  const limit = query.limit ?? Infinity;
-  let reported = { atMs: performance.now(), phase: reading.phase };
-  const report = (messages: Message[], rest = {}) => {
-    reported = { atMs: performance.now(), phase: reading.phase };
-    return { records: [], rows: [], ...reading.update(messages), ...rest };
-  };
+  const [share, selector] = await Promise.all([
+    findShare(topic, job, signal),
+    job.selection && openSelector(job.selection),
+  ]);
+  const reading = new Reading(
+    topic,
+    job,
+    { lens, filter: openFilter(job, lens.decoder, selector) },
+    share,
+    signal,
+  );
 
-  for await (const all of readRecords(reading, found.ranges, startedAtMs)) {
+  function itemsOf(records: RecordView[]): Item[] {
+    if (product === 'rows') return selector?.project(records) ?? [];
+    return records.map((record) =>
+      product === 'records' ? record.raw : record.toMessage(query.previewBytes),
+    );
+  }
+
+  let reported = { atMs: performance.now(), phase: reading.phase };
+  function portion(records: RecordView[], mark = -Infinity): Portion {
+    const failedBefore = records.filter(({ failed }) => failed).length;
+    const items = records.length > 0 ? itemsOf(records) : [];
+    if (product === 'rows') reading.undecoded += records.filter(({ failed }) => failed).length - failedBefore;
+    reading.matched += records.length;
+    reported = { atMs: performance.now(), phase: reading.phase };
+    return { items, times: records.map(({ raw }) => timeOf(raw)), mark, ...reading.report() };
+  }
+
+  if (share.left.length > 0)
+    yield { ...portion([]), sharing: { kept: offsetsIn(share.ranges), left: share.left } };
+  const limit = query.limit ?? Infinity;
+  for await (const { records: all, mark } of readRecords(reading, share.ranges, startedAtMs)) {
     const records = all.slice(0, limit - reading.matched);
-    let messages: Message[] = [];
-    let chars = 0;
-    for (const record of records) {
-      reading.matched++;
-      if (product !== 'messages') continue;
-      const message = new RecordView(record, lens).toMessage(query.previewBytes);
-      chars += charsOf(message);
-      if (messages.push(message) < UPDATE_MESSAGES && chars < UPDATE_CHARS) continue;
-      yield report(messages);
-      messages = [];
-      chars = 0;
-    }
-    if (product === 'records' && records.length > 0) yield report([], { records });
-    if (product === 'rows' && records.length > 0)
-      yield report([], { rows: selector?.project(records.map((each) => new RecordView(each, lens))) });
+    if (product === 'count') reading.matched += records.length;
+    else
+      for (const run of inPortions(records))
+        yield portion(run, run.at(-1) === records.at(-1) ? mark : -Infinity);
     const due = reading.phase !== reported.phase || performance.now() - reported.atMs > PROGRESS_MS;
-    if (messages.length > 0 || reading.early.length > 0 || due) yield report(messages);
+    if (reading.early.length > 0 || due) yield portion([], mark);
     reading.limited = reading.matched >= limit;
     if (reading.limited) break;
   }
   reading.phase = 'done';
-  yield report([]);
+  yield portion([], Infinity);
 }

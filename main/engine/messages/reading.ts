@@ -1,16 +1,15 @@
 import type { ReadQuery, ReadStatus, ReadUpdate } from '../../../shared/contract/messages.ts';
 import { problem, type Problem } from '../../../shared/problem.ts';
 import type { Cursor } from '../kafka/records/cursor.ts';
-import type { RawRecord, Unreadable } from '../kafka/records/records.ts';
+import type { Unreadable } from '../kafka/records/records.ts';
 import { TopicReader } from '../kafka/records/topic-reader.ts';
 import type { Topic } from '../kafka/records/topic.ts';
 import { markerOf } from '../kafka/records/transactions.ts';
-import type { Selector } from '../sql/selection.ts';
-import type { Job } from './job.ts';
-import { RecordView, type Lens } from './view.ts';
-import { containsFilter } from './filter.ts';
+import type { Filter } from './filter.ts';
+import type { Job, Report } from './job.ts';
 import type { Ranges } from './ranges.ts';
 import { scan, type Scanned, type ScanOptions } from './scan.ts';
+import type { Lens, RecordView } from './view.ts';
 
 /** Leader moves and most transactions are over sooner than this, and not worth a word. */
 export const WORTH_TELLING_MS = 2000;
@@ -25,26 +24,32 @@ const unreadableProblem = (partition: number, { firstOffset, lastOffset, reason 
     "That batch was skipped. Kafka's kafka-dump-log tool can inspect it on the broker.",
   );
 
+/** Matches in their final order. None that is yet to come has a time before `mark`. */
+export interface Released {
+  records: RecordView[];
+  mark: number;
+}
+
 /** One read in progress: what its phases share, and what they have to report. */
 export class Reading {
+  readonly job: Job;
   readonly query: ReadQuery;
+  readonly lens: Lens;
+  readonly filtered: boolean;
   readonly reader: TopicReader;
   readonly signal: AbortSignal;
   phase: ReadStatus['phase'] = 'reading';
   fraction = 0;
   matched = 0;
+  undecoded = 0;
   limited = false;
   /** The cursors that the current phase moves. */
   cursors: Cursor[] = [];
   /** Found by the search for the last records since the last update. */
-  readonly early: RawRecord[] = [];
+  readonly early: RecordView[] = [];
   /** Partitions that were given up. */
   readonly lost: Map<number, Problem>;
 
-  readonly #lens: Lens;
-  readonly #selector: Selector | null;
-  readonly #masked: string[];
-  readonly #startedAtMs = performance.now();
   readonly #scanOptions: ScanOptions;
   readonly #ends = new Map<number, { highWatermark: bigint; stableEnd: bigint; stableSinceMs: number }>();
   /** Partitions and producers with records that were found open. */
@@ -59,19 +64,19 @@ export class Reading {
   constructor(
     topic: Topic,
     job: Job,
-    lens: Lens,
-    selector: Selector | null,
+    { lens, filter }: { lens: Lens; filter: Filter | null },
     { ranges, unavailable }: Ranges,
     signal: AbortSignal,
   ) {
-    const query = (this.query = job.query);
-    this.#lens = lens;
-    this.#selector = selector;
-    this.#masked = job.masks?.paths ?? [];
+    const { query } = job;
+    this.job = job;
+    this.query = query;
+    this.lens = lens;
+    this.filtered = filter !== null;
     this.signal = signal;
     this.lost = new Map(unavailable);
-    const filter = query.contains ? containsFilter(query.contains, job.decoding.value.format) : null;
-    this.#scanOptions = { filter, aborted: query.aborted };
+    const countOnly = job.product === 'count' && query.start.kind !== 'last' && !query.follow && !query.limit;
+    this.#scanOptions = { lens, filter, aborted: query.aborted, countOnly };
     for (const { partition, highWatermark, end } of ranges)
       this.#ends.set(partition, { highWatermark, stableEnd: end, stableSinceMs: -Infinity });
     this.reader = new TopicReader(topic, {
@@ -92,10 +97,8 @@ export class Reading {
     const { partition } = cursor;
     const stepBytes = Math.min(MAX_STEP_BYTES, DECODED_BYTES / this.cursors.length);
     const found = scan(cursor, this.#scanOptions, stepBytes);
-    if (this.#selector)
-      found.matches = this.#selector
-        .select(found.matches.map((each) => new RecordView(each, this.#lens)))
-        .map(({ raw }) => raw);
+    this.matched += found.counted;
+    this.undecoded += found.undecoded;
     this.#scannedRecords += found.records;
     this.#scannedBytes += found.bytes;
     for (const each of found.unreadable) this.#addGap(unreadableProblem(partition, each));
@@ -106,8 +109,8 @@ export class Reading {
         if (outcome && this.#open.delete(`${partition}/${producerId}`))
           this.#settled.push({ partition, offset: String(marker.firstOffset), producerId, outcome });
       }
-      for (const { transaction, producerId } of found.matches)
-        if (transaction === 'open') this.#open.add(`${partition}/${producerId}`);
+      for (const { raw } of found.matches)
+        if (raw.transaction === 'open') this.#open.add(`${partition}/${raw.producerId}`);
     }
     return found;
   }
@@ -119,11 +122,9 @@ export class Reading {
   }
 
   /** Everything that has not been reported yet. */
-  update(messages: ReadUpdate['messages']): ReadUpdate {
-    const early = this.early
-      .splice(0)
-      .map((record) => new RecordView(record, this.#lens).toMessage(this.query.previewBytes));
-    const update = { messages, early, gaps: this.#gaps, settled: this.#settled, status: this.#status() };
+  report(): Report {
+    const early = this.early.splice(0).map((record) => record.toMessage(this.query.previewBytes));
+    const update = { early, gaps: this.#gaps, settled: this.#settled, status: this.#status() };
     this.#gaps = [];
     this.#settled = [];
     return update;
@@ -135,7 +136,7 @@ export class Reading {
     this.#gaps.push(gap);
   }
 
-  #status(): ReadStatus {
+  #status(): Report['status'] {
     const longAgoMs = performance.now() - WORTH_TELLING_MS;
     const unavailable = new Map(this.lost);
     for (const { partition, trouble } of this.cursors)
@@ -154,10 +155,7 @@ export class Reading {
     );
     return {
       phase: this.phase,
-      masked: this.#masked,
-      undecoded: 0,
-      elapsedMs: performance.now() - this.#startedAtMs,
-      remainingMs: null,
+      undecoded: this.undecoded,
       partitionCount: this.reader.topic.partitions.length,
       scannedRecords: this.#scannedRecords,
       scannedBytes: this.#scannedBytes,

@@ -6,16 +6,18 @@ import {
   type Presentation,
   type TopicRef,
 } from '../../../shared/contract/messages.ts';
-import { fail, problem, ProblemError } from '../../../shared/problem.ts';
+import { fail, ProblemError } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import { planDecoding } from '../formats/plan.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
-import { Topic } from '../kafka/records/topic.ts';
 import { planMasks } from '../masking/plan.ts';
-import { planWhere, type SelectionPlan } from '../sql/selection.ts';
+import { planWhere, type SelectionPlan, type SqlValue } from '../sql/selection.ts';
+import { gather } from './gather.ts';
 import type { Job, Product, ScanUpdate } from './job.ts';
 import { failOnCluster, locate } from './locate.ts';
-import { read } from './read.ts';
+import { startPace } from './pace.ts';
+import { connectThread } from './threads/connect.ts';
+import { THREADS_FOR_A_SCAN } from './threads/pool.ts';
 
 export interface ScanOptions {
   /**
@@ -29,9 +31,23 @@ export interface ScanOptions {
   ordered?: boolean;
   /** For the activity log, if the query reveals masked fields. */
   purpose?: string;
+  /** At most. By default one for each core. */
+  threads?: number;
 }
 
-/** Reads one topic. Nothing is fetched or decoded far ahead of what the caller takes. */
+const BRIEF_READ_RECORDS = 10_000;
+
+const asBuffer = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buffer, byteOffset, length);
+
+/** A Buffer arrives from another thread as a plain Uint8Array. */
+const withBuffers = (record: RawRecord): RawRecord => ({
+  ...record,
+  key: record.key && asBuffer(record.key),
+  value: record.value && asBuffer(record.value),
+  headers: record.headers.map(({ key, value }) => ({ key: asBuffer(key), value: value && asBuffer(value) })),
+});
+
+/** Reads one topic, off this thread. Nothing is fetched or decoded far ahead of what the caller takes. */
 export async function* scanTopic(
   context: Context,
   input: z.input<typeof ReadQuery>,
@@ -42,7 +58,22 @@ export async function* scanTopic(
   const { connection, name, clusterId } = locate(context, query);
   const { product = query.countOnly ? 'count' : 'messages', purpose = 'messages' } = options;
   const { cluster, topic, sameKeyAs } = query;
+  const { follow, start } = query;
+  const searching = query.contains || query.where || sameKeyAs || options.selection;
+  const brief = !searching && query.limit !== undefined && query.limit <= BRIEF_READ_RECORDS;
+  const threads = follow || start.kind === 'last' || brief ? 1 : (options.threads ?? THREADS_FOR_A_SCAN);
+  const pace = startPace();
+  // Before anything is planned: a recording has no brokers to read from.
+  const [brokers, questions] = connectThread(context, connection, signal);
+  context.scanners.warm(threads);
+  if (
+    clusterId !== null &&
+    (await context.connections.client(connection).metadata([])).clusterId !== clusterId
+  )
+    failOnCluster(clusterId);
   const job: Job = {
+    topic: name,
+    threads,
     query,
     product,
     ordered: options.ordered ?? product !== 'count',
@@ -51,19 +82,20 @@ export async function* scanTopic(
     masks: await planMasks(context, connection, name, { reveal: query.reveal, purpose }),
     key: sameKeyAs && (await getRecord(context, { cluster, topic, ...sameKeyAs }, signal)).key,
   };
-  const client = context.connections.openClient(connection);
-  const close = () => client.close();
-  signal.addEventListener('abort', close);
-  try {
-    if (clusterId !== null && (await client.metadata([])).clusterId !== clusterId) failOnCluster(clusterId);
-    const findSchema = () => ({
-      ok: false as const,
-      problem: problem('no-registry', 'No registry.', 'Add one.'),
-    });
-    yield* read(await Topic.open(client, name), job, findSchema, signal);
-  } finally {
-    signal.removeEventListener('abort', close);
-    close();
+  const run = (part: Job, partSignal: AbortSignal) =>
+    context.scanners.run(part, brokers, questions, partSignal);
+  for await (const { items, status, ...report } of gather(job, run, signal)) {
+    yield {
+      ...report,
+      messages: product === 'messages' ? (items as Message[]) : [],
+      records: product === 'records' ? (items as RawRecord[]).map(withBuffers) : [],
+      rows: product === 'rows' ? (items as SqlValue[][]) : [],
+      status: {
+        ...status,
+        ...pace(status.fraction, status.phase === 'reading'),
+        masked: job.masks?.paths ?? [],
+      },
+    };
   }
 }
 

@@ -6,7 +6,7 @@ import type { RawRecord } from '../kafka/records/records.ts';
 import type { Masker } from '../masking/masker.ts';
 
 const MAX_DATE_MS = 8_640_000_000_000_000n;
-const PREVIEW_HEADER_BYTES = 32;
+const HEADER_OVERHEAD_BYTES = 32;
 
 /** How one read sees its topic's records. */
 export interface Lens {
@@ -39,6 +39,15 @@ export class RecordView {
 
   get topic(): string {
     return this.#lens.topic;
+  }
+
+  /** Its bytes on the wire, near enough. */
+  get size(): number {
+    const { key, value, headers } = this.raw;
+    let size = (key?.length ?? 0) + (value?.length ?? 0);
+    for (const header of headers)
+      size += HEADER_OVERHEAD_BYTES + header.key.length + (header.value?.length ?? 0);
+    return size;
   }
 
   /** Whether a part that was asked for could not be decoded. */
@@ -76,7 +85,7 @@ export class RecordView {
         key: decodePayload(header.key, 'plain', maxBytes),
         value: this.#lens.masker?.maskHeader(header.key.toString(), value) ?? value,
       });
-      room -= PREVIEW_HEADER_BYTES + header.key.length + (header.value?.length ?? 0);
+      room -= HEADER_OVERHEAD_BYTES + header.key.length + (header.value?.length ?? 0);
     }
     return decoded;
   }

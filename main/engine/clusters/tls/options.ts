@@ -3,6 +3,7 @@ import tls from 'node:tls';
 import type { Tls } from '../../../../shared/contract/clusters.ts';
 import { fail } from '../../../../shared/problem.ts';
 import type { Credentials } from '../../kafka/link.ts';
+import { tlsOptions } from '../../kafka/tls-source.ts';
 import { openMaterial, type Material } from './material.ts';
 
 export interface TlsInputs {
@@ -16,7 +17,10 @@ export interface TlsInputs {
 
 const MAX_CACHED_CONTEXTS = 32;
 /** By a digest of the inputs. Opening a store and loading the roots is slow, and each new socket needs them. */
-const contexts = new Map<string, { secureContext: tls.SecureContext; own: X509Certificate | undefined }>();
+const contexts = new Map<
+  string,
+  { options: tls.SecureContextOptions; secureContext: tls.SecureContext; own: X509Certificate | undefined }
+>();
 
 async function trusted({ ca, caPassword }: TlsInputs): Promise<string[]> {
   if (!ca) return [...new Set([...tls.getCACertificates('default'), ...tls.getCACertificates('system')])];
@@ -71,11 +75,12 @@ export async function tlsCredentials(verify: Tls['verify'], inputs: TlsInputs): 
     const { own, cert, key } = (await identity(inputs)) ?? {};
     // Java trusts whatever a truststore holds, also an intermediate or the broker's own certificate.
     const allowPartialTrustChain = inputs.ca !== null;
-    context = { secureContext: tls.createSecureContext({ ca, cert, key, allowPartialTrustChain }), own };
+    const options = { ca, cert, key, allowPartialTrustChain };
+    context = { options, secureContext: tls.createSecureContext(options), own };
     if (contexts.size >= MAX_CACHED_CONTEXTS) contexts.clear();
     contexts.set(digest, context);
   }
-  const { secureContext, own } = context;
+  const { options, secureContext, own } = context;
   if (own && own.validToDate.getTime() < Date.now()) {
     fail(
       'certificate-expired',
@@ -83,12 +88,6 @@ export async function tlsCredentials(verify: Tls['verify'], inputs: TlsInputs): 
       "Ask the cluster's administrator for a new one.",
     );
   }
-  return {
-    hasClientCertificate: own !== undefined,
-    tls: {
-      secureContext,
-      rejectUnauthorized: verify !== 'none',
-      ...(verify !== 'full' && { checkServerIdentity: () => undefined }),
-    },
-  };
+  const tlsSource = { context: options, verify };
+  return { hasClientCertificate: own !== undefined, tls: tlsOptions(tlsSource, secureContext), tlsSource };
 }

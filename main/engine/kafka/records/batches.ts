@@ -11,6 +11,8 @@ export interface Batch {
   lastOffset: bigint;
   /** -1 for none. */
   maxTimestampMs: bigint;
+  /** What the records of format 2 count their times from. */
+  baseTimestampMs: bigint;
   codecId: number;
   logAppendTime: boolean;
   control: boolean;
@@ -51,6 +53,7 @@ function readHeader(bytes: Buffer): Batch {
       firstOffset: offset,
       lastOffset: offset,
       maxTimestampMs: magic === 1 ? bytes.readBigInt64BE(At.MAGIC + 2) : -1n,
+      baseTimestampMs: -1n,
       codecId: attributes & Attribute.CODEC,
       logAppendTime: magic === 1 && (attributes & Attribute.LOG_APPEND_TIME) !== 0,
       control: false,
@@ -65,6 +68,7 @@ function readHeader(bytes: Buffer): Batch {
     firstOffset: offset,
     lastOffset: offset + BigInt(Math.max(0, bytes.readInt32BE(At.LAST_OFFSET_DELTA))),
     maxTimestampMs: bytes.readBigInt64BE(At.MAX_TIMESTAMP),
+    baseTimestampMs: bytes.readBigInt64BE(At.BASE_TIMESTAMP),
     codecId: attributes & Attribute.CODEC,
     logAppendTime: (attributes & Attribute.LOG_APPEND_TIME) !== 0,
     control: (attributes & Attribute.CONTROL) !== 0,

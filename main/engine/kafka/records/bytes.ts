@@ -51,6 +51,10 @@ export class ByteReader {
   }
 
   varlong(): bigint {
+    // Most are a few milliseconds, and arithmetic on a bigint is slow.
+    const { bytes, at } = this;
+    if ((bytes[at] ?? 0x80) < 0x80 || (bytes[at + 1] ?? 0x80) < 0x80 || (bytes[at + 2] ?? 0x80) < 0x80)
+      return BigInt(this.varint());
     let zigzag = 0n;
     for (let shift = 0n; shift < 70n; shift += 7n) {
       const byte = this.bytes[this.skip(1)] ?? 0;

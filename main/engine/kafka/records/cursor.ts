@@ -1,6 +1,7 @@
 import type { Problem } from '../../../../shared/problem.ts';
 import type { OffsetQuery } from '../offsets.ts';
 import type { Batch } from './batches.ts';
+import { PARTITION_BYTES } from './fetch.ts';
 
 /** A reader's place in one partition. `TopicReader` fills `pending`, and whoever decodes takes from it. */
 export class Cursor {
@@ -21,6 +22,11 @@ export class Cursor {
   retryAtMs = 0;
   servedAtMs = 0;
   emptyAnswers = 0;
+  /** Grows with each answer, so that a short read fetches little and a long one wastes little on cut batches. */
+  fetchBytes = PARTITION_BYTES;
+  /** The last answer had batches, so the next may be asked for before they are taken. */
+  flowing = false;
+  lastAskedOffset = 0n;
 
   constructor(partition: number, start: bigint | OffsetQuery, end: bigint | null) {
     this.partition = partition;
@@ -31,6 +37,20 @@ export class Cursor {
 
   get done(): boolean {
     return this.abandoned || (this.end !== null && this.position >= this.end);
+  }
+
+  /** The first offset that is not fetched yet. */
+  get unfetched(): bigint {
+    const last = this.pending.at(-1);
+    return last ? last.lastOffset + 1n : this.position;
+  }
+
+  /** A cursor with an end fetches one answer ahead, so that the broker sends while batches are scanned. */
+  get hungry(): boolean {
+    if (this.done) return false;
+    if (this.pending.length === 0) return true;
+    if (!this.flowing || this.end === null || this.unfetched >= this.end) return false;
+    return this.position >= this.lastAskedOffset;
   }
 
   /** The next batch and the first offset of it that is new, moving past it. */

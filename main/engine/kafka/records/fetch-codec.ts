@@ -31,7 +31,7 @@ interface FetchResponse {
 }
 
 const FETCH_KEY = 1;
-const MAX_ANSWER_BYTES = 8 * 1024 * 1024;
+export const MAX_ANSWER_BYTES = 8 * 1024 * 1024;
 const UUID_BYTES = 16;
 
 /** 13 names topics by id, and has compact lengths and tagged fields. 10 is the first that may carry zstd. */

@@ -1,6 +1,6 @@
 import { At, splitBatches, type Batch, type Outcome } from './batches.ts';
 import { ByteReader } from './bytes.ts';
-import { decompress } from './codecs.ts';
+import { decompress, MAX_BATCH_BYTES } from './codecs.ts';
 import { checksums } from './native.ts';
 
 export interface RawHeader {
@@ -57,11 +57,13 @@ function legacyRecord({ magic, bytes, ...batch }: Batch, partition: number): Raw
 }
 
 /** The checked and expanded bytes that hold a batch's records. Every key and value is one run of them. */
-export function expandBatch(batch: Batch): Buffer {
+export function expandBatch(batch: Batch, scratch?: Buffer): Buffer {
   assertIntact(batch);
   const { magic, codecId, bytes } = batch;
   if (magic === 2)
-    return bytes.length === At.RECORDS ? Buffer.alloc(0) : decompress(codecId, bytes.subarray(At.RECORDS));
+    return bytes.length === At.RECORDS
+      ? Buffer.alloc(0)
+      : decompress(codecId, bytes.subarray(At.RECORDS), MAX_BATCH_BYTES, scratch);
   // In the old formats, a compressed batch is one record whose value holds the others.
   return codecId === 0 ? bytes : decompress(codecId, legacyRecord(batch, 0).value ?? Buffer.alloc(0));
 }
@@ -82,37 +84,30 @@ function parseLegacy(batch: Batch, body: Buffer, partition: number): RawRecord[]
   }));
 }
 
+/** The record of a format 2 batch that the reader stands at. */
+export function parseRecord(reader: ByteReader, batch: Batch, partition: number): RawRecord {
+  const { firstOffset, baseTimestampMs, logAppendTime, producerId, transaction } = batch;
+  const end = reader.varint() + reader.at;
+  reader.skip(1);
+  const createdMs = BigInt.asIntN(64, baseTimestampMs + reader.varlong());
+  const offset = firstOffset + BigInt(reader.varint());
+  const key = reader.nullable(reader.varint());
+  const value = reader.nullable(reader.varint());
+  const headers: RawHeader[] = [];
+  for (let count = reader.varint(); count > 0; count--)
+    headers.push({ key: reader.slice(reader.varint()), value: reader.nullable(reader.varint()) });
+  if (reader.at !== end) throw new Error('a record in it is not as long as it says');
+  const timestampMs = logAppendTime ? batch.maxTimestampMs : createdMs;
+  return { partition, offset, timestampMs, logAppendTime, key, value, headers, producerId, transaction };
+}
+
 /** The records in what `expandBatch` gave. */
-export function parseRecords(batch: Batch, body: Buffer, partition: number): RawRecord[] {
+function parseRecords(batch: Batch, body: Buffer, partition: number): RawRecord[] {
   if (batch.magic < 2) return parseLegacy(batch, body, partition);
-  const { firstOffset, logAppendTime, producerId, transaction } = batch;
-  const baseTimestampMs = batch.bytes.readBigInt64BE(At.BASE_TIMESTAMP);
   const reader = new ByteReader(body);
   const records: RawRecord[] = [];
-  for (let left = batch.bytes.readInt32BE(At.RECORD_COUNT); left > 0; left--) {
-    const end = reader.varint() + reader.at;
-    reader.skip(1);
-    const createdMs = BigInt.asIntN(64, baseTimestampMs + reader.varlong());
-    const offset = firstOffset + BigInt(reader.varint());
-    const key = reader.nullable(reader.varint());
-    const value = reader.nullable(reader.varint());
-    const headers: RawHeader[] = [];
-    for (let count = reader.varint(); count > 0; count--)
-      headers.push({ key: reader.slice(reader.varint()), value: reader.nullable(reader.varint()) });
-    if (reader.at !== end) throw new Error('a record in it is not as long as it says');
-    const timestampMs = logAppendTime ? batch.maxTimestampMs : createdMs;
-    records.push({
-      partition,
-      offset,
-      timestampMs,
-      logAppendTime,
-      key,
-      value,
-      headers,
-      producerId,
-      transaction,
-    });
-  }
+  for (let left = batch.bytes.readInt32BE(At.RECORD_COUNT); left > 0; left--)
+    records.push(parseRecord(reader, batch, partition));
   if (reader.remaining > 0) throw new Error('it holds more records than it says');
   return records;
 }

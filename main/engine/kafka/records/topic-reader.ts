@@ -1,7 +1,10 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { problem, ProblemError, toProblem, unwrap, type Problem } from '../../../../shared/problem.ts';
 import { ErrorCode } from '../codes.ts';
 import { noLeader, type OffsetQuery } from '../offsets.ts';
+import { recycle } from '../frames.ts';
 import type { Cursor } from './cursor.ts';
+import { MAX_ANSWER_BYTES } from './fetch-codec.ts';
 import { fetchBatches, PARTITION_BYTES, readProblem, type FetchedPartition } from './fetch.ts';
 import { Outcomes } from './outcomes.ts';
 import type { Topic } from './topic.ts';
@@ -34,6 +37,8 @@ export class TopicReader {
   readonly #options: ReaderOptions;
   readonly #running = new Set<number | 'refresh'>();
   readonly #outcomes = new Map<number, Outcomes>();
+  /** The answers that pending batches lie in, and where each cursor's part of one ends. */
+  #answers: { bytes: Buffer; parts: { cursor: Cursor; end: bigint }[] }[] = [];
   #refreshAtMs = performance.now() + REFRESH_MS;
   #calledAtMs = performance.now();
   #fatal: Problem | null = null;
@@ -44,22 +49,35 @@ export class TopicReader {
     this.#options = options;
   }
 
-  /** Starts the fetches that these cursors need. Returns when any answer arrives, or soon without one. */
-  async fill(cursors: Cursor[], maxWaitMs: number): Promise<void> {
+  /**
+   * Starts the fetches that these cursors need. Returns when any answer arrives, or soon without one; at once if
+   * one of `wanted` has batches. Batches that were taken before this call may be overwritten.
+   */
+  async fill(cursors: Cursor[], maxWaitMs: number, wanted = cursors): Promise<void> {
     // After a pause, leaders may have moved, and on an old broker the name may mean another topic.
     if (performance.now() - this.#calledAtMs > REFRESH_MS) await this.#refresh();
     const now = (this.#calledAtMs = performance.now());
     if (this.#fatal) throw new ProblemError(this.#fatal);
     if (now >= this.#refreshAtMs) this.#start('refresh', () => this.#refresh());
+    this.#recycleAnswers();
 
-    const ready = cursors.filter((each) => !each.done && each.pending.length === 0 && each.retryAtMs <= now);
+    const ready = cursors.filter((each) => each.hungry && each.retryAtMs <= now);
     for (const [leader, led] of Map.groupBy(ready, ({ partition }) => this.topic.leaderOf(partition))) {
       if (leader !== null) this.#start(leader, () => this.#fetch(leader, led, maxWaitMs));
       else for (const cursor of led) this.#setBack(cursor, noLeader(this.topic.name, cursor.partition));
     }
+    if (wanted.some(({ pending }) => pending.length > 0)) return yieldToEvents();
     await new Promise<void>((resolve) => {
       const timer = setTimeout(resolve, RETRY_MS);
       this.#wake = () => resolve(clearTimeout(timer));
+    });
+  }
+
+  #recycleAnswers(): void {
+    this.#answers = this.#answers.filter(({ bytes, parts }) => {
+      const inUse = parts.some(({ cursor, end }) => cursor.pending.length > 0 && cursor.position < end);
+      if (!inUse) recycle(bytes);
+      return inUse;
     });
   }
 
@@ -90,20 +108,32 @@ export class TopicReader {
       // Longest unserved first: only the first place is sure to get a batch larger than the limits.
       const asked = cursors.filter(({ seek }) => seek === null).sort((a, b) => a.servedAtMs - b.servedAtMs);
       if (asked.length === 0) return;
-      const partitions = asked.map(({ partition, position }) => ({ partition, offset: position }));
+      const partitions = asked.map(({ partition, unfetched }) => ({ partition, offset: unfetched }));
+      const partitionBytes = asked.reduce((least, { fetchBytes }) => Math.min(least, fetchBytes), Infinity);
       const stalled = asked.some(({ emptyAnswers }) => emptyAnswers > 0);
-      const answers = await this.#send(leader, partitions, stalled ? STALLED_WAIT_MS : maxWaitMs);
+      const answers = await this.#send(
+        leader,
+        partitions,
+        stalled ? STALLED_WAIT_MS : maxWaitMs,
+        partitionBytes,
+      );
       if (!this.#options.committed) for (const answer of answers) await this.#settle(leader, answer);
 
       const allEmpty = answers.every(({ batches }) => batches.length === 0);
       const byPartition = new Map(current().map((cursor) => [cursor.partition, cursor]));
+      const parts: { cursor: Cursor; end: bigint }[] = [];
       for (const answer of answers) {
         const cursor = byPartition.get(answer.partition);
-        if (!cursor) continue;
+        if (!cursor || cursor.done) continue;
         if (answer.errorCode === ErrorCode.NONE) this.#accept(cursor, answer, allEmpty);
+        // What a fetch ahead runs into is dealt with once the batches before it have been taken.
+        else if (cursor.pending.length > 0) cursor.flowing = false;
         else if (answer.errorCode === ErrorCode.OFFSET_OUT_OF_RANGE) await this.#backInRange(cursor);
         else this.#setBack(cursor, readProblem(answer.errorCode, this.topic.name));
+        parts.push({ cursor, end: cursor.unfetched });
       }
+      const bytes = answers.find(({ batches }) => batches.length > 0)?.batches[0]?.bytes;
+      if (bytes) this.#answers.push({ bytes, parts });
     } catch (error) {
       const failure = toProblem(error);
       if (failure.retriable || ['unknown-topic', 'offset-out-of-range'].includes(failure.code))
@@ -112,7 +142,12 @@ export class TopicReader {
     }
   }
 
-  #send(leader: number, partitions: { partition: number; offset: bigint }[], maxWaitMs: number) {
+  #send(
+    leader: number,
+    partitions: { partition: number; offset: bigint }[],
+    maxWaitMs: number,
+    partitionBytes = PARTITION_BYTES,
+  ) {
     const share = Math.floor(BUFFER_BYTES / this.topic.partitions.length);
     return fetchBatches(this.topic.client, leader, {
       topic: this.topic.name,
@@ -120,7 +155,7 @@ export class TopicReader {
       partitions,
       committed: this.#options.committed,
       maxWaitMs,
-      partitionBytes: Math.min(PARTITION_BYTES, Math.max(MIN_PARTITION_BYTES, share)),
+      partitionBytes: Math.min(partitionBytes, Math.max(MIN_PARTITION_BYTES, share)),
     });
   }
 
@@ -157,11 +192,20 @@ export class TopicReader {
   }
 
   #accept(cursor: Cursor, answer: FetchedPartition, allEmpty: boolean): void {
-    const { partition, position } = cursor;
+    const { partition, position, unfetched } = cursor;
     this.#options.onEnds(partition, answer);
-    cursor.pending = answer.batches.filter(({ lastOffset }) => lastOffset >= position);
-    if (cursor.pending.length > 0) {
+    const fresh = answer.batches.filter(({ lastOffset }) => lastOffset >= unfetched);
+    if (fresh.length > 0) {
+      cursor.pending = cursor.pending.concat(fresh);
+      // A single record, or a few, should not set off a second fetch.
+      cursor.flowing = cursor.servedAtMs > 0;
+      cursor.lastAskedOffset = unfetched;
+      cursor.fetchBytes = Math.min(2 * cursor.fetchBytes, MAX_ANSWER_BYTES);
       Object.assign(cursor, { trouble: null, emptyAnswers: 0, servedAtMs: performance.now() });
+      return;
+    }
+    if (cursor.pending.length > 0) {
+      if (allEmpty) cursor.flowing = false;
       return;
     }
     const end = this.#options.committed ? answer.stableEnd : answer.highWatermark;
@@ -209,6 +253,8 @@ export class TopicReader {
 
   #setBack(cursor: Cursor, failure: Problem): void {
     if (failure.code === 'denied') this.#fatal ??= failure;
+    cursor.flowing = false;
+    if (cursor.pending.length > 0) return;
     const now = performance.now();
     cursor.trouble = { problem: failure, sinceMs: cursor.trouble?.sinceMs ?? now };
     const troubledMs = now - cursor.trouble.sinceMs;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { RawRecord } from '../kafka/records/records.ts';
-import { containsFilter } from './filter.ts';
+import { viewOf } from '../../../tests/support/records.ts';
+import { containsTest } from './contains.ts';
 
 test.each([
   ['ord-1', 'placed ord-1', true],
@@ -16,6 +16,5 @@ test.each([
   ['002A', '\0\0\0*', true],
   ['null', null, false],
 ])('%j in %j is %s', (text, value, found) => {
-  const record = { value: value === null ? null : Buffer.from(value) } as RawRecord;
-  expect(containsFilter(text, 'auto').matches(record)).toBe(found);
+  expect(containsTest(text, false)(viewOf({ value }))).toBe(found);
 });

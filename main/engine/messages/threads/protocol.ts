@@ -1,0 +1,35 @@
+import type { MessagePort } from 'node:worker_threads';
+import type { Problem } from '../../../../shared/problem.ts';
+import type { Address } from '../../kafka/address.ts';
+import type { Credentials } from '../../kafka/link.ts';
+import type { SchemaBundle, SchemaRef } from '../../registry/types.ts';
+import type { Job, Portion } from '../job.ts';
+
+/** Secrets, SQLite and the registry stay on the engine's thread. A scanner asks for these, and blocks meanwhile. */
+export interface Questions {
+  credentials(): Promise<Omit<Credentials, 'tls'>>;
+  /** Throws if the connection is pinned to another cluster. */
+  checkCluster(clusterId: string): Promise<void>;
+  findSchema(ref: SchemaRef): Promise<SchemaBundle>;
+}
+
+export interface ThreadData {
+  /** Carries the reply to each question. */
+  replies: MessagePort;
+  /** Its one number turns from 0 to 1 when a reply is there. */
+  replied: Int32Array<SharedArrayBuffer>;
+}
+
+export interface Cluster {
+  bootstrap: Address[];
+  /** The same for jobs that can use each other's sockets. */
+  identity: string;
+}
+
+export type ToThread = { type: 'run'; job: Job; cluster: Cluster } | { type: 'more' } | { type: 'stop' };
+
+export type FromThread =
+  | { type: 'question'; name: keyof Questions; argument: unknown }
+  | { type: 'portion'; portion: Portion }
+  /** The thread is free for another job. */
+  | { type: 'ended'; problem: Problem | null };
