@@ -192,4 +192,6 @@ export const messageMethods = {
 export const messageStreams = {
   /** Oldest first. The last update of a read that ends has the phase `done`. */
   'messages.read': { effect: 'read', input: ReadQuery, output: ReadUpdate },
+  /** Many topics at once. The last update has the phase `done`. */
+  'messages.search': { effect: 'read', input: SearchQuery, output: SearchUpdate },
 } as const satisfies Record<string, Method>;

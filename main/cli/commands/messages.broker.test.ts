@@ -108,7 +108,7 @@ test('refuses wrong usage', async () => {
     ['--from', '2026-02-30'],
     ['--from', '99999999999999999999'],
     ['--count', '--follow'],
-    ['--value-format', 'avro'],
+    ['--value-format', 'yaml'],
   ]) {
     const { code, stdout, stderr } = await cli.run('--json', 'messages', 'orders', ...args);
     expect({ args, code, stdout }).toEqual({ args, code: 2, stdout: '' });

@@ -1,19 +1,32 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { once } from 'node:events';
+import type { Input } from '../../../shared/contract/index.ts';
 import { type ReadStart, type ReadStatus, type ReadUpdate } from '../../../shared/contract/messages.ts';
 import { FORMAT_CHOICES, type FormatChoice } from '../../../shared/contract/payload.ts';
-import { formatBytes, plural } from '../../../shared/format.ts';
+import { plural } from '../../../shared/format.ts';
 import { parseTime } from '../../../shared/parse-time.ts';
-import { problem, type Problem } from '../../../shared/problem.ts';
+import { fail, problem, type Problem } from '../../../shared/problem.ts';
+import { isTopicPattern } from '../../../shared/topic-pattern.ts';
 import type { Output } from '../output.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
 import { jsonLine, MessageTable } from './message-lines.ts';
+import {
+  describeProgress,
+  EXIT_INTERRUPTED,
+  untilInterrupted,
+  warnOfUnsearched,
+  writeLines,
+} from './message-output.ts';
+import { printSearch } from './message-search.ts';
 
 interface Options {
   last?: number;
   from?: string;
   follow?: boolean;
   contains?: string;
+  anywhere?: boolean;
+  where?: string;
+  tag?: string[];
+  reveal?: boolean;
   count?: boolean;
   partition?: number[];
   limit?: number;
@@ -24,29 +37,21 @@ interface Options {
 
 const DEFAULT_LAST = 20;
 const EPOCH_MS_DIGITS = 13;
-/** What a shell reports for a program that Ctrl+C ended. */
-const EXIT_INTERRUPTED = 130;
 
 const wholeNumber = (least: number) => (text: string) => {
   if (/^\d{1,15}$/.test(text.trim()) && Number(text) >= least) return Number(text);
   throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
 };
 
-function chooseStart({ last, from, follow, count, contains }: Options): ReadStart {
+function chooseStart({ last, from, follow, count, contains, where }: Options): ReadStart {
   if (last !== undefined) return { kind: 'last', count: last };
   if (from === undefined) {
     if (follow) return { kind: 'last', count: 0 };
-    return count || contains ? { kind: 'earliest' } : { kind: 'last', count: DEFAULT_LAST };
+    return count || contains || where ? { kind: 'earliest' } : { kind: 'last', count: DEFAULT_LAST };
   }
   if (/^earliest$/i.test(from)) return { kind: 'earliest' };
   if (/^\d+$/.test(from)) return { kind: 'offset', offset: from };
   return { kind: 'time', timeMs: parseTime(from, Date.now()) };
-}
-
-/** Waiting here is what stops the engine from reading ahead of a slow pipe. */
-async function write(lines: string[], signal: AbortSignal): Promise<void> {
-  if (lines.length === 0 || process.stdout.write(`${lines.join('\n')}\n`)) return;
-  await once(process.stdout, 'drain', { signal }).catch(() => {});
 }
 
 /** Says each lasting condition once, when it begins. */
@@ -76,9 +81,6 @@ function conditionReporter(out: Output) {
   };
 }
 
-const describeProgress = ({ fraction, scannedRecords, scannedBytes }: ReadStatus) =>
-  `${Math.floor(fraction * 100)}%: read ${plural(scannedRecords, 'record')}, ${formatBytes(scannedBytes)}`;
-
 function describeNothing(start: ReadStart, { scannedRecords }: ReadStatus): string {
   if (scannedRecords > 0) return `No match in ${plural(scannedRecords, 'record')}.`;
   if (start.kind === 'time') return `No records since ${new Date(start.timeMs).toISOString()}.`;
@@ -87,37 +89,70 @@ function describeNothing(start: ReadStart, { scannedRecords }: ReadStatus): stri
   return `No records from offset ${start.offset} on.${hint}`;
 }
 
-async function printMessages({ engine, out, cluster }: Session, topic: string, options: Options) {
-  const { last, from, partition: partitions, count: countOnly, ...rest } = options;
-  const query = { ...rest, cluster, topic, start: chooseStart(options), partitions, countOnly };
-  const stopping = new AbortController();
-  const stop = () => stopping.abort();
-  process.once('SIGINT', stop).once('SIGTERM', stop);
+function searchQuery(
+  cluster: string | undefined,
+  patterns: string,
+  options: Options,
+): Input<'messages.search'> {
+  const { last, from, follow, partition, aborted, tag: tags, count: countOnly, ...rest } = options;
+  const start = chooseStart({ from: from ?? 'earliest' });
+  if (last !== undefined || follow || partition || aborted || start.kind === 'offset') {
+    fail(
+      'usage',
+      '--last, --follow, --partition, --aborted and --from OFFSET work on one topic only.',
+      'Name one topic, or narrow the search with --from TIME and --limit.',
+    );
+  }
+  const topics = patterns
+    .split(',')
+    .map((each) => each.trim())
+    .filter(Boolean);
+  return {
+    ...rest,
+    cluster,
+    topics,
+    tags,
+    countOnly,
+    sinceMs: start.kind === 'time' ? start.timeMs : undefined,
+  };
+}
+
+function readQuery(cluster: string | undefined, topic: string, options: Options) {
+  const { last, from, tag, partition: partitions, count: countOnly, ...rest } = options;
+  return { ...rest, cluster, topic, start: chooseStart(options), partitions, countOnly };
+}
+
+async function printTopic({ engine, out }: Session, query: Input<'messages.read'>): Promise<number> {
   const table = new MessageTable();
   const reportConditions = conditionReporter(out);
-  let status: ReadStatus | undefined;
   let hadGaps = false;
-  try {
-    for await (const update of engine.stream('messages.read', query, stopping.signal)) {
-      if (stopping.signal.aborted) break;
-      status = update.status;
+  const status = await untilInterrupted(out, async (signal) => {
+    let latest: ReadStatus | undefined;
+    for await (const update of engine.stream('messages.read', query, signal)) {
+      if (signal.aborted) break;
+      latest = update.status;
       hadGaps ||= update.gaps.length > 0;
       out.progress(null);
-      await write(out.json ? update.messages.map(jsonLine) : table.lines(update.messages), stopping.signal);
+      await writeLines(out.json ? update.messages.map(jsonLine) : table.lines(update.messages), signal);
       reportConditions(update);
       // Another program's output may be on the same terminal.
-      if (status.phase === 'reading' && (process.stdout.isTTY || countOnly))
-        out.progress(describeProgress(status));
+      if (latest.phase === 'reading' && (process.stdout.isTTY || query.countOnly))
+        out.progress(describeProgress(latest));
     }
-  } finally {
-    out.progress(null);
-    process.off('SIGINT', stop).off('SIGTERM', stop);
-  }
+    if (latest?.phase === 'done' && query.countOnly) await writeLines([String(latest.matched)], signal);
+    return latest;
+  });
   // Ctrl+C is how --follow ends. Any other read that it cuts short has no result.
-  if (status?.phase !== 'done') return options.follow ? Exit.DONE : EXIT_INTERRUPTED;
-  if (countOnly) await write([String(status.matched)], stopping.signal);
-  else if (status.matched === 0) out.note(describeNothing(query.start, status));
+  if (status?.phase !== 'done') return query.follow ? Exit.DONE : EXIT_INTERRUPTED;
+  if (status.matched === 0 && !query.countOnly) out.note(describeNothing(query.start, status));
+  if (query.contains || query.where) warnOfUnsearched(out, status);
   return hadGaps || status.unavailable.length > 0 ? Exit.FAILED : Exit.DONE;
+}
+
+function printMessages(session: Session, topic: string, options: Options): Promise<number> {
+  return options.tag || topic.includes(',') || isTopicPattern(topic)
+    ? printSearch(session, searchQuery(session.cluster, topic, options))
+    : printTopic(session, readQuery(session.cluster, topic, options));
 }
 
 export function addMessageCommands(program: Command): void {
@@ -128,7 +163,7 @@ export function addMessageCommands(program: Command): void {
 
   program
     .command('messages <topic>')
-    .description("read a topic's records, without joining a group")
+    .description("read a topic's records, or search all topics that match a pattern")
     .addOption(
       new Option('--last <n>', `the newest N records over all partitions (default: ${DEFAULT_LAST})`)
         .argParser(wholeNumber(0))
@@ -140,6 +175,14 @@ export function addMessageCommands(program: Command): void {
       '--contains <text>',
       'only records whose decoded value holds the text; alone, searches the whole topic',
     )
+    .option('--anywhere', '--contains also looks in the key and the headers')
+    .option('--where <sql>', 'only records that meet the condition; alone, searches the whole topic')
+    .option(
+      '--tag <tag>',
+      'search the topics that have this tag (repeatable)',
+      (tag, earlier: string[] = []) => [...earlier, tag],
+    )
+    .option('--reveal', 'show and search masked fields, which the activity log records')
     .addOption(
       new Option('--count', 'print only how many; alone, counts the whole topic').conflicts('follow'),
     )
@@ -158,6 +201,8 @@ export function addMessageCommands(program: Command): void {
         'messages orders --last 5',
         'messages orders --from 15m --follow',
         'messages orders --contains ord-10442 --json',
+        `messages orders --where "value.customer.id = 'c-1' AND partition = 3"`,
+        "messages '*' --contains ord-10442 --anywhere --from 2h",
         'messages orders --partition 3 --from 81200 --limit 1',
         'messages orders --from 2026-03-01 --count',
       ),

@@ -3,11 +3,13 @@ import type { Context, Handlers, StreamHandlers } from '../context.ts';
 import { Topic } from '../kafka/records/topic.ts';
 import { locate } from './locate.ts';
 import { getMessage, scanTopic } from './scanner.ts';
+import { searchTopics } from './search.ts';
 
 export const messageStreamHandlers = (context: Context): StreamHandlers<typeof messageStreams> => ({
   async *'messages.read'(query, signal) {
     for await (const { records, rows, ...update } of scanTopic(context, query, {}, signal)) yield update;
   },
+  'messages.search': (query, signal) => searchTopics(context, query, signal),
 });
 
 export const messageHandlers = (context: Context): Handlers<typeof messageMethods> => ({

@@ -61,7 +61,8 @@ let wake = () => {};
 
 async function run(job: Job, cluster: Cluster): Promise<void> {
   const { signal } = (stopping = new AbortController());
-  credit = PORTIONS_AHEAD;
+  // A paused tail holds nothing that could go stale.
+  credit = job.query.follow ? 1 : PORTIONS_AHEAD;
   const client = openClient(cluster);
   const close = () => client.close();
   signal.addEventListener('abort', close);

@@ -1,0 +1,2 @@
+/** No topic's name has either of these characters. */
+export const isTopicPattern = (text: string): boolean => /[*?]/.test(text);
