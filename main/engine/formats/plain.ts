@@ -1,13 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import type { FormatChoice, Payload } from '../../../shared/contract/payload.ts';
 import { jsonDepth } from '../../../shared/json-text.ts';
+import { MAX_JSON_DEPTH } from './cursor.ts';
 
-/** jq 1.6 stops at 256 levels, and one such record would end a whole pipeline. */
-const MAX_JSON_DEPTH = 200;
 /** V8's longest string has 2^29 characters; hex takes two for a byte, and JSON up to six. */
 const MAX_SHOWN_BYTES = 80 * 1024 * 1024;
 
-type Detected = Pick<Payload, 'format' | 'note'> & { text?: string };
+type Detected = Pick<Payload, 'format' | 'note'> & { text?: string; parsed?: unknown };
 
 /** Packed numbers are often valid UTF-8 by accident. Text has no NUL, and few other control characters. */
 function looksBinary(bytes: Buffer): boolean {
@@ -21,13 +20,21 @@ function looksBinary(bytes: Buffer): boolean {
   return controls * 8 > sampled;
 }
 
-function isJson(text: string): boolean {
+function asJson(text: string): Detected | null {
   try {
-    JSON.parse(text.startsWith('\ufeff') ? text.slice(1) : text);
-    return true;
+    return { format: 'json', text, parsed: JSON.parse(text.startsWith('\ufeff') ? text.slice(1) : text) };
   } catch {
-    return false;
+    return null;
   }
+}
+
+/** Counting brackets is far cheaper than measuring the depth, and nearly always enough. */
+export function isTooDeep(text: string): boolean {
+  let opened = 0;
+  for (const bracket of '{[')
+    for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1))
+      if (++opened > MAX_JSON_DEPTH) return jsonDepth(text) > MAX_JSON_DEPTH;
+  return false;
 }
 
 /** A bare `42` or `true` is taken for text, so that a key does not change type with its spelling. */
@@ -48,15 +55,15 @@ export function detect(bytes: Buffer, choice: FormatChoice | 'plain'): Detected 
 
   const text = bytes.toString();
   if (choice === 'json')
-    return isJson(text) ? { format: 'json', text } : { format: plain, note: 'Not valid JSON.' };
+    return asJson(text) ?? { format: plain, note: 'Not valid JSON.' };
   if (!STARTS_LIKE_JSON.test(text)) return { format: 'text', text };
-  if (text.length > MAX_JSON_DEPTH && jsonDepth(text) > MAX_JSON_DEPTH)
+  if (isTooDeep(text))
     return {
       format: 'text',
       text,
       note: `Nested more than ${MAX_JSON_DEPTH} deep, so it is not read as JSON.`,
     };
-  return { format: isJson(text) ? 'json' : 'text', text };
+  return asJson(text) ?? { format: 'text', text };
 }
 
 const ABSENT: Payload = { format: 'absent', text: '', bytes: 0, truncated: false };
@@ -66,8 +73,10 @@ export function decodePayload(
   choice: FormatChoice | 'plain',
   maxBytes = Infinity,
 ): Payload {
-  if (bytes === null) return ABSENT;
-  const { format, note, text: whole } = detect(bytes, choice);
+  return bytes === null ? ABSENT : present(bytes, detect(bytes, choice), maxBytes);
+}
+
+export function present(bytes: Buffer, { format, note, text: whole }: Detected, maxBytes: number): Payload {
   let shown = Math.min(bytes.length, maxBytes, MAX_SHOWN_BYTES);
   const truncated = shown < bytes.length;
   // Never cut a character in half.
