@@ -10,6 +10,7 @@ import type { Context, Handlers } from './context.ts';
 import { discoveryHandlers } from './discovery/methods.ts';
 import { Refresher } from './discovery/refresher.ts';
 import { dispatch, dispatchStream } from './dispatcher.ts';
+import { decodingHandlers } from './formats/methods.ts';
 import { Courier } from './governance/courier.ts';
 import { governanceHandlers } from './governance/methods.ts';
 import { lineageHandlers } from './lineage/methods.ts';
@@ -74,6 +75,7 @@ export function openEngine({
     ...lineageHandlers(context),
     ...clusterHandlers(context),
     ...messageHandlers(context),
+    ...decodingHandlers(context),
   };
   const methodTable = { contract: methods, handlers };
   const streamTable = {

@@ -38,7 +38,11 @@ const OneTopic = AnyCluster.extend({ topic: z.string().min(1).max(2000) });
 export const decodingMethods = {
   'decoding.get': { effect: 'read', input: OneTopic, output: Decoding },
   /** Replaces each side that is given, once its files have proved usable. It is saved on this laptop only. */
-  'decoding.set': { effect: 'local-write', input: OneTopic.extend(Decoding.partial().shape), output: Decoding },
+  'decoding.set': {
+    effect: 'local-write',
+    input: OneTopic.extend(Decoding.partial().shape),
+    output: Decoding,
+  },
   /** What a schema file holds. `messages` is empty for Avro. */
   'decoding.inspect': {
     effect: 'read',

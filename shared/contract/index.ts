@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Reply } from '../problem.ts';
 import { catalogMethods } from './catalog.ts';
 import { clusterMethods, clusterStreams } from './clusters.ts';
+import { decodingMethods } from './decoding.ts';
 import { discoveryMethods, type SyncProgress } from './discovery.ts';
 import { governanceMethods } from './governance.ts';
 import { lineageMethods } from './lineage.ts';
@@ -14,6 +15,7 @@ export const methods = {
   ...governanceMethods,
   ...lineageMethods,
   ...messageMethods,
+  ...decodingMethods,
 };
 
 export const streams = { ...clusterStreams, ...messageStreams };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AnyCluster, Offset, ProblemSchema, Time, type Method } from './common.ts';
+import { Decoding } from './decoding.ts';
 import { FormatChoice, Payload } from './payload.ts';
 
 export const Partition = z.number().int().min(0).max(0x7fffffff);
@@ -56,6 +57,8 @@ const Presentation = z.object({
   /** Without one, the format saved for the topic, and else `auto`. */
   keyFormat: FormatChoice.optional(),
   valueFormat: FormatChoice.optional(),
+  /** For this read only, in place of what is saved for that side. */
+  decoding: Decoding.partial().optional(),
   /** Show and search sensitive fields as they are. This is recorded in the activity log. */
   reveal: z.boolean().default(false),
   /** Cut each key and value off at this size. Without it they are whole. */

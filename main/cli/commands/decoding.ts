@@ -58,7 +58,11 @@ function describe({ format, schemaFile, message, importRoots, columns, delimiter
   return parts.filter(Boolean).join('; ');
 }
 
-async function decode({ call, out, cluster }: Session, topic: string, options: DecodingOptions & { clear?: true }) {
+async function decode(
+  { call, out, cluster }: Session,
+  topic: string,
+  options: DecodingOptions & { clear?: true },
+) {
   const changes = decodingOf(options);
   for (const side of SIDES) {
     const format = options[`${side}Format`];
@@ -79,7 +83,9 @@ export function addDecodingCommand(program: Command): void {
     .command('decoding <topic>')
     .description("show or save how a topic's keys and values are decoded");
   for (const side of SIDES)
-    command.addOption(new Option(`--${side}-format <format>`, `how to decode ${side}s`).choices(FORMAT_CHOICES));
+    command.addOption(
+      new Option(`--${side}-format <format>`, `how to decode ${side}s`).choices(FORMAT_CHOICES),
+    );
   addDecodingOptions(command)
     .option('--clear', 'forget what is saved, and detect each record again')
     .addHelpText(

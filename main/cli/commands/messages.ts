@@ -1,13 +1,14 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Input } from '../../../shared/contract/index.ts';
 import { type ReadStart, type ReadStatus, type ReadUpdate } from '../../../shared/contract/messages.ts';
-import { FORMAT_CHOICES, type FormatChoice } from '../../../shared/contract/payload.ts';
+import { FORMAT_CHOICES } from '../../../shared/contract/payload.ts';
 import { plural } from '../../../shared/format.ts';
 import { parseTime } from '../../../shared/parse-time.ts';
 import { fail, problem, type Problem } from '../../../shared/problem.ts';
 import { isTopicPattern } from '../../../shared/topic-pattern.ts';
 import type { Output } from '../output.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
+import { addDecodingOptions, decodingOf, type DecodingOptions } from './decoding.ts';
 import { jsonLine, MessageTable } from './message-lines.ts';
 import {
   describeProgress,
@@ -18,7 +19,7 @@ import {
 } from './message-output.ts';
 import { printSearch } from './message-search.ts';
 
-interface Options {
+interface Options extends DecodingOptions {
   last?: number;
   from?: string;
   follow?: boolean;
@@ -31,8 +32,6 @@ interface Options {
   partition?: number[];
   limit?: number;
   aborted?: boolean;
-  keyFormat?: FormatChoice;
-  valueFormat?: FormatChoice;
 }
 
 const DEFAULT_LAST = 20;
@@ -112,6 +111,7 @@ function searchQuery(
     cluster,
     topics,
     tags,
+    decoding: decodingOf(options),
     countOnly,
     sinceMs: start.kind === 'time' ? start.timeMs : undefined,
   };
@@ -119,7 +119,15 @@ function searchQuery(
 
 function readQuery(cluster: string | undefined, topic: string, options: Options) {
   const { last, from, tag, partition: partitions, count: countOnly, ...rest } = options;
-  return { ...rest, cluster, topic, start: chooseStart(options), partitions, countOnly };
+  return {
+    ...rest,
+    cluster,
+    topic,
+    start: chooseStart(options),
+    partitions,
+    countOnly,
+    decoding: decodingOf(options),
+  };
 }
 
 async function printTopic({ engine, out }: Session, query: Input<'messages.read'>): Promise<number> {
@@ -157,11 +165,11 @@ function printMessages(session: Session, topic: string, options: Options): Promi
 
 export function addMessageCommands(program: Command): void {
   const format = (side: string) =>
-    new Option(`--${side}-format <format>`, `how to decode ${side}s (default: auto, per record)`).choices(
+    new Option(`--${side}-format <format>`, `how to decode ${side}s (default: as saved, else auto)`).choices(
       FORMAT_CHOICES,
     );
 
-  program
+  const command = program
     .command('messages <topic>')
     .description("read a topic's records, or search all topics that match a pattern")
     .addOption(
@@ -194,7 +202,8 @@ export function addMessageCommands(program: Command): void {
     .option('--limit <n>', 'stop after N records', wholeNumber(1))
     .option('--aborted', 'also records of aborted and open transactions, marked as such')
     .addOption(format('key'))
-    .addOption(format('value'))
+    .addOption(format('value'));
+  addDecodingOptions(command)
     .addHelpText(
       'after',
       examples(

@@ -41,7 +41,10 @@ export class SchemaError extends Error {
   /** A name that is used and not defined. */
   readonly missing: string | undefined;
 
-  constructor(message: string, place: Partial<Pick<SchemaError, 'reference' | 'near' | 'line' | 'missing'>> = {}) {
+  constructor(
+    message: string,
+    place: Partial<Pick<SchemaError, 'reference' | 'near' | 'line' | 'missing'>> = {},
+  ) {
     super(message);
     this.reference = place.reference;
     this.near = place.near ?? place.missing;

@@ -11,7 +11,14 @@ import { startsCollection } from './msgpack.ts';
 import { decodePayload } from './plain.ts';
 import { uuidText } from './scalars.ts';
 import { compile, remember, SchemaCache, type FindSchema } from './schema-cache.ts';
-import { detectPayload, forcePayload, guessFixedSize, payloadOf, undecoded, UUID_BYTES } from './schemaless.ts';
+import {
+  detectPayload,
+  forcePayload,
+  guessFixedSize,
+  payloadOf,
+  undecoded,
+  UUID_BYTES,
+} from './schemaless.ts';
 import { decodeFramed, decodeLocal } from './with-schema.ts';
 import { startsLikeXml } from './xml.ts';
 
@@ -113,7 +120,8 @@ class SideDecoder {
     const { schema: local, format } = this.#plan;
     if (!READS_REGISTRY.has(format)) {
       // Choosing text or hex must not get round the schema's sensitive fields.
-      const schema = local?.bundle ?? (frame && isLikely(frame) ? this.#registry.get(frame.id, true).bundle : undefined);
+      const schema =
+        local?.bundle ?? (frame && isLikely(frame) ? this.#registry.get(frame.id, true).bundle : undefined);
       return { ...forcePayload(bytes, this.#plan, maxBytes), ...(schema && { schema }) };
     }
     if (isContainer(bytes)) return this.#container(bytes, maxBytes);
@@ -124,7 +132,9 @@ class SideDecoder {
     if (frame) return this.#framed(bytes, frame, maxBytes);
     const error = inHeaders ? 'The header that should name its schema is damaged.' : explainEnvelope(bytes);
     if (error) return { payload: undecoded(bytes, error, maxBytes) };
-    return this.detects ? detectPayload(this.#side, bytes, maxBytes) : forcePayload(bytes, this.#plan, maxBytes);
+    return this.detects
+      ? detectPayload(this.#side, bytes, maxBytes)
+      : forcePayload(bytes, this.#plan, maxBytes);
   }
 
   mayInvent(bytes: Buffer, start: number, end: number, piece: string): boolean {
@@ -136,7 +146,8 @@ class SideDecoder {
     if ('error' in codec) return true;
     let answers = this.#spellings.get(codec);
     if (!answers) this.#spellings.set(codec, (answers = new Map()));
-    if (answers.get(piece) ?? remember(answers, MAX_PIECES, piece, canSpell(codec.vocabulary, piece))) return true;
+    if (answers.get(piece) ?? remember(answers, MAX_PIECES, piece, canSpell(codec.vocabulary, piece)))
+      return true;
     return codec.bundle.type === 'json-schema' && bytes.subarray(start, end).includes(BACKSLASH);
   }
 
@@ -153,7 +164,13 @@ class SideDecoder {
     const { error, bundle, passing } = codec;
     const instead = bundle || passing ? null : guess();
     if (instead && !likely) return { payload: instead };
-    if (instead) return { payload: { ...instead, note: `It may instead be a record of ${describeId(frame.id)}, which is not to be had.` } };
+    if (instead)
+      return {
+        payload: {
+          ...instead,
+          note: `It may instead be a record of ${describeId(frame.id)}, which is not to be had.`,
+        },
+      };
     if (!likely && this.detects && !bundle && !passing) {
       const note = `Its first bytes may name ${describeId(frame.id)}, which is not to be had.`;
       return { payload: { ...decodePayload(bytes, 'hex', maxBytes), note } };
@@ -172,7 +189,12 @@ class SideDecoder {
       const { schema: text } = header;
       codec =
         this.#containers.get(text) ??
-        remember(this.#containers, MAX_CONTAINER_SCHEMAS, text, compile({ type: 'avro', text, references: [] }));
+        remember(
+          this.#containers,
+          MAX_CONTAINER_SCHEMAS,
+          text,
+          compile({ type: 'avro', text, references: [] }),
+        );
       const { json, note } = readContainer(header, codec);
       return { payload: payloadOf('avro', json, bytes, note), schema: codec.bundle };
     } catch (error) {
@@ -193,7 +215,10 @@ export function openDecoder(plan: DecodingPlan, findSchema: FindSchema): Decoder
       try {
         return of(side).decode(bytes, record, maxBytes);
       } catch (error) {
-        const payload = { ...decodePayload(bytes, 'hex', maxBytes), error: `Cannot decode it: ${reasonOf(error)}.` };
+        const payload = {
+          ...decodePayload(bytes, 'hex', maxBytes),
+          error: `Cannot decode it: ${reasonOf(error)}.`,
+        };
         return { payload, schema: plan[side].schema?.bundle };
       }
     },

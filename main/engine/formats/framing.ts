@@ -26,7 +26,8 @@ export interface Frame {
 
 /** False for what any binary data may start with by chance. */
 export const isLikely = ({ id, headers }: Frame): boolean =>
-  headers !== undefined || ('id' in id ? id.id < MAX_LIKELY_ID : 'globalId' in id && Number(id.globalId) < MAX_LIKELY_ID);
+  headers !== undefined ||
+  ('id' in id ? id.id < MAX_LIKELY_ID : 'globalId' in id && Number(id.globalId) < MAX_LIKELY_ID);
 
 /** The id in Confluent's usual prefix, or 0 if there is none. */
 export const prefixId = (bytes: Buffer, start: number, end: number): number =>
@@ -66,7 +67,9 @@ export function headerFrame(side: Side, headers: RawHeader[]): Frame | 'damaged'
   const confluent = lastHeader(headers, names.confluent);
   if (confluent) {
     const frame = prefixFrame(confluent);
-    return frame ? { id: frame.id, bodyAt: 0, headers: { indexes: confluent.subarray(frame.bodyAt) } } : 'damaged';
+    return frame
+      ? { id: frame.id, bodyAt: 0, headers: { indexes: confluent.subarray(frame.bodyAt) } }
+      : 'damaged';
   }
   const global = lastHeader(headers, names.globalId);
   const written = global ?? lastHeader(headers, names.contentId);
@@ -85,10 +88,15 @@ export function describeId(id: SchemaId): string {
 
 /** Version 1 to 8, of the usual variant. */
 export const hasUuidBits = (bytes: Buffer, at: number): boolean =>
-  ((bytes[at + 8] as number) & 0xc0) === 0x80 && (bytes[at + 6] as number) >= 0x10 && (bytes[at + 6] as number) < 0x90;
+  ((bytes[at + 8] as number) & 0xc0) === 0x80 &&
+  (bytes[at + 6] as number) >= 0x10 &&
+  (bytes[at + 6] as number) < 0x90;
 
 export const isGlue = (bytes: Buffer): boolean =>
-  bytes[0] === Magic.GLUE && bytes.length >= GLUE_BYTES && (bytes[1] === 0 || bytes[1] === 5) && hasUuidBits(bytes, 2);
+  bytes[0] === Magic.GLUE &&
+  bytes.length >= GLUE_BYTES &&
+  (bytes[1] === 0 || bytes[1] === 5) &&
+  hasUuidBits(bytes, 2);
 
 export const isSingleObject = (bytes: Buffer): boolean =>
   bytes[0] === Magic.SINGLE_OBJECT && bytes[1] === 1 && bytes.length >= SINGLE_OBJECT_BYTES;

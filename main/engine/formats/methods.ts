@@ -9,7 +9,9 @@ import { loadSchemaFiles, planSide, savedDecoding } from './plan.ts';
 async function settle(settings: SideDecoding): Promise<SideDecoding | null> {
   const { format, schema, columns, delimiter } = await planSide(settings);
   if (format === 'auto') return null;
-  const importRoots = settings.importRoots?.length ? settings.importRoots.map((root) => absolutePath(root)) : undefined;
+  const importRoots = settings.importRoots?.length
+    ? settings.importRoots.map((root) => absolutePath(root))
+    : undefined;
   return { format, schemaFile: schema?.file, message: schema?.message, importRoots, columns, delimiter };
 }
 
@@ -27,7 +29,10 @@ export const decodingHandlers = (context: Context): Handlers<typeof decodingMeth
       for (const side of Side.options) {
         const row = { connection: connection.key, topic, side };
         if (settled[side] === null)
-          store.run('DELETE FROM decodings WHERE connection = :connection AND topic = :topic AND side = :side', row);
+          store.run(
+            'DELETE FROM decodings WHERE connection = :connection AND topic = :topic AND side = :side',
+            row,
+          );
         else if (settled[side])
           store.run('INSERT OR REPLACE INTO decodings VALUES (:connection, :topic, :side, :settings)', {
             ...row,

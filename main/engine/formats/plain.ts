@@ -54,8 +54,7 @@ export function detect(bytes: Buffer, choice: FormatChoice | 'plain'): Detected 
   if (plain === 'hex' && choice === 'auto') return { format: 'hex' };
 
   const text = bytes.toString();
-  if (choice === 'json')
-    return asJson(text) ?? { format: plain, note: 'Not valid JSON.' };
+  if (choice === 'json') return asJson(text) ?? { format: plain, note: 'Not valid JSON.' };
   if (!STARTS_LIKE_JSON.test(text)) return { format: 'text', text };
   if (isTooDeep(text))
     return {

@@ -65,7 +65,9 @@ export async function planDecoding(
     const format = asked[`${side}Format`];
     const once = asked.decoding?.[side];
     if (once) return planSide({ ...once, format: format ?? once.format });
-    return format && format !== saved[side].format ? planSide({ format }) : planSaved(topic, side, saved[side]);
+    return format && format !== saved[side].format
+      ? planSide({ format })
+      : planSaved(topic, side, saved[side]);
   }
   return { topic, key: await plan('key'), value: await plan('value') };
 }

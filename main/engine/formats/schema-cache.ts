@@ -100,16 +100,21 @@ export class SchemaCache {
     if (this.#pause && now < this.#pause.until) return missOf(id, this.#pause.problem);
     const allowance = likely ? this.#likely : this.#unlikely;
     if (allowance.isSpent(now))
-      return miss ?? {
-        error: `It seems to name ${describeId(id)}, which was not looked up: too many other ids in this topic were not found. Choose the topic's format.`,
-      };
+      return (
+        miss ?? {
+          error: `It seems to name ${describeId(id)}, which was not looked up: too many other ids in this topic were not found. Choose the topic's format.`,
+        }
+      );
     const reply = this.#find(id);
     if (reply.ok) {
       this.#failuresInARow = 0;
       return remember(this.#found, MAX_SCHEMAS, key, this.#compile(id, reply.value));
     }
     allowance.spend(now);
-    return remember(this.#misses, MAX_MISSES, key, { ...missOf(id, reply.problem), until: this.#failed(reply.problem) });
+    return remember(this.#misses, MAX_MISSES, key, {
+      ...missOf(id, reply.problem),
+      until: this.#failed(reply.problem),
+    });
   }
 
   /** Returns when to ask again. Each request to a dead registry holds the read up, so those get rarer. */
@@ -126,7 +131,10 @@ export class SchemaCache {
     try {
       return compile(bundle, { confluent: 'id' in id || 'guid' in id });
     } catch (error) {
-      return { error: `It was written with ${describeId(id)}, which cannot be used: ${reasonOf(error)}.`, bundle };
+      return {
+        error: `It was written with ${describeId(id)}, which cannot be used: ${reasonOf(error)}.`,
+        bundle,
+      };
     }
   }
 }

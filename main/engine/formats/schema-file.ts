@@ -125,7 +125,9 @@ function typeOf({ path, text }: Source): 'avro' | 'protobuf' {
 }
 
 /** Reads a schema with all that it refers to, and proves that it can be used. */
-export function loadSchemaFile(choice: SchemaFile & { message?: string }): LocalSchema & { messages: string[] } {
+export function loadSchemaFile(
+  choice: SchemaFile & { message?: string },
+): LocalSchema & { messages: string[] } {
   const file = absolutePath(choice.schemaFile);
   const roots = (choice.importRoots ?? []).map((root) => absolutePath(root));
   const main = { path: file, text: readText(file) };
@@ -145,7 +147,11 @@ export function loadSchemaFile(choice: SchemaFile & { message?: string }): Local
     if (choice.message === undefined) return { file, bundle, messages };
     const { message } =
       findMessage(declared, choice.message) ??
-      fail('bad-schema-file', `${file} has no message ${choice.message}.`, `Choose one of ${messages.join(', ')}.`);
+      fail(
+        'bad-schema-file',
+        `${file} has no message ${choice.message}.`,
+        `Choose one of ${messages.join(', ')}.`,
+      );
     return { file, bundle, messages, message: message.name };
   } catch (error) {
     if (error instanceof ProblemError) throw error;

@@ -65,9 +65,12 @@ const withFields = (text: Payload, format: 'csv' | 'xml', fields: string): Paylo
 export function detectPayload(side: Side, bytes: Buffer, maxBytes: number): Decoded {
   const detected = detect(bytes, 'auto');
   if (detected.format === 'hex')
-    return { payload: guessMessagePack(bytes) ?? guessFixedSize(bytes) ?? present(bytes, detected, maxBytes) };
+    return {
+      payload: guessMessagePack(bytes) ?? guessFixedSize(bytes) ?? present(bytes, detected, maxBytes),
+    };
   const payload = present(bytes, detected, maxBytes);
-  if (detected.format === 'json') return payload.truncated ? { payload } : { payload, parsed: detected.parsed };
+  if (detected.format === 'json')
+    return payload.truncated ? { payload } : { payload, parsed: detected.parsed };
   const { text = '' } = detected;
   if (startsLikeXml(bytes, 0, bytes.length) && text.trimEnd().endsWith('>')) {
     try {
@@ -82,7 +85,15 @@ export function detectPayload(side: Side, bytes: Buffer, maxBytes: number): Deco
 }
 
 const SIZES = { int32: 4, int64: 8, uuid: UUID_BYTES };
-const LABELS = { csv: 'CSV', xml: 'XML', msgpack: 'MessagePack', protobuf: 'Protobuf', uuid: 'a UUID', int32: 'an int32', int64: 'an int64' };
+const LABELS = {
+  csv: 'CSV',
+  xml: 'XML',
+  msgpack: 'MessagePack',
+  protobuf: 'Protobuf',
+  uuid: 'a UUID',
+  int32: 'an int32',
+  int64: 'an int64',
+};
 
 function force(format: keyof typeof LABELS, bytes: Buffer, plan: SidePlan, maxBytes: number): Payload {
   if (format === 'protobuf') {
@@ -101,7 +112,8 @@ function force(format: keyof typeof LABELS, bytes: Buffer, plan: SidePlan, maxBy
   const text = bytes.toString();
   const payload = present(bytes, { format: 'text', text }, maxBytes);
   if (format === 'xml') return withFields(payload, format, xmlFields(text));
-  const rows = readCsv(text, plan.delimiter) ?? malformed('a quote is out of place, or it has over a million cells');
+  const rows =
+    readCsv(text, plan.delimiter) ?? malformed('a quote is out of place, or it has over a million cells');
   const { columns } = plan;
   const misfit = columns && rows.find((row) => row.length !== columns.length);
   if (misfit) payload.note = `Cells in the row: ${misfit.length}. Column names: ${columns.length}.`;
@@ -111,7 +123,8 @@ function force(format: keyof typeof LABELS, bytes: Buffer, plan: SidePlan, maxBy
 export function forcePayload(bytes: Buffer, plan: SidePlan, maxBytes: number): Decoded {
   const { format } = plan;
   if (format === 'avro') {
-    const error = 'It names no schema, and Avro cannot be read without one. Choose an .avsc file for the topic.';
+    const error =
+      'It names no schema, and Avro cannot be read without one. Choose an .avsc file for the topic.';
     return { payload: undecoded(bytes, error, maxBytes) };
   }
   if (format === 'text' || format === 'hex') return { payload: decodePayload(bytes, format, maxBytes) };

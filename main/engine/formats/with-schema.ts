@@ -27,7 +27,13 @@ function openFrame(bytes: Buffer, { bodyAt, headers }: Frame, codec: Codec): Ope
   return [cursor, readMessageName(cursor, codec) ?? (written && codec.has?.(written) ? written : undefined)];
 }
 
-function attempt(bytes: Buffer, codec: Codec, open: () => Opened, source: Frame | LocalSchema, maxBytes: number): Attempt {
+function attempt(
+  bytes: Buffer,
+  codec: Codec,
+  open: () => Opened,
+  source: Frame | LocalSchema,
+  maxBytes: number,
+): Attempt {
   const { type, id, guid } = codec.bundle;
   const local = 'file' in source;
   const schema: NonNullable<Payload['schema']> = local ? { file: source.file } : {};
@@ -44,7 +50,8 @@ function attempt(bytes: Buffer, codec: Codec, open: () => Opened, source: Frame 
     const payload = payloadOf(type, read(cursor), bytes, cursor.note);
     payload.schema = schema;
     const left = cursor.end - cursor.at;
-    if (left > 0) payload.note = `The schema leaves ${plural(left, 'byte')} at the end unread. Show it as hex to see all.`;
+    if (left > 0)
+      payload.note = `The schema leaves ${plural(left, 'byte')} at the end unread. Show it as hex to see all.`;
     if (left > 0 && local) payload.guessed = true;
     if (choice === undefined && codec.ambiguous) {
       payload.guessed = true;
@@ -76,7 +83,13 @@ function openSingleObject(bytes: Buffer, codec: Codec): Opened {
 }
 
 /** A bare Avro record can start like any prefix, so the reading that fits exactly counts. */
-export function decodeLocal(bytes: Buffer, frame: Frame | null, codec: Codec, local: LocalSchema, maxBytes: number): Payload {
+export function decodeLocal(
+  bytes: Buffer,
+  frame: Frame | null,
+  codec: Codec,
+  local: LocalSchema,
+  maxBytes: number,
+): Payload {
   const read = (open: () => Opened) => attempt(bytes, codec, open, local, maxBytes);
   const bare = () => read(() => [new Cursor(bytes)]);
   const envelope = isGlue(bytes) ? openGlue : isSingleObject(bytes) && codec.fingerprint && openSingleObject;

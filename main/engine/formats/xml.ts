@@ -22,7 +22,8 @@ export function startsLikeXml(bytes: Buffer, start: number, end: number): boolea
 function toJson({ members, text }: Element): string {
   if (members.size === 0) return JSON.stringify(text);
   const pairs = [...members].map(
-    ([name, values]) => `${JSON.stringify(name)}:${values.length === 1 ? values[0] : `[${values.join(',')}]`}`,
+    ([name, values]) =>
+      `${JSON.stringify(name)}:${values.length === 1 ? values[0] : `[${values.join(',')}]`}`,
   );
   if (text.trim()) pairs.push(`"#text":${JSON.stringify(text.trim())}`);
   return `{${pairs.join(',')}}`;

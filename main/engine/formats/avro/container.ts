@@ -41,7 +41,7 @@ export function readContainer({ cursor, compression }: ReturnType<typeof readCon
   const { read } = codec.shape();
   const entered = data.enter();
   const items: string[] = [];
-  for (let chars = 0; items.length < count; ) {
+  for (let chars = 0; items.length < count;) {
     const item = read(data);
     data.grow(entered, (chars += item.length + 1));
     items.push(item);

@@ -13,7 +13,9 @@ export const readLength = (cursor: Cursor): number => Number(cursor.zigzag());
 
 function readInt(cursor: Cursor): number {
   const value = cursor.zigzag();
-  return typeof value === 'number' && (value | 0) === value ? value : malformed('an int is longer than 32 bits');
+  return typeof value === 'number' && (value | 0) === value
+    ? value
+    : malformed('an int is longer than 32 bits');
 }
 
 /** Calls `visit` for each item of an array or map. */
@@ -57,7 +59,11 @@ function integerReader(read: (cursor: Cursor) => Integer, logical: Logical | und
   };
 }
 
-function bytesReader(length: (cursor: Cursor) => number, { logical }: AvroType, vocabulary: Vocabulary): Read {
+function bytesReader(
+  length: (cursor: Cursor) => number,
+  { logical }: AvroType,
+  vocabulary: Vocabulary,
+): Read {
   switch (logical?.is) {
     case 'decimal':
       return (cursor) => decimalJson(cursor.slice(length(cursor)), logical.scale);
@@ -119,7 +125,8 @@ function compile(root: AvroType, vocabulary: Vocabulary): Read {
       }
       case 'union': {
         const branches = type.branches.map(reader);
-        return (cursor) => (branches[readLength(cursor)] ?? malformed('it names no branch of a union'))(cursor);
+        return (cursor) =>
+          (branches[readLength(cursor)] ?? malformed('it names no branch of a union'))(cursor);
       }
       case 'array':
         return collection('[', reader(type.of), ']');

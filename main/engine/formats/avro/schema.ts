@@ -35,7 +35,8 @@ function logicalOf(kind: string, { logicalType, scale = 0, precision, size }: Re
   if (logicalType === 'decimal' && isCount(scale) && isCount(precision))
     return fits({ is: 'decimal', scale, precision }, kind === 'bytes' || kind === 'fixed');
   if (logicalType === 'date') return fits({ is: 'date' }, kind === 'int');
-  if (logicalType === 'uuid') return fits({ is: 'uuid' }, kind === 'string' || (kind === 'fixed' && size === 16));
+  if (logicalType === 'uuid')
+    return fits({ is: 'uuid' }, kind === 'string' || (kind === 'fixed' && size === 16));
   if (logicalType === 'duration') return fits({ is: 'duration' }, kind === 'fixed' && size === 12);
   const [, is, unit = ''] =
     /^(time|timestamp|local-timestamp)-(millis|micros|nanos)$/.exec(String(logicalType)) ?? [];
@@ -123,7 +124,8 @@ export function parseAvro({ text, references }: Pick<SchemaBundle, 'text' | 'ref
   function parse(node: unknown, space: string): AvroType {
     if (typeof node === 'string') return byName(node, space);
     if (Array.isArray(node)) return { kind: 'union', branches: node.map((branch) => parse(branch, space)) };
-    if (!isObject(node) || node.type === undefined) reject('a "type" is missing, so it is not an Avro schema');
+    if (!isObject(node) || node.type === undefined)
+      reject('a "type" is missing, so it is not an Avro schema');
     const { type: kind } = node;
     if (kind === 'array' || kind === 'map') {
       const part = kind === 'array' ? 'items' : 'values';

@@ -65,7 +65,17 @@ const GOOGLE_TYPES = {
 
 const googleProtobuf = (body: string) => `syntax = "proto3"; package google.protobuf; ${body}`;
 
-const WRAPPED = { Double: 'double', Float: 'float', Int64: 'int64', UInt64: 'uint64', Int32: 'int32', UInt32: 'uint32', Bool: 'bool', String: 'string', Bytes: 'bytes' };
+const WRAPPED = {
+  Double: 'double',
+  Float: 'float',
+  Int64: 'int64',
+  UInt64: 'uint64',
+  Int32: 'int32',
+  UInt32: 'uint32',
+  Bool: 'bool',
+  String: 'string',
+  Bytes: 'bytes',
+};
 
 /** protobufjs has these too, but with their fields renamed to camel case. */
 const GOOGLE_PROTOBUF = {

@@ -207,7 +207,9 @@ function compiler(vocabulary: Vocabulary): (message: ProtoMessage) => Read {
         read: scalarReader(field),
         message: field.message && readerOf(field.message),
         whenUnset: field.hasPresence ? undefined : defaultOf(field),
-        rivals: message.fields.flatMap(({ oneof }, at) => (oneof && oneof === field.oneof && at !== index ? at : [])),
+        rivals: message.fields.flatMap(({ oneof }, at) =>
+          oneof && oneof === field.oneof && at !== index ? at : [],
+        ),
       };
       reader.slots.push(slot);
       reader.byNumber.set(field.number, slot);

@@ -115,7 +115,9 @@ function describer(): (type: Type) => ProtoMessage {
   function valueOf({ resolvedType: target, type }: Field, name: string, number: number): ProtoField {
     if (target instanceof Type) return { ...single(name, number, 'message'), message: describe(target) };
     if (!(target instanceof Enum)) return single(name, number, type);
-    const symbols = Object.entries(target.values).map(([symbol, value]) => [trueName(symbol), value] as const);
+    const symbols = Object.entries(target.values).map(
+      ([symbol, value]) => [trueName(symbol), value] as const,
+    );
     return { ...single(name, number, 'enum'), symbols: new Map(symbols) };
   }
 
