@@ -5,6 +5,8 @@ export interface Problem {
   remedy: string;
   /** The same call may succeed later with nothing changed. */
   retriable: boolean;
+  /** The part of a typed text, such as SQL, that is at fault. */
+  place?: { text: string; start: number; end: number };
 }
 
 export type Reply<T> = { ok: true; value: T } | { ok: false; problem: Problem };

@@ -13,7 +13,7 @@ import { addSyncCommands } from './commands/sync.ts';
 import { Output } from './output.ts';
 import { examples, Exit } from './session.ts';
 
-const USAGE_CODES = ['bad-input', 'bad-address', 'which-cluster', 'usage'];
+const USAGE_CODES = ['bad-input', 'bad-address', 'bad-sql', 'which-cluster', 'usage'];
 
 const json = process.argv.includes('--json');
 

@@ -38,6 +38,17 @@ export const tableLines = <Row>(rows: Row[], columns: Column<Row>[]): string[] =
     columns.map(({ right }) => right),
   );
 
+const MAX_QUOTED_CHARS = 70;
+
+/** The line at fault, with carets under the place. */
+function pointAt({ text, start, end }: NonNullable<Problem['place']>): string {
+  const shown = (part = '') => Array.from(printable(part.replace(/[\t\r]/g, ' ')));
+  const before = shown(text.slice(0, start).split('\n').at(-1)).slice(-MAX_QUOTED_CHARS);
+  const rest = shown(text.slice(start).split('\n')[0]).slice(0, MAX_QUOTED_CHARS);
+  const width = Math.min(shown(text.slice(start, end)).length, rest.length) || 1;
+  return `  ${[...before, ...rest].join('')}\n  ${' '.repeat(before.length)}${'^'.repeat(width)}\n`;
+}
+
 const write = (lines: string[]) => void process.stdout.write(lines.map((line) => `${line}\n`).join(''));
 
 /** Results go to standard output; everything else goes to standard error. */
@@ -76,10 +87,16 @@ export class Output {
     if (!this.json) process.stderr.write(`${printable(text)}\n`);
   }
 
-  problem({ code, message, remedy }: Problem, level: 'error' | 'warning' = 'error'): void {
+  problem({ code, message, remedy, place }: Problem, level: 'error' | 'warning' = 'error'): void {
     const text = this.json
-      ? toJson({ code, message, remedy, ...(level === 'warning' && { warning: true }) })
-      : `${level === 'error' ? 'Error' : 'Warning'}: ${printable(message)}\n  ${printable(remedy)}`;
+      ? toJson({
+          code,
+          message,
+          remedy,
+          ...(place && { start: place.start, end: place.end }),
+          ...(level === 'warning' && { warning: true }),
+        })
+      : `${level === 'error' ? 'Error' : 'Warning'}: ${printable(message)}\n${place ? pointAt(place) : ''}  ${printable(remedy)}`;
     process.stderr.write(`${text}\n`);
   }
 

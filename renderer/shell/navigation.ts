@@ -15,6 +15,7 @@ export type Route =
   | { page: 'group' | 'principal'; cluster: string; name: string; tab?: string }
   | { page: 'entity'; cluster: string; id: string; tab?: string }
   | { page: 'cluster'; cluster: string }
+  | { page: 'sql'; cluster?: string; query?: string }
   /** With a cluster, edits that connection. */
   | { page: 'connect'; cluster?: string };
 

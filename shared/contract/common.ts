@@ -19,6 +19,7 @@ export const ProblemSchema: z.ZodType<Problem> = z.object({
   message: z.string(),
   remedy: z.string(),
   retriable: z.boolean(),
+  place: z.object({ text: z.string(), start: z.number(), end: z.number() }).optional(),
 });
 
 /** The name of a connection on this laptop. */

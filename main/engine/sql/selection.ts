@@ -1,39 +1,55 @@
-import { fail } from '../../../shared/problem.ts';
 import type { RecordView } from '../messages/view.ts';
+import type { Slot } from './slots.ts';
+import type { SqlValue } from './values.ts';
 
-export type SqlValue = string | number | bigint | null;
+export type { SqlValue };
 
 /** What the scanner may leave unread. Each is implied by the condition, which is still applied to the rest. */
 export interface Pushdown {
+  /** It may be empty, or name partitions that do not exist. */
   partitions?: number[];
+  /** Both ends are included. `maxOffset` may be below `minOffset`, or -1. */
   minOffset?: bigint;
   maxOffset?: bigint;
   minTimeMs?: number;
   /**
    * A matching record has, for each inner list, at least one of its texts inside a single string of its decoded
-   * key, value or headers. A payload that is text, hex or a UUID counts as one string.
+   * key, value or headers. The whole text of a payload that is not JSON, such as hex or a UUID, counts as one string.
    */
   literals: string[][];
+}
+
+/** SQL over a table that has a row for each record of a batch, and a column for each slot. */
+export interface Stage {
+  table: string;
+  slots: Slot[];
+  sql: string;
 }
 
 /** Which records to keep, and what to take from them. Plain data, since it is sent to the scanner's threads. */
 export interface SelectionPlan {
   pushdown: Pushdown;
+  filter?: Stage;
+  projection?: Stage;
+  regexp?: boolean;
 }
 
+/** Both throw a problem if SQLite fails, as on a value that grows too large. */
 export interface Selector {
   /** The records that meet the condition, in order. Called with a batch at a time. */
   select(records: RecordView[]): RecordView[];
-  /** One row for each record. */
+  /** One row for each record. For a scan that is not ordered and has no limit it may be fewer: sums of the batch. */
   project(records: RecordView[]): SqlValue[][];
 }
 
 /** Throws a problem that points at the place of a mistake. */
-export async function planWhere(_expression: string): Promise<SelectionPlan> {
-  fail('unsupported', 'Conditions in SQL are not available.', 'Search with --contains.');
+export async function planWhere(expression: string): Promise<SelectionPlan> {
+  const { compileWhere } = await import('./plan.ts');
+  return compileWhere(expression);
 }
 
 /** Runs on a scanner's thread. */
-export async function openSelector(_plan: SelectionPlan): Promise<Selector> {
-  return { select: (records) => records, project: (records) => records.map(() => []) };
+export async function openSelector(plan: SelectionPlan): Promise<Selector> {
+  const { createSelector } = await import('./selector.ts');
+  return createSelector(plan);
 }

@@ -1,0 +1,51 @@
+import type { RecordView } from '../messages/view.ts';
+import { Batches } from './batches.ts';
+import { Scratch } from './database.ts';
+import type { SelectionPlan, Selector, Stage } from './selection.ts';
+import { slotReader } from './slots.ts';
+import type { SqlValue } from './values.ts';
+
+/** Runs a stage's SQL over records. `use` gets the rows of each piece, and the index of its first record. */
+function openStage(scratch: Scratch, { table, slots, sql }: Stage, numbersOnly: boolean) {
+  const readers = slots.map(slotReader);
+  const names = ['n', ...slots.map(({ name }) => name)].join();
+  const batches = new Batches(slots.length, (values) => {
+    // The OFFSET keeps SQLite from copying the query into each row of VALUES.
+    const statement = scratch.db.prepare(
+      `WITH ${table}(${names}) AS (SELECT * FROM (${values}) LIMIT -1 OFFSET 0) ${sql}`,
+    );
+    return numbersOnly ? statement.pluck().safeIntegers(false) : statement.raw();
+  });
+  scratch.worded(() => batches.statement(1));
+  return (records: RecordView[], use: (rows: unknown[], first: number) => void) => {
+    const cells: SqlValue[] = [];
+    for (const record of records) for (const read of readers) cells.push(read(record));
+    scratch.guarded(() =>
+      batches.each(records.length, cells, (statement, piece, first) => use(statement.all(piece), first)),
+    );
+  };
+}
+
+export async function createSelector(plan: SelectionPlan): Promise<Selector & { close(): void }> {
+  const scratch = new Scratch();
+  if (plan.regexp) await scratch.addRegexp();
+  const filter = plan.filter && openStage(scratch, plan.filter, true);
+  const projection = plan.projection && openStage(scratch, plan.projection, false);
+  return {
+    select(records) {
+      if (!filter) return records;
+      const kept: RecordView[] = [];
+      filter(records, (numbers, first) => {
+        for (const number of numbers as number[]) kept.push(records[first + number] as RecordView);
+      });
+      return kept;
+    },
+    project(records) {
+      if (!projection) return records.map(() => []);
+      const all: SqlValue[][] = [];
+      projection(records, (rows) => all.push(...(rows as SqlValue[][])));
+      return all;
+    },
+    close: () => scratch.db.close(),
+  };
+}

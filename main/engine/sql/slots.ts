@@ -1,0 +1,62 @@
+import { jsonOf, textIsJson, type Payload } from '../../../shared/contract/payload.ts';
+import type { SqlColumn } from '../../../shared/sql-words.ts';
+import type { RecordView } from '../messages/view.ts';
+import type { Step } from './syntax.ts';
+import { elementsReader, pathReader, readText, type Reading, type SqlValue } from './values.ts';
+
+/** One thing that SQLite is told about each record. */
+export interface Slot {
+  /** Its name in the generated SQL. */
+  name: string;
+  column: SqlColumn;
+  steps: Step[];
+  reading: Reading;
+  /** What to read from each element that the steps lead to. */
+  parts?: { steps: Step[]; reading: Reading }[];
+}
+
+type SlotReader = (record: RecordView) => SqlValue;
+
+const sizeOf = (bytes: Buffer | null) => (bytes === null ? null : BigInt(bytes.length));
+const textOf = ({ format, text }: Payload) => (format === 'absent' ? null : text);
+
+const PLAIN: Record<Exclude<SqlColumn, 'key' | 'value' | 'headers'>, SlotReader> = {
+  topic: (record) => record.topic,
+  partition: ({ raw }) => BigInt(raw.partition),
+  offset: ({ raw }) => raw.offset,
+  timestamp: (record) => record.timestamp,
+  timestamp_ms: ({ raw }) => (raw.timestampMs === -1n ? null : raw.timestampMs),
+  key_format: (record) => record.payload('key').format,
+  value_format: (record) => record.payload('value').format,
+  key_size: ({ raw }) => sizeOf(raw.key),
+  value_size: ({ raw }) => sizeOf(raw.value),
+};
+
+/** Of repeated headers the last counts, as in Kafka's own `lastHeader`. A name may have dots in it. */
+function headerReader(name: string, reading: Reading): SlotReader {
+  return (record) => {
+    const header = record.headers().findLast(({ key }) => key.text === name);
+    const text = header ? textOf(header.value) : null;
+    return text === null ? null : readText(text, reading);
+  };
+}
+
+export function slotReader({ column, steps, reading, parts }: Slot): SlotReader {
+  if (column !== 'key' && column !== 'value' && column !== 'headers') return PLAIN[column];
+  const read = parts ? elementsReader(steps, parts) : pathReader(steps, reading);
+  if (column === 'headers') {
+    if (typeof steps[0] === 'string') return headerReader(steps.join('.'), reading);
+    return (record) => {
+      const list = record.headers().map(({ key, value }) => ({ key: key.text, value: textOf(value) }));
+      return read(list, JSON.stringify(list), false);
+    };
+  }
+  return (record) => {
+    const payload = record.payload(column);
+    const typed = textIsJson(payload);
+    if (steps.length === 0 && (!typed || payload.truncated))
+      return payload.format === 'absent' ? null : readText(payload.text, reading);
+    const json = jsonOf(payload);
+    return json === null ? null : read(record.parsed(column), json, typed);
+  };
+}

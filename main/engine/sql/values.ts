@@ -1,0 +1,103 @@
+import { compactJson } from '../../../shared/json-text.ts';
+import { digitsFinder, textsAt, valueAt } from './json-paths.ts';
+import type { Step } from './syntax.ts';
+
+/** A bigint is SQLite's INTEGER and a number its REAL, whole or not. */
+export type SqlValue = string | number | bigint | null;
+
+/**
+ * How a field is handed to SQLite.
+ * - `value`: as SQLite's own JSON functions would.
+ * - `number`: for `<` and `>` with a number. Text that spells one is that number, and other text is null.
+ * - `untyped`: for `=` with a number. Such text is a number only in formats that have no numbers.
+ * - `identity`: its JSON, if `value` loses something: true, an object, a number too long. Else null.
+ * - `written`: also a number that is only spelled differently, such as 1.50.
+ */
+export type Reading = 'value' | 'number' | 'untyped' | 'identity' | 'written';
+
+const INTEGER = /^[+-]?\d+$/;
+const NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const MAY_HAVE_SPACE = /[\n\r\t\ufeff]|[:,{[] | [:,}\]]/;
+
+export function numberOf(digits: string): number | bigint {
+  if (digits.length > 40 || !INTEGER.test(digits)) return Number(digits);
+  const integer = BigInt(digits);
+  return BigInt.asIntN(64, integer) === integer ? integer : Number(digits);
+}
+
+/** One spelling for each number. */
+function canonical(digits: string): string {
+  const [mantissa = '', exponent = '0'] = digits.toLowerCase().split('e');
+  const [whole = '', fraction = ''] = mantissa.replace(/^[+-]/, '').split('.');
+  const all = (whole + fraction).replace(/^0+/, '');
+  let length = all.length;
+  while (all[length - 1] === '0') length--;
+  return length === 0 ? '0' : `${all.slice(0, length)}e${Number(exponent) - fraction.length + all.length}`;
+}
+
+/** Whether SQLite would take this number for one of its neighbours. */
+export function isTooLong(digits: string): boolean {
+  if (digits.length < 16 && !/e/i.test(digits)) return false;
+  const value = numberOf(digits);
+  return typeof value === 'number' && canonical(digits) !== canonical(String(value));
+}
+
+/** Text from a format without types: a header, CSV, XML or a plain key. */
+export function readText(text: string, reading: Reading): SqlValue {
+  if (reading === 'value') return text;
+  if (reading === 'identity' || reading === 'written') return null;
+  if (NUMBER.test(text)) return numberOf(text);
+  if (reading === 'number') return null;
+  return text === 'true' ? 1n : text === 'false' ? 0n : text;
+}
+
+export function toJson(value: SqlValue): string {
+  if (typeof value === 'bigint') return String(value);
+  // As SQLite writes infinity.
+  return value === Infinity ? '9e999' : value === -Infinity ? '-9e999' : JSON.stringify(value);
+}
+
+const compact = (json: string) => (MAY_HAVE_SPACE.test(json) ? compactJson(json) : json.trim());
+
+export type PathReader = (parsed: unknown, json: string, typed: boolean) => SqlValue;
+
+/** Reads one path of a document that is given both parsed and as text. What is missing is null. */
+export function pathReader(steps: Step[], reading: Reading): PathReader {
+  const asJson = reading === 'identity' || reading === 'written';
+  const several = steps.includes(null);
+  const digitsOf = digitsFinder(steps);
+  return (parsed, json, typed) => {
+    const value = valueAt(parsed, steps);
+    if (value === undefined || value === null) return null;
+    if (typeof value === 'string') {
+      if (reading === 'untyped' && typed) return value;
+      // Valid JSON, but lost on its way through UTF-8.
+      return asJson && !value.isWellFormed() ? JSON.stringify(value) : readText(value, reading);
+    }
+    if (typeof value === 'number') {
+      if (!asJson) return Number.isInteger(value) ? numberOf(digitsOf(json, value)) : value;
+      const digits = digitsOf(json, value);
+      return (reading === 'written' ? digits !== String(value) : isTooLong(digits)) ? digits : null;
+    }
+    if (typeof value === 'boolean') return asJson ? String(value) : value ? 1n : 0n;
+    if (reading === 'number') return null;
+    if (several) return compact(`[${textsAt(json, steps).join()}]`);
+    return compact(steps.length === 0 ? json : (textsAt(json, steps)[0] ?? ''));
+  };
+}
+
+/** Reads the same paths from each element of an array, as a JSON array of arrays. */
+export function elementsReader(steps: Step[], parts: { steps: Step[]; reading: Reading }[]): PathReader {
+  const readers = parts.map((part) => pathReader(part.steps, part.reading));
+  // A whole REAL must not turn into an INTEGER.
+  const cell = (value: SqlValue) =>
+    typeof value === 'number' && Number.isInteger(value) ? value.toExponential() : toJson(value);
+  return (parsed, json, typed) => {
+    if (valueAt(parsed, steps) === undefined) return null;
+    const rows = textsAt(json, steps).map((text) => {
+      const element: unknown = JSON.parse(text);
+      return `[${readers.map((read) => cell(read(element, text, typed))).join()}]`;
+    });
+    return `[${rows.join()}]`;
+  };
+}
