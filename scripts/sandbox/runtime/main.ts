@@ -12,6 +12,7 @@ import { applications } from '../shop/applications.ts';
 import { registerCodecs } from './codecs.ts';
 import { simulate } from './history.ts';
 import { connectAdministrator } from './operations.ts';
+import type { ShopRecord } from './records.ts';
 import { RunningApp } from './running-app.ts';
 
 const HISTORY_MS = 3 * 3_600_000;
@@ -64,7 +65,10 @@ await administrator.provision();
 
 if (history) {
   report('history');
-  await Promise.all(running.map((each) => each.writeHistory(history.get(each.app) ?? [])));
+  const writeAll = (wanted: (record: ShopRecord) => unknown) =>
+    Promise.all(running.map((each) => each.writeHistory(history.get(each.app)?.filter(wanted) ?? [])));
+  await writeAll(({ failureHeaders }) => !failureHeaders);
+  await writeAll(({ failureHeaders }) => failureHeaders);
   await Promise.all(readers.map((reader) => administrator.placeGroup(reader, nowMs)));
   history.clear();
   activeAtMs = nowMs;

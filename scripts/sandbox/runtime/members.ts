@@ -29,8 +29,14 @@ export interface Member {
 const textHeaders = (entries: Iterable<[unknown, unknown]>) =>
   Object.fromEntries([...entries].map(([name, value]) => [String(name), String(value)]));
 
-const fromMessage = (topic: string, { key, value, timestamp, headers = {} }: KafkaMessage): ShopRecord => ({
+const fromMessage = (
+  topic: string,
+  partition: number,
+  { key, value, offset, timestamp, headers = {} }: KafkaMessage,
+): ShopRecord => ({
   topic,
+  partition,
+  offset: BigInt(offset),
   key,
   value,
   timeMs: Number(timestamp),
@@ -62,7 +68,7 @@ function classicMember({ settings, reader, writer, ...identity }: MemberOptions)
 
     const offset = String(BigInt(last.offset) + 1n);
     await writer.write(
-      due.flatMap((message) => react(reader, fromMessage(topic, message), Date.now())),
+      due.flatMap((message) => react(reader, fromMessage(topic, partition, message), Date.now())),
       { consumerGroupId: reader.group, topics: [{ topic, partitions: [{ partition, offset }] }] },
     );
     resolveOffset(last.offset);

@@ -2,13 +2,19 @@ import { isInteger, isSafeNumber, parse, stringify } from 'lossless-json';
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../setup/boot/error.js';
 import type { Output, Reader } from '../shop/types.ts';
+import { DEAD_LETTER_HEADERS } from './dead-letters.ts';
 
 export interface ShopRecord {
   topic: string;
   key: Buffer | string | null;
   value: Buffer | string | null;
   timeMs: number;
-  headers: Record<string, string>;
+  headers: Record<string, Buffer | string>;
+  /** Known once it has been written. */
+  partition?: number;
+  offset?: bigint;
+  /** A dead letter's headers say where its original is, so in the history they must wait until that is written. */
+  failureHeaders?: () => ShopRecord['headers'];
 }
 
 const randomHex = () => randomUUID().replaceAll('-', '');
@@ -41,10 +47,11 @@ export function react(reader: Reader, input: ShopRecord, timeMs: number): ShopRe
   try {
     const value = parse(input.value.toString(), null, exactNumber);
     const outputs = reader.on[input.topic]?.(value as never, new Date(timeMs)) ?? [];
-    return toRecords(outputs, timeMs, input.headers.traceparent?.split('-')[1]);
+    return toRecords(outputs, timeMs, input.headers.traceparent?.toString().split('-')[1]);
   } catch (error) {
-    if (!reader.deadLetterTopic) return [];
-    const headers = { ...input.headers, 'dlq.source-topic': input.topic, 'dlq.error': messageOf(error) };
-    return [{ ...input, topic: reader.deadLetterTopic, timeMs, headers }];
+    if (!reader.deadLetters) return [];
+    const { topic, framework } = reader.deadLetters;
+    const failureHeaders = () => DEAD_LETTER_HEADERS[framework](reader, input, messageOf(error));
+    return [{ topic, key: input.key, value: input.value, timeMs, headers: input.headers, failureHeaders }];
   }
 }

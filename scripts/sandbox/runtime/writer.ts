@@ -1,10 +1,23 @@
-import kafkajs, { type Kafka, type Offsets, type Producer, type ProducerBatch } from 'kafkajs';
+import kafkajs, {
+  type Kafka,
+  type Offsets,
+  type Producer,
+  type ProducerBatch,
+  type RecordMetadata,
+} from 'kafkajs';
 import type { Application } from '../shop/types.ts';
 import type { ShopRecord } from './records.ts';
 
 const ABORT_EVERY = 12;
 
 type Consumed = Offsets & { consumerGroupId: string };
+
+function noteOffsets(records: ShopRecord[], written: RecordMetadata[]) {
+  for (const { topicName, partition, baseOffset = '0' } of written) {
+    const batch = records.filter((record) => record.topic === topicName && record.partition === partition);
+    batch.forEach((record, index) => (record.offset = BigInt(baseOffset) + BigInt(index)));
+  }
+}
 
 /** An application's producer. Writes take turns, as sequence numbers and transactions require. */
 export class Writer {
@@ -13,6 +26,8 @@ export class Writer {
   #producer: Producer | undefined;
   #turn: Promise<unknown> = Promise.resolve();
   #transactions = 0;
+  /** The record that each message was made from. */
+  readonly #origins = new WeakMap<object, ShopRecord>();
 
   constructor(kafka: Kafka, app: Application) {
     this.#kafka = kafka;
@@ -36,8 +51,14 @@ export class Writer {
 
   async #connected(): Promise<Producer> {
     if (this.#producer) return this.#producer;
+    const choose = kafkajs.Partitioners.DefaultPartitioner();
     this.#producer = this.#kafka.producer({
-      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+      createPartitioner: () => (choice) => {
+        const partition = choose(choice);
+        const record = this.#origins.get(choice.message);
+        if (record) record.partition = partition;
+        return partition;
+      },
       allowAutoTopicCreation: false,
       idempotent: true,
       transactionalId: this.#app.transactionalId,
@@ -48,7 +69,8 @@ export class Writer {
 
   async #send(records: ShopRecord[], consumed?: Consumed) {
     const producer = await this.#connected();
-    if (!this.#app.transactionalId) return void (await producer.sendBatch(this.#batch(records)));
+    if (!this.#app.transactionalId)
+      return noteOffsets(records, await producer.sendBatch(this.#batch(records)));
 
     if (this.#transactions++ % ABORT_EVERY === 1) {
       const failed = await producer.transaction();
@@ -56,7 +78,7 @@ export class Writer {
       await failed.abort();
     }
     const transaction = await producer.transaction();
-    await transaction.sendBatch(this.#batch(records));
+    noteOffsets(records, await transaction.sendBatch(this.#batch(records)));
     if (consumed) await transaction.sendOffsets(consumed);
     await transaction.commit();
   }
@@ -66,12 +88,17 @@ export class Writer {
       compression: kafkajs.CompressionTypes[this.#app.codec ?? 'None'],
       topicMessages: [...Map.groupBy(records, ({ topic }) => topic)].map(([topic, ofTopic]) => ({
         topic,
-        messages: ofTopic.map(({ key, value, headers, timeMs }) => ({
-          key,
-          value,
-          headers,
-          timestamp: `${timeMs}`,
-        })),
+        messages: ofTopic.map((record) => {
+          const { key, value, headers, failureHeaders, timeMs } = record;
+          const message = {
+            key,
+            value,
+            headers: { ...headers, ...failureHeaders?.() },
+            timestamp: `${timeMs}`,
+          };
+          this.#origins.set(message, record);
+          return message;
+        }),
       })),
     };
   }

@@ -1,4 +1,4 @@
-import { analytics, notifications, orderTracker, recommendations } from './downstream.ts';
+import { analytics, ledgerSink, notifications, orderTracker, recommendations } from './downstream.ts';
 import { accounts, catalog, storefront, supplierImport } from './front.ts';
 import { checkout, fraud, inventory, payments, shipping } from './orders.ts';
 import type { Application } from './types.ts';
@@ -16,5 +16,6 @@ export const applications: Application[] = [
   orderTracker,
   notifications,
   analytics,
+  ledgerSink,
   recommendations,
 ];

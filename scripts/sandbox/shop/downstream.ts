@@ -1,7 +1,8 @@
 // The applications that follow what the others did.
+import { loyaltyPoints } from './encodings.ts';
 import { chance } from './fake.ts';
 import type { Click } from './front.ts';
-import { about, type Order, type Payment, type Shipment } from './orders.ts';
+import { about, type Order, type Payment, type Refund, type Shipment } from './orders.ts';
 import type { Application, Output } from './types.ts';
 
 const statusBecomes = (status: string) => (order: Pick<Order, 'orderId'>, now: Date) => [
@@ -56,7 +57,7 @@ function orderFact(order: Order, now: Date): Output[] {
     currency,
     createdAt,
   };
-  return [about('analytics.order-facts', order, now, fact)];
+  return [about('analytics.order-facts', order, now, fact), loyaltyPoints(order, now)];
 }
 
 const funnelEvent = ({ sessionId, event, path, at }: Click): Output[] =>
@@ -73,6 +74,23 @@ export const analytics: Application = {
     group: 'analytics-etl',
     behindMinutes: 45,
     on: { 'web.clickstream': funnelEvent, 'orders.created': orderFact },
+  },
+};
+
+function bookRefund({ amount }: Refund): Output[] {
+  if (amount <= 500) return [];
+  throw new Error('ERROR: new row for relation "refunds" violates check constraint "amount_within_limit"');
+}
+
+/** Stands in for a Kafka Connect sink that writes to a database. */
+export const ledgerSink: Application = {
+  user: 'connect',
+  clientId: 'connector-consumer-ledger-sink-0',
+  writes: ['payments.dlq'],
+  reader: {
+    group: 'connect-ledger-sink',
+    on: { 'payments.refunded': bookRefund },
+    deadLetters: { topic: 'payments.dlq', framework: 'connect' },
   },
 };
 

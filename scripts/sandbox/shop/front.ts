@@ -124,15 +124,39 @@ const priceRecord = ({ sku, price }: (typeof products)[number], now: Date): Outp
   },
 });
 
+/** One record of about 4 MB. */
+function indexSnapshot(now: Date): Output {
+  const documents = Array.from({ length: 24_000 }, (_, index) => {
+    const { sku, name, category, price } = pick(products);
+    const variant = { size: pick(['S', 'M', 'L', 'XL']), colour: pick(['moss', 'slate', 'ember', 'sand']) };
+    return {
+      id: `${sku}-${index}`,
+      name,
+      category,
+      price,
+      variant,
+      inStock: chance(0.8),
+      rank: Math.random(),
+    };
+  });
+  return {
+    topic: 'search.index-snapshots',
+    key: 'products',
+    value: { builtAt: now.toISOString(), documents },
+  };
+}
+
 export const catalog: Application = {
   user: 'catalog',
   clientId: 'catalog-publisher',
-  writes: ['catalog.products', 'catalog.prices'],
-  snapshot: (now) =>
-    products.flatMap((product) => [
+  writes: ['catalog.products', 'catalog.prices', 'search.index-snapshots'],
+  snapshot: (now) => [
+    ...products.flatMap((product) => [
       { topic: 'catalog.products', key: product.sku, value: { ...product, weightGrams: between(80, 2600) } },
       priceRecord(product, now),
     ]),
+    indexSnapshot(now),
+  ],
   sources: [{ everyMs: 45_000, make: (now) => [priceRecord(pick(products), now)] }],
 };
 

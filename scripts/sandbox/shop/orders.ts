@@ -1,4 +1,5 @@
 // The path of an order, from the cart to the door.
+import { invoice, parcelPosition, settlement, warehouseScan } from './encodings.ts';
 import { barcodePng, between, chance, money, newId, pick, snowflakeId } from './fake.ts';
 import type { Cart } from './front.ts';
 import type { Application, Output } from './types.ts';
@@ -11,6 +12,7 @@ function newOrder({ cartId, customer, shippingAddress, card, items, currency }: 
 export type Order = ReturnType<typeof newOrder>;
 export type Payment = Pick<Order, 'orderId' | 'customer' | 'shippingAddress'>;
 export type Shipment = Pick<Order, 'orderId' | 'customer'> & { trackingNumber: string };
+export type Refund = { amount: number };
 type Cancellation = Pick<Order, 'orderId' | 'total' | 'currency'>;
 
 /** A record keyed by its order, so that one order's records stay in sequence. */
@@ -49,7 +51,10 @@ function charge(order: Order, now: Date): Output[] {
   const { customer, shippingAddress, card, total: amount, currency } = order;
   if (!['EUR', 'GBP', 'USD'].includes(currency)) throw new Error(`Unsupported currency: ${currency}`);
   const payment = { paymentId: newId('pay'), ledgerId: order.ledgerId, amount, currency, card, customer };
-  if (chance(0.92)) return [about('payments.authorized', order, now, { ...payment, shippingAddress })];
+  if (chance(0.92)) {
+    const authorized = about('payments.authorized', order, now, { ...payment, shippingAddress });
+    return [authorized, invoice(order, now), settlement(order, now)];
+  }
   const reason = pick(['insufficient_funds', 'expired_card', 'do_not_honor']);
   return [about('payments.declined', order, now, { ...payment, reason })];
 }
@@ -65,13 +70,13 @@ const refund = (order: Cancellation, now: Date) => [
 export const payments: Application = {
   user: 'payments',
   clientId: 'payments-processor',
-  writes: ['payments.*'],
+  writes: ['payments.*', 'billing.*'],
   codec: 'ZSTD',
   transactionalId: 'payments-processor-tx-0',
   reader: {
     group: 'payments-processor',
     on: { 'orders.created': charge, 'orders.cancelled': refund },
-    deadLetterTopic: 'payments.dlq',
+    deadLetters: { topic: 'payments.dlq', framework: 'spring' },
   },
 };
 
@@ -120,13 +125,20 @@ function ship(payment: Payment, now: Date): Output[] {
     about('shipping.shipments', payment, now, { ...parcel, customer, shippingAddress }),
     about('shipping.tracking-events', payment, now, { ...parcel, status: 'label_printed' }),
     { topic: 'shipping.labels', key: parcel.trackingNumber, value: barcodePng() },
+    parcelPosition(payment.orderId, parcel.trackingNumber, now),
   ];
 }
 
 export const shipping: Application = {
   user: 'shipping',
   clientId: 'shipping-service',
-  writes: ['shipping.*'],
+  writes: ['shipping.*', 'warehouse.scans'],
   codec: 'GZIP',
-  reader: { group: 'shipping-service', on: { 'payments.authorized': ship, 'inventory.reserved': () => [] } },
+  reader: {
+    group: 'shipping-service',
+    on: {
+      'payments.authorized': ship,
+      'inventory.reserved': (reserved, now) => [warehouseScan(reserved, now)],
+    },
+  },
 };

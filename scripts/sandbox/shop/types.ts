@@ -8,7 +8,7 @@ export interface Topic {
 /** A record to write. An object becomes JSON, a string or a Buffer goes as it is, and null is a tombstone. */
 export interface Output {
   topic: string;
-  key: string | null;
+  key: Buffer | string | null;
   value: object | string | null;
   headers?: Record<string, string>;
 }
@@ -32,7 +32,7 @@ export interface Reader {
   /** Joins once and leaves for good, so its group is Empty and its commits grow old. */
   abandoned?: boolean;
   /** Receives the records that `on` throws for. Without it they are dropped. */
-  deadLetterTopic?: string;
+  deadLetters?: { topic: string; framework: 'spring' | 'connect' };
 }
 
 /** Its ACLs follow from what it reads and writes. */
