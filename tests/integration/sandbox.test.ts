@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { run } from '../../scripts/kafka/java.ts';
 import { sandboxDown, sandboxStatus, sandboxUp, type Sandbox } from '../../scripts/sandbox/index.ts';
+import { loginOf, requireSettings } from '../../scripts/sandbox/settings.ts';
 import { applications } from '../../scripts/sandbox/shop/applications.ts';
 import { topics } from '../../scripts/sandbox/shop/topics.ts';
 import { bareKcat, kafkaTool, until } from '../support/broker.ts';
@@ -123,6 +124,23 @@ test('holds tombstones, aborted records and all four codecs', async () => {
   for (const codec of ['lz4', 'snappy', 'zstd', 'gzip']) expect(stdout).toContain(`compresscodec: ${codec}`);
 });
 
+test('a dead letter from Connect names the record that it is a copy of', async () => {
+  const letters = await read('payments.dlq');
+  const { headers, payload } = letters.findLast(({ headers }) => headers.includes('__connect.errors.topic'));
+  const origin = (name: string) => headers[headers.indexOf(`__connect.errors.${name}`) + 1];
+  const [original] = await read(
+    origin('topic'),
+    '-p',
+    origin('partition'),
+    '-o',
+    origin('offset'),
+    '-c',
+    '1',
+  );
+  expect(original.payload).toBe(payload);
+  expect(letters.some(({ headers }) => headers.includes('kafka_dlt-original-offset'))).toBe(true);
+});
+
 test('one group uses KIP-848, one is abandoned and one lags', async () => {
   const listed = table(await tool('groups', '--list --state --type')).slice(1);
   expect(listed).toHaveLength(applications.filter(({ reader }) => reader).length);
@@ -194,6 +212,17 @@ test('the applications carry on after losing their sessions, as when a laptop sl
   const isExpired = async () => (await tool('groups', '--list --state Empty')).includes('fraud-detector');
   process.kill(shopPid!, 'SIGSTOP');
   try {
+    // It answers the fetch that is waiting, so the member wakes with a record to commit.
+    const { username, password } = loginOf(requireSettings(dir), 'admin');
+    const asAdmin = [
+      '-F',
+      sandbox.kcatConfig,
+      '-X',
+      `sasl.username=${username}`,
+      '-X',
+      `sasl.password=${password}`,
+    ];
+    await bareKcat([...asAdmin, '-P', '-t', 'customers.logins'], { stdin: '{}' });
     await until('the sessions to expire', isExpired, { intervalMs: 5000 });
   } finally {
     process.kill(shopPid!, 'SIGCONT');

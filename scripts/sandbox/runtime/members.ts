@@ -98,30 +98,35 @@ function kip848Member({ settings, reader, writer, ...identity }: MemberOptions):
     maxWaitTime: FETCH_WAIT_MS,
     isolationLevel: READ_COMMITTED,
   });
+  async function read() {
+    const topics = Object.keys(reader.on);
+    const stream = await consumer.consume({
+      topics,
+      mode: 'committed',
+      fallbackMode: 'earliest',
+      autocommit: false,
+    });
+    for await (const message of stream) {
+      const { topic, key = null, value = null } = message;
+      const input = {
+        topic,
+        key,
+        value,
+        timeMs: Number(message.timestamp),
+        headers: textHeaders(message.headers),
+      };
+      await writer.write(react(reader, input, Date.now()));
+      await message.commit();
+    }
+  }
   return {
     async run() {
-      const topics = Object.keys(reader.on);
-      const stream = await consumer.consume({
-        topics,
-        mode: 'committed',
-        fallbackMode: 'earliest',
-        autocommit: false,
-      });
-      consumer.on('error', (error) => stream.destroy(error));
-      // Once its session has expired, this client repeats the refused heartbeat for ever and never rejoins.
-      consumer.on('consumer:heartbeat:error', ({ error }) => stream.destroy(error));
-      for await (const message of stream) {
-        const { topic, key = null, value = null } = message;
-        const input = {
-          topic,
-          key,
-          value,
-          timeMs: Number(message.timestamp),
-          headers: textHeaders(message.headers),
-        };
-        await writer.write(react(reader, input, Date.now()));
-        await message.commit();
-      }
+      // Once its session has expired, this client never rejoins: it repeats the refused heartbeat for ever,
+      // and a commit for minutes. So the member ends at once, whatever the loop is waiting for.
+      const failed = Promise.withResolvers<undefined>();
+      consumer.on('error', failed.reject);
+      consumer.on('consumer:heartbeat:error', ({ error }) => failed.reject(error));
+      await Promise.race([failed.promise, read()]);
     },
     isAssigned: () => Boolean(consumer.assignments?.length),
     close: () => consumer.close(true),
