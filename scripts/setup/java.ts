@@ -13,12 +13,12 @@ const FETCHED_JAVA = 21;
 /** Where a JDK keeps its home: Temurin, Temurin on macOS, conda, conda on Windows. */
 const HOMES = ['.', 'Contents/Home', 'lib/jvm', 'Library/lib/jvm'];
 
-/** The path of `java` in a JDK 17 or newer, with `keytool` beside it. Throws `JavaMissingError`. */
-export async function ensureJava(): Promise<string> {
+/** The path of `java` in a JDK `oldest` or newer, with `keytool` beside it. Throws `JavaMissingError`. */
+export async function ensureJava(oldest = OLDEST_JAVA): Promise<string> {
   const { JAVA_HOME } = process.env;
   for (const candidate of [...(JAVA_HOME ? [javaIn(JAVA_HOME)] : []), ...findOnPath('java')]) {
     try {
-      return await checkJdk(candidate);
+      return await checkJdk(candidate, oldest);
     } catch (error) {
       if (error instanceof Interrupted) throw error;
     }
@@ -28,9 +28,9 @@ export async function ensureJava(): Promise<string> {
       name: `jdk-${FETCHED_JAVA}`,
       what: `Java ${FETCHED_JAVA}`,
       find: (folder) => HOMES.map((home) => javaIn(join(folder, home))).find(isExecutable),
-      check: checkJdk,
+      check: (java) => checkJdk(java, oldest),
       sources: { Temurin: fromTemurin, 'conda-forge': fromConda(`openjdk=${FETCHED_JAVA}`) },
-      remedy: `Install a JDK ${OLDEST_JAVA} or newer (a JRE is not enough) and put it on the PATH or in JAVA_HOME.`,
+      remedy: `Install a JDK ${oldest} or newer (a JRE is not enough) and put it on the PATH or in JAVA_HOME.`,
     });
   } catch (error) {
     throw error instanceof SetupError ? new JavaMissingError(error.message, error.remedy) : error;
@@ -42,13 +42,13 @@ const javaIn = (home: string) => join(home, 'bin', `java${EXE}`);
 export const javaHomeOf = (java: string) => dirname(dirname(realpathSync(java)));
 
 /** Asks Java itself for its home, because the PATH often holds only a shim. */
-async function checkJdk(java: string): Promise<string> {
+async function checkJdk(java: string, oldest: number): Promise<string> {
   const { stderr } = await runTool(java, ['-XshowSettings:properties', '-version'], { timeout: 60_000 });
   const property = (name: string) => new RegExp(`^\\s*${name} = (.*)$`, 'm').exec(stderr)?.[1]?.trim();
   const home = property('java.home');
-  const isNewEnough = Number(property('java.specification.version')) >= OLDEST_JAVA;
+  const isNewEnough = Number(property('java.specification.version')) >= oldest;
   if (home && isNewEnough && isExecutable(join(home, 'bin', `javac${EXE}`))) return javaIn(home);
-  throw new Error(`${java} is not part of a JDK ${OLDEST_JAVA} or newer.`);
+  throw new Error(`${java} is not part of a JDK ${oldest} or newer.`);
 }
 
 async function fromTemurin(scratch: string): Promise<string> {

@@ -69,7 +69,7 @@ async function fromMaven(java: string, scratch: string): Promise<string> {
   return join(scratch, 'kafka');
 }
 
-async function ensureMaven(): Promise<string> {
+export async function ensureMaven(): Promise<string> {
   const places = IS_WINDOWS ? ['Library/bin/mvn.cmd', 'Scripts/mvn.cmd'] : ['bin/mvn'];
   return (
     findOnPath('mvn')[0] ??

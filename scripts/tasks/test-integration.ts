@@ -3,11 +3,13 @@ import { ensureDisplay } from '../setup/display.ts';
 import { ensureElectron } from '../setup/electron.ts';
 import { ensureKafka } from '../setup/kafka.ts';
 import { ensureKcat } from '../setup/kcat.ts';
+import { ensureRegistry } from '../setup/registry.ts';
 import { runPlaywright, runStages, runVitest } from '../setup/stages.ts';
 
 async function integration() {
   await ensureKafka();
   await ensureKcat();
+  await ensureRegistry();
   await ensureElectron();
   await ensureBuild();
   const display = await ensureDisplay();
