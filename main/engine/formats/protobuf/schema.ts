@@ -26,11 +26,14 @@ export interface ProtoField {
   hasPresence: boolean;
   required: boolean;
   oneof?: string;
+  /** As written, one for each that was given. */
+  options?: Record<string, unknown>[];
 }
 
 export interface ProtoMessage {
   name: string;
   fields: ProtoField[];
+  options?: ProtoField['options'];
 }
 
 export interface DeclaredMessage {
@@ -144,8 +147,14 @@ function describer(): (type: Type) => ProtoMessage {
   function describe(type: Type): ProtoMessage {
     let message = described.get(type);
     if (!message) {
-      described.set(type, (message = { name: trueName(type.fullName), fields: [] }));
-      message.fields = type.fieldsArray.map(describeField);
+      described.set(
+        type,
+        (message = { name: trueName(type.fullName), fields: [], options: type.parsedOptions }),
+      );
+      message.fields = type.fieldsArray.map((field) => ({
+        ...describeField(field),
+        options: field.parsedOptions,
+      }));
     }
     return message;
   }
