@@ -28,6 +28,14 @@ export const SLOT_LABELS = {
   'tls.storePassword': 'keystore password',
   'tls.keyPassword': 'key password',
   'registry.password': 'schema registry password',
+  'registryBearer.token': 'schema registry token',
+  'registryOAuth.secret': 'OAuth client secret',
+  'registryTls.ca': 'registry CA certificate or truststore',
+  'registryTls.caPassword': 'registry truststore password',
+  'registryTls.certificate': 'registry client certificate or keystore',
+  'registryTls.key': 'registry client key',
+  'registryTls.storePassword': 'registry keystore password',
+  'registryTls.keyPassword': 'registry key password',
 } as const;
 export type Slot = keyof typeof SLOT_LABELS;
 
@@ -90,11 +98,34 @@ export const Sasl = z.discriminatedUnion('mechanism', [
 ]);
 export type Sasl = z.infer<typeof Sasl>;
 
+const HeaderText = z.string().regex(/^[\w.:-]+$/, 'An id has only letters, digits, dots and dashes');
+
+/** Confluent Cloud wants these beside a token. */
+const CloudIdentity = z.object({
+  logicalCluster: HeaderText.optional(),
+  identityPool: HeaderText.optional(),
+});
+
+/** The client credentials grant. */
+export const RegistryOAuth = CloudIdentity.extend({
+  tokenUrl: z
+    .url({ protocol: /^https?$/, error: "The token endpoint's address is not an http or https URL" })
+    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "Leave the login out of the token endpoint's address"),
+  clientId: z.string().min(1, 'OAuth needs a client id'),
+  secret: Source,
+  scope: z.string().optional(),
+});
+export type RegistryOAuth = z.infer<typeof RegistryOAuth>;
+
 /** A stored format: each layer is a key of its own that is absent or null when unused, so adding one needs no migration. */
 export const Security = z.object({
   tls: Tls.nullable().default(null),
   sasl: Sasl.nullable().default(null),
   registry: z.object({ username: z.string(), password: Source }).nullable().default(null),
+  /** This and `registryOAuth` take the place of `registry`, the Basic login. */
+  registryBearer: CloudIdentity.extend({ token: Source }).nullish(),
+  registryOAuth: RegistryOAuth.nullish(),
+  registryTls: Tls.nullish(),
 });
 export type Security = z.infer<typeof Security>;
 
@@ -117,7 +148,12 @@ const fields = {
   mode: Mode,
   bootstrap: z.array(z.string()).min(1, 'Give at least one broker address'),
   security: Security,
+  /** When saving, several may be given with commas between them. */
   registryUrl: z.string().nullable(),
+  /** Other addresses of the same registry, tried when the first does not answer. */
+  registryFallbacks: z.array(z.string()).max(20).optional(),
+  /** False stops reading a few records of each topic to learn its fields. */
+  sampling: z.boolean().optional(),
   governanceTopic: z
     .string()
     .regex(
@@ -160,6 +196,7 @@ export const ImportedConfig = z.object({
   bootstrap: z.array(z.string()),
   security: Security,
   registryUrl: z.string().nullable(),
+  registryFallbacks: z.array(z.string()).optional(),
   /** The names of the settings that have no effect here. */
   ignored: z.array(z.string()),
   warnings: z.array(ProblemSchema),

@@ -43,6 +43,7 @@ function toConnection(row: Row, vault: Vault): Connection {
 export const withChanges = (settings: Partial<ClusterSettings>, changes: Changes): ClusterSettings =>
   ClusterSettings.parse({
     ...settings,
+    ...(changes.registryUrl !== undefined && { registryFallbacks: undefined }),
     ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)),
   });
 

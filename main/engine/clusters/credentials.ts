@@ -1,4 +1,10 @@
-import { SLOT_LABELS, type Security, type Slot, type Source } from '../../../shared/contract/clusters.ts';
+import {
+  SLOT_LABELS,
+  type Security,
+  type Slot,
+  type Source,
+  type Tls,
+} from '../../../shared/contract/clusters.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Credentials } from '../kafka/link.ts';
 import { parseConfigFile } from './config/import.ts';
@@ -15,7 +21,7 @@ const SASL_NAMES = {
 } as const;
 
 /** Reads every secret afresh from where it lives, so that a rotated one is picked up. */
-export async function resolveCredentials(security: Security, vault: Vault): Promise<Credentials> {
+export function secretReader(vault: Vault) {
   const configs = new Map<string, Security>();
   async function config(path: string): Promise<Security> {
     const parsed = configs.get(path) ?? (await parseConfigFile(path)).security;
@@ -49,6 +55,20 @@ export async function resolveCredentials(security: Security, vault: Vault): Prom
     return { name: `The ${SLOT_LABELS[slot]}`, bytes: Buffer.from(await text(source, slot)) };
   }
 
+  const secure = async (tls: Tls, layer: 'tls' | 'registryTls'): Promise<Credentials> =>
+    tlsCredentials(tls.verify, {
+      ca: await material(tls.ca, `${layer}.ca`),
+      certificate: await material(tls.certificate, `${layer}.certificate`),
+      key: await material(tls.key, `${layer}.key`),
+      caPassword: tls.caPassword && (await text(tls.caPassword, `${layer}.caPassword`)),
+      storePassword: tls.storePassword && (await text(tls.storePassword, `${layer}.storePassword`)),
+      keyPassword: tls.keyPassword && (await text(tls.keyPassword, `${layer}.keyPassword`)),
+    });
+  return { config, text, secure };
+}
+
+export async function resolveCredentials(security: Security, vault: Vault): Promise<Credentials> {
+  const { config, text, secure } = secretReader(vault);
   const credentials: Credentials = {};
   const { sasl, tls } = security;
   if (sasl) {
@@ -57,14 +77,5 @@ export async function resolveCredentials(security: Security, vault: Vault): Prom
     const { username } = (sasl.password.from === 'config' && (await config(sasl.password.path)).sasl) || sasl;
     credentials.sasl = { mechanism: SASL_NAMES[sasl.mechanism], username, password } as Credentials['sasl'];
   }
-  if (!tls) return credentials;
-  const secured = await tlsCredentials(tls.verify, {
-    ca: await material(tls.ca, 'tls.ca'),
-    certificate: await material(tls.certificate, 'tls.certificate'),
-    key: await material(tls.key, 'tls.key'),
-    caPassword: tls.caPassword && (await text(tls.caPassword, 'tls.caPassword')),
-    storePassword: tls.storePassword && (await text(tls.storePassword, 'tls.storePassword')),
-    keyPassword: tls.keyPassword && (await text(tls.keyPassword, 'tls.keyPassword')),
-  });
-  return { ...credentials, ...secured };
+  return tls ? { ...credentials, ...(await secure(tls, 'tls')) } : credentials;
 }

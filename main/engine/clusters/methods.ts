@@ -7,7 +7,7 @@ import type { Context, Handlers } from '../context.ts';
 import { normalizeAddresses } from '../kafka/address.ts';
 import { importConfig } from './config/import.ts';
 import { toCluster, withChanges, type Connection } from './connections.ts';
-import { splitRegistryUrl } from './registry-url.ts';
+import { tidyRegistry } from './registry-url.ts';
 
 export function clusterHandlers({ connections, store }: Context): Handlers<typeof clusterMethods> {
   const { vault } = connections;
@@ -15,17 +15,9 @@ export function clusterHandlers({ connections, store }: Context): Handlers<typeo
 
   async function save(settings: ClusterSettings, before?: Connection) {
     const bootstrap = normalizeAddresses(settings.bootstrap);
-    const registry = settings.registryUrl ? splitRegistryUrl(settings.registryUrl) : null;
-    const security = await vault.seal({
-      ...settings.security,
-      registry: registry && (registry.login ?? settings.security.registry),
-    });
-    const tidied = {
-      bootstrap,
-      security,
-      registryUrl: registry?.url ?? null,
-      environment: settings.environment || null,
-    };
+    const registry = tidyRegistry(settings);
+    const security = await vault.seal(registry.security);
+    const tidied = { ...registry, bootstrap, security, environment: settings.environment || null };
     try {
       return toCluster(connections.save({ ...settings, ...tidied }, before?.key));
     } finally {

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import type { Security } from '../../../shared/contract/clusters.ts';
+import type { ClusterSettings, Security } from '../../../shared/contract/clusters.ts';
 import { fail } from '../../../shared/problem.ts';
 
 /** Takes `user:password@` out of a registry's URL, so that the URL can be stored and shown. */
@@ -20,4 +20,33 @@ export function splitRegistryUrl(text: string): { url: string; login: Security['
     url: url.origin + url.pathname.replace(/\/$/, ''),
     login: value ? { username: password ? username : '', password: { from: 'value', value } } : null,
   };
+}
+
+export const splitUrlList = (text: string): string[] => text.split(/,\s*(?=https?:)/i);
+
+export type RegistrySettings = Pick<ClusterSettings, 'registryUrl' | 'registryFallbacks' | 'security'>;
+
+/** One address in `registryUrl`, no login in any address, and one way to log in at most. */
+export function tidyRegistry(settings: RegistrySettings): RegistrySettings {
+  const { registryUrl, registryFallbacks = [] } = settings;
+  const { registry, registryBearer, registryOAuth, registryTls, ...kafka } = settings.security;
+  const written = registryUrl ? [...splitUrlList(registryUrl), ...registryFallbacks] : [];
+  const addresses = written.map(splitRegistryUrl);
+  const [first = null, ...others] = new Set(addresses.map(({ url }) => url));
+  const urls = { registryUrl: first, registryFallbacks: others.length > 0 ? others : undefined };
+  if (!first) return { ...urls, security: { ...kafka, registry: null } };
+  const inUrl = addresses.find(({ login }) => login)?.login;
+  if ([inUrl ?? registry, registryBearer, registryOAuth].filter(Boolean).length > 1) {
+    fail(
+      'bad-input',
+      'There is more than one login for the schema registry.',
+      'Keep one of: a user and password, a token, OAuth. A login in the URL counts as one.',
+    );
+  }
+  const layers = {
+    ...(registryBearer && { registryBearer }),
+    ...(registryOAuth && { registryOAuth }),
+    ...(registryTls && { registryTls }),
+  };
+  return { ...urls, security: { ...kafka, registry: inUrl ?? registry, ...layers } };
 }

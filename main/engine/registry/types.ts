@@ -19,4 +19,6 @@ export interface SchemaBundle {
   pathTags?: Record<string, string[]>;
   id?: number;
   guid?: string;
+  /** Why this may not be the schema that a record was written with. Show it with whatever it decodes. */
+  caveat?: string;
 }

@@ -1,0 +1,99 @@
+import http from 'node:http';
+import https from 'node:https';
+import { fail } from '../../../shared/problem.ts';
+import type { Credentials } from '../kafka/link.ts';
+import { transportError } from './problems.ts';
+
+export interface HttpRequest {
+  url: URL;
+  /** Who is asked, for errors: "The schema registry" or "The token endpoint". */
+  party: string;
+  headers: Record<string, string>;
+  /** Makes it a POST. */
+  body?: string;
+  tls: Credentials['tls'];
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+export interface HttpAnswer {
+  status: number;
+  headers: http.IncomingHttpHeaders;
+  text: string;
+}
+
+const MAX_ANSWER_BYTES = 32 * 2 ** 20;
+const MAX_REDIRECTS = 3;
+
+/** Sockets are pooled without regard to their certificates, so each set of those needs a pool of its own. */
+const pools = new WeakMap<object, https.Agent>();
+function poolFor(tls: Credentials['tls']): https.Agent | undefined {
+  if (!tls?.secureContext) return undefined;
+  const pool = pools.get(tls.secureContext) ?? new https.Agent({ keepAlive: true, timeout: 5000 });
+  pools.set(tls.secureContext, pool);
+  return pool;
+}
+
+async function exchange({ url, party, headers, body, tls, timeoutMs, signal }: HttpRequest) {
+  const deadline = AbortSignal.timeout(timeoutMs);
+  const options = { method: body ? 'POST' : 'GET', headers, signal: AbortSignal.any([signal, deadline]) };
+  try {
+    const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
+      // A socket that skipped a check must never serve a connection that asks for it.
+      const agent = tls?.checkServerIdentity ? false : poolFor(tls);
+      const request =
+        url.protocol === 'https:'
+          ? https.request(url, { ...options, ...tls, agent }, resolve)
+          : http.request(url, options, resolve);
+      request.on('error', reject).end(body);
+    });
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    for await (const chunk of response as AsyncIterable<Buffer>) {
+      chunks.push(chunk);
+      bytes += chunk.length;
+      if (bytes <= MAX_ANSWER_BYTES) continue;
+      fail(
+        'registry-too-large',
+        `${party} at ${url.host} sent more than ${MAX_ANSWER_BYTES / 2 ** 20} MiB in one answer.`,
+        'Check that its address is right.',
+      );
+    }
+    const text = new TextDecoder().decode(Buffer.concat(chunks));
+    return { status: response.statusCode ?? 0, headers: response.headers, text };
+  } catch (error) {
+    signal.throwIfAborted();
+    throw transportError(party, url, error, deadline.aborted ? timeoutMs : null);
+  }
+}
+
+/** Follows a redirect only within the origin, so that no login or client certificate goes anywhere else. */
+export async function send(request: HttpRequest): Promise<HttpAnswer> {
+  for (let { url } = request, hops = 0; ; hops++) {
+    const answer = await exchange({ ...request, url });
+    const { location } = answer.headers;
+    if (answer.status < 300 || answer.status >= 400 || !location) return answer;
+    const next = URL.parse(location, url.href);
+    if (next?.origin !== url.origin || hops === MAX_REDIRECTS) {
+      fail(
+        'registry-redirect',
+        next?.origin === url.origin
+          ? `${request.party} at ${url.host} redirects in a circle.`
+          : `${request.party} at ${url.host} redirects to ${next?.origin ?? 'an invalid address'}, which was not followed.`,
+        'If it has moved, use its new address. If that is a sign-in page, use an address that takes a token or a password.',
+      );
+    }
+    url = next;
+  }
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export const basicLogin = (username: string, password: string): string =>
+  `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
