@@ -6,6 +6,7 @@ import type { Refresher } from './discovery/refresher.ts';
 import { explain } from './dispatcher.ts';
 import type { Courier } from './governance/courier.ts';
 import { governanceFollower } from './governance/follow.ts';
+import type { SchemaSync } from './schemas/schema-sync.ts';
 
 const REFRESH_EVERY_MS = 30_000;
 /** On a large cluster the pause grows, so that refreshing takes at most a tenth of the time. */
@@ -19,12 +20,14 @@ export class Background {
   readonly #context: Context;
   readonly #refresher: Refresher;
   readonly #courier: Courier;
+  readonly #schemas: SchemaSync;
   readonly #running = new Map<string, AbortController>();
 
-  constructor(context: Context, refresher: Refresher, courier: Courier) {
+  constructor(context: Context, refresher: Refresher, courier: Courier, schemas: SchemaSync) {
     this.#context = context;
     this.#refresher = refresher;
     this.#courier = courier;
+    this.#schemas = schemas;
 
     let version = context.store.foreignVersion;
     void this.#repeat(context.closing, () => {
@@ -56,6 +59,7 @@ export class Background {
       this.#running.set(key, stop);
       const signal = AbortSignal.any([stop.signal, this.#context.closing]);
       void this.#repeat(signal, () => this.#refresh(connection));
+      void this.#repeat(signal, this.#schemas.keeper(connection.key, signal));
       void this.#repeat(signal, governanceFollower(this.#context, this.#courier, connection, signal));
     }
   }

@@ -17,6 +17,8 @@ import { lineageHandlers } from './lineage/methods.ts';
 import { logError } from './log.ts';
 import { messageHandlers, messageStreamHandlers } from './messages/methods.ts';
 import { ScanPool } from './messages/threads/pool.ts';
+import { schemaHandlers } from './schemas/methods.ts';
+import { SchemaSync } from './schemas/schema-sync.ts';
 import { Store } from './store/store.ts';
 
 export interface EngineOptions {
@@ -65,11 +67,13 @@ export function openEngine({
   };
   const refresher = new Refresher(context);
   const courier = new Courier(context);
-  const background = inBackground ? new Background(context, refresher, courier) : null;
+  const schemas = new SchemaSync(context);
+  const background = inBackground ? new Background(context, refresher, courier, schemas) : null;
   listeners.add(({ type }) => type === 'changed' && !closing.signal.aborted && background?.reconcile());
 
   const handlers: Handlers<typeof methods> = {
-    ...discoveryHandlers(context, refresher, courier),
+    ...discoveryHandlers(context, refresher, courier, schemas),
+    ...schemaHandlers(context),
     ...catalogHandlers(context),
     ...governanceHandlers(context, courier),
     ...lineageHandlers(context),

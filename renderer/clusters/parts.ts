@@ -8,4 +8,5 @@ export const PART_LABELS: Record<Part, string> = {
   sizes: 'Sizes',
   acls: 'ACLs',
   quotas: 'Quotas',
+  schemas: 'Schemas',
 };

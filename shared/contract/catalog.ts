@@ -161,6 +161,10 @@ export const Found = Entity.extend({
   ...Metadata.shape,
   /** False for what people wrote about but the last refresh did not see. */
   visible: z.boolean(),
+  /** For a payload field that a schema or a sample has. */
+  field: z
+    .object({ topic: z.string(), path: z.string(), type: z.string(), schemaTags: z.array(z.string()) })
+    .optional(),
 });
 export type Found = z.infer<typeof Found>;
 

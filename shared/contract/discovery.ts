@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { AnyCluster, ClusterName, OneCluster, ProblemSchema, Time, type Method } from './common.ts';
 
+/** Those that the brokers give. A connection with a registry also has `schemas`. */
 export const PARTS = ['topics', 'groups', 'offsets', 'configs', 'sizes', 'acls', 'quotas'] as const;
-export const Part = z.enum(PARTS);
+export const Part = z.enum([...PARTS, 'schemas']);
 export type Part = z.infer<typeof Part>;
 
 export const PartStatus = z.object({
@@ -36,6 +37,15 @@ export type Broker = z.infer<typeof Broker>;
 
 const Count = z.number().nullable();
 
+/** Counts the topics that have records and are not internal. */
+export const SamplingStatus = z.object({
+  enabled: z.boolean(),
+  sampled: z.number(),
+  waiting: z.number(),
+  unreadable: z.number(),
+});
+export type SamplingStatus = z.infer<typeof SamplingStatus>;
+
 export const ClusterStatus = z.object({
   cluster: ClusterName,
   clusterId: z.string().nullable(),
@@ -47,12 +57,22 @@ export const ClusterStatus = z.object({
   parts: z.array(PartStatus),
   /** Null for what has never been read. */
   counts: z.object({ brokers: Count, topics: Count, groups: Count, acls: Count, quotas: Count }),
+  /** Null with no registry, or before it has been read. */
+  subjects: Count,
+  sampling: SamplingStatus,
 });
 export type ClusterStatus = z.infer<typeof ClusterStatus>;
 
 export const discoveryMethods = {
   /** Refreshes the cache, sends the outbox and reads the governance topic to its end. */
-  'sync.run': { effect: 'local-write', input: AnyCluster, output: z.array(ClusterStatus) },
+  'sync.run': {
+    effect: 'local-write',
+    input: AnyCluster.extend({
+      /** Also learn the fields of topics from their records: for a few seconds, or until none is left. */
+      sample: z.enum(['none', 'some', 'all']).default('none'),
+    }),
+    output: z.array(ClusterStatus),
+  },
   'sync.stop': { effect: 'local-write', input: AnyCluster, output: z.null() },
   'sync.status': { effect: 'read', input: AnyCluster, output: z.array(ClusterStatus) },
   'brokers.list': { effect: 'read', input: OneCluster, output: z.array(Broker) },

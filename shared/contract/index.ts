@@ -7,11 +7,13 @@ import { discoveryMethods, type SyncProgress } from './discovery.ts';
 import { governanceMethods } from './governance.ts';
 import { lineageMethods } from './lineage.ts';
 import { messageMethods, messageStreams } from './messages.ts';
+import { schemaMethods } from './schemas.ts';
 
 export const methods = {
   ...clusterMethods,
   ...discoveryMethods,
   ...catalogMethods,
+  ...schemaMethods,
   ...governanceMethods,
   ...lineageMethods,
   ...messageMethods,

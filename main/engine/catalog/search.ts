@@ -2,6 +2,7 @@ import type { Found } from '../../../shared/contract/catalog.ts';
 import type { Metadata } from '../../../shared/contract/common.ts';
 import type { Context } from '../context.ts';
 import { deletedSql, toMetadata } from './entities.ts';
+import { searchFields } from './field-search.ts';
 import { inCluster } from './listing.ts';
 import { parseQuery } from './query.ts';
 
@@ -9,7 +10,7 @@ type Row = Omit<Found, keyof Metadata | 'visible'> & { metadata: string | null; 
 
 /**
  * Searches the names in the cache and all that people wrote, also about what is no longer visible.
- * An annotation's text includes its entity's name, so each half needs only its own index.
+ * Payload fields follow the rest. An annotation's text includes its entity's name, so each half needs only its own index.
  */
 export function search(context: Context, cluster: string | undefined, text: string, limit = -1): Found[] {
   const query = parseQuery(text);
@@ -41,9 +42,14 @@ export function search(context: Context, cluster: string | undefined, text: stri
      LIMIT @limit`,
     { ...where.params, only: cluster ?? null, limit },
   );
-  return rows.map(({ metadata, visible, ...row }) => ({
+  const found = rows.map(({ metadata, visible, ...row }) => ({
     ...row,
     visible: visible === 1,
     ...toMetadata(metadata),
   }));
+  const keyOf = ({ cluster, id }: Found) => `${id} ${cluster}`;
+  const fields = new Map(searchFields(context, cluster, query, limit).map((field) => [keyOf(field), field]));
+  const all = new Map(found.map((each) => [keyOf(each), fields.get(keyOf(each)) ?? each]));
+  for (const [key, field] of fields) all.set(key, field);
+  return [...all.values()].slice(0, limit < 0 ? undefined : limit);
 }

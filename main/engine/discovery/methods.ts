@@ -1,8 +1,16 @@
-import type { Broker, ClusterStatus, discoveryMethods, Part } from '../../../shared/contract/discovery.ts';
+import {
+  PARTS,
+  type Broker,
+  type ClusterStatus,
+  type discoveryMethods,
+  type Part,
+} from '../../../shared/contract/discovery.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context, Handlers } from '../context.ts';
 import type { Courier } from '../governance/courier.ts';
+import { samplingStatus } from '../schemas/sampling.ts';
+import type { SchemaSync } from '../schemas/schema-sync.ts';
 import { fromJson } from '../store/store.ts';
 import { readParts } from './parts.ts';
 import type { Refresher } from './refresher.ts';
@@ -11,11 +19,13 @@ export function discoveryHandlers(
   context: Context,
   refresher: Refresher,
   courier: Courier,
+  schemas: SchemaSync,
 ): Handlers<typeof discoveryMethods> {
   const { store, connections } = context;
 
-  function statusOf({ key, name, clusterId }: Connection): ClusterStatus {
-    const parts = readParts(store, key);
+  function statusOf(connection: Connection): ClusterStatus {
+    const { key, name, clusterId, registryUrl } = connection;
+    const parts = readParts(store, key, registryUrl ? [...PARTS, 'schemas'] : PARTS);
     const status = (wanted: Part) => parts.find(({ part }) => part === wanted);
     const count = (part: Part, from: string, where = 'TRUE') =>
       status(part)?.syncedAt && status(part)?.problem?.code !== 'acls-off'
@@ -28,7 +38,7 @@ export function discoveryHandlers(
       reachable: state === 'never' ? null : state !== 'failed',
       problem: state === 'failed' ? problem : null,
       syncedAt,
-      progress: refresher.progress(key),
+      progress: refresher.progress(key) ?? schemas.progress(key),
       parts,
       counts: {
         brokers: count('topics', 'cache_brokers'),
@@ -37,20 +47,28 @@ export function discoveryHandlers(
         acls: count('acls', 'cache_acls'),
         quotas: count('quotas', 'cache_quotas'),
       },
+      subjects: count('schemas', 'cache_subjects'),
+      sampling: samplingStatus(store, connection),
     };
   }
 
   return {
-    async 'sync.run'({ cluster }) {
+    async 'sync.run'({ cluster, sample }) {
       const syncOne = async (connection: Connection) => {
         const exchanging = courier.exchange(connections.governanceHost(connection).key);
-        await Promise.all([exchanging, refresher.refresh(connection.key)]);
+        await Promise.all([
+          exchanging,
+          schemas.syncAlong(connection.key, refresher.refresh(connection.key), sample),
+        ]);
       };
       await Promise.all(connections.select(cluster).map(syncOne));
       return connections.select(cluster).map(statusOf);
     },
     'sync.stop'({ cluster }) {
-      for (const { key } of connections.select(cluster)) refresher.stop(key);
+      for (const { key } of connections.select(cluster)) {
+        refresher.stop(key);
+        schemas.stop(key);
+      }
       return null;
     },
     'sync.status': ({ cluster }) => connections.select(cluster).map(statusOf),

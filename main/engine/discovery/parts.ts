@@ -5,14 +5,14 @@ import { fromJson, toJson, type Store } from '../store/store.ts';
 import type { CacheTarget } from './entities.ts';
 import type { Survey } from './survey.ts';
 
-export function readParts(store: Store, connection: number): PartStatus[] {
+export function readParts(store: Store, connection: number, parts: readonly Part[] = PARTS): PartStatus[] {
   const rows = store.all<{
     part: Part;
     state: PartStatus['state'];
     synced_at: string | null;
     problem: string | null;
   }>('SELECT * FROM cache_parts WHERE connection = @connection', { connection });
-  return PARTS.map((part) => {
+  return parts.map((part) => {
     const row = rows.find((each) => each.part === part);
     return {
       part,
@@ -24,7 +24,7 @@ export function readParts(store: Store, connection: number): PartStatus[] {
 }
 
 /** With no time, the part keeps the time of its last good refresh. */
-function savePart(store: Store, connection: number, status: PartStatus): void {
+export function savePart(store: Store, connection: number, status: PartStatus): void {
   store.run(
     `INSERT INTO cache_parts VALUES (@connection, @part, @state, @syncedAt, @problem)
      ON CONFLICT DO UPDATE SET state = @state, synced_at = coalesce(@syncedAt, synced_at), problem = @problem`,
@@ -32,7 +32,7 @@ function savePart(store: Store, connection: number, status: PartStatus): void {
   );
 }
 
-function summarize(problems: Problem[]): Problem | null {
+export function summarize(problems: Problem[]): Problem | null {
   const [first] = problems;
   const others = new Set(problems.map(({ message }) => message)).size - 1;
   if (!first || others === 0) return first ?? null;

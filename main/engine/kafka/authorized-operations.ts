@@ -1,6 +1,7 @@
 import { api as describeClusterV0 } from '@kafka-codecs/apis/admin/describe-cluster-v0.js';
 import { defineRequest } from './bridge.ts';
 import type { KafkaClient } from './client.ts';
+import { Metadata } from './requests.ts';
 
 const DescribeCluster = defineRequest('DescribeCluster', 'reads', describeClusterV0);
 const BROKER_ENDPOINTS = 1;
@@ -17,4 +18,16 @@ export const clusterOperations = (client: KafkaClient): Promise<number> =>
   client.send('any', DescribeCluster, true, BROKER_ENDPOINTS).then(
     (response) => response.clusterAuthorizedOperations,
     () => -1,
+  );
+
+/** Those of the topics that this principal may not read. None, where the broker does not tell. */
+export const unreadableTopics = (client: KafkaClient, topics: string[]): Promise<Set<string>> =>
+  client.send('any', Metadata, topics, false, true).then(
+    (response) =>
+      new Set(
+        response.topics
+          .filter((topic) => allows(topic.topicAuthorizedOperations, 'READ') === false)
+          .map(({ name }) => name ?? ''),
+      ),
+    () => new Set<string>(),
   );

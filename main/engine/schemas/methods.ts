@@ -1,0 +1,71 @@
+import type { schemaMethods } from '../../../shared/contract/schemas.ts';
+import { fail, ProblemError } from '../../../shared/problem.ts';
+import { assertLive } from '../clusters/connections.ts';
+import type { Context, Handlers } from '../context.ts';
+import { explain } from '../dispatcher.ts';
+import { locate } from '../messages/locate.ts';
+import { deriveFields } from './derive.ts';
+import { diffFields, diffText } from './diff.ts';
+import { readSample } from './read-sample.ts';
+import { acceptSample, saveSample, saveSampleProblem } from './samples.ts';
+import { findSubject, getVersion, listSubjects } from './subjects.ts';
+import { topicFields, topicRow } from './topic-fields.ts';
+
+const SAMPLE_TIMEOUT_MS = 30_000;
+
+export function schemaHandlers(context: Context): Handlers<typeof schemaMethods> {
+  const { store, connections, closing, now } = context;
+
+  function cachedTopic(ref: { cluster?: string; topic: string }) {
+    const { connection, name } = locate(context, ref);
+    const row =
+      topicRow(store, connection, name) ||
+      fail(
+        'not-found',
+        `No topic named ${name} is visible on ${connection.name}.`,
+        'Check the spelling, or sync.',
+      );
+    return { connection, name, row };
+  }
+
+  return {
+    'subjects.list': ({ cluster }) =>
+      connections.select(cluster).flatMap((each) => listSubjects(store, each)),
+    'subjects.get': ({ cluster, subject }) => findSubject(context, cluster, subject),
+    'schemas.get': ({ cluster, subject, version }) =>
+      getVersion(context, findSubject(context, cluster, subject), version),
+    async 'schemas.diff'({ cluster, subject, from, to }) {
+      const found = findSubject(context, cluster, subject);
+      const [before, after] = [await getVersion(context, found, from), await getVersion(context, found, to)];
+      return {
+        from: before.version,
+        to: after.version,
+        fields: before.problem || after.problem ? null : diffFields(before.fields, after.fields),
+        lines: await diffText(before.text, after.text),
+      };
+    },
+    'fields.list'(ref) {
+      const { connection, name } = locate(context, ref);
+      return topicFields(store, connection, name);
+    },
+    async 'fields.sample'({ records, ...ref }) {
+      const { connection, name, row } = cachedTopic(ref);
+      assertLive(connection);
+      try {
+        const request = { topic: name, records, timeoutMs: SAMPLE_TIMEOUT_MS };
+        saveSample(store, row, await readSample(context, connection, request, closing));
+      } catch (error) {
+        const problem = explain(context, 'sample', error);
+        if (!closing.aborted) saveSampleProblem(store, row, now(), problem);
+        throw new ProblemError(problem);
+      }
+      await deriveFields(store, connection.key, row);
+      return topicFields(store, connection, name);
+    },
+    'fields.accept'(ref) {
+      const { connection, name, row } = cachedTopic(ref);
+      acceptSample(store, row);
+      return topicFields(store, connection, name);
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import type { SamplingStatus } from '../../../shared/contract/discovery.ts';
+import { problem } from '../../../shared/problem.ts';
+import type { Connection } from '../clusters/connections.ts';
+import type { Context } from '../context.ts';
+import { explain } from '../dispatcher.ts';
+import { unreadableTopics } from '../kafka/authorized-operations.ts';
+import type { Store } from '../store/store.ts';
+import { readSample } from './read-sample.ts';
+import { END_OFFSETS, saveSample, saveSampleProblem } from './samples.ts';
+
+export interface Budget {
+  topics: number;
+  /** No topic is begun after this long. */
+  durationMs: number;
+  /** A sample is taken again at this age, if the topic has new records. */
+  oldAfterMs: number;
+}
+
+export const BUDGETS = {
+  some: { topics: 200, durationMs: 3000, oldAfterMs: 15 * 60_000 },
+  all: { topics: -1, durationMs: Infinity, oldAfterMs: 0 },
+  background: { topics: 100, durationMs: 3000, oldAfterMs: 6 * 3_600_000 },
+} satisfies Record<string, Budget>;
+
+const RECORDS = 100;
+const PARTITIONS = 3;
+const AT_ONCE = 4;
+const TIMEOUT_MS = 10_000;
+
+const WORTH_SAMPLING = `cache_entities e JOIN cache_topics t ON t.entity = e.id LEFT JOIN cache_samples s ON s.topic = e.id
+  WHERE e.connection = @key AND e.kind = 'topic' AND t.records_at_most > 0
+    AND NOT t.internal AND e.name NOT GLOB '_*' AND e.name <> @governanceTopic`;
+
+export function samplingStatus(store: Store, { key, governanceTopic, sampling }: Connection): SamplingStatus {
+  const counts = store.get<Omit<SamplingStatus, 'enabled'>>(
+    `SELECT count(s.records) AS sampled, count(*) - count(s.topic) AS waiting,
+       count(s.topic) - count(s.records) AS unreadable FROM ${WORTH_SAMPLING}`,
+    { key, governanceTopic },
+  );
+  return { enabled: sampling !== false, ...counts! };
+}
+
+/** Those never tried come first. A sample that was short, or failed for a passing reason, need not grow old. */
+function dueTopics({ store, now }: Context, { key, governanceTopic }: Connection, budget: Budget) {
+  const before = (ms: number) => new Date(Date.parse(now()) - ms).toISOString();
+  return store.all<{ id: number; name: string }>(
+    `SELECT e.id, e.name FROM ${WORTH_SAMPLING} AND (s.topic IS NULL
+       OR s.end_offsets IS NOT ${END_OFFSETS} AND (s.tried_at <= @old OR s.problem IS NULL AND s.records < ${RECORDS})
+       OR s.problem ->> 'retriable' AND s.tried_at <= @retry)
+     ORDER BY s.tried_at NULLS FIRST, e.id DESC LIMIT @limit`,
+    {
+      key,
+      governanceTopic,
+      old: before(budget.oldAfterMs),
+      retry: before(budget.oldAfterMs / 15),
+      limit: budget.topics,
+    },
+  );
+}
+
+const denied = (topic: string) =>
+  problem('denied', `This connection may not read ${topic}.`, `Ask its owner for a READ ACL on ${topic}.`);
+
+/** Samples the topics that are due, within the budget. Returns whether it tried any. */
+export async function sampleDue(
+  context: Context,
+  connection: Connection,
+  budget: Budget,
+  signal: AbortSignal,
+) {
+  const { store, connections, now } = context;
+  const due = dueTopics(context, connection, budget);
+  if (due.length === 0) return false;
+  // Asking first keeps a denial for each topic out of the broker's audit log.
+  const unreadable = await unreadableTopics(
+    connections.client(connection),
+    due.map(({ name }) => name),
+  );
+  store.transaction(() => {
+    for (const { id, name } of due)
+      if (unreadable.has(name)) saveSampleProblem(store, id, now(), denied(name));
+  });
+
+  const deadline = performance.now() + budget.durationMs;
+  const queue = due.filter(({ name }) => !unreadable.has(name)).values();
+  async function work() {
+    for (const { id, name } of queue) {
+      if (signal.aborted || performance.now() > deadline) return;
+      const partitions = store
+        .all<{ partition: number }>(
+          `SELECT partition FROM cache_partitions WHERE topic = @id
+           ORDER BY end_offset - start_offset DESC LIMIT ${PARTITIONS}`,
+          { id },
+        )
+        .map(({ partition }) => partition);
+      try {
+        const request = { topic: name, records: RECORDS, partitions, timeoutMs: TIMEOUT_MS };
+        saveSample(store, id, await readSample(context, connection, request, signal));
+      } catch (error) {
+        if (!signal.aborted) saveSampleProblem(store, id, now(), explain(context, 'sample', error));
+      }
+    }
+  }
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  return true;
+}
