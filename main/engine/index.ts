@@ -19,6 +19,7 @@ import { messageHandlers, messageStreamHandlers } from './messages/methods.ts';
 import { ScanPool } from './messages/threads/pool.ts';
 import { schemaHandlers } from './schemas/methods.ts';
 import { SchemaSync } from './schemas/schema-sync.ts';
+import { sqlHandlers, sqlStreamHandlers } from './sql/methods.ts';
 import { Store } from './store/store.ts';
 
 export interface EngineOptions {
@@ -79,12 +80,17 @@ export function openEngine({
     ...lineageHandlers(context),
     ...clusterHandlers(context),
     ...messageHandlers(context),
+    ...sqlHandlers(context),
     ...decodingHandlers(context),
   };
   const methodTable = { contract: methods, handlers };
   const streamTable = {
     contract: streams,
-    handlers: { ...clusterStreamHandlers(context), ...messageStreamHandlers(context) },
+    handlers: {
+      ...clusterStreamHandlers(context),
+      ...messageStreamHandlers(context),
+      ...sqlStreamHandlers(context),
+    },
   };
 
   return {

@@ -8,6 +8,7 @@ import { governanceMethods } from './governance.ts';
 import { lineageMethods } from './lineage.ts';
 import { messageMethods, messageStreams } from './messages.ts';
 import { schemaMethods } from './schemas.ts';
+import { sqlMethods, sqlStreams } from './sql.ts';
 
 export const methods = {
   ...clusterMethods,
@@ -17,10 +18,11 @@ export const methods = {
   ...governanceMethods,
   ...lineageMethods,
   ...messageMethods,
+  ...sqlMethods,
   ...decodingMethods,
 };
 
-export const streams = { ...clusterStreams, ...messageStreams };
+export const streams = { ...clusterStreams, ...messageStreams, ...sqlStreams };
 
 type Contract = typeof methods & typeof streams;
 export type MethodName = keyof typeof methods;

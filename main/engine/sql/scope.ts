@@ -76,7 +76,11 @@ export class Scope {
 
   /** The field of one of this SELECT's own tables. */
   own(name: ExprOf<'name'>): Field | undefined {
-    const { root, steps } = name;
+    const { root, steps, star } = name;
+    const starred = star && this.tables.find(({ id }) => id === star[0]);
+    if (starred?.kind === 'topic') return fieldIn(starred, [root]);
+    const column = star && starred?.columns[star[1]];
+    if (starred && column) return { table: starred, column, steps };
     const named = this.tables
       .filter((table) => sameName(table.name, root))
       .flatMap((table) => fieldIn(table, steps) ?? []);

@@ -30,6 +30,8 @@ export interface Stage {
 export interface SelectionPlan {
   pushdown: Pushdown;
   filter?: Stage;
+  /** Picks the records of a batch that may be among the first of an ORDER BY. Only these are projected. */
+  shortlist?: Stage;
   projection?: Stage;
   regexp?: boolean;
 }

@@ -26,24 +26,29 @@ function openStage(scratch: Scratch, { table, slots, sql }: Stage, numbersOnly: 
   };
 }
 
+function openPicker(scratch: Scratch, stage: Stage | undefined): (records: RecordView[]) => RecordView[] {
+  if (!stage) return (records) => records;
+  const run = openStage(scratch, stage, true);
+  return (records) => {
+    const kept: RecordView[] = [];
+    run(records, (numbers, first) => {
+      for (const number of numbers as number[]) kept.push(records[first + number] as RecordView);
+    });
+    return kept;
+  };
+}
+
 export async function createSelector(plan: SelectionPlan): Promise<Selector & { close(): void }> {
   const scratch = new Scratch();
   if (plan.regexp) await scratch.addRegexp();
-  const filter = plan.filter && openStage(scratch, plan.filter, true);
+  const shortlist = openPicker(scratch, plan.shortlist);
   const projection = plan.projection && openStage(scratch, plan.projection, false);
   return {
-    select(records) {
-      if (!filter) return records;
-      const kept: RecordView[] = [];
-      filter(records, (numbers, first) => {
-        for (const number of numbers as number[]) kept.push(records[first + number] as RecordView);
-      });
-      return kept;
-    },
+    select: openPicker(scratch, plan.filter),
     project(records) {
       if (!projection) return records.map(() => []);
       const all: SqlValue[][] = [];
-      projection(records, (rows) => all.push(...(rows as SqlValue[][])));
+      projection(shortlist(records), (rows) => all.push(...(rows as SqlValue[][])));
       return all;
     },
     close: () => scratch.db.close(),

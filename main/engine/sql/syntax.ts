@@ -20,7 +20,8 @@ type Node =
   /** TRUE and FALSE are the numbers that SQLite takes them for. */
   | { kind: 'number'; digits: string; truth?: boolean }
   | { kind: 'null' }
-  | { kind: 'name'; root: string; steps: Step[]; quoted: boolean }
+  /** `star` says which column of which table, if it was put in place of a `*`. */
+  | { kind: 'name'; root: string; steps: Step[]; quoted: boolean; star?: [table: string, column: number] }
   | { kind: 'prefix'; op: string }
   | { kind: 'infix'; op: string }
   | { kind: 'logic'; op: 'AND' | 'OR' }

@@ -51,10 +51,19 @@ export function readText(text: string, reading: Reading): SqlValue {
   return text === 'true' ? 1n : text === 'false' ? 0n : text;
 }
 
-export function toJson(value: SqlValue): string {
+export function toJson(value: SqlValue | Uint8Array): string {
+  if (value instanceof Uint8Array) return `"${Buffer.from(value).toString('hex')}"`;
   if (typeof value === 'bigint') return String(value);
   // As SQLite writes infinity.
   return value === Infinity ? '9e999' : value === -Infinity ? '-9e999' : JSON.stringify(value);
+}
+
+/** A row of the answer, from a row in which each value is followed by its JSON or by null. */
+export function cellsOf(row: SqlValue[]): string[] {
+  const cells: string[] = [];
+  for (let at = 0; at < row.length; at += 2)
+    cells.push((row[at + 1] as string | null) ?? toJson(row[at] ?? null));
+  return cells;
 }
 
 const compact = (json: string) => (MAY_HAVE_SPACE.test(json) ? compactJson(json) : json.trim());
