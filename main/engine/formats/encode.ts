@@ -1,7 +1,13 @@
 import type { FormatChoice, Side } from '../../../shared/contract/payload.ts';
-import { fail } from '../../../shared/problem.ts';
+import { attempt, fail, unwrap } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { subjectSchema } from '../registry/lookup.ts';
+import type { SidePlan } from './decoder.ts';
+import type { Encoder } from './encoders.ts';
+import { planSaved, planSide, savedDecoding } from './plan.ts';
+
+export type { Encoder };
 
 export interface EncodingChoice {
   format?: FormatChoice;
@@ -11,44 +17,61 @@ export interface EncodingChoice {
   message?: string;
 }
 
-export interface Encoder {
-  /** For a preview, such as "Avro, subject orders-value, schema 7". */
-  describe: string;
-  /** Takes the text that decoding gives. Throws a `bad-payload` problem that names the field. */
-  encode(text: string): Buffer;
+/** Any other failure must stop the write: text in an Avro topic would break its consumers. */
+const NO_SUBJECT = ['no-registry', 'schema-not-found'];
+
+async function planOf(
+  context: Context,
+  connection: Connection,
+  topic: string,
+  side: Side,
+  choice: EncodingChoice,
+): Promise<SidePlan> {
+  const { format = 'auto', schemaFile, message } = choice;
+  const saved = savedDecoding(context, connection, topic)[side];
+  const namesSubject = choice.subject !== undefined || choice.version !== undefined;
+  if (schemaFile && namesSubject)
+    fail('bad-input', 'Both a schema file and a subject or version were given.', 'Give one of them.');
+  if (schemaFile) return planSide({ format, schemaFile, message, importRoots: saved.importRoots });
+  if (namesSubject || (format !== 'auto' && format !== saved.format)) return { format };
+  return planSaved(topic, side, saved.schemaFile && message ? { ...saved, message } : saved);
 }
 
 /** With no format chosen: the topic's saved one, else the registry's subject, else the text's bytes as they are. */
 export async function openEncoder(
-  _context: Context,
-  _connection: Connection,
-  _topic: string,
-  _side: Side,
-  { format }: EncodingChoice,
-  _signal: AbortSignal,
+  context: Context,
+  connection: Connection,
+  topic: string,
+  side: Side,
+  choice: EncodingChoice,
+  signal: AbortSignal,
 ): Promise<Encoder> {
-  if (format === 'hex')
-    return {
-      describe: 'hex',
-      encode: (text) =>
-        /^(?:[0-9a-f]{2})*$/i.test(text)
-          ? Buffer.from(text, 'hex')
-          : fail('bad-payload', 'That is not hex.', 'Write two hex digits for each byte.'),
-    };
-  if (format !== 'json') return { describe: 'text', encode: (text) => Buffer.from(text) };
-  return {
-    describe: 'JSON',
-    encode(text) {
-      try {
-        JSON.parse(text);
-      } catch (error) {
-        fail(
-          'bad-payload',
-          `That is not JSON: ${(error as Error).message}`,
-          'Correct it, or send it as text.',
-        );
-      }
-      return Buffer.from(text);
-    },
-  };
+  const { plainEncoder, schemaEncoder } = await import('./encoders.ts');
+  const { format, schema, delimiter } = await planOf(context, connection, topic, side, choice);
+  if (schema)
+    return schemaEncoder(schema.bundle, {
+      side,
+      origin: `${schema.file}, with no schema id`,
+      message: schema.message,
+    });
+  const { subject = `${topic}-${side}`, version = 'latest', message } = choice;
+  const needsSchema = (choice.subject ?? choice.version ?? message) !== undefined;
+  if (format !== 'auto' && format !== 'avro' && format !== 'protobuf' && format !== 'json-schema') {
+    if (needsSchema)
+      fail(
+        'bad-input',
+        `The format ${format} takes no subject, version or message.`,
+        'Leave the format out.',
+      );
+    return plainEncoder(format, side, delimiter);
+  }
+  const reply = await attempt(() => subjectSchema(context, connection, subject, version, signal));
+  if (!reply.ok && format === 'auto' && !needsSchema && NO_SUBJECT.includes(reply.problem.code))
+    return plainEncoder('text', side);
+  const bundle = unwrap(reply);
+  if (format !== 'auto' && format !== bundle.type)
+    fail('bad-input', `The schema of ${subject} is ${bundle.type}, not ${format}.`, 'Leave the format out.');
+  const id =
+    bundle.id ?? fail('bad-schema', `The registry gave no id for ${subject}.`, 'Encode with a schema file.');
+  return schemaEncoder(bundle, { side, origin: `schema ${id} of ${subject}`, id, message });
 }

@@ -1,0 +1,64 @@
+import type { ErrorObject } from 'ajv';
+import type { SchemaBundle } from '../registry/types.ts';
+import { isObject } from './exact-json.ts';
+import { Misfit } from './input.ts';
+
+/** With no `loadSchema`, a `$ref` is never fetched. Formats are only annotations, as in the later drafts. */
+const OPTIONS = {
+  strict: false,
+  validateSchema: false,
+  validateFormats: false,
+  ownProperties: true,
+  logger: false,
+} as const;
+
+async function ajvFor(draft: string) {
+  if (draft.includes('2020-12')) return new (await import('ajv/dist/2020.js')).Ajv2020(OPTIONS);
+  if (draft.includes('2019-09')) return new (await import('ajv/dist/2019.js')).Ajv2019(OPTIONS);
+  // Draft 4 called `$id` so, and ajv refuses the word.
+  return new (await import('ajv')).Ajv(OPTIONS).removeKeyword('id');
+}
+
+function misfitOf({ instancePath, params, message = 'is not valid' }: ErrorObject, root: string): Misfit {
+  const steps = instancePath.split('/').slice(1);
+  const path =
+    root +
+    steps
+      .map((step) =>
+        /^\d+$/.test(step) ? `[${step}]` : `.${step.replaceAll('~1', '/').replaceAll('~0', '~')}`,
+      )
+      .join('');
+  const { missingProperty, additionalProperty, allowedValues } = params as Record<string, unknown>;
+  if (typeof missingProperty === 'string') return new Misfit(`${path}.${missingProperty}`, 'is missing');
+  if (typeof additionalProperty === 'string')
+    return new Misfit(`${path}.${additionalProperty}`, 'is not allowed by the schema');
+  return new Misfit(path, allowedValues ? `must be one of ${JSON.stringify(allowedValues)}` : message);
+}
+
+/** The check throws a `Misfit`. */
+export async function jsonSchemaCheck({
+  text,
+  references,
+}: SchemaBundle): Promise<(value: unknown, path: string) => void> {
+  const schema = JSON.parse(text) as object;
+  const { $schema, $id } = isObject(schema) ? schema : ({} as Record<string, unknown>);
+  const ajv = await ajvFor(String($schema));
+  const added = new Set<string>();
+  for (const { name, text } of references) {
+    const target: unknown = JSON.parse(text);
+    // A registry knows it by the `$ref` as written, and ajv by where that leads from the schema's own id.
+    for (const key of [name, URL.parse(name, String($id))?.href ?? name]) {
+      if (!added.has(key))
+        ajv.addSchema(isObject(target) ? { ...target, $id: key } : (target as boolean), key);
+      added.add(key);
+    }
+  }
+  const validate = ajv.compile(isObject(schema) ? { ...schema, $async: false } : schema);
+  return (value, path) => {
+    if (validate(value)) return;
+    const [deepest] = (validate.errors ?? []).toSorted(
+      (a, b) => b.instancePath.length - a.instancePath.length,
+    );
+    throw deepest ? misfitOf(deepest, path) : new Misfit(path, 'is not valid');
+  };
+}
