@@ -14,4 +14,5 @@ contextBridge.exposeInMainWorld('desktop', {
   copyText: (text) => ipcRenderer.send(Channel.copy, text),
   setTheme: (theme) => ipcRenderer.send(Channel.theme, theme),
   pathOf: (file) => webUtils.getPathForFile(file as File),
+  chooseFile: (saveAs) => ipcRenderer.invoke(Channel.chooseFile, saveAs),
 } satisfies DesktopBridge);

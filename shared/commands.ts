@@ -24,6 +24,7 @@ export const COMMANDS = define([
   { id: 'quotas', title: 'Go to quotas', menu: 'go', shortcut: 'Mod+4' },
   { id: 'lineage', title: 'Go to lineage', menu: 'go', shortcut: 'Mod+5' },
   { id: 'governance', title: 'Go to governance', menu: 'go', shortcut: 'Mod+6' },
+  { id: 'activity', title: 'Go to activity', menu: 'go' },
 ]);
 
 export type CommandId = (typeof COMMANDS)[number]['id'];

@@ -6,10 +6,17 @@ export const Channel = {
   command: 'command',
   copy: 'copy',
   theme: 'theme',
+  chooseFile: 'choose-file',
 } as const;
 
 export const THEMES = ['system', 'light', 'dark'] as const;
 export type Theme = (typeof THEMES)[number];
+
+/** A file that the user chose in a dialog. The engine takes the ticket; the page never has the path. */
+export interface FileTicket {
+  ticket: string;
+  name: string;
+}
 
 /** All that a page can ask of the desktop. Everything else goes through the engine's port. */
 export interface DesktopBridge {
@@ -20,4 +27,6 @@ export interface DesktopBridge {
   setTheme(theme: Theme): void;
   /** Where a dropped or chosen file is, so that a connection can refer to it and need not copy it. */
   pathOf(file: unknown): string;
+  /** Asks for a file to read or, given a name to suggest, one to write. Null if the user cancels. */
+  chooseFile(saveAs?: string): Promise<FileTicket | null>;
 }

@@ -1,6 +1,8 @@
 import { tagOf } from './fields.ts';
 
-export const isSensitiveTag = (tag: string): boolean => /^(pii|phi|pci|sensitive)$/i.test(tag.trim());
+export const SENSITIVE_WORD = /\b(?:pii|phi|pci|sensitive)\b/i;
+
+export const isSensitiveTag = (tag: string): boolean => SENSITIVE_WORD.exec(tag)?.[0] === tag.trim();
 
 /** Whether this value of an entity's field, such as `tag:PII` or `sensitivity`, asks for masking. */
 export function marksSensitive(field: string, value: unknown): boolean {

@@ -7,7 +7,9 @@ import { addEditCommands } from './commands/edit.ts';
 import { addHistoryCommands } from './commands/history.ts';
 import { addLineageCommand } from './commands/lineage.ts';
 import { addListCommands } from './commands/lists.ts';
+import { addMaskCommands } from './commands/masks.ts';
 import { addMessageCommands } from './commands/messages.ts';
+import { addProduceCommands } from './commands/produce.ts';
 import { addShowCommand } from './commands/show.ts';
 import { addSqlCommands } from './commands/sql.ts';
 import { addSyncCommands } from './commands/sync.ts';
@@ -53,6 +55,9 @@ addDecodingCommand(program);
 program.commandsGroup('Edit:');
 addEditCommands(program);
 addHistoryCommands(program);
+program.commandsGroup('Act:');
+addProduceCommands(program);
+addMaskCommands(program);
 
 // A reader such as `head` may leave early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
 import { createInterface } from 'node:readline/promises';
-import type { Api, Input, MethodName, Output as Result } from '../../shared/contract/index.ts';
-import { fail, unwrap } from '../../shared/problem.ts';
+import type { Input, MethodName, Output as Result } from '../../shared/contract/index.ts';
+import { fail, unwrap, type Problem } from '../../shared/problem.ts';
 import { resolveDataDir } from '../engine/data-dir.ts';
+import type { Engine } from '../engine/index.ts';
 import { Output } from './output.ts';
 
 export const Exit = { DONE: 0, FAILED: 1, USAGE: 2, FOUND: 3 } as const;
 
 /** What a command works with. */
 export interface Session {
-  engine: Api;
+  engine: Engine;
   /** Calls the engine, and throws the problem if it fails. */
   call<Name extends MethodName>(name: Name, input: Input<Name>): Promise<Result<Name>>;
   out: Output;
@@ -53,8 +54,16 @@ export function withSession<Args extends unknown[]>(
       cluster: options.cluster,
       confirm: async (question) => (options.yes ? undefined : ask(question)),
     };
+    const warnings = new Map<string, Problem>();
+    engine.subscribe((event) => {
+      if (event.type !== 'warning' || warnings.has(event.problem.message)) return;
+      warnings.set(event.problem.message, event.problem);
+      if (!options.json) session.out.problem(event.problem, 'warning');
+    });
     try {
       process.exitCode = (await action(session, ...(args as Args))) ?? Exit.DONE;
+      // Late, so that a script finds nothing but the error on standard error when the command fails.
+      if (options.json) for (const warning of warnings.values()) session.out.problem(warning, 'warning');
     } finally {
       await engine.close();
     }

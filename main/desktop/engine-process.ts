@@ -11,6 +11,7 @@ const opened = attempt(() => openEngine({ dataDir, background: true }));
 async function handle(message: SupervisorMessage, port: MessagePortMain | undefined): Promise<void> {
   const engine = await opened;
   if (message === 'attach' && port) servePort(port, engine);
+  if (typeof message === 'object') port?.postMessage(engine.ok ? engine.value.issueTicket(message) : '');
   if (message === 'resume' && engine.ok) engine.value.reconnect();
   if (message === 'stop') {
     if (engine.ok) await engine.value.close();

@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Channel } from '../../shared/desktop.ts';
+import type { ChosenFile } from '../engine/tickets.ts';
 
-export type SupervisorMessage = 'attach' | 'resume' | 'stop';
+export type SupervisorMessage = 'attach' | 'resume' | 'stop' | ChosenFile;
 
 const STABLE_AFTER_MS = 10_000;
 const MAX_RESTART_DELAY_MS = 10_000;
@@ -30,6 +31,18 @@ export class EngineSupervisor {
     const { port1, port2 } = new MessageChannelMain();
     this.#process.postMessage('attach' satisfies SupervisorMessage, [port1]);
     page.postMessage(Channel.enginePort, null, [port2]);
+  }
+
+  /** If the engine is down, the ticket is one that it will refuse. */
+  issueTicket(file: ChosenFile): Promise<string> {
+    const running = this.#process;
+    if (!running) return Promise.resolve('');
+    const { port1, port2 } = new MessageChannelMain();
+    running.postMessage(file satisfies SupervisorMessage, [port1]);
+    return new Promise<string>((resolve) => {
+      port2.once('message', ({ data }) => resolve(String(data))).once('close', () => resolve(''));
+      port2.start();
+    }).finally(() => port2.close());
   }
 
   resume(): void {

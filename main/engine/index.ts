@@ -1,6 +1,7 @@
 import { userInfo } from 'node:os';
 import { methods, streams, type Api, type EngineEvent } from '../../shared/contract/index.ts';
 import { userSource } from '../../shared/ids.ts';
+import { activityHandlers } from './activity/methods.ts';
 import { Background } from './background.ts';
 import { catalogHandlers } from './catalog/methods.ts';
 import { Connections } from './clusters/connections.ts';
@@ -11,16 +12,20 @@ import { discoveryHandlers } from './discovery/methods.ts';
 import { Refresher } from './discovery/refresher.ts';
 import { dispatch, dispatchStream } from './dispatcher.ts';
 import { decodingHandlers } from './formats/methods.ts';
+import { exportStreamHandlers } from './export/methods.ts';
 import { Courier } from './governance/courier.ts';
 import { governanceHandlers } from './governance/methods.ts';
 import { lineageHandlers } from './lineage/methods.ts';
 import { logError } from './log.ts';
+import { maskingHandlers } from './masking/methods.ts';
 import { messageHandlers, messageStreamHandlers } from './messages/methods.ts';
 import { ScanPool } from './messages/threads/pool.ts';
 import { schemaHandlers } from './schemas/methods.ts';
 import { SchemaSync } from './schemas/schema-sync.ts';
 import { sqlHandlers, sqlStreamHandlers } from './sql/methods.ts';
+import { produceHandlers } from './produce/methods.ts';
 import { Store } from './store/store.ts';
+import { Tickets, type ChosenFile } from './tickets.ts';
 
 export interface EngineOptions {
   dataDir: string;
@@ -32,6 +37,8 @@ export interface EngineOptions {
 }
 
 export interface Engine extends Api {
+  /** Lets the engine use a file that the user chose. It is no method of the contract, so a page cannot call it. */
+  issueTicket(file: ChosenFile): string;
   /** Drops every socket and refreshes, as after the laptop has slept. */
   reconnect(): void;
   close(): Promise<void>;
@@ -70,6 +77,8 @@ export function openEngine({
   const courier = new Courier(context);
   const schemas = new SchemaSync(context);
   const background = inBackground ? new Background(context, refresher, courier, schemas) : null;
+  const tickets = new Tickets();
+  const producing = produceHandlers(context, tickets);
   listeners.add(({ type }) => type === 'changed' && !closing.signal.aborted && background?.reconcile());
 
   const handlers: Handlers<typeof methods> = {
@@ -77,6 +86,9 @@ export function openEngine({
     ...schemaHandlers(context),
     ...catalogHandlers(context),
     ...governanceHandlers(context, courier),
+    ...maskingHandlers(context),
+    ...activityHandlers(context),
+    ...producing.methods,
     ...lineageHandlers(context),
     ...clusterHandlers(context),
     ...messageHandlers(context),
@@ -90,6 +102,8 @@ export function openEngine({
       ...clusterStreamHandlers(context),
       ...messageStreamHandlers(context),
       ...sqlStreamHandlers(context),
+      ...exportStreamHandlers(context, tickets),
+      ...producing.streams,
     },
   };
 
@@ -100,6 +114,7 @@ export function openEngine({
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
+    issueTicket: (file) => tickets.issue(file),
     reconnect() {
       context.connections.closeClients();
       background?.restart();

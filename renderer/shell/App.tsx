@@ -1,4 +1,5 @@
 import { useRef } from 'react';
+import { ActivityPage } from '../activity/ActivityPage.tsx';
 import { AclsPage } from '../catalog/AclsPage.tsx';
 import { GroupsPage } from '../catalog/GroupsPage.tsx';
 import { QuotasPage } from '../catalog/QuotasPage.tsx';
@@ -36,6 +37,8 @@ function pageAt(route: Route) {
       return <LineagePage focus={route.focus} />;
     case 'governance':
       return <GovernancePage {...route} />;
+    case 'activity':
+      return <ActivityPage tab={route.tab} />;
     case 'topic':
       return <TopicPage {...route} />;
     case 'group':

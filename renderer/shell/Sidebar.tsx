@@ -1,4 +1,15 @@
-import { BookOpenCheck, Gauge, Monitor, Moon, Plus, Search, ShieldCheck, Sun, Waypoints } from 'lucide-react';
+import {
+  BookOpenCheck,
+  Gauge,
+  History,
+  Monitor,
+  Moon,
+  Plus,
+  Search,
+  ShieldCheck,
+  Sun,
+  Waypoints,
+} from 'lucide-react';
 import type { Cluster } from '../../shared/contract/clusters.ts';
 import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
 import { iconOf } from '../catalog/kinds.ts';
@@ -20,6 +31,7 @@ const SECTIONS = [
   { page: 'quotas', label: 'Quotas', icon: Gauge, child: null },
   { page: 'lineage', label: 'Lineage', icon: Waypoints, child: null },
   { page: 'governance', label: 'Governance', icon: BookOpenCheck, child: null },
+  { page: 'activity', label: 'Activity', icon: History, child: null },
 ] as const;
 
 const THEME_CHOICES = [

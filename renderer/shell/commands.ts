@@ -26,6 +26,7 @@ const ACTIONS: Record<CommandId, () => void> = {
   quotas: () => navigate({ page: 'quotas' }),
   lineage: () => navigate({ page: 'lineage' }),
   governance: () => navigate({ page: 'governance' }),
+  activity: () => navigate({ page: 'activity' }),
 };
 
 export const runCommand = (id: CommandId) => ACTIONS[id]();

@@ -3,6 +3,7 @@ import type { Entity } from '../../shared/contract/common.ts';
 
 export type Route =
   | { page: 'topics' | 'groups' | 'acls' | 'quotas' }
+  | { page: 'activity'; tab?: string }
   | { page: 'lineage'; focus?: Entity }
   | { page: 'governance'; cluster?: string; tab?: string }
   | {

@@ -10,6 +10,8 @@ interface DialogProps {
   description: ReactNode;
   children?: ReactNode;
   submitLabel: string;
+  /** Null leaves the button out. */
+  cancelLabel?: string | null;
   danger?: boolean;
   /** What must be typed before the action is allowed. */
   typeToConfirm?: string;
@@ -25,6 +27,7 @@ export function Dialog(props: DialogProps) {
     description,
     children,
     submitLabel,
+    cancelLabel = 'Cancel',
     danger,
     typeToConfirm,
     canSubmit = true,
@@ -71,7 +74,7 @@ export function Dialog(props: DialogProps) {
               </Field>
             )}
             <footer className="row">
-              <Button onClick={onClose}>Cancel</Button>
+              {cancelLabel !== null && <Button onClick={onClose}>{cancelLabel}</Button>}
               <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={busy} disabled={!allowed}>
                 {submitLabel}
               </Button>

@@ -5,6 +5,8 @@ import { LogOffset, Partition, ReadQuery, SearchQuery, TopicRef } from './messag
 export const EXPORT_FORMATS = ['jsonl', 'csv', 'raw'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
+export const EXPORT_LABELS = { jsonl: 'JSON lines', csv: 'CSV', raw: 'Byte-exact' } as const;
+
 export const Positions = z.array(z.object({ partition: Partition, offset: LogOffset })).min(1);
 
 /** Paths such as `value.customer.id`, for CSV. With none, the key and the value go in whole. */
@@ -17,7 +19,7 @@ export const ExportSource = z.discriminatedUnion('kind', [
     kind: z.literal('records'),
     positions: Positions,
     columns,
-    ...ReadQuery.pick({ keyFormat: true, valueFormat: true, reveal: true }).shape,
+    ...ReadQuery.pick({ keyFormat: true, valueFormat: true, decoding: true, reveal: true }).shape,
   }),
   z.object({ kind: z.literal('search'), query: SearchQuery, columns }),
   AnyCluster.extend({ kind: z.literal('sql'), query: z.string().min(1), reveal }),

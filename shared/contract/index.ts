@@ -1,14 +1,18 @@
 import type { z } from 'zod';
-import type { Reply } from '../problem.ts';
+import type { Problem, Reply } from '../problem.ts';
+import { activityMethods } from './activity.ts';
 import { catalogMethods } from './catalog.ts';
 import { clusterMethods, clusterStreams } from './clusters.ts';
 import { decodingMethods } from './decoding.ts';
 import { discoveryMethods, type SyncProgress } from './discovery.ts';
+import { exportStreams } from './export.ts';
 import { governanceMethods } from './governance.ts';
 import { lineageMethods } from './lineage.ts';
+import { maskingMethods } from './masking.ts';
 import { messageMethods, messageStreams } from './messages.ts';
 import { schemaMethods } from './schemas.ts';
 import { sqlMethods, sqlStreams } from './sql.ts';
+import { produceMethods, produceStreams } from './produce.ts';
 
 export const methods = {
   ...clusterMethods,
@@ -16,13 +20,22 @@ export const methods = {
   ...catalogMethods,
   ...schemaMethods,
   ...governanceMethods,
+  ...maskingMethods,
+  ...activityMethods,
+  ...produceMethods,
   ...lineageMethods,
   ...messageMethods,
   ...sqlMethods,
   ...decodingMethods,
 };
 
-export const streams = { ...clusterStreams, ...messageStreams, ...sqlStreams };
+export const streams = {
+  ...clusterStreams,
+  ...messageStreams,
+  ...sqlStreams,
+  ...exportStreams,
+  ...produceStreams,
+};
 
 type Contract = typeof methods & typeof streams;
 export type MethodName = keyof typeof methods;
@@ -32,7 +45,10 @@ export type Output<Name extends keyof Contract> = z.output<Contract[Name]['outpu
 
 export type EngineEvent =
   /** Something in SQLite changed: what a screen shows may be out of date. */
-  { type: 'changed' } | { type: 'sync-progress'; cluster: string; progress: SyncProgress | null };
+  | { type: 'changed' }
+  | { type: 'sync-progress'; cluster: string; progress: SyncProgress | null }
+  /** Work goes on, though with less than it should know. */
+  | { type: 'warning'; problem: Problem };
 
 /** The engine as every host sees it, in process or over a port. */
 export interface Api {

@@ -9,6 +9,7 @@ import { isTopicPattern } from '../../../shared/topic-pattern.ts';
 import type { Output } from '../output.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
 import { addDecodingOptions, decodingOf, type DecodingOptions } from './decoding.ts';
+import { addExportOptions, printExport, wantsExport, type ExportOptions } from './message-export.ts';
 import { jsonLine, MessageTable } from './message-lines.ts';
 import {
   describeProgress,
@@ -19,7 +20,7 @@ import {
 } from './message-output.ts';
 import { printSearch } from './message-search.ts';
 
-interface Options extends DecodingOptions {
+interface Options extends DecodingOptions, ExportOptions {
   last?: number;
   from?: string;
   follow?: boolean;
@@ -42,11 +43,14 @@ const wholeNumber = (least: number) => (text: string) => {
   throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
 };
 
-function chooseStart({ last, from, follow, count, contains, where }: Options): ReadStart {
+function chooseStart(options: Options): ReadStart {
+  const { last, from, follow, count, contains, where } = options;
   if (last !== undefined) return { kind: 'last', count: last };
   if (from === undefined) {
     if (follow) return { kind: 'last', count: 0 };
-    return count || contains || where ? { kind: 'earliest' } : { kind: 'last', count: DEFAULT_LAST };
+    return count || contains || where || wantsExport(options)
+      ? { kind: 'earliest' }
+      : { kind: 'last', count: DEFAULT_LAST };
   }
   if (/^earliest$/i.test(from)) return { kind: 'earliest' };
   if (/^\d+$/.test(from)) return { kind: 'offset', offset: from };
@@ -158,7 +162,14 @@ async function printTopic({ engine, out }: Session, query: Input<'messages.read'
 }
 
 function printMessages(session: Session, topic: string, options: Options): Promise<number> {
-  return options.tag || topic.includes(',') || isTopicPattern(topic)
+  const many = options.tag || topic.includes(',') || isTopicPattern(topic);
+  if (wantsExport(options)) {
+    const source = many
+      ? ({ kind: 'search', query: searchQuery(session.cluster, topic, options) } as const)
+      : ({ kind: 'messages', query: readQuery(session.cluster, topic, options) } as const);
+    return printExport(session, source, options);
+  }
+  return many
     ? printSearch(session, searchQuery(session.cluster, topic, options))
     : printTopic(session, readQuery(session.cluster, topic, options));
 }
@@ -203,6 +214,7 @@ export function addMessageCommands(program: Command): void {
     .option('--aborted', 'also records of aborted and open transactions, marked as such')
     .addOption(format('key'))
     .addOption(format('value'));
+  addExportOptions(command);
   addDecodingOptions(command)
     .addHelpText(
       'after',
@@ -214,6 +226,7 @@ export function addMessageCommands(program: Command): void {
         "messages '*' --contains ord-10442 --anywhere --from 2h",
         'messages orders --partition 3 --from 81200 --limit 1',
         'messages orders --from 2026-03-01 --count',
+        'messages orders --from 1h --columns key,value.customer.id --output orders.csv',
       ),
     )
     .action(withSession(printMessages));

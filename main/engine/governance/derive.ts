@@ -2,7 +2,8 @@ import type { Metadata } from '../../../shared/contract/common.ts';
 import { isMemberField, tagOf } from '../../../shared/fields.ts';
 import { formatValue } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
-import type { Store } from '../store/store.ts';
+import { holdMask } from '../masking/held.ts';
+import { fromJson, type Store } from '../store/store.ts';
 import { decisionsOn } from './decisions.ts';
 import { resolveField } from './resolve.ts';
 
@@ -38,7 +39,9 @@ function deriveField(store: Store, workspace: number, subject: string, field: st
         `SELECT value FROM observations WHERE ${here} ORDER BY time DESC, source DESC`,
         place,
       )?.value;
-  store.run(`DELETE FROM fields WHERE ${here}`, place);
+  const before = store.get<{ value: string }>(`DELETE FROM fields WHERE ${here} RETURNING value`, place);
+  const known = [value, before?.value].map((json) => fromJson(json ?? null));
+  holdMask(store, place, [...known, ...live.map((each) => each.value)]);
   if (value === undefined) return;
   store.run('INSERT INTO fields VALUES (@workspace, @subject, @field, @value, @conflict)', {
     ...place,

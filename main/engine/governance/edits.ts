@@ -3,6 +3,7 @@ import { isMemberField, isTextField, tagField, tagOf } from '../../../shared/fie
 import { fail } from '../../../shared/problem.ts';
 import type { ResolvedEntity } from '../catalog/entities.ts';
 import type { Context } from '../context.ts';
+import { releaseMask } from '../masking/held.ts';
 import { decisionsOn, type StoredDecision } from './decisions.ts';
 import { decisionEvent, parseEvent, sortableTime, type DecisionEvent } from './events.ts';
 import { writeLedger } from './ledger.ts';
@@ -117,6 +118,8 @@ export function commitEdits(context: Context, edits: Edit[]): { written: string[
           }
         }
       });
+      for (const { entity, field } of group)
+        releaseMask(context.store, { workspace, subject: entity.id, field });
     }
   });
   return { written, unchanged };

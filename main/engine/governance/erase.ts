@@ -1,6 +1,7 @@
 import { isMemberField } from '../../../shared/fields.ts';
 import type { ResolvedEntity } from '../catalog/entities.ts';
 import type { Context } from '../context.ts';
+import { releaseMask } from '../masking/held.ts';
 import type { Store } from '../store/store.ts';
 import { loadDecisions, type StoredDecision } from './decisions.ts';
 import { placeOf } from './edits.ts';
@@ -37,6 +38,7 @@ export function erase(
       ledger.decide(decisionEvent({ ...copy, field: setOf(copy.field) ?? copy.field, redacted: true }), via);
     return copies;
   });
+  for (const { subject, field } of erased) releaseMask(store, { workspace, subject, field });
   scrubIfDue(store);
   return erased;
 }

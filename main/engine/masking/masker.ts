@@ -1,5 +1,9 @@
-import type { Payload, Side } from '../../../shared/contract/payload.ts';
+import { jsonOf, MASK, textIsJson, type Payload, type Side } from '../../../shared/contract/payload.ts';
 import type { SchemaBundle } from '../registry/types.ts';
+import { maskJson } from './mask-json.ts';
+import { maskCsv, xmlOf } from './mask-text.ts';
+import { Rule, stepsOf } from './rules.ts';
+import { mayTagSensitive, schemaPaths } from './schema-marks.ts';
 
 /** What to hide in one topic. Plain data, since it is sent to the scanner's threads. */
 export interface MaskPlan {
@@ -15,8 +19,105 @@ export interface Masker {
   maskHeader(name: string, value: Payload): Payload;
 }
 
-export const openMasker = (_plan: MaskPlan): Masker => ({
-  covers: () => false,
-  mask: (_side, payload) => payload,
-  maskHeader: (_name, value) => value,
+/** Nothing of the original is kept but its size and its schema: a note or an error may quote it. */
+function hidden(payload: Payload, masked: string[]): Payload {
+  const { format, bytes, schema, error } = payload;
+  const isJson = textIsJson(payload);
+  return {
+    format: isJson ? format : 'text',
+    text: isJson ? JSON.stringify(MASK) : MASK,
+    bytes,
+    truncated: false,
+    ...(schema && { schema }),
+    ...(error !== undefined && { error: 'It could not be decoded. Reveal it to see why.' }),
+    masked,
+  };
+}
+
+const withheld = (payload: Payload, { paths }: Rule, why: string): Payload => ({
+  ...hidden(payload, paths),
+  note: `Withheld whole: it may hold masked fields, and ${why}.`,
 });
+
+/** These have the names that the reader gave them, which any bytes can be made to fit. */
+const hasBorrowedNames = ({ format, guessed, schema }: Payload) =>
+  format === 'csv' || guessed === true || (format === 'protobuf' && !schema);
+
+function maskPayload(payload: Payload, rule: Rule): Payload {
+  if (payload.format === 'absent') return payload;
+  if (rule.whole !== null) return hidden(payload, [rule.whole]);
+  if (payload.bytes === 0) return payload;
+  if (payload.error !== undefined) return withheld(payload, rule, 'it could not be decoded');
+  if (payload.truncated) return withheld(payload, rule, 'it is too large to be read whole');
+  const json = jsonOf(payload);
+  const masked: string[] = [];
+  const maskedJson = json === null ? null : maskJson(json, rule, masked);
+  if (
+    json === null ||
+    maskedJson === null ||
+    (hasBorrowedNames(payload) && masked.length < rule.paths.length)
+  )
+    return withheld(payload, rule, `they cannot be found in it as ${payload.format}`);
+  if (masked.length === 0) return payload;
+  if (textIsJson(payload)) return { ...payload, text: maskedJson, masked };
+  const text = payload.format === 'csv' ? maskCsv(payload.text, json, maskedJson) : xmlOf(maskedJson);
+  return text === null
+    ? withheld(payload, rule, 'they cannot be told from the rest')
+    : { ...payload, text, fields: maskedJson, masked };
+}
+
+/** `headers.user.email` may mean a header of that name, or a part of the header `user`. It masks both. */
+function headerMasks(paths: string[]): Map<string, string> {
+  const byName = new Map<string, string>();
+  for (const path of paths) {
+    const [side, ...steps] = stepsOf(path);
+    if (side !== 'headers') continue;
+    const names = steps.filter((step) => step !== null);
+    if (names.length === 0) byName.set('*', path);
+    for (const at of names.keys())
+      byName.set(
+        names
+          .slice(0, at + 1)
+          .join('.')
+          .toLowerCase(),
+        path,
+      );
+  }
+  return byName;
+}
+
+export function openMasker({ paths }: MaskPlan): Masker {
+  const planned = { key: Rule.of('key', paths), value: Rule.of('value', paths) };
+  const headers = headerMasks(paths);
+  /** By side and message. Null for a schema that tags nothing. */
+  const bySchema = new WeakMap<SchemaBundle, Record<Side, Map<string | undefined, Rule | null>> | null>();
+
+  function rulesOf(schema: SchemaBundle) {
+    let rules = bySchema.get(schema);
+    if (rules === undefined)
+      bySchema.set(schema, (rules = mayTagSensitive(schema) ? { key: new Map(), value: new Map() } : null));
+    return rules;
+  }
+
+  function ruleFor(side: Side, schema: SchemaBundle | undefined, message: string | undefined): Rule | null {
+    const rules = schema && rulesOf(schema)?.[side];
+    if (!rules) return planned[side];
+    let rule = rules.get(message);
+    if (rule === undefined)
+      rules.set(message, (rule = Rule.of(side, [...paths, ...schemaPaths(schema, side, message)])));
+    return rule;
+  }
+
+  return {
+    covers: (side, schema) => planned[side] !== null || (schema !== undefined && rulesOf(schema) !== null),
+    mask(side, payload, schema) {
+      const rule = ruleFor(side, schema, payload.schema?.name);
+      return rule ? maskPayload(payload, rule) : payload;
+    },
+    maskHeader(name, value) {
+      if (headers.size === 0 || value.format === 'absent') return value;
+      const path = headers.get(name.toLowerCase()) ?? headers.get('*');
+      return path === undefined ? value : hidden(value, [path]);
+    },
+  };
+}

@@ -1,13 +1,15 @@
 import type { messageMethods, messageStreams } from '../../../shared/contract/messages.ts';
 import type { Context, Handlers, StreamHandlers } from '../context.ts';
 import { Topic } from '../kafka/records/topic.ts';
+import { withLateMasks } from '../masking/follow.ts';
 import { locate } from './locate.ts';
 import { getMessage, scanTopic } from './scanner.ts';
 import { searchTopics } from './search.ts';
 
 export const messageStreamHandlers = (context: Context): StreamHandlers<typeof messageStreams> => ({
   async *'messages.read'(query, signal) {
-    for await (const { records, rows, ...update } of scanTopic(context, query, {}, signal)) yield update;
+    const updates = withLateMasks(context, query, scanTopic(context, query, {}, signal));
+    for await (const { records, rows, ...update } of updates) yield update;
   },
   'messages.search': (query, signal) => searchTopics(context, query, signal),
 });

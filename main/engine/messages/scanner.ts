@@ -71,6 +71,7 @@ export async function* scanTopic(
     (await context.connections.client(connection).metadata([])).clusterId !== clusterId
   )
     failOnCluster(clusterId);
+  const decoding = await planDecoding(context, connection, name, query);
   const job: Job = {
     topic: name,
     threads,
@@ -78,8 +79,8 @@ export async function* scanTopic(
     product,
     ordered: options.ordered ?? product !== 'count',
     selection: options.selection ?? (query.where?.trim() ? await planWhere(query.where) : null),
-    decoding: await planDecoding(context, connection, name, query),
-    masks: await planMasks(context, connection, name, { reveal: query.reveal, purpose }),
+    decoding,
+    masks: await planMasks(context, connection, name, { reveal: query.reveal, purpose, decoding }),
     key: sameKeyAs && (await getRecord(context, { cluster, topic, ...sameKeyAs }, signal)).key,
   };
   const run = (part: Job, partSignal: AbortSignal) =>

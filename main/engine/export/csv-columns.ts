@@ -1,0 +1,90 @@
+import type { Message } from '../../../shared/contract/messages.ts';
+import { jsonOf, MASK, textIsJson, type Payload } from '../../../shared/contract/payload.ts';
+import type { CsvCell } from '../../../shared/csv.ts';
+import { fieldName } from '../../../shared/field-paths.ts';
+import { compactJson } from '../../../shared/json-text.ts';
+import { fail } from '../../../shared/problem.ts';
+import { cellText } from '../../../shared/sql-rows.ts';
+import { membersOf, partsOf } from '../produce/json-parts.ts';
+
+type Row = Message & { topic?: string };
+/** A name, an index, or null for every element. */
+type Step = string | number | null;
+
+const DEFAULT_COLUMNS = ['key', 'value', 'headers'];
+
+function whole(payload: Payload): CsvCell {
+  const { format, text, truncated } = payload;
+  if (format === 'absent') return null;
+  if (format === 'hex') return `0x${text}`;
+  return textIsJson(payload) && !truncated ? cellText(compactJson(text)) : text;
+}
+
+function descend(json: string, step: Step): string[] {
+  if (json === JSON.stringify(MASK)) return [json];
+  if (json.startsWith('[')) {
+    const elements = partsOf(json);
+    if (typeof step === 'string') return [];
+    return step === null ? elements : elements.slice(step, step + 1);
+  }
+  const members = json.startsWith('{') ? membersOf(json) : [];
+  // Of repeated names the last counts, as in SQL and jq.
+  return (step === null ? members : members.filter(([name]) => name === step).slice(-1)).map(
+    ([, value]) => value,
+  );
+}
+
+function pick(payload: Payload, steps: Step[]): CsvCell {
+  const json = payload.truncated ? null : jsonOf(payload);
+  if (json === null) return payload.masked ? MASK : null;
+  const found = steps.reduce(
+    (values, step) => values.flatMap((each) => descend(each, step)),
+    [compactJson(json)],
+  );
+  if (found.length === 0) return null;
+  return steps.includes(null) ? `[${found.join(',')}]` : cellText(found[0] as string);
+}
+
+function cellReader(path: string): (row: Row) => CsvCell {
+  const [side, ...steps] = path.split('.').flatMap((step): Step[] => {
+    const [, name = '', indexes = ''] = /^(.*?)((?:\[\d*\])*)$/s.exec(step) ?? [];
+    return [
+      fieldName(name),
+      ...[...indexes.matchAll(/\[(\d*)\]/g)].map(([, at]) => (at ? Number(at) : null)),
+    ];
+  });
+  if (side === 'key' || side === 'value')
+    return (row) => (steps.length === 0 ? whole(row[side]) : pick(row[side], steps));
+  if (side !== 'headers')
+    fail(
+      'bad-input',
+      `There is no column ${path}.`,
+      `Start it with key, value or headers, such as value.${path}.`,
+    );
+  if (steps.length > 0) {
+    return ({ headers }) => {
+      const header = headers.findLast(({ key }) => key.text === steps.join('.'));
+      return header && whole(header.value);
+    };
+  }
+  return ({ headers }) =>
+    headers.length === 0
+      ? null
+      : JSON.stringify(headers.map(({ key, value }) => ({ key: whole(key), value: whole(value) })));
+}
+
+/** A record's place and time always come first. */
+export function csvColumns(chosen: string[] | undefined, withTopic: boolean) {
+  const fixed = [...(withTopic ? (['topic'] as const) : []), 'partition', 'offset', 'timestamp'] as const;
+  const paths = (chosen?.length ? chosen : DEFAULT_COLUMNS).filter(
+    (path) => !fixed.some((name) => name === path),
+  );
+  const readers = paths.map(cellReader);
+  return {
+    names: [...fixed, ...paths],
+    cellsOf: (row: Row): CsvCell[] => [
+      ...fixed.map((name) => row[name]),
+      ...readers.map((read) => read(row)),
+    ],
+  };
+}

@@ -1,0 +1,30 @@
+// The governance topic may add a mask, but never take one away: only an act on this laptop does.
+import { marksSensitive } from '../../../shared/sensitive.ts';
+import type { Store } from '../store/store.ts';
+
+export type Place = { workspace: number | null; subject: string; field: string };
+
+/** Called with every value that a field has, has just had, or might have once its conflict is settled. */
+export function holdMask(store: Store, place: Place, values: unknown[]): void {
+  const value = values.find((each) => marksSensitive(place.field, each));
+  if (value === undefined || !place.subject.includes('#')) return;
+  store.run('INSERT OR REPLACE INTO held_masks VALUES (@workspace, @subject, @field, @value)', {
+    ...place,
+    value: JSON.stringify(value),
+  });
+}
+
+/** After someone here has set the field. If it still marks the entity sensitive, the mask stays for that reason. */
+export function releaseMask(store: Store, place: Place): void {
+  const here = 'workspace = @workspace AND subject = @subject AND field = @field';
+  if (store.run(`DELETE FROM held_masks WHERE ${here}`, place) === 0) return;
+  const standing = store.all<{ value: string }>(
+    `SELECT value FROM fields WHERE ${here} UNION SELECT value FROM decisions WHERE ${here} AND live`,
+    place,
+  );
+  holdMask(
+    store,
+    place,
+    standing.map(({ value }) => JSON.parse(value) as unknown),
+  );
+}

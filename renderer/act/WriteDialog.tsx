@@ -1,0 +1,120 @@
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import type { Input } from '../../shared/contract/index.ts';
+import type { WritePlan, WriteStatus } from '../../shared/contract/produce.ts';
+import { formatCount, plural } from '../../shared/format.ts';
+import { describeOffsets } from '../../shared/write-report.ts';
+import { ClusterBadges, ClusterName } from '../clusters/labels.tsx';
+import { useCluster } from '../clusters/store.ts';
+import { navigate } from '../shell/navigation.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Notice, ProblemNotice } from '../ui/Notice.tsx';
+import { showToast } from '../ui/Toasts.tsx';
+import { PlanView, ResultView } from './PlanView.tsx';
+import { Progress } from './Progress.tsx';
+import { useWrite } from './use-write.ts';
+
+interface WriteDialogProps {
+  title: string;
+  cluster: string;
+  /** Null while the form lacks something. */
+  request: Input<'produce.plan'> | null;
+  /** The form. Without one, the dialog opens on the preview. */
+  children?: ReactNode;
+  onWritten?: () => void;
+  onClose: () => void;
+}
+
+/** So that a double click on Preview cannot also confirm it. */
+const ARM_AFTER_MS = 400;
+
+function announce({ written, partitions }: WriteStatus): void {
+  const [only] = partitions;
+  const topics = [...new Set(partitions.map(({ topic }) => topic))].join(', ');
+  const detail =
+    only && partitions.length === 1
+      ? `Partition ${only.partition}, ${written === 1 ? 'offset' : 'offsets'} ${describeOffsets(only)}`
+      : plural(partitions.length, 'partition');
+  showToast({ tone: 'ok', title: `Wrote ${plural(written, 'record')} to ${topics}`, detail });
+}
+
+export function WriteDialog({ title, cluster, request, children, onWritten, onClose }: WriteDialogProps) {
+  const { state, preview, write, back } = useWrite();
+  const mode = useCluster(cluster)?.mode;
+  const [armed, setArmed] = useState<WritePlan | null>(null);
+  const plan = state.step === 'preview' ? state.plan : null;
+  const open = useEffectEvent(() => !children && request && void preview(request));
+  useEffect(() => void open(), []);
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(plan), ARM_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [plan]);
+
+  async function submit(): Promise<void> {
+    if (state.step === 'ended') return onClose();
+    if (!plan) return request ? preview(request) : undefined;
+    const status = await write(plan);
+    if (status?.state !== 'done') return;
+    announce(status);
+    onWritten?.();
+    onClose();
+  }
+
+  const editing = state.step === 'form' || state.step === 'planning';
+  const closes = state.step === 'form' || state.step === 'ended' || (!children && state.step !== 'writing');
+  return (
+    <Dialog
+      title={title}
+      description={
+        <span className="row act-cluster">
+          <ClusterName name={cluster} />
+          <ClusterBadges name={cluster} />
+        </span>
+      }
+      submitLabel={
+        editing
+          ? 'Preview'
+          : state.step === 'ended'
+            ? 'Close'
+            : `Write ${plural(state.plan.records, 'record')}`
+      }
+      cancelLabel={state.step === 'ended' ? null : closes ? 'Cancel' : plan ? 'Back' : 'Stop'}
+      canSubmit={
+        plan
+          ? mode === 'full' && plan.records > 0 && armed === plan
+          : state.step === 'ended' || (state.step === 'form' && request !== null)
+      }
+      onSubmit={submit}
+      onClose={closes ? onClose : back}
+    >
+      {mode !== 'full' && (
+        <Notice
+          title={`${cluster} is in ${mode} mode.`}
+          action={
+            <Button small onClick={() => navigate({ page: 'connect', cluster })}>
+              Edit connection
+            </Button>
+          }
+        >
+          You can preview. To write, change its mode to full.
+        </Notice>
+      )}
+      {editing && children && (
+        <fieldset className="act-form stack" disabled={state.step === 'planning'}>
+          {children}
+        </fieldset>
+      )}
+      {state.step === 'form' && state.problem && <ProblemNotice problem={state.problem} />}
+      {state.step === 'planning' && (
+        <Progress fraction={null}>Checked {plural(state.records, 'record')}</Progress>
+      )}
+      {'plan' in state && <PlanView plan={state.plan} />}
+      {state.step === 'writing' && (
+        <Progress fraction={state.written / state.plan.records}>
+          Wrote {formatCount(state.written)} of {formatCount(state.plan.records)}
+        </Progress>
+      )}
+      {state.step === 'ended' && <ResultView status={state.status} />}
+    </Dialog>
+  );
+}
