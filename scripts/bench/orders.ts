@@ -27,7 +27,10 @@ function seededIntegers() {
 function* chunks(): Generator<string> {
   const integer = seededIntegers();
   const pick = (choices: string[]) => choices[integer(choices.length)];
-  const hex = () => integer(2 ** 32).toString(16).padStart(8, '0');
+  const hex = () =>
+    integer(2 ** 32)
+      .toString(16)
+      .padStart(8, '0');
   const item = () => `{"sku":"sku-${10_000 + integer(90_000)}","quantity":${1 + integer(5)}}`;
   for (let start = 0; start < RECORDS; start += LINES_PER_CHUNK) {
     let chunk = '';

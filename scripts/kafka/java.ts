@@ -7,6 +7,7 @@ export const QUICK_START_FLAGS = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC',
 
 export interface RunOptions {
   stdin?: string | Buffer;
+  env?: NodeJS.ProcessEnv;
   /** The program is killed after this long. Two minutes unless given. */
   timeoutMs?: number;
   /** Resolve whatever the exit code is. By default a failure rejects, with the program's output. */
@@ -24,9 +25,9 @@ export interface RunResult {
 }
 
 export function run(program: string, args: string[], options: RunOptions = {}): Promise<RunResult> {
-  const { stdin, timeoutMs = 120_000, allowFailure, signal } = options;
+  const { stdin, env, timeoutMs = 120_000, allowFailure, signal } = options;
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { timeout: timeoutMs, killSignal: 'SIGKILL', signal });
+    const child = spawn(program, args, { env, timeout: timeoutMs, killSignal: 'SIGKILL', signal });
     const out: Buffer[] = [];
     const err: Buffer[] = [];
     child.stdout.on('data', (chunk: Buffer) => out.push(chunk));
