@@ -1,9 +1,10 @@
 import { defineConfig } from 'vitest/config';
-import { alias } from './vite.config.ts';
+import { alias, webAssemblyText } from './vite.config.ts';
 
 const shared = { server: { deps: { inline: [/@platformatic\/kafka/] } } };
 
 export default defineConfig({
+  plugins: [webAssemblyText],
   resolve: { alias },
   test: {
     globalSetup: 'tests/support/build-setup.ts',

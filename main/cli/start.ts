@@ -7,6 +7,13 @@ const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
 // On an older Node, SQLite's module crashes the process with no message.
 if (major > 24 || (major === 24 && minor >= 6) || (major === 22 && minor >= 22)) {
   module.enableCompileCache();
+  // Only a guess at the command, since parsing it takes as long as starting a thread. A wrong one costs no result.
+  if (process.argv.some((word) => word === 'messages' || word === 'sql')) {
+    const { startSpareThreads } = await import('../engine/messages/threads/thread.ts');
+    startSpareThreads(
+      process.argv.some((word) => /^(sql$|--(contains|where|count))/.test(word)) ? undefined : 1,
+    );
+  }
   await import('./main.ts');
 } else {
   console.error(`Error: This is Node ${process.versions.node}, which Headwater cannot run on.`);

@@ -55,7 +55,7 @@ export async function headwaterApp(
   const args = [
     ...electron.args,
     `--user-data-dir=${join(dataDir, 'chromium')}`,
-    join(import.meta.dirname, 'app-engine.js'),
+    join(import.meta.dirname, 'app-engine.ts'),
     engine,
     dataDir,
     query,

@@ -1,14 +1,9 @@
 import type { Batch } from '../kafka/records/batches.ts';
 import { ByteReader } from '../kafka/records/bytes.ts';
 import type { Cursor } from '../kafka/records/cursor.ts';
+import { expandInScratch } from '../kafka/records/expand-in-scratch.ts';
 import { Layout, Slot } from '../kafka/records/layout.ts';
-import {
-  decodeBatch,
-  expandBatch,
-  parseRecord,
-  type RawRecord,
-  type Unreadable,
-} from '../kafka/records/records.ts';
+import { decodeBatch, parseRecord, type RawRecord, type Unreadable } from '../kafka/records/records.ts';
 import type { Filter } from './filter.ts';
 import { namesSchema } from './shortcut.ts';
 import { RecordView, type Lens } from './view.ts';
@@ -48,19 +43,6 @@ export const timeOf = ({ timestampMs }: RawRecord): number | null =>
   timestampMs < 0n ? null : Number(timestampMs);
 
 const layout = new Layout(namesSchema);
-const scratch = Buffer.allocUnsafeSlow(4 * 1024 * 1024);
-
-/** Whether the batch is sound and ordinary, so that `layout` now describes the body returned. */
-function layOut(batch: Batch): Buffer | null {
-  if (batch.magic !== 2) return null;
-  try {
-    const body = expandBatch(batch, scratch);
-    return layout.read(batch, body) ? body : null;
-  } catch {
-    // The plain reader will say why.
-    return null;
-  }
-}
 
 /** One step of one cursor. */
 class Step {
@@ -85,8 +67,8 @@ class Step {
   }
 
   read(batch: Batch, from: bigint): void {
-    const body = layOut(batch);
-    if (body) this.#readLaidOut(batch, body, from);
+    const body = expandInScratch(batch);
+    if (body && layout.read(batch, body)) this.#readLaidOut(batch, body, from);
     else this.#readPlainly({ ...batch, bytes: Buffer.from(batch.bytes) }, from);
   }
 

@@ -17,7 +17,7 @@ import type { Job, Product, ScanUpdate } from './job.ts';
 import { failOnCluster, locate } from './locate.ts';
 import { startPace } from './pace.ts';
 import { connectThread } from './threads/connect.ts';
-import { THREADS_FOR_A_SCAN } from './threads/pool.ts';
+import { THREADS_FOR_A_SCAN } from './threads/thread.ts';
 
 export interface ScanOptions {
   /**

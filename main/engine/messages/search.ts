@@ -13,7 +13,7 @@ import { chooseTopics } from './choose-topics.ts';
 import type { ScanUpdate } from './job.ts';
 import { startPace } from './pace.ts';
 import { scanTopic } from './scanner.ts';
-import { MAX_THREADS, THREADS_FOR_A_SCAN } from './threads/pool.ts';
+import { MAX_THREADS, THREADS_FOR_A_SCAN } from './threads/thread.ts';
 
 const PROGRESS_MS = 100;
 

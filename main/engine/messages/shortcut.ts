@@ -2,7 +2,7 @@
 import type { Side } from '../../../shared/contract/payload.ts';
 import { SCHEMA_HEADER_MARKS, type Decoder } from '../formats/decoder.ts';
 import { Slot, type HeaderTest, type Layout } from '../kafka/records/layout.ts';
-import { Needle } from './needle.ts';
+import { findAll, MAX_NEEDLE_BYTES } from '../kafka/records/scratch.ts';
 
 /** A match has one of these texts in the decoded form of one of these sides, or in a header. */
 export interface Clue {
@@ -11,7 +11,7 @@ export interface Clue {
 }
 
 export interface Shortcut {
-  /** The records from `first` up to `end` that may match, in order. */
+  /** The records from `first` up to `end` that may match, in order. The body is in scratch memory. */
   candidates(body: Buffer, layout: Layout, first: number, end: number): number[];
 }
 
@@ -56,14 +56,14 @@ class Probe {
   readonly sides: Side[];
   /** The share of records that it has let through of late. */
   passRate = 0;
-  readonly #needles: Needle[];
+  readonly #needles: Buffer[];
   readonly #escapes: Buffer[];
   readonly #codeUnits: Set<number>;
 
   constructor(pieces: string[], sides: Side[]) {
     this.pieces = pieces;
     this.sides = sides;
-    this.#needles = pieces.flatMap(spellings).map((bytes) => new Needle(bytes));
+    this.#needles = pieces.flatMap(spellings).map((bytes) => bytes.subarray(0, MAX_NEEDLE_BYTES));
     const all = pieces.join('');
     this.#escapes = (all.includes('/') ? ['\\u', '\\/'] : ['\\u']).map((start) => Buffer.from(start));
     this.#codeUnits = new Set(all.split('').map((unit) => unit.charCodeAt(0)));
@@ -71,10 +71,9 @@ class Probe {
 
   /** Calls `hit` with each place of interest. It returns where to go on from. */
   search(body: Buffer, hit: (at: number) => number): void {
-    for (const needle of this.#needles) for (let at = 0; (at = needle.find(body, at)) >= 0;) at = hit(at);
+    for (const needle of this.#needles) findAll(body, needle, hit);
     for (const escape of this.#escapes)
-      for (let at = 0; (at = body.indexOf(escape, at)) >= 0;)
-        at = this.#spellsPart(body, at) ? hit(at) : at + 2;
+      findAll(body, escape, (at) => (this.#spellsPart(body, at) ? hit(at) : at + 2));
   }
 
   #spellsPart(body: Buffer, at: number): boolean {

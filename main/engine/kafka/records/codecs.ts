@@ -1,8 +1,8 @@
 import { gunzipSync, zstdDecompressSync } from 'node:zlib';
 import { formatBytes } from '../../../../shared/format.ts';
 import { ByteReader } from './bytes.ts';
+import { lz4Blocks } from './lz4-frames.ts';
 import { lz4, snappy } from './native.ts';
-import { unzstdInto } from './zstd.ts';
 
 /** The most that one batch may expand to. A few kilobytes of zstd can stand for many gigabytes. */
 export const MAX_BATCH_BYTES = 256 * 1024 * 1024;
@@ -26,12 +26,8 @@ class Blocks {
     this.list.push(block);
   }
 
-  join(scratch: Buffer | undefined): Buffer {
-    if (this.list.length === 1 && this.list[0]) return this.list[0];
-    const bytes = this.list.reduce((sum, { length }) => sum + length, 0);
-    if (!scratch || bytes > scratch.length) return Buffer.concat(this.list, bytes);
-    this.list.reduce((at, block) => at + block.copy(scratch, at), 0);
-    return scratch.subarray(0, bytes);
+  join(): Buffer {
+    return this.list.length === 1 && this.list[0] ? this.list[0] : Buffer.concat(this.list);
   }
 }
 
@@ -55,45 +51,18 @@ function unsnappy(bytes: Buffer, out: Blocks): void {
   }
 }
 
-const LZ4_MAGIC = 0x184d2204;
 const LZ4_WINDOW_BYTES = 65_536;
-const Lz4Flag = { INDEPENDENT: 0x20, BLOCK_SUM: 0x10, SIZE: 0x08, CONTENT_SUM: 0x04 } as const;
 
-/** The library wants the output's size where the frame has the block's. Swapping the two saves a copy. */
-function unlz4Block(sizedBlock: Buffer, maxBytes: number, window: Buffer | undefined): Buffer {
-  sizedBlock.writeUInt32LE(maxBytes);
-  try {
-    return lz4().uncompressSync(sizedBlock, window);
-  } finally {
-    sizedBlock.writeUInt32LE(sizedBlock.length - 4);
-  }
-}
-
-/**
- * Walks the frame block by block, which is what bounds its output. Its checksums are skipped: the batch has
- * one of its own, and writers of message format v0 got the header's wrong.
- */
-function unlz4(bytes: Buffer, out: Blocks): void {
-  const reader = new ByteReader(bytes);
-  const uint32 = () => bytes.readUInt32LE(reader.skip(4));
-  while (reader.remaining > 0) {
-    if (uint32() !== LZ4_MAGIC) throw new Error('not a frame');
-    const flags = reader.int8();
-    const maxBlockBytes = 1 << (8 + 2 * ((reader.int8() >> 4) & 7));
-    reader.skip(flags & Lz4Flag.SIZE ? 9 : 1);
-    let window: Buffer | undefined;
-    for (let header = uint32(); header !== 0; header = uint32()) {
-      const stored = reader.slice(header & 0x7fffffff);
-      const block =
-        header >>> 31
-          ? stored
-          : unlz4Block(bytes.subarray(reader.at - stored.length - 4, reader.at), maxBlockBytes, window);
-      out.add(block);
-      if (flags & Lz4Flag.BLOCK_SUM) reader.skip(4);
-      if (!(flags & Lz4Flag.INDEPENDENT))
-        window = Buffer.concat(window ? [window, block] : [block]).subarray(-LZ4_WINDOW_BYTES);
-    }
-    if (flags & Lz4Flag.CONTENT_SUM) reader.skip(4);
+/** Block by block, which is what bounds its output. */
+function unlz4(frames: Buffer, out: Blocks): void {
+  let window = Buffer.alloc(0);
+  for (const { bytes, compressed, linked, maxBytes } of lz4Blocks(frames)) {
+    window = Buffer.concat(linked ? [window, ...out.list.slice(-1)] : []).subarray(-LZ4_WINDOW_BYTES);
+    const size = Buffer.alloc(4);
+    size.writeUInt32LE(maxBytes);
+    out.add(
+      compressed ? lz4().uncompressSync(Buffer.concat([size, bytes]), linked ? window : undefined) : bytes,
+    );
   }
 }
 
@@ -115,18 +84,11 @@ const gunzip = (bytes: Buffer, out: Blocks) => out.add(gunzipSync(bytes, { maxOu
 
 const EXPANDERS = { gzip: gunzip, snappy: unsnappy, lz4: unlz4, zstd: unzstd };
 
-/** Throws an error whose message completes "The batch cannot be read: …". The result may lie in `scratch`. */
-export function decompress(
-  codecId: number,
-  bytes: Buffer,
-  maxBytes = MAX_BATCH_BYTES,
-  scratch?: Buffer,
-): Buffer {
+/** Throws an error whose message completes "The batch cannot be read: …". */
+export function decompress(codecId: number, bytes: Buffer, maxBytes = MAX_BATCH_BYTES): Buffer {
   const codec = CODECS[codecId];
   if (codec === undefined) throw new Error(`it uses an unknown compression codec (${codecId})`);
   if (codec === 'none') return bytes;
-  const quick = codec === 'zstd' && scratch && unzstdInto(bytes, scratch.subarray(0, maxBytes));
-  if (quick) return quick;
   const out = new Blocks(maxBytes);
   try {
     EXPANDERS[codec](bytes, out);
@@ -136,5 +98,5 @@ export function decompress(
       throw new Error(`it expands to more than ${formatBytes(maxBytes)}`, { cause });
     throw new Error(`${codec} could not expand it (${message})`, { cause });
   }
-  return out.join(scratch);
+  return out.join();
 }

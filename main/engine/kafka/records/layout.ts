@@ -1,6 +1,6 @@
 import { At, type Batch } from './batches.ts';
 
-/** Where each record's numbers stand in `Layout.slots`. An absent key or value ends before it starts. */
+/** Where each record's numbers stand in a layout. An absent key or value ends before it starts. */
 export const Slot = {
   START: 0,
   OFFSET_DELTA: 1,
@@ -11,11 +11,27 @@ export const Slot = {
   END: 6,
   FLAGGED: 7,
 } as const;
-export const SLOTS = 8;
+const SLOTS = 8;
 
 const SMALLEST_RECORD_BYTES = 7;
 const MAX_VARLONG_BYTES = 10;
-const INVALID = -(2 ** 31);
+const INVALID = -2;
+
+/** Up to four bytes, which is 128 MiB. */
+function varintAt(body: Buffer, at: number): number {
+  let zigzag = 0;
+  for (let shift = 0; shift < 28 && at < body.length; shift += 7) {
+    const byte = body[at++] as number;
+    zigzag |= (byte & 0x7f) << shift;
+    if (byte < 0x80) return (zigzag >> 1) ^ -(zigzag & 1);
+  }
+  return INVALID;
+}
+
+function pastVarint(body: Buffer, at: number): number {
+  while (at < body.length && (body[at] as number) >= 0x80) at++;
+  return at + 1;
+}
 
 export type HeaderTest = (bytes: Buffer, start: number, end: number) => boolean;
 
@@ -24,9 +40,8 @@ export type HeaderTest = (bytes: Buffer, start: number, end: number) => boolean;
  * and is reused for the next batch.
  */
 export class Layout {
-  slots = new Int32Array(SLOTS * 1024);
+  #slots = new Int32Array(SLOTS * 1024);
   count = 0;
-  #at = 0;
   readonly #flags: HeaderTest;
 
   /** A record is flagged if the name of one of its headers passes the test. */
@@ -38,21 +53,41 @@ export class Layout {
   read(batch: Batch, body: Buffer): boolean {
     const count = batch.bytes.readInt32BE(At.RECORD_COUNT);
     if (count < 0 || count * SMALLEST_RECORD_BYTES > body.length) return false;
-    if (count * SLOTS > this.slots.length) this.slots = new Int32Array(2 * count * SLOTS);
+    if (count * SLOTS > this.#slots.length) this.#slots = new Int32Array(2 * count * SLOTS);
     this.count = count;
-    this.#at = 0;
+    const slots = this.#slots;
+    let at = 0;
     let lastDelta = -1;
     for (let slot = 0; slot < count * SLOTS; slot += SLOTS) {
-      if (!this.#readRecord(body, slot)) return false;
-      const delta = this.slots[slot + Slot.OFFSET_DELTA] as number;
-      if (delta <= lastDelta) return false;
-      lastDelta = delta;
+      slots[slot + Slot.START] = at;
+      const size = varintAt(body, at);
+      at = pastVarint(body, at);
+      const end = at + size;
+      if (size < 0 || end > body.length) return false;
+      const timeAt = at + 1;
+      at = pastVarint(body, timeAt);
+      const delta = varintAt(body, at);
+      if (at - timeAt >= MAX_VARLONG_BYTES || delta <= lastDelta) return false;
+      slots[slot + Slot.OFFSET_DELTA] = lastDelta = delta;
+      at = pastVarint(body, at);
+      for (let side = slot + Slot.KEY; side <= slot + Slot.VALUE; side += 2) {
+        const length = varintAt(body, at);
+        at = pastVarint(body, at);
+        if (length < -1 || at + length > end) return false;
+        slots[side] = at;
+        slots[side + 1] = at + length;
+        if (length > 0) at += length;
+      }
+      const flagged = at + 1 === end && body[at] === 0 ? 0 : this.#readHeaders(body, at, end);
+      if (flagged === INVALID) return false;
+      slots[slot + Slot.FLAGGED] = flagged;
+      slots[slot + Slot.END] = at = end;
     }
-    return this.#at === body.length;
+    return at === body.length;
   }
 
   get(record: number, slot: number): number {
-    return this.slots[record * SLOTS + slot] as number;
+    return this.#slots[record * SLOTS + slot] as number;
   }
 
   /** The first record whose number in this slot is above the given one, or `count`. */
@@ -66,45 +101,20 @@ export class Layout {
     return low;
   }
 
-  #readRecord(body: Buffer, slot: number): boolean {
-    const { slots } = this;
-    slots[slot + Slot.START] = this.#at;
-    const end = this.#varint(body) + this.#at;
-    if (end < this.#at || end > body.length) return false;
-    const timeAt = ++this.#at;
-    while (this.#at < end && (body[this.#at++] as number) >= 0x80);
-    if (this.#at - timeAt >= MAX_VARLONG_BYTES) return false;
-    slots[slot + Slot.OFFSET_DELTA] = this.#varint(body);
-    for (let side = slot + Slot.KEY; side <= slot + Slot.VALUE; side += 2) {
-      const length = this.#varint(body);
-      if (length < -1 || this.#at + length > end) return false;
-      slots[side] = this.#at;
-      slots[side + 1] = this.#at + length;
-      if (length > 0) this.#at += length;
-    }
+  /** 1 if one is flagged, else 0. */
+  #readHeaders(body: Buffer, start: number, end: number): number {
     let flagged = false;
-    let headers = this.#varint(body);
-    for (; headers > 0; headers--) {
-      const nameLength = this.#varint(body);
-      if (nameLength < 0 || this.#at + nameLength > end) return false;
-      flagged ||= this.#flags(body, this.#at, this.#at + nameLength);
-      this.#at += nameLength;
-      const length = this.#varint(body);
-      if (length < -1 || this.#at + length > end) return false;
-      if (length > 0) this.#at += length;
+    let count = varintAt(body, start);
+    let at = pastVarint(body, start);
+    for (; count > 0; count--) {
+      const nameLength = varintAt(body, at);
+      at = pastVarint(body, at);
+      if (nameLength < 0 || at + nameLength > end) return INVALID;
+      flagged ||= this.#flags(body, at, at + nameLength);
+      const length = varintAt(body, at + nameLength);
+      at = pastVarint(body, at + nameLength) + Math.max(length, 0);
+      if (length < -1 || at > end) return INVALID;
     }
-    slots[slot + Slot.END] = end;
-    slots[slot + Slot.FLAGGED] = flagged ? 1 : 0;
-    return headers === 0 && this.#at === end;
-  }
-
-  #varint(body: Buffer): number {
-    let zigzag = 0;
-    for (let shift = 0; shift < 35 && this.#at < body.length; shift += 7) {
-      const byte = body[this.#at++] as number;
-      zigzag |= (byte & 0x7f) << shift;
-      if (byte < 0x80) return (zigzag >>> 1) ^ -(zigzag & 1);
-    }
-    return INVALID;
+    return count === 0 && at === end ? Number(flagged) : INVALID;
   }
 }

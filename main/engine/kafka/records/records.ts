@@ -1,6 +1,6 @@
 import { At, splitBatches, type Batch, type Outcome } from './batches.ts';
 import { ByteReader } from './bytes.ts';
-import { decompress, MAX_BATCH_BYTES } from './codecs.ts';
+import { decompress } from './codecs.ts';
 import { checksums } from './native.ts';
 
 export interface RawHeader {
@@ -57,13 +57,11 @@ function legacyRecord({ magic, bytes, ...batch }: Batch, partition: number): Raw
 }
 
 /** The checked and expanded bytes that hold a batch's records. Every key and value is one run of them. */
-export function expandBatch(batch: Batch, scratch?: Buffer): Buffer {
+function expandBatch(batch: Batch): Buffer {
   assertIntact(batch);
   const { magic, codecId, bytes } = batch;
   if (magic === 2)
-    return bytes.length === At.RECORDS
-      ? Buffer.alloc(0)
-      : decompress(codecId, bytes.subarray(At.RECORDS), MAX_BATCH_BYTES, scratch);
+    return bytes.length === At.RECORDS ? Buffer.alloc(0) : decompress(codecId, bytes.subarray(At.RECORDS));
   // In the old formats, a compressed batch is one record whose value holds the others.
   return codecId === 0 ? bytes : decompress(codecId, legacyRecord(batch, 0).value ?? Buffer.alloc(0));
 }

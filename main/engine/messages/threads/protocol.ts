@@ -18,6 +18,7 @@ export interface ThreadData {
   replies: MessagePort;
   /** Its one number turns from 0 to 1 when a reply is there. */
   replied: Int32Array<SharedArrayBuffer>;
+  compileCache: string | undefined;
 }
 
 export interface Cluster {

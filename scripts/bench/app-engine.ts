@@ -1,18 +1,20 @@
 // Electron's main process for the benchmark: it starts the engine as the app does, and makes one read as a page does.
 import { app, MessageChannelMain, utilityProcess } from 'electron';
+import type { ReadUpdate } from '../../shared/contract/messages.ts';
+import type { EngineMessage } from '../../shared/rpc.ts';
 
-const [engineFile, dataDir, query] = process.argv.slice(-3);
+const [engineFile = '', dataDir = '', query = ''] = process.argv.slice(-3);
 
 async function measure() {
   const engine = utilityProcess.fork(engineFile, [dataDir]);
   const { port1, port2: port } = new MessageChannelMain();
   engine.postMessage('attach', [port1]);
-  const ask = (message) =>
-    new Promise((resolve, reject) => {
-      port.on('message', function onMessage({ data }) {
+  const ask = <Value>(message: object) =>
+    new Promise<Value>((resolve, reject) => {
+      port.on('message', function onMessage({ data }: { data: EngineMessage }) {
         if (data.type !== 'reply') return;
         port.off('message', onMessage);
-        if (data.reply.ok) resolve(data.reply.value);
+        if (data.reply.ok) resolve(data.reply.value as Value);
         else reject(new Error(data.reply.problem.message));
       });
       port.postMessage({ id: 0, ...message });
@@ -23,11 +25,12 @@ async function measure() {
   const startedAtMs = performance.now();
   port.postMessage({ type: 'open', stream: 1, name: 'messages.read', input: JSON.parse(query) });
   let found = 0;
-  for (let next; !(next = await ask({ type: 'pull', stream: 1 })).done;) found += next.value.messages.length;
+  for (let next; !(next = await ask<IteratorResult<ReadUpdate>>({ type: 'pull', stream: 1 })).done;)
+    found += next.value.messages.length;
   const seconds = (performance.now() - startedAtMs) / 1000;
-  const { memory } = app.getAppMetrics().find(({ pid }) => pid === engine.pid);
+  const metrics = app.getAppMetrics().find(({ pid }) => pid === engine.pid);
   engine.kill();
-  return { seconds, found, peakBytes: memory.peakWorkingSetSize * 1024 };
+  return { seconds, found, peakBytes: metrics && metrics.memory.peakWorkingSetSize * 1024 };
 }
 
 app.disableHardwareAcceleration();

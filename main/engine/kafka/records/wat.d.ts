@@ -1,0 +1,4 @@
+declare module '*.wat' {
+  const assembled: Uint8Array<ArrayBuffer>;
+  export default assembled;
+}
