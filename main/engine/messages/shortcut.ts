@@ -100,13 +100,14 @@ export function textShortcut(clues: Clue[], decoder: Decoder): Shortcut | null {
   let hits = new Uint8Array(0);
 
   /** Whether decoding could make a piece out of bytes that do not hold it. */
-  function isOpaque(body: Buffer, layout: Layout, record: number, { sides }: Probe): boolean {
+  function isOpaque(body: Buffer, layout: Layout, record: number, { sides, pieces }: Probe): boolean {
     if (layout.get(record, Slot.FLAGGED) === 1) return true;
     for (const side of sides) {
       const slot = side === 'key' ? SIDE_SLOTS.key : SIDE_SLOTS.value;
       const start = layout.get(record, slot);
       const end = layout.get(record, slot + 1);
-      if (end >= start && !decoder.isLiteral(side, body, start, end)) return true;
+      if (end < start || decoder.isLiteral(side, body, start, end)) continue;
+      for (const piece of pieces) if (decoder.mayInvent(side, body, start, end, piece)) return true;
     }
     return false;
   }
