@@ -66,7 +66,7 @@ describe('a topic that is large enough to be shared among threads', () => {
   test('gives what kcat gives, in order of time, also over TLS and SASL', async () => {
     const { saslSsl, admin, certificates } = testBroker();
     const security = {
-      tls: { ca: { from: 'file', path: certificates.ca } },
+      tls: { ca: { from: 'file', path: certificates.ca.cert } },
       sasl: { mechanism: 'SCRAM-SHA-512', username: admin.username, password: typed(admin.password) },
     } as const;
     for (const laptop of [
@@ -204,7 +204,7 @@ describe('a search of many topics', () => {
     const laptop = await connectedLaptop();
     await laptop.call('sync.run', {});
     await laptop.call('metadata.edit', {
-      entities: [payments, shipping],
+      targets: [{ entity: payments }, { entity: shipping }],
       changes: [{ field: 'tag:Money', value: true }],
     });
     const query = { topics: [`${shop}.*`], contains: 'ord-7', anywhere: true };
