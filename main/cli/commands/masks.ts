@@ -34,14 +34,15 @@ async function printMasks(
   topic: string | undefined,
   { accept }: { accept?: boolean },
 ) {
-  let { masks, unmasked, problems } = await call('masks.list', { cluster, topic, catchUp: true });
-  for (const problem of problems) out.problem(problem, 'warning');
-  const waiting = masks.filter((mask) => mask.waiting);
+  let listed = await call('masks.list', { cluster, topic, catchUp: true });
+  for (const problem of listed.problems) out.problem(problem, 'warning');
+  const waiting = listed.masks.filter((mask) => mask.waiting);
   if (accept && waiting.length > 0) {
     await confirm(`Stop masking ${waiting.map((mask) => `${mask.topic}#${mask.path}`).join(', ')}?`);
     for (const { id, cluster } of waiting) await call('masks.accept', { cluster, entity: id });
-    ({ masks, unmasked } = await call('masks.list', { cluster, topic }));
+    listed = await call('masks.list', { cluster, topic });
   }
+  const { masks, unmasked } = listed;
   out.list(
     masks,
     MASK_COLUMNS,

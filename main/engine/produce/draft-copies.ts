@@ -73,7 +73,7 @@ async function warnOfTarget({ context, draft, source }: Copying, { name, compact
   );
 }
 
-export async function* draftResend(copying: Copying, { positions, to }: Resend): AsyncGenerator<void> {
+export async function* draftResend(copying: Copying, { positions, to }: Resend): AsyncGenerator<number> {
   const { client, draft, source } = copying;
   const target = await openTarget(client, to ?? source);
   const stays = target.name === source;
@@ -89,11 +89,11 @@ export async function* draftResend(copying: Copying, { positions, to }: Resend):
       const to = { topic: target.name, partition };
       draft.moves.push({ from: positionOf(record), to, refusal: null, redrivenAt: null });
     }
-    yield;
+    yield draft.moves.length;
   }
 }
 
-export async function* draftRedrive(copying: Copying, { choice }: Redrive): AsyncGenerator<void> {
+export async function* draftRedrive(copying: Copying, { choice }: Redrive): AsyncGenerator<number> {
   const { context, client, draft, source } = copying;
   const { clusterId } = await client.metadata([]);
   const remembered = (draft.redriveOf = `${clusterId} ${source} ${(await Topic.open(client, source)).uuid}`);
@@ -144,7 +144,7 @@ export async function* draftRedrive(copying: Copying, { choice }: Redrive): Asyn
       const from = positionOf(record);
       draft.moves.push({ from, ...(await route(record)), redrivenAt: redrivenAt(context, remembered, from) });
     }
-    yield;
+    yield draft.moves.length;
   }
   for (const reply of targets.values()) if (reply.ok) await warnOfTarget(copying, reply.value);
   draft.facts.push(

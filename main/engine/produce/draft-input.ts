@@ -44,14 +44,14 @@ async function readAll(path: string | null, signal: AbortSignal): Promise<Buffer
   return bytes > MAX_DRAFT_BYTES ? failOnSize() : Buffer.concat(chunks);
 }
 
-/** Fills a draft from what the user typed or chose. It yields now and then, so that it can be watched and stopped. */
+/** Fills a draft from what the user typed or chose. It yields its count now and then, so that it can be watched and stopped. */
 export async function* draftInput(
   context: Context,
   tickets: Tickets,
   { draft, target }: { draft: Draft; target: Target },
   request: Produce,
   signal: AbortSignal,
-): AsyncGenerator<void> {
+): AsyncGenerator<number> {
   const { input, repartition, newTimestamps } = request;
   const encoderOf = (side: 'key' | 'value') =>
     sideEncoder(
@@ -141,7 +141,7 @@ export async function* draftInput(
         });
       }
       if (draft.isOverfull) failOnSize();
-      if (draft.records % RECORDS_PER_TURN === 0) yield await yieldTurn(undefined, { signal });
+      if (draft.records % RECORDS_PER_TURN === 0) yield await yieldTurn(draft.records, { signal });
     }
     if (draft.records === 0)
       fail('bad-file', 'The input holds no records.', 'Check what was chosen or piped in.');

@@ -60,7 +60,7 @@ export function produceHandlers(context: Context, tickets: Tickets) {
           : request.action === 'resend'
             ? draftResend(copying, request)
             : draftRedrive(copying, request);
-      for await (const _step of steps) yield { records: draft.records, plan: null };
+      for await (const records of steps) yield { records, plan: null };
       // A read that was stopped just ends, and must not pass for the whole.
       signal.throwIfAborted();
       const id = randomUUID();
