@@ -17,9 +17,9 @@ function invertStart(bytes: Buffer): void {
 }
 
 /**
- * The CRC-32C of bytes in scratch memory, three times as fast as the library's. The divisor is a multiple of the
+ * The CRC-32C of bytes in scratch memory, faster than the library's. The divisor is a multiple of the
  * CRC's polynomial with few terms, so dividing by it takes only XORs and leaves a short remainder with the same
- * CRC (Sam Russell, "Chorba: A novel CRC32 implementation", 2024).
+ * CRC. The method is known as Chorba.
  */
 export function crc32cInScratch(bytes: Buffer): number {
   if (bytes.length < WORTHWHILE_BYTES) return checksums().crc32c(bytes);
