@@ -25,6 +25,7 @@ export const COMMANDS = define([
   { id: 'lineage', title: 'Go to lineage', menu: 'go', shortcut: 'Mod+5' },
   { id: 'governance', title: 'Go to governance', menu: 'go', shortcut: 'Mod+6' },
   { id: 'activity', title: 'Go to activity', menu: 'go' },
+  { id: 'sql', title: 'Go to SQL', menu: 'go', shortcut: 'Mod+E' },
 ]);
 
 export type CommandId = (typeof COMMANDS)[number]['id'];

@@ -12,6 +12,7 @@ import { PrincipalPage } from '../entity/PrincipalPage.tsx';
 import { GovernancePage } from '../governance/GovernancePage.tsx';
 import { GroupPage } from '../group/GroupPage.tsx';
 import { LineagePage } from '../lineage/LineagePage.tsx';
+import { SqlPage } from '../sql/SqlPage.tsx';
 import { TopicPage } from '../topic/TopicPage.tsx';
 import { Pending } from '../ui/EmptyState.tsx';
 import { useLanding } from '../ui/focus.ts';
@@ -49,6 +50,8 @@ function pageAt(route: Route) {
       return <EntityPage {...route} />;
     case 'cluster':
       return <ClusterPage cluster={route.cluster} />;
+    case 'sql':
+      return <SqlPage />;
     case 'connect':
       return <ConnectPage cluster={route.cluster} />;
   }

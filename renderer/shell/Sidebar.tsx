@@ -7,6 +7,7 @@ import {
   Plus,
   Search,
   ShieldCheck,
+  SquareTerminal,
   Sun,
   Waypoints,
 } from 'lucide-react';
@@ -26,6 +27,7 @@ import { setTheme, useTheme } from './theme.ts';
 
 const SECTIONS = [
   { page: 'topics', label: 'Topics', icon: iconOf('topic'), child: 'topic' },
+  { page: 'sql', label: 'SQL', icon: SquareTerminal, child: null },
   { page: 'groups', label: 'Consumer groups', icon: iconOf('group'), child: 'group' },
   { page: 'acls', label: 'ACLs', icon: ShieldCheck, child: 'principal' },
   { page: 'quotas', label: 'Quotas', icon: Gauge, child: null },

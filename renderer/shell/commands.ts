@@ -6,7 +6,7 @@ import { setTheme } from './theme.ts';
 
 export const usePalette = create(() => ({ open: false }));
 
-const IS_MAC = navigator.userAgent.includes('Macintosh');
+export const IS_MAC = navigator.userAgent.includes('Macintosh');
 
 export const shortcutOf = (id: CommandId): string | undefined =>
   COMMANDS.find((command) => command.id === id)?.shortcut?.replace('Mod+', IS_MAC ? '⌘' : 'Ctrl ');
@@ -25,6 +25,7 @@ const ACTIONS: Record<CommandId, () => void> = {
   acls: () => navigate({ page: 'acls' }),
   quotas: () => navigate({ page: 'quotas' }),
   lineage: () => navigate({ page: 'lineage' }),
+  sql: () => navigate({ page: 'sql' }),
   governance: () => navigate({ page: 'governance' }),
   activity: () => navigate({ page: 'activity' }),
 };
@@ -45,7 +46,11 @@ function actionFor(event: KeyboardEvent): (() => void) | undefined {
     const command = COMMANDS.find(({ shortcut }) => shortcut === `Mod+${key.toUpperCase()}`);
     return command && (() => runUnlessEditing(command.id));
   }
-  if (ctrlKey || metaKey || within('input:not([type=checkbox]), textarea, select, form, [role=dialog]'))
+  if (
+    ctrlKey ||
+    metaKey ||
+    within('input:not([type=checkbox]), textarea, [contenteditable], select, form, [role=dialog]')
+  )
     return undefined;
   if (altKey) return { ArrowLeft: goBack, ArrowRight: goForward }[key];
   if (key === '/') return () => document.querySelector<HTMLElement>('[data-page-filter]')?.focus();

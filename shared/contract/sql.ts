@@ -11,8 +11,8 @@ export const SqlQuery = AnyCluster.extend({
 export const SqlHeading = z.object({
   /** As typed, and no two alike. */
   columns: z.array(z.string()),
-  /** The query has GROUP BY or an aggregate. */
-  aggregated: z.boolean(),
+  /** The columns that hold an aggregate, by their index. */
+  aggregates: z.array(z.number()),
   /** If each row stands for a record: its topic, and the columns that hold its position. */
   record: z.object({ topic: z.string(), partition: z.number(), offset: z.number() }).nullable(),
   /** Each read of a topic, and in words what it could leave unread. */

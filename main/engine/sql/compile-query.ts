@@ -76,7 +76,7 @@ export class QueryCompiler {
     const scope = new Scope(this.#text, outer);
     const first = this.#select(query.first, NO_TAIL, outer, false);
     const columns = first.columns.map(({ field, ...column }) => column);
-    let { sql, aggregated } = first;
+    let { sql } = first;
     for (const { op, select } of query.rest) {
       const next = this.#select(select, NO_TAIL, outer, false);
       if (next.columns.length !== columns.length)
@@ -90,7 +90,6 @@ export class QueryCompiler {
         column.written ||= next.columns[at]?.written ?? false;
       }
       sql += ` ${op} ${next.sql}`;
-      aggregated ||= next.aggregated;
     }
     const orderings = query.orderBy.map(({ by, direction }) => {
       const typed =
@@ -101,7 +100,7 @@ export class QueryCompiler {
       return `${2 * at + 1}${direction}`;
     });
     const order = orderings.length > 0 ? ` ORDER BY ${orderings.join()}` : '';
-    return { sql: sql + order + limitSql(query), columns, aggregated, streams: false };
+    return { sql: sql + order + limitSql(query), columns, streams: false };
   }
 
   #select(select: Select, tail: Tail, outer: Scope | null, outermost: boolean): Compiled {

@@ -35,7 +35,6 @@ export interface Compiled {
   /** Each column `cN` is followed by `wN`, its JSON where the value alone does not say it. */
   sql: string;
   columns: (DerivedColumn & { field?: Field })[];
-  aggregated: boolean;
   /** Its rows are those of its one scan, so they need no second step. */
   streams: boolean;
 }
@@ -161,12 +160,19 @@ export class SelectCompiler {
       columns: this.#outputs.map(({ name, expr }, at) => ({
         name,
         time: compiler.isTime(expr),
+        aggregate: partsOf(expr).some((part) => this.#holdsAggregate(part)),
         written: pairs[at]?.[1] !== undefined,
         field: compiler.field(expr),
       })),
-      aggregated,
       streams,
     };
+  }
+
+  #holdsAggregate(expr: Expr): boolean {
+    const field = this.#compiler.field(expr);
+    return field && !isTopicField(field)
+      ? field.column.aggregate && this.#groups.length === 0
+      : isAggregate(expr);
   }
 
   #outputsOf({ expr, name, start, end }: ResultColumn): Output[] {

@@ -53,7 +53,7 @@ export async function planQuery(text: string): Promise<QueryPlan> {
   return {
     heading: {
       columns: uniqueNames(compiled.columns.map(({ name }) => name)),
-      aggregated: compiled.aggregated,
+      aggregates: compiled.columns.flatMap(({ aggregate }, at) => (aggregate ? [at] : [])),
       record: recordColumns(compiled),
       scans: scans.map(({ topic, selection }) => ({
         topic,

@@ -111,7 +111,7 @@ test('columns are named as typed, and topics need no quotes', async () => {
   );
   expect(heading).toEqual({
     columns: ['o.partition', 'offset', 'value.order.group', 'COUNT( * )', 'offset:2'],
-    aggregated: true,
+    aggregates: [3],
     record: { topic: 'shop.orders-v2', partition: 0, offset: 1 },
     scans: [{ topic: 'shop.orders-v2', pushedDown: ['partition 1', 'containing “k”'] }],
   });

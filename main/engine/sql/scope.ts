@@ -18,6 +18,7 @@ export interface TopicTable {
 export interface DerivedColumn {
   name: string;
   time: boolean;
+  aggregate: boolean;
   /** Column `cN` has a companion `wN`: its JSON, where the value alone does not say it. */
   written: boolean;
 }

@@ -1,0 +1,122 @@
+import { useRef, useState, type PointerEvent } from 'react';
+import { formatCount, plural } from '../../shared/format.ts';
+import { useWidth } from '../ui/use-width.ts';
+import { stretchesOf, ticksFor, type ChartData } from './chart-data.ts';
+
+const COLOURS = ['blue', 'orange', 'teal', 'pink', 'violet', 'green', 'amber', 'red'].map(
+  (name) => `var(--${name})`,
+);
+const HEIGHT = 280;
+const PLOT = { left: 52, right: 36, top: 10, bottom: 26 };
+const LABEL_WIDTH = 130;
+const DAY_MS = 864e5;
+const TICK_STEPS_MS = [1, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 10800, 21600, 43200, 86400].map(
+  (s) => s * 1000,
+);
+
+const axisNumber = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+const iso = (timeMs: number) => new Date(timeMs).toISOString().replace('T', ' ');
+
+function timeTicks(fromMs: number, toMs: number, most: number): { timeMs: number; label: string }[] {
+  const rough = (toMs - fromMs) / most;
+  const step = TICK_STEPS_MS.find((each) => each >= rough) ?? Math.ceil(rough / DAY_MS) * DAY_MS;
+  const ticks = [];
+  for (let timeMs = Math.ceil(fromMs / step) * step; timeMs <= toMs; timeMs += step) {
+    const label =
+      timeMs % DAY_MS === 0 ? iso(timeMs).slice(0, 10) : iso(timeMs).slice(11, step < 60_000 ? 19 : 16);
+    ticks.push({ timeMs, label });
+  }
+  return ticks;
+}
+
+export function LineChart({ data, label }: { data: Extract<ChartData, { kind: 'lines' }>; label: string }) {
+  const host = useRef<HTMLDivElement>(null);
+  const width = useWidth(host) ?? 0;
+  const [pointedMs, setPointedMs] = useState<number | null>(null);
+  const lines = data.lines.slice(0, COLOURS.length);
+  const all = lines.flatMap(({ points }) => points);
+  const times = [...new Set(all.map(({ timeMs }) => timeMs))].sort((a, b) => a - b);
+  const [fromMs = 0, toMs = fromMs] = [times[0], times.at(-1)];
+  const stepMs = times.reduce(
+    (least, each, at) => Math.min(least, each - (times[at - 1] ?? -Infinity)),
+    Infinity,
+  );
+  const ticks = ticksFor(all.flatMap(({ value }) => value ?? []));
+  const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
+  const span = width - PLOT.left - PLOT.right;
+  const x = (timeMs: number) =>
+    PLOT.left + span * (toMs > fromMs ? (timeMs - fromMs) / (toMs - fromMs) : 0.5);
+  const y = (value: number) => PLOT.top + ((HEIGHT - PLOT.top - PLOT.bottom) * (high - value)) / (high - low);
+  const shownMs = pointedMs ?? toMs;
+  const valuesShown = lines.map(({ points }) => points.find(({ timeMs }) => timeMs === shownMs)?.value);
+
+  function point({ clientX, currentTarget }: PointerEvent) {
+    const distance = (timeMs: number) =>
+      Math.abs(x(timeMs) - clientX + currentTarget.getBoundingClientRect().left);
+    setPointedMs(times.reduce((best, each) => (distance(each) < distance(best) ? each : best), fromMs));
+  }
+
+  return (
+    <div ref={host} className="sql-lines figure">
+      <ul className="row wrap">
+        <li className="muted">{iso(shownMs).slice(0, 19)} UTC</li>
+        {lines.map((line, at) => {
+          const value = valuesShown[at];
+          return (
+            <li key={line.label} className="row tight">
+              <i style={{ background: COLOURS[at] }} />
+              <span className="truncate soft">{line.label}</span>
+              <strong>{value === undefined ? 'no row' : value === null ? 'NULL' : formatCount(value)}</strong>
+            </li>
+          );
+        })}
+      </ul>
+      <svg
+        role="img"
+        aria-label={label}
+        height={HEIGHT}
+        onPointerMove={point}
+        onPointerLeave={() => setPointedMs(null)}
+      >
+        {ticks.map((tick) => (
+          <g key={tick} transform={`translate(0 ${Math.round(y(tick)) + 0.5})`}>
+            <line x1={PLOT.left} x2={PLOT.left + Math.max(span, 0)} data-zero={tick === 0 || undefined} />
+            <text x={PLOT.left - 10} dy="0.32em" textAnchor="end">
+              {axisNumber.format(tick)}
+            </text>
+          </g>
+        ))}
+        {timeTicks(fromMs, toMs, Math.max(2, span / LABEL_WIDTH)).map((tick) => (
+          <text key={tick.timeMs} x={x(tick.timeMs)} y={HEIGHT - 6} textAnchor="middle">
+            {tick.label}
+          </text>
+        ))}
+        {pointedMs !== null && (
+          <line data-zero x1={x(pointedMs)} x2={x(pointedMs)} y1={PLOT.top} y2={y(low)} />
+        )}
+        {lines.map((line, at) => {
+          const stretches = stretchesOf(line.points, stepMs).map((points) =>
+            points.map(({ timeMs, value }) => `${x(timeMs)} ${y(value ?? 0)}`),
+          );
+          const value = valuesShown[at];
+          return (
+            <g key={line.label} color={COLOURS[at]}>
+              <path strokeWidth={1.75} d={stretches.map((each) => `M${each.join('L')}`).join('')} />
+              <path
+                strokeWidth={5}
+                d={stretches.map((each) => (each.length === 1 ? `M${each[0]}h0` : '')).join('')}
+              />
+              {value != null && <circle cx={x(shownMs)} cy={y(value)} r={3.5} />}
+            </g>
+          );
+        })}
+      </svg>
+      {data.lines.length > lines.length && (
+        <p className="muted">
+          The first {lines.length} of {formatCount(data.lines.length)} series are drawn.
+        </p>
+      )}
+      {data.undated > 0 && <p className="muted">Not drawn: {plural(data.undated, 'row')} with no time.</p>}
+    </div>
+  );
+}

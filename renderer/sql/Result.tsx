@@ -1,0 +1,124 @@
+import { SearchX, Square } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import { plural } from '../../shared/format.ts';
+import { ExportButton } from '../act/ExportButton.tsx';
+import { MaskNotice } from '../masking/MaskNotice.tsx';
+import { EmptyState, Loading } from '../ui/EmptyState.tsx';
+import { Segmented, Select } from '../ui/inputs.tsx';
+import { Toolbar } from '../ui/layout.tsx';
+import { Notice, ProblemNotice } from '../ui/Notice.tsx';
+import { measuresOf } from './chart-data.ts';
+import { Chart } from './Chart.tsx';
+import { ResultGrid } from './ResultGrid.tsx';
+import { RunStatus } from './RunStatus.tsx';
+import { runQuery, type Run } from './store.ts';
+
+const VIEWS = [
+  { value: 'table', label: 'Table' },
+  { value: 'chart', label: 'Chart' },
+] as const;
+
+function Caveats({ run: { input, state, status, rows, gaps, warnings, problem, heading } }: { run: Run }) {
+  const [gap] = gaps;
+  const [scan, another] = heading?.scans ?? [];
+  return (
+    <>
+      {problem && <ProblemNotice banner problem={problem} />}
+      {gap && (
+        <Notice banner tone="warning" title="The answer is incomplete.">
+          {gaps.slice(0, 3).map(({ message }) => `${message} `)}
+          {gaps.length > 3 && 'More could not be read. '}
+          {gap.remedy}
+        </Notice>
+      )}
+      {warnings[0] && <ProblemNotice banner tone="warning" problem={warnings[0]} />}
+      {state === 'full' && (
+        <Notice
+          banner
+          tone="warning"
+          title={`The window shows only the first ${plural(rows.length, 'row')}.`}
+        >
+          An export has them all.
+        </Notice>
+      )}
+      {status && status.undecoded > 0 && (
+        <Notice banner tone="warning" title={`${plural(status.undecoded, 'record')} could not be decoded.`}>
+          Their fields count as NULL. The topic’s messages say why.
+        </Notice>
+      )}
+      <MaskNotice
+        cluster={input.cluster}
+        topic={another ? undefined : scan?.topic}
+        masked={status?.masked ?? []}
+        revealed={input.reveal}
+        onReveal={() => void runQuery({ ...input, reveal: true })}
+        onHide={() => void runQuery({ ...input, reveal: false })}
+      />
+    </>
+  );
+}
+
+function NoRows({ run: { state, status } }: { run: Run }) {
+  if (state === 'running')
+    return <Loading>{status?.phase === 'computing' ? 'Computing…' : 'Reading…'}</Loading>;
+  if (state === 'failed') return <div className="grow" />;
+  return state === 'done' ? (
+    <EmptyState icon={SearchX} title="No rows">
+      A field that a record lacks is NULL, and matches nothing. Names of fields are case-sensitive.
+    </EmptyState>
+  ) : (
+    <EmptyState icon={Square} title="Stopped before any row">
+      A total or an order is known only once every record has been read.
+    </EmptyState>
+  );
+}
+
+export function Result({ run }: { run: Run }) {
+  const { heading, rows, input, state } = run;
+  const [view, setView] = useState<'table' | 'chart'>('table');
+  const [chosen, setChosen] = useState('');
+  const measures = useMemo(() => (heading ? measuresOf(heading, rows) : []), [heading, rows]);
+  const measure = measures.find((at) => heading?.columns[at] === chosen) ?? measures[0];
+  const charted = view === 'chart' && measure !== undefined;
+  const names = measures.map((at) => heading?.columns[at] ?? '');
+  return (
+    <section className="sql-result" aria-label="Answer">
+      <Caveats run={run} />
+      {heading && rows.length > 0 ? (
+        <>
+          <Toolbar>
+            {measure !== undefined && (
+              <Segmented label="View" value={view} onChange={setView} options={VIEWS} />
+            )}
+            {charted && names.length > 1 && (
+              <Select
+                label="Column to draw"
+                value={heading.columns[measure] ?? ''}
+                onChange={setChosen}
+                options={names.map((name) => ({ value: name, label: name }))}
+              />
+            )}
+            {measure === undefined && (
+              <span className="muted truncate">
+                {heading.record && 'Click a row to open its record.'}
+                {!heading.record &&
+                  heading.aggregates.length === 0 &&
+                  'Select partition and offset to open a row’s record.'}
+              </span>
+            )}
+            <span className="grow" />
+            <ExportButton source={{ kind: 'sql', ...input }} disabled={state === 'failed'} />
+          </Toolbar>
+          {charted ? (
+            <Chart heading={heading} rows={rows} measure={measure} />
+          ) : (
+            <ResultGrid key={run.id} cluster={input.cluster} heading={heading} rows={rows} />
+          )}
+        </>
+      ) : (
+        <NoRows run={run} />
+      )}
+      <RunStatus run={run} />
+    </section>
+  );
+}
