@@ -17,7 +17,9 @@ async function launch(port: number) {
   const settings = [
     `quarkus.http.host=${LOOPBACK}`,
     `quarkus.http.port=${port}`,
-    'quarkus.management.enabled=false',
+    // It cannot be switched off in a built server, and would take port 9000 on every address.
+    `quarkus.management.host=${LOOPBACK}`,
+    `quarkus.management.port=${(await freePorts('management')).management}`,
     'quarkus.log.level=WARN',
   ].map((setting) => `-D${setting}`);
   const child = spawn(java, [...QUICK_START_FLAGS, '-Xmx512m', ...settings, '-jar', jar]);
