@@ -34,7 +34,7 @@ function attempt(
   source: Frame | LocalSchema,
   maxBytes: number,
 ): Attempt {
-  const { type, id, guid } = codec.bundle;
+  const { type, id, guid, caveat } = codec.bundle;
   const local = 'file' in source;
   const schema: NonNullable<Payload['schema']> = local ? { file: source.file } : {};
   if (!local) {
@@ -57,6 +57,7 @@ function attempt(
       payload.guessed = true;
       payload.note ??= "Nothing says which of the schema's messages this is, so it is read as the first.";
     }
+    if (caveat) payload.note = payload.note ? `${payload.note} ${caveat}` : caveat;
     return { payload, exact: left === 0 };
   } catch (error) {
     const from = local ? source.file : describeId(source.id);
