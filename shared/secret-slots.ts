@@ -22,3 +22,6 @@ export async function mapSources(
   }
   return copy;
 }
+
+/** Holds a short text, as opposed to a certificate, a key or a store. */
+export const isPasswordSlot = (slot: Slot): boolean => /(password|token|secret)$/i.test(slot);

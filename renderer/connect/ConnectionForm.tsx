@@ -8,7 +8,8 @@ import { Notice, ProblemNotice } from '../ui/Notice.tsx';
 import { showProblem } from '../ui/Toasts.tsx';
 import { settingsOf, type Draft, type Errors } from './draft.ts';
 import { GovernanceFields, IdentityFields, ModeFields } from './GeneralFields.tsx';
-import { EncryptionFields, LoginFields, RegistryFields } from './SecurityFields.tsx';
+import { RegistryFields, SamplingFields } from './RegistryFields.tsx';
+import { EncryptionFields, LoginFields } from './SecurityFields.tsx';
 import { TestPanel } from './TestPanel.tsx';
 import { isOutdated, useConnectionTest } from './use-connection-test.ts';
 import type { Imported } from './use-import.ts';
@@ -121,7 +122,8 @@ export function ConnectionForm(props: ConnectionFormProps) {
           <LoginFields {...secrets} />
           <ModeFields {...form} />
           <GovernanceFields {...form} others={others} />
-          {draft.registryUrl !== null && <RegistryFields {...secrets} />}
+          <RegistryFields {...secrets} />
+          <SamplingFields {...form} />
         </div>
         <footer className="stack">
           {problem && !refusedField && problem !== test.run?.problem && <ProblemNotice problem={problem} />}
@@ -137,6 +139,7 @@ export function ConnectionForm(props: ConnectionFormProps) {
       <TestPanel
         run={test.run}
         isOutdated={test.run !== null && isOutdated(test.run, settings)}
+        hasRegistry={draft.registryUrl.trim() !== ''}
         onTest={() => void attempt(test.start)}
         onStop={test.stop}
       />

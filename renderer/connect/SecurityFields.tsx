@@ -1,4 +1,4 @@
-import { MECHANISMS, type Slot } from '../../shared/contract/clusters.ts';
+import { MECHANISMS, type Slot, type Tls } from '../../shared/contract/clusters.ts';
 import { Segmented, Select } from '../ui/inputs.tsx';
 import { Section } from '../ui/layout.tsx';
 import { Notice } from '../ui/Notice.tsx';
@@ -22,15 +22,67 @@ const LOGINS = [
   ...MECHANISMS.map((mechanism) => ({ value: mechanism, label: mechanism })),
 ];
 
-export function EncryptionFields(form: SecretsProps) {
+interface TlsFieldsProps {
+  form: SecretsProps;
+  layer: 'tls' | 'registryTls';
+  mutual: boolean;
+}
+
+export function TlsFields({ form, layer, mutual }: TlsFieldsProps) {
   const { draft, change } = form;
-  const { transport, verify, sources } = draft;
+  const isBrokers = layer === 'tls';
+  const verifyField = isBrokers ? 'verify' : 'registryVerify';
+  const named = (label: string) =>
+    isBrokers ? label : `Registry ${label.replace(/^.(?=[a-z])/, (first) => first.toLowerCase())}`;
   /** A store's password is asked for only once there may be a store, or if one is already set. */
   const needsPassword = (store: Slot, password: Slot) => {
-    const source = sources[store];
+    const source = draft.sources[store];
     const mayBeStore = source?.from === 'file' && !/(^|\.(pem|crt|cer|der))$/i.test(source.path);
-    return mayBeStore || sources[password] !== undefined;
+    return mayBeStore || draft.sources[password] !== undefined;
   };
+  const field = (name: Exclude<keyof Tls, 'verify'>, label: string, hint?: string) => (
+    <SourceField form={form} slot={`${layer}.${name}`} label={named(label)} hint={hint} />
+  );
+  return (
+    <>
+      {field(
+        'ca',
+        isBrokers ? 'CA or truststore' : 'CA',
+        'PEM, JKS or PKCS12. Leave it empty to trust the system’s authorities.',
+      )}
+      {needsPassword(`${layer}.ca`, `${layer}.caPassword`) && field('caPassword', 'Truststore password')}
+      {mutual && (
+        <>
+          {field('certificate', 'Client certificate', 'A PEM certificate, or a JKS or PKCS12 keystore.')}
+          {needsPassword(`${layer}.certificate`, `${layer}.storePassword`) &&
+            field('storePassword', 'Keystore password')}
+          {field('key', 'Client key', 'Only if the key is in a file of its own.')}
+          {field('keyPassword', 'Key password', 'Only if the key has a password of its own.')}
+        </>
+      )}
+      <div className="field">
+        <span aria-hidden>Verify</span>
+        <Select
+          label={isBrokers ? 'Verify' : 'Registry check'}
+          options={CHECKS}
+          value={draft[verifyField]}
+          onChange={(verify) => change({ [verifyField]: verify })}
+        />
+      </div>
+      {draft[verifyField] === 'none' && (
+        <Notice tone="warning" title="Any certificate is accepted.">
+          Anyone on the way could pose as the {isBrokers ? 'broker' : 'registry'}.
+        </Notice>
+      )}
+    </>
+  );
+}
+
+export function EncryptionFields(form: SecretsProps) {
+  const {
+    draft: { transport },
+    change,
+  } = form;
   return (
     <Section
       title="Encryption"
@@ -43,58 +95,7 @@ export function EncryptionFields(form: SecretsProps) {
         />
       }
     >
-      {transport !== 'plaintext' && (
-        <>
-          <SourceField
-            form={form}
-            slot="tls.ca"
-            label="CA or truststore"
-            hint="PEM, JKS or PKCS12. Leave it empty to trust the system’s authorities."
-          />
-          {needsPassword('tls.ca', 'tls.caPassword') && (
-            <SourceField form={form} slot="tls.caPassword" label="Truststore password" />
-          )}
-          {transport === 'mutual-tls' && (
-            <>
-              <SourceField
-                form={form}
-                slot="tls.certificate"
-                label="Client certificate"
-                hint="A PEM certificate, or a JKS or PKCS12 keystore."
-              />
-              {needsPassword('tls.certificate', 'tls.storePassword') && (
-                <SourceField form={form} slot="tls.storePassword" label="Keystore password" />
-              )}
-              <SourceField
-                form={form}
-                slot="tls.key"
-                label="Client key"
-                hint="Only if the key is in a file of its own."
-              />
-              <SourceField
-                form={form}
-                slot="tls.keyPassword"
-                label="Key password"
-                hint="Only if the key has a password of its own."
-              />
-            </>
-          )}
-          <div className="field">
-            <span aria-hidden>Verify</span>
-            <Select
-              label="Verify"
-              options={CHECKS}
-              value={verify}
-              onChange={(verify) => change({ verify })}
-            />
-          </div>
-          {verify === 'none' && (
-            <Notice tone="warning" title="Any certificate is accepted.">
-              Anyone on the way could pose as the broker.
-            </Notice>
-          )}
-        </>
-      )}
+      {transport !== 'plaintext' && <TlsFields form={form} layer="tls" mutual={transport === 'mutual-tls'} />}
     </Section>
   );
 }
@@ -125,16 +126,6 @@ export function LoginFields(form: SecretsProps) {
           <SourceField form={form} slot="sasl.password" label="Password" />
         </>
       )}
-    </Section>
-  );
-}
-
-export function RegistryFields(form: SecretsProps) {
-  return (
-    <Section title="Schema registry">
-      <TextField form={form} field="registryUrl" label="Registry URL" className="mono" />
-      <TextField form={form} field="registryUsername" label="Registry user" />
-      <SourceField form={form} slot="registry.password" label="Registry password" />
     </Section>
   );
 }

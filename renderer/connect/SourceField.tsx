@@ -1,6 +1,7 @@
 import { FileText, FolderOpen, KeyRound } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { isPem, type Cluster, type Slot, type Source } from '../../shared/contract/clusters.ts';
+import { isPasswordSlot } from '../../shared/secret-slots.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field, Input, Select, TextArea } from '../ui/inputs.tsx';
 import type { FormProps } from './draft.ts';
@@ -79,7 +80,7 @@ interface SourceFieldProps {
 /** A password, a key or a certificate: typed, or a reference to where it lives. A saved secret is never shown. */
 export function SourceField({ form, slot, label, hint }: SourceFieldProps) {
   const { draft, errors, change, saved, hasKeychain } = form;
-  const isPassword = /password$/i.test(slot);
+  const isPassword = isPasswordSlot(slot);
   const blank = isPassword ? BLANK.value : BLANK.file;
   const given = draft.sources[slot];
   const isMissing = given?.from === 'memory' && saved?.missingSecrets.includes(slot);

@@ -13,6 +13,7 @@ import {
 } from 'lucide-react';
 import {
   TEST_STEPS,
+  testStepsOf,
   type Finding,
   type TestStep,
   type TestStepName,
@@ -98,11 +99,12 @@ function Verdict({ run, isOutdated }: { run: TestRun | null; isOutdated: boolean
 interface TestPanelProps {
   run: TestRun | null;
   isOutdated: boolean;
+  hasRegistry: boolean;
   onTest: () => void;
   onStop: () => void;
 }
 
-export function TestPanel({ run, isOutdated, onTest, onStop }: TestPanelProps) {
+export function TestPanel({ run, isOutdated, hasRegistry, onTest, onStop }: TestPanelProps) {
   const isLive = run?.state === 'running';
   return (
     <aside className="side-panel test-panel" aria-label="Connection test" tabIndex={0}>
@@ -116,7 +118,7 @@ export function TestPanel({ run, isOutdated, onTest, onStop }: TestPanelProps) {
         <Verdict run={run} isOutdated={isOutdated} />
       </div>
       <ol className="steps">
-        {(Object.keys(TEST_STEPS) as TestStepName[]).map((name) => (
+        {testStepsOf(hasRegistry).map((name) => (
           <StepRow key={name} name={name} step={run?.steps[name]} isLive={isLive} />
         ))}
       </ol>

@@ -17,6 +17,11 @@ interface TextFieldProps extends Omit<ComponentProps<'input'>, 'form'> {
     | 'username'
     | 'registryUrl'
     | 'registryUsername'
+    | 'tokenUrl'
+    | 'clientId'
+    | 'scope'
+    | 'logicalCluster'
+    | 'identityPool'
     | 'governanceTopic';
   label: string;
   hint?: ReactNode;

@@ -2,6 +2,7 @@ import {
   ClusterSettings,
   DEFAULT_GOVERNANCE_TOPIC,
   leastUsedColor,
+  SLOT_LABELS,
   type Cluster,
   type Color,
   type ImportedConfig,
@@ -25,9 +26,19 @@ export interface Draft {
   verify: Tls['verify'];
   mechanism: Mechanism | 'none';
   username: string;
-  /** Null hides the field: only a config or the CLI brings a registry. */
-  registryUrl: string | null;
+  /** One address, or several with commas between them. */
+  registryUrl: string;
+  registryLogin: 'none' | 'basic' | 'bearer' | 'oauth';
   registryUsername: string;
+  tokenUrl: string;
+  clientId: string;
+  scope: string;
+  logicalCluster: string;
+  identityPool: string;
+  registryMutual: boolean;
+  registryVerify: Tls['verify'];
+  /** Undefined until someone chooses, which means on. */
+  sampling: boolean | undefined;
   sources: Partial<Record<Slot, Source>>;
   governanceTopic: string;
   /** Empty for this cluster. */
@@ -49,9 +60,32 @@ const securityFields = (security: Security) =>
     verify: security.tls?.verify ?? 'full',
     mechanism: security.sasl?.mechanism ?? 'none',
     username: security.sasl?.username ?? '',
-    registryUsername: security.registry?.username ?? '',
     sources: Object.fromEntries(sourcesOf(security)),
   }) satisfies Partial<Draft>;
+
+type WithRegistry = Pick<ClusterSettings, 'registryUrl' | 'registryFallbacks' | 'security'>;
+
+function registryFields({ registryUrl, registryFallbacks = [], security }: WithRegistry) {
+  const { registry, registryBearer, registryOAuth, registryTls } = security;
+  const { logicalCluster = '', identityPool = '' } = registryOAuth ?? registryBearer ?? {};
+  return {
+    registryUrl: [registryUrl ?? '', ...registryFallbacks].join(', '),
+    registryLogin: registryOAuth ? 'oauth' : registryBearer ? 'bearer' : registry ? 'basic' : 'none',
+    registryUsername: registry?.username ?? '',
+    tokenUrl: registryOAuth?.tokenUrl ?? '',
+    clientId: registryOAuth?.clientId ?? '',
+    scope: registryOAuth?.scope ?? '',
+    logicalCluster,
+    identityPool,
+    registryMutual: Boolean(registryTls?.certificate),
+    registryVerify: registryTls?.verify ?? 'full',
+  } satisfies Partial<Draft>;
+}
+
+const NO_SECURITY = { tls: null, sasl: null, registry: null };
+
+export const registryUsesTls = ({ registryUrl, registryLogin, tokenUrl }: Draft): boolean =>
+  /https:/i.test(registryUrl + (registryLogin === 'oauth' ? tokenUrl : ''));
 
 export const newDraft = (others: Cluster[]): Draft => ({
   name: '',
@@ -59,10 +93,11 @@ export const newDraft = (others: Cluster[]): Draft => ({
   environment: '',
   mode: 'metadata',
   bootstrap: '',
-  registryUrl: null,
+  sampling: undefined,
   governanceTopic: DEFAULT_GOVERNANCE_TOPIC,
   governanceCluster: '',
-  ...securityFields({ tls: null, sasl: null, registry: null }),
+  ...securityFields(NO_SECURITY),
+  ...registryFields({ registryUrl: null, security: NO_SECURITY }),
 });
 
 export const draftOf = (cluster: Cluster): Draft => ({
@@ -71,22 +106,24 @@ export const draftOf = (cluster: Cluster): Draft => ({
   environment: cluster.environment ?? '',
   mode: cluster.mode,
   bootstrap: cluster.bootstrap.join(', '),
-  registryUrl: cluster.registryUrl,
+  sampling: cluster.sampling,
   governanceTopic: cluster.governanceTopic,
   governanceCluster: cluster.governanceCluster ?? '',
   ...securityFields(cluster.security),
+  ...registryFields(cluster),
 });
 
 /** A config replaces TLS and the login. The address and the registry stay if it names none. */
-export function withConfig(draft: Draft, { bootstrap, security, registryUrl }: ImportedConfig): Draft {
+export function withConfig(draft: Draft, config: ImportedConfig): Draft {
+  const { bootstrap, security, registryUrl } = config;
   const next = {
     ...draft,
     ...securityFields(security),
     bootstrap: bootstrap.join(', ') || draft.bootstrap,
   };
-  if (registryUrl) return { ...next, registryUrl };
-  const sources = { ...next.sources, 'registry.password': draft.sources['registry.password'] };
-  return { ...next, sources, registryUsername: draft.registryUsername };
+  if (registryUrl) return { ...next, ...registryFields(config) };
+  const kept = Object.entries(draft.sources).filter(([slot]) => slot.startsWith('registry'));
+  return { ...next, sources: { ...next.sources, ...Object.fromEntries(kept) } };
 }
 
 /** From the config's file name if that says anything, or else from the first host. */
@@ -104,6 +141,12 @@ export function suggestName(bootstrap: string, fileName: string | undefined, oth
   return name;
 }
 
+const REGISTRY_SECRETS = {
+  basic: 'registry.password',
+  bearer: 'registryBearer.token',
+  oauth: 'registryOAuth.secret',
+} as const;
+
 const isBlank = (source: Source) =>
   (source.from === 'value' && source.value === '') ||
   (source.from === 'env' && source.variable === '') ||
@@ -116,29 +159,32 @@ export function settingsOf(draft: Draft): { settings: ClusterSettings | null; er
     return given && !isBlank(given) ? given : null;
   };
   const mutual = draft.transport === 'mutual-tls';
-  const registryPassword = draft.registryUrl ? source('registry.password') : null;
+  const tlsOf = (layer: 'tls' | 'registryTls', verify: Tls['verify'], withCertificate: boolean) => ({
+    verify,
+    ca: source(`${layer}.ca`),
+    caPassword: source(`${layer}.caPassword`),
+    ...(withCertificate && {
+      certificate: source(`${layer}.certificate`),
+      key: source(`${layer}.key`),
+      storePassword: source(`${layer}.storePassword`),
+      keyPassword: source(`${layer}.keyPassword`),
+    }),
+  });
+  const given = (text: string) => text.trim() || undefined;
+  const login = given(draft.registryUrl) ? draft.registryLogin : 'none';
+  const cloud = { logicalCluster: given(draft.logicalCluster), identityPool: given(draft.identityPool) };
+  const registryTls = tlsOf('registryTls', draft.registryVerify, draft.registryMutual);
+  const hasRegistryTls =
+    registryUsesTls(draft) && (draft.registryMutual || registryTls.ca || registryTls.verify !== 'full');
   const parsed = ClusterSettings.safeParse({
     ...draft,
     bootstrap: draft.bootstrap.trim() ? [draft.bootstrap] : [],
     environment: draft.environment.trim() || null,
-    registryUrl: draft.registryUrl?.trim() || null,
+    registryUrl: given(draft.registryUrl) ?? null,
     governanceTopic: draft.governanceTopic.trim(),
     governanceCluster: draft.governanceCluster || null,
     security: {
-      tls:
-        draft.transport === 'plaintext'
-          ? null
-          : {
-              verify: draft.verify,
-              ca: source('tls.ca'),
-              caPassword: source('tls.caPassword'),
-              ...(mutual && {
-                certificate: source('tls.certificate'),
-                key: source('tls.key'),
-                storePassword: source('tls.storePassword'),
-                keyPassword: source('tls.keyPassword'),
-              }),
-            },
+      tls: draft.transport === 'plaintext' ? null : tlsOf('tls', draft.verify, mutual),
       sasl:
         draft.mechanism === 'none'
           ? null
@@ -147,15 +193,34 @@ export function settingsOf(draft: Draft): { settings: ClusterSettings | null; er
               username: draft.username.trim(),
               password: source('sasl.password'),
             },
-      registry: registryPassword && { username: draft.registryUsername, password: registryPassword },
+      registry:
+        login === 'basic'
+          ? { username: draft.registryUsername, password: source('registry.password') }
+          : null,
+      ...(login === 'bearer' && { registryBearer: { ...cloud, token: source('registryBearer.token') } }),
+      ...(login === 'oauth' && {
+        registryOAuth: {
+          ...cloud,
+          tokenUrl: draft.tokenUrl.trim(),
+          clientId: draft.clientId.trim(),
+          secret: source('registryOAuth.secret'),
+          scope: given(draft.scope),
+        },
+      }),
+      ...(hasRegistryTls && { registryTls }),
     },
   });
 
   const errors: Errors = {};
   for (const { path, message } of parsed.error?.issues ?? []) {
-    const field = path[0] === 'security' ? path.slice(1, 3).join('.') : path[0];
-    errors[(field === 'sasl.username' ? 'username' : field) as keyof Errors] ??= `${message}.`;
+    const slot = path.slice(1, 3).join('.');
+    const field = path[0] !== 'security' ? path[0] : slot in SLOT_LABELS ? slot : path[2];
+    errors[field as keyof Errors] ??= `${message}.`;
   }
+  const secret = login !== 'none' && REGISTRY_SECRETS[login];
+  if (secret && !source(secret)) errors[secret] = `This login needs its ${secret.split('.')[1]}.`;
+  if (hasRegistryTls && draft.registryMutual && !source('registryTls.certificate'))
+    errors['registryTls.certificate'] = 'Mutual TLS needs a client certificate.';
   if (draft.mechanism !== 'none' && !source('sasl.password'))
     errors['sasl.password'] = 'A login needs a password.';
   if (mutual && !source('tls.certificate'))

@@ -212,8 +212,12 @@ export const TEST_STEPS = {
   login: 'Login',
   brokers: 'Advertised brokers',
   rights: 'Rights',
+  registry: 'Schema registry',
 } as const;
 export type TestStepName = keyof typeof TEST_STEPS;
+
+export const testStepsOf = (hasRegistry: boolean): TestStepName[] =>
+  (Object.keys(TEST_STEPS) as TestStepName[]).filter((step) => hasRegistry || step !== 'registry');
 
 /** One address, broker or right within a step. */
 export const Finding = z.object({

@@ -20,9 +20,12 @@ import {
 import { fail } from '../../../shared/problem.ts';
 import { decodeText } from '../../engine/clusters/user-files.ts';
 import type { Session } from '../session.ts';
+import { addRegistryOptions, registrySecurityFrom, type RegistryOptions } from './registry-options.ts';
+import { env, file, tlsWith } from './sources.ts';
 
 /** `false` comes from a `--no-` flag. */
-export interface ConnectionOptions {
+export interface ConnectionOptions extends RegistryOptions {
+  sampling?: boolean;
   bootstrap?: string;
   config?: string;
   mode?: Mode;
@@ -47,58 +50,60 @@ export interface ConnectionOptions {
 }
 
 export const addConnectionOptions = (command: Command): Command =>
-  command
-    .option('--bootstrap <hosts>', 'broker addresses, separated by commas; wins over those of --config')
-    .option(
-      '--config <file>',
-      'a client.properties or a kcat config, whose secrets stay in it; - reads standard input',
-    )
-    .addOption(
-      new Option(
-        '--mode <mode>',
-        'what Headwater may write: nothing, its own topics (the default), anything',
-      ).choices(MODES),
-    )
-    .addOption(new Option('--color <color>', 'marks the cluster in the app').choices(COLORS))
-    .option('--environment <name>', 'such as production or staging')
-    .option('--registry <url>', "the schema registry's URL")
-    .option('--governance-topic <topic>', 'the topic that carries what the team writes')
-    .option('--governance-cluster <name>', 'the connection whose cluster holds that topic')
-    .optionsGroup('Login (no option takes a secret, which other processes could read):')
-    .option('--sasl <mechanism>', MECHANISMS.join(', '), parseMechanism)
-    .option('--username <name>', 'the SASL user')
-    .addOption(
-      new Option(
-        '--password-env <variable>',
-        'read the password from this variable at each connect',
-      ).conflicts(['passwordFile', 'passwordStdin']),
-    )
-    .addOption(
-      new Option('--password-file <file>', 'read the password from this file at each connect').conflicts(
-        'passwordStdin',
+  addRegistryOptions(
+    command
+      .option('--bootstrap <hosts>', 'broker addresses, separated by commas; wins over those of --config')
+      .option(
+        '--config <file>',
+        'a client.properties or a kcat config, whose secrets stay in it; - reads standard input',
+      )
+      .addOption(
+        new Option(
+          '--mode <mode>',
+          'what Headwater may write: nothing, its own topics (the default), anything',
+        ).choices(MODES),
+      )
+      .addOption(new Option('--color <color>', 'marks the cluster in the app').choices(COLORS))
+      .option('--environment <name>', 'such as production or staging')
+      .option('--registry <url>', "the schema registry's URL, or several separated by commas")
+      .option('--sampling', 'read a few records of each topic to learn its fields (the default)')
+      .option('--no-sampling', 'sample a topic only when asked')
+      .option('--governance-topic <topic>', 'the topic that carries what the team writes')
+      .option('--governance-cluster <name>', 'the connection whose cluster holds that topic')
+      .optionsGroup('Login (no option takes a secret, which other processes could read):')
+      .option('--sasl <mechanism>', MECHANISMS.join(', '), parseMechanism)
+      .option('--username <name>', 'the SASL user')
+      .addOption(
+        new Option(
+          '--password-env <variable>',
+          'read the password from this variable at each connect',
+        ).conflicts(['passwordFile', 'passwordStdin']),
+      )
+      .addOption(
+        new Option('--password-file <file>', 'read the password from this file at each connect').conflicts(
+          'passwordStdin',
+        ),
+      )
+      .option('--password-stdin', 'read the password from standard input, and keep it in the keychain')
+      .optionsGroup('TLS (each of these turns it on):')
+      .option('--tls', "trust Node's and the system's authorities")
+      .option('--ca <file>', 'trust only this PEM, JKS or PKCS12 file')
+      .option('--cert <file>', 'a client certificate (PEM) or a keystore (JKS, PKCS12)')
+      .option('--key <file>', "the client certificate's key (PEM)")
+      .option('--ca-password-env <variable>', "holds the truststore's password")
+      .option('--keystore-password-env <variable>', "holds the keystore's password")
+      .option('--key-password-env <variable>', "holds the key's password")
+      .addOption(
+        new Option(
+          '--tls-verify <level>',
+          'ca-only skips the host name; none accepts any certificate',
+        ).choices(VERIFY_LEVELS),
       ),
-    )
-    .option('--password-stdin', 'read the password from standard input, and keep it in the keychain')
-    .optionsGroup('TLS (each of these turns it on):')
-    .option('--tls', "trust Node's and the system's authorities")
-    .option('--ca <file>', 'trust only this PEM, JKS or PKCS12 file')
-    .option('--cert <file>', 'a client certificate (PEM) or a keystore (JKS, PKCS12)')
-    .option('--key <file>', "the client certificate's key (PEM)")
-    .option('--ca-password-env <variable>', "holds the truststore's password")
-    .option('--keystore-password-env <variable>', "holds the keystore's password")
-    .option('--key-password-env <variable>', "holds the key's password")
-    .addOption(
-      new Option('--tls-verify <level>', 'ca-only skips the host name; none accepts any certificate').choices(
-        VERIFY_LEVELS,
-      ),
-    );
+  );
 
 const parseMechanism = (text: string): Mechanism =>
   MECHANISMS.find((mechanism) => mechanism === text.toUpperCase()) ??
   fail('usage', `--sasl does not take ${text}.`, `Use one of: ${MECHANISMS.join(', ')}.`);
-
-const file = (path?: string): Source | undefined => (path ? { from: 'file', path } : undefined);
-const env = (variable?: string): Source | undefined => (variable ? { from: 'env', variable } : undefined);
 
 async function readStandardInput(): Promise<string> {
   if (process.stdin.isTTY)
@@ -123,7 +128,8 @@ async function importConfig({ call, out }: Session, path: string): Promise<Impor
 }
 
 function tlsFrom(options: ConnectionOptions, base: Tls | null): Tls | null {
-  const given = Object.entries({
+  if (options.tls === false) return null;
+  return tlsWith(base ?? (options.tls ? Tls.parse({}) : null), {
     verify: options.tlsVerify,
     ca: file(options.ca),
     certificate: file(options.cert),
@@ -131,9 +137,7 @@ function tlsFrom(options: ConnectionOptions, base: Tls | null): Tls | null {
     caPassword: env(options.caPasswordEnv),
     storePassword: env(options.keystorePasswordEnv),
     keyPassword: env(options.keyPasswordEnv),
-  }).filter(([, value]) => value !== undefined);
-  if (options.tls === false || (!options.tls && !base && given.length === 0)) return null;
-  return { ...(base ?? Tls.parse({})), ...Object.fromEntries(given) };
+  });
 }
 
 async function saslFrom(options: ConnectionOptions, base: Security['sasl']): Promise<Security['sasl']> {
@@ -168,19 +172,29 @@ export async function changesFrom(
   const bootstrap = options.bootstrap === undefined ? config?.bootstrap : [options.bootstrap];
   // A login is for its own registry, and must not follow the connection to another.
   const registryOwner = config?.registryUrl ? config : saved;
-  const keepsRegistry = options.registry === undefined || options.registry === registryOwner?.registryUrl;
+  const ownUrls = [registryOwner?.registryUrl, ...(registryOwner?.registryFallbacks ?? [])];
+  const keepsRegistry =
+    options.registry === undefined ||
+    String(options.registry)
+      .split(/,\s*/)
+      .every((url) => ownUrls.includes(url));
+  const registryUrl =
+    options.registry === false ? null : (options.registry ?? config?.registryUrl ?? undefined);
+  const hasRegistry = Boolean(registryUrl === undefined ? saved?.registryUrl : registryUrl);
   return {
     bootstrap: bootstrap?.length ? bootstrap : undefined,
     mode: options.mode,
     color: options.color,
     environment: options.environment,
-    registryUrl: options.registry === false ? null : (options.registry ?? config?.registryUrl ?? undefined),
+    registryUrl,
+    registryFallbacks: options.registry === undefined ? config?.registryFallbacks : undefined,
+    sampling: options.sampling,
     governanceTopic: options.governanceTopic,
     governanceCluster: options.governanceCluster === false ? null : options.governanceCluster,
     security: {
       tls: tlsFrom(options, base.tls),
       sasl: await saslFrom(options, base.sasl),
-      registry: (keepsRegistry && registryOwner?.security.registry) || null,
+      ...registrySecurityFrom(options, keepsRegistry ? registryOwner?.security : undefined, hasRegistry),
     },
   };
 }

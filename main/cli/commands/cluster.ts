@@ -32,6 +32,15 @@ function warnOf({ out }: Session, { name, security, missingSecrets }: Cluster): 
       ),
     );
   }
+  if (security.registryTls && security.registryTls.verify !== 'full') {
+    warn(
+      problem(
+        'tls-unchecked',
+        "The registry's certificate is not checked in full.",
+        `To check it: headwater cluster edit ${shellWord(name)} --registry-tls-verify full`,
+      ),
+    );
+  }
   for (const [slot, { from }] of sourcesOf(security)) {
     if (from !== 'memory' || missingSecrets.includes(slot)) continue;
     warn(
@@ -68,6 +77,8 @@ async function add(session: Session, name: string, options: ConnectionOptions): 
   out.result(await chosen(session, added.name), [
     `Added ${added.name}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}.`,
   ]);
+  const registryFailure = status?.parts.find(({ part }) => part === 'schemas')?.problem;
+  if (registryFailure) out.problem(registryFailure, 'warning');
   if (!failure) return;
   out.problem(failure, 'warning');
   out.note(
@@ -105,7 +116,9 @@ async function edit(
   name: string | undefined,
   options: ConnectionOptions & { name?: string },
 ): Promise<void> {
-  if (Object.keys(options).length === 0)
+  // Commander gives each lone --no- flag a value, also when it is not used.
+  const { registryLogin, registryTls, ...others } = options;
+  if (Object.keys(others).length === 0 && registryLogin && registryTls)
     fail('usage', 'Nothing to change was given.', 'Add --help to see the options.');
   const saved = await chosen(session, name);
   const changes = { ...(await changesFrom(session, options, saved)), name: options.name };
@@ -186,6 +199,8 @@ export function addClusterCommands(program: Command): void {
     .option('--no-sasl', 'do not log in')
     .option('--no-tls', 'connect in plaintext')
     .option('--no-registry', 'use no schema registry')
+    .option('--no-registry-login', 'send the registry no password or token')
+    .option('--no-registry-tls', "forget the registry's CA and client certificate")
     .option('--no-governance-cluster', 'keep the governance topic on this cluster')
     .description('change a connection; what is not given stays as it is')
     .addHelpText(

@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import type { ClusterSettings, Security } from '../../../shared/contract/clusters.ts';
 import { fail } from '../../../shared/problem.ts';
+import { registrySecurityOf } from '../../../shared/registry-security.ts';
 
 /** Takes `user:password@` out of a registry's URL, so that the URL can be stored and shown. */
 export function splitRegistryUrl(text: string): { url: string; login: Security['registry'] } {
@@ -29,12 +30,12 @@ export type RegistrySettings = Pick<ClusterSettings, 'registryUrl' | 'registryFa
 /** One address in `registryUrl`, no login in any address, and one way to log in at most. */
 export function tidyRegistry(settings: RegistrySettings): RegistrySettings {
   const { registryUrl, registryFallbacks = [] } = settings;
-  const { registry, registryBearer, registryOAuth, registryTls, ...kafka } = settings.security;
+  const { registry, registryBearer, registryOAuth, tls, sasl } = settings.security;
   const written = registryUrl ? [...splitUrlList(registryUrl), ...registryFallbacks] : [];
   const addresses = written.map(splitRegistryUrl);
   const [first = null, ...others] = new Set(addresses.map(({ url }) => url));
   const urls = { registryUrl: first, registryFallbacks: others.length > 0 ? others : undefined };
-  if (!first) return { ...urls, security: { ...kafka, registry: null } };
+  if (!first) return { ...urls, security: { tls, sasl, registry: null } };
   const inUrl = addresses.find(({ login }) => login)?.login;
   if ([inUrl ?? registry, registryBearer, registryOAuth].filter(Boolean).length > 1) {
     fail(
@@ -43,10 +44,6 @@ export function tidyRegistry(settings: RegistrySettings): RegistrySettings {
       'Keep one of: a user and password, a token, OAuth. A login in the URL counts as one.',
     );
   }
-  const layers = {
-    ...(registryBearer && { registryBearer }),
-    ...(registryOAuth && { registryOAuth }),
-    ...(registryTls && { registryTls }),
-  };
-  return { ...urls, security: { ...kafka, registry: inUrl ?? registry, ...layers } };
+  const layers = { ...registrySecurityOf(settings.security), registry: inUrl ?? registry };
+  return { ...urls, security: { tls, sasl, ...layers } };
 }

@@ -1,19 +1,14 @@
 import { dirname } from 'node:path';
-import {
-  MECHANISMS,
-  type ImportedConfig,
-  type Sasl,
-  type Security,
-  type Tls,
-} from '../../../../shared/contract/clusters.ts';
+import { MECHANISMS, type ImportedConfig, type Sasl } from '../../../../shared/contract/clusters.ts';
 import { fail } from '../../../../shared/problem.ts';
 import { normalizeAddresses } from '../../kafka/address.ts';
-import { splitRegistryUrl } from '../registry-url.ts';
-import { mapSources } from '../../../../shared/secret-slots.ts';
+import { isPasswordSlot, mapSources } from '../../../../shared/secret-slots.ts';
 import { absolutePath, decodeText, readUserFile } from '../user-files.ts';
 import { parseJaas } from './jaas.ts';
 import { parseProperties } from './properties.ts';
 import { ConfigReader, QUOTED } from './reader.ts';
+import { readRegistry } from './registry.ts';
+import { readTls } from './tls.ts';
 
 const PROTOCOLS = ['PLAINTEXT', 'SSL', 'SASL_PLAINTEXT', 'SASL_SSL'] as const;
 
@@ -78,62 +73,6 @@ async function readSasl(reader: ConfigReader): Promise<Sasl> {
   return { mechanism, username: await providers.expand(username, 'user name'), password };
 }
 
-async function readVerify(reader: ConfigReader): Promise<Tls['verify']> {
-  const key = 'ssl.endpoint.identification.algorithm';
-  const checksHost =
-    (await reader.text(key)) !== '' && (await reader.choice(key, ['https', 'none'])) !== 'none';
-  const checksChain = await reader.choice('enable.ssl.certificate.verification', [
-    'true',
-    'false',
-    't',
-    'f',
-    '1',
-    '0',
-  ]);
-  if (/^[f0]/.test(checksChain ?? '')) return 'none';
-  return checksHost ? 'full' : 'ca-only';
-}
-
-async function readTls(reader: ConfigReader): Promise<Tls> {
-  // A store's first bytes tell its type, and more truly than these do.
-  reader.properties.get('ssl.truststore.type', 'ssl.keystore.type');
-  const systemCa = (await reader.text('ssl.ca.location')) === 'probe';
-  return {
-    verify: await readVerify(reader),
-    ca:
-      (await reader.secret('ssl.truststore.certificates', 'ssl.ca.pem')) ??
-      (await reader.file('ssl.truststore.location')) ??
-      (systemCa ? null : await reader.file('ssl.ca.location')),
-    caPassword: await reader.secret('ssl.truststore.password'),
-    certificate:
-      (await reader.secret('ssl.keystore.certificate.chain', 'ssl.certificate.pem')) ??
-      (await reader.file('ssl.keystore.location')) ??
-      (await reader.file('ssl.certificate.location')),
-    key: (await reader.secret('ssl.keystore.key', 'ssl.key.pem')) ?? (await reader.file('ssl.key.location')),
-    storePassword: await reader.secret('ssl.keystore.password'),
-    keyPassword: await reader.secret('ssl.key.password'),
-  };
-}
-
-async function readRegistry(
-  reader: ConfigReader,
-): Promise<{ url: string | null; login: Security['registry'] }> {
-  const written = (await reader.text('schema.registry.url'))?.split(/,\s*(?=https?:)/i)[0];
-  if (!written) return { url: null, login: null };
-  // Confluent Cloud's template leaves "{{ SR_ENDPOINT }}" here for those who use no registry.
-  if (!URL.canParse(written)) {
-    reader.warn('schema.registry.url is not a URL, and was left out.', 'Correct it if you use a registry.');
-    return { url: null, login: null };
-  }
-  const { url, login } = splitRegistryUrl(written);
-  reader.properties.get('basic.auth.credentials.source');
-  const userInfo =
-    reader.properties.get('basic.auth.user.info', 'schema.registry.basic.auth.user.info') ?? '';
-  const [, username, value] =
-    /^([^:]*):(.+)$/s.exec(await reader.providers.expand(userInfo, 'registry login')) ?? [];
-  return { url, login: username && value ? { username, password: { from: 'value', value } } : login };
-}
-
 /** What a config says, with its secrets as values. Relative paths start from `baseDir`. */
 export async function parseConfig(text: string, baseDir: string): Promise<ImportedConfig> {
   const properties = await parseProperties(text);
@@ -144,7 +83,7 @@ export async function parseConfig(text: string, baseDir: string): Promise<Import
   const protocol = stated ?? PROTOCOLS.find((each) => servers?.toUpperCase().startsWith(`${each}://`));
   const tls = protocol?.endsWith('SSL') ? await readTls(reader) : null;
   const sasl = protocol?.startsWith('SASL') ? await readSasl(reader) : null;
-  const registry = await readRegistry(reader);
+  const { layers, ...registryUrls } = await readRegistry(reader, sasl);
   if (!properties.anyUsed) {
     fail(
       'bad-config',
@@ -173,8 +112,8 @@ export async function parseConfig(text: string, baseDir: string): Promise<Import
   return {
     dialect: properties.dialect,
     bootstrap: servers ? normalizeAddresses([servers]) : [],
-    security: { tls, sasl, registry: registry.login },
-    registryUrl: registry.url,
+    security: { tls, sasl, ...layers },
+    ...registryUrls,
     ignored,
     warnings: reader.warnings,
   };
@@ -189,7 +128,7 @@ export async function importConfig(from: { path: string } | { text: string }): P
   const path = absolutePath(from.path);
   const config = await parseConfigFile(path);
   const security = await mapSources(config.security, (source, slot) =>
-    source.from === 'file' && !/password$/i.test(slot) ? source : { from: 'config', path },
+    source.from === 'file' && !isPasswordSlot(slot) ? source : { from: 'config', path },
   );
   return { ...config, security };
 }

@@ -213,5 +213,12 @@ export function testSteps(subject: Subject, probe: Probe): Record<TestStepName, 
       const granted = findings.filter(({ state }) => state === 'ok').length;
       return { summary: `${granted} of ${findings.length} confirmed`, findings };
     },
+
+    async registry() {
+      const { checkRegistry } = await import('./registry.ts');
+      const stop = new AbortController();
+      probe.closeLater(() => stop.abort());
+      return checkRegistry(settings, connections.vault, stop.signal);
+    },
   };
 }

@@ -1,9 +1,4 @@
-import {
-  TEST_STEPS,
-  type clusterStreams,
-  type TestStep,
-  type TestStepName,
-} from '../../../../shared/contract/clusters.ts';
+import { testStepsOf, type clusterStreams, type TestStep } from '../../../../shared/contract/clusters.ts';
 import { fail } from '../../../../shared/problem.ts';
 import type { Context, StreamHandlers } from '../../context.ts';
 import { explain } from '../../dispatcher.ts';
@@ -25,7 +20,7 @@ export const clusterStreamHandlers = (context: Context): StreamHandlers<typeof c
       new Probe(AbortSignal.any([signal, finished.signal])),
     );
     try {
-      for (const step of Object.keys(TEST_STEPS) as TestStepName[]) {
+      for (const step of testStepsOf(Boolean(settings.registryUrl))) {
         const running: TestStep = {
           step,
           state: 'running',
