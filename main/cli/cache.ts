@@ -1,6 +1,6 @@
 // Commands read the cache. These fill it when it cannot answer, and say how far it can be trusted.
 import { isRefusal, type ClusterStatus, type Part } from '../../shared/contract/discovery.ts';
-import { formatAge } from '../../shared/format.ts';
+import { formatAge, plural } from '../../shared/format.ts';
 import { fail, problem, ProblemError, toProblem, type Problem } from '../../shared/problem.ts';
 import type { Session } from './session.ts';
 
@@ -15,13 +15,17 @@ const GROUPS_HIDDEN = problem(
 /** Where a command's rows come from. `metadata` is what people wrote. */
 export type Source = Part | 'metadata';
 
-export async function sync({ call, engine, out }: Session, cluster?: string): Promise<ClusterStatus[]> {
+export async function sync(
+  { call, engine, out }: Session,
+  cluster?: string,
+  sample?: 'none' | 'some' | 'all',
+): Promise<ClusterStatus[]> {
   const unsubscribe = engine.subscribe((event) => {
     if (event.type === 'sync-progress' && event.progress)
       out.progress(`Reading ${event.cluster}: ${event.progress.waitingFor.join(', ')}…`);
   });
   try {
-    return await call('sync.run', { cluster });
+    return await call('sync.run', { cluster, sample });
   } finally {
     unsubscribe();
     out.progress(null);
@@ -49,7 +53,10 @@ export async function fromCache<Result>(
     .filter(({ readAt, readProblem }) => readAt === null && readProblem === null)
     .flatMap(({ clusters }) => clusters);
   const isBlank = (status: ClusterStatus) =>
-    status.syncedAt === null || untried.includes(status.cluster) || whyUnknown(status, source) !== null;
+    status.syncedAt === null ||
+    untried.includes(status.cluster) ||
+    whyUnknown(status, source) !== null ||
+    status.parts.some(({ part, state }) => part === source && state === 'never');
   const syncEach = (some: ClusterStatus[]) => Promise.all(some.map(({ cluster }) => sync(session, cluster)));
   await syncEach(all.filter(isBlank));
   const isNotFound = (error: unknown) => ['not-found', 'unknown-decision'].includes(toProblem(error).code);
@@ -89,11 +96,11 @@ export const onCluster = (cluster: string, cause: Problem): Problem => ({
 });
 
 /** Why the cache has no answer at all. An empty list would claim that there is nothing. */
-function whyUnknown({ parts, counts, reachable }: ClusterStatus, source: Source): Problem | null {
+function whyUnknown({ parts, counts, subjects, reachable }: ClusterStatus, source: Source): Problem | null {
   const status = parts.find(({ part }) => part === source);
   if (status?.state !== 'failed' || !status.problem) return null;
   const refused = isRefusal(status.problem);
-  const hasRows = Boolean(counts[source as keyof typeof counts]);
+  const hasRows = Boolean(source === 'schemas' ? subjects : counts[source as keyof typeof counts]);
   return status.syncedAt === null || (!hasRows && (refused || reachable)) ? status.problem : null;
 }
 
@@ -114,7 +121,8 @@ async function caveats({ call }: Session, status: ClusterStatus, sources: Source
   }
 
   // Only these keep their last rows when they fail alone. Any other figure becomes unknown.
-  const keepsRows = (part: Part) => (part === 'acls' || part === 'quotas') && Boolean(status.counts[part]);
+  const keepsRows = (part: Part) =>
+    part === 'schemas' || ((part === 'acls' || part === 'quotas') && Boolean(status.counts[part]));
   const found = parts.flatMap(({ part, problem: cause, syncedAt: time }) =>
     cause ? [shownAsOf(cause, keepsRows(part) ? time : null)] : [],
   );
@@ -147,4 +155,13 @@ export async function checkSources(session: Session, sources: [Source, ...Source
     for (const caveat of cause ? [cause] : await caveats(session, status, sources))
       session.out.problem(onCluster(status.cluster, caveat), 'warning');
   }
+}
+
+/** A search cannot find the fields of these. */
+export function noteUnsampled({ out }: Session, all: ClusterStatus[]): void {
+  const waiting = all.reduce((sum, { sampling }) => sum + sampling.waiting, 0);
+  if (waiting > 0)
+    out.note(
+      `Not sampled for fields yet: ${plural(waiting, 'topic')}. To finish: headwater sync --sample-all`,
+    );
 }

@@ -10,6 +10,7 @@ import { addListCommands } from './commands/lists.ts';
 import { addMaskCommands } from './commands/masks.ts';
 import { addMessageCommands } from './commands/messages.ts';
 import { addProduceCommands } from './commands/produce.ts';
+import { addSchemaCommands, withSchemaVersionFlag } from './commands/schemas.ts';
 import { addShowCommand } from './commands/show.ts';
 import { addSqlCommands } from './commands/sql.ts';
 import { addSyncCommands } from './commands/sync.ts';
@@ -48,6 +49,7 @@ addSyncCommands(program);
 program.commandsGroup('Look:');
 addListCommands(program);
 addShowCommand(program);
+addSchemaCommands(program);
 addLineageCommand(program);
 addMessageCommands(program);
 addSqlCommands(program);
@@ -66,7 +68,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await program.parseAsync();
+  await program.parseAsync(withSchemaVersionFlag(program, process.argv));
 } catch (error) {
   const out = new Output(json);
   if (error instanceof CommanderError) {

@@ -10,8 +10,10 @@ import type {
   Partition,
   TopicDetail,
 } from '../../../shared/contract/catalog.ts';
+import type { TopicField } from '../../../shared/contract/schemas.ts';
 import { isMemberField, isTextField, tagOf, TEXT_FIELDS } from '../../../shared/fields.ts';
 import { formatBytes, formatCount, formatLag, formatValue } from '../../../shared/format.ts';
+import { formatShare } from '../../../shared/schema-wording.ts';
 import { checkSources, findEntity, type Source } from '../cache.ts';
 import * as table from '../columns.ts';
 import { tableLines, type Column } from '../output.ts';
@@ -123,9 +125,22 @@ const aboutGroup = ({ group, ...details }: GroupDetail): Discovered => ({
   sources: ['groups', 'offsets', 'acls'],
 });
 
+const aboutField = (field: TopicField): Discovered => ({
+  details: field,
+  facts: [
+    ['type', field.type],
+    ['null rate', orUnknown(field.nullRate, formatShare)],
+    ['source', field.subject ?? field.source],
+    ['schema tags', listOf(field.schemaTags)],
+    ['schema doc', field.doc ?? NONE],
+  ],
+  sections: [],
+  sources: [],
+});
+
 async function discover(
   { call }: Session,
-  { kind, name, cluster, visible }: Found,
+  { id, kind, name, cluster, visible }: Found,
 ): Promise<Discovered | null> {
   // An id may name a topic of another cluster, whose namesake on this one says nothing about it.
   if (!visible) return null;
@@ -133,6 +148,11 @@ async function discover(
     return call('topics.get', { cluster, name }).then((found) => found && aboutTopic(found));
   if (kind === 'group')
     return call('groups.get', { cluster, name }).then((found) => found && aboutGroup(found));
+  if (kind === 'field' && id.startsWith('kafka://')) {
+    const { fields } = await call('fields.list', { cluster, topic: id.slice(0, id.indexOf('#')) });
+    const field = fields.find((each) => each.id === id);
+    return field ? aboutField(field) : null;
+  }
   if (kind !== 'principal') return null;
   const details = await call('principals.get', { cluster, name });
   const sections = [...aclSection(details.acls), ...section('Quotas', details.quotas, table.QUOTA_COLUMNS)];

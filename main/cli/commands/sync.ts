@@ -3,7 +3,7 @@ import type { ClusterStatus } from '../../../shared/contract/discovery.ts';
 import type { WorkspaceStatus } from '../../../shared/contract/governance.ts';
 import { formatAge, formatCount, plural } from '../../../shared/format.ts';
 import { problem, type Problem } from '../../../shared/problem.ts';
-import { onCluster, statuses, sync } from '../cache.ts';
+import { noteUnsampled, onCluster, statuses, sync } from '../cache.ts';
 import { orUnknown } from '../columns.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
 
@@ -17,7 +17,7 @@ async function withWorkspace({ call }: Session, status: ClusterStatus) {
 }
 type Report = Awaited<ReturnType<typeof withWorkspace>>;
 
-const describeCounts = ({ counts, parts }: Report): string =>
+const describeCounts = ({ counts, parts, subjects }: Report): string =>
   Object.entries(NOUNS)
     .map(([key, noun]) => {
       const count = counts[key as keyof typeof NOUNS];
@@ -25,6 +25,7 @@ const describeCounts = ({ counts, parts }: Report): string =>
       const off = parts.some(({ part, problem }) => part === key && problem?.code === 'acls-off');
       return `${noun}s ${off ? 'off' : 'unknown'}`;
     })
+    .concat(subjects === null ? [] : plural(subjects, 'subject'))
     .join(', ');
 
 function describeEdits(workspace: WorkspaceStatus): string {
@@ -53,10 +54,14 @@ function lesserProblems({ problem: failure, parts, governance }: Report): Proble
   return [...new Map(others.map((each) => [each.message, each])).values()];
 }
 
-async function syncAll(session: Session): Promise<number> {
+async function syncAll(session: Session, options: { sample: boolean; sampleAll?: boolean }): Promise<number> {
   const { out } = session;
   await statuses(session);
-  const synced = await sync(session, session.cluster);
+  const synced = await sync(
+    session,
+    session.cluster,
+    options.sampleAll ? 'all' : options.sample ? 'some' : 'none',
+  );
   for (const status of synced) {
     const report = await withWorkspace(session, status);
     const { cluster, recording, problem: failure, governance } = report;
@@ -64,6 +69,7 @@ async function syncAll(session: Session): Promise<number> {
       ? `${cluster} is a recording, so there is nothing to sync.`
       : `Synced ${cluster}: ${describeCounts(report)}; ${describeEdits(governance)}.`;
     out.result(report, failure ? [] : [summary]);
+    if (!failure && !recording && options.sample && report.sampling.enabled) noteUnsampled(session, [status]);
     // That ACLs are off is a fact about the cluster, which the summary gives.
     for (const each of lesserProblems(report).filter(({ code }) => code !== 'acls-off'))
       out.problem(onCluster(cluster, each), 'warning');
@@ -74,6 +80,7 @@ async function syncAll(session: Session): Promise<number> {
 
 function statusLines(report: Report): [string, string][] {
   const { cluster, clusterId, mode, recording, syncedAt, problem: failure, governance } = report;
+  const { sampled, waiting, unreadable } = report.sampling;
   const read = (time: string | null) => (time ? `read ${formatAge(time)}` : 'never read');
   const host = governance.cluster === cluster ? '' : ` on ${governance.cluster}`;
   const absent = governance.exists === false && !governance.lost ? ' (made by the first edit)' : '';
@@ -83,6 +90,10 @@ function statusLines(report: Report): [string, string][] {
     ['Id', orUnknown(clusterId)],
     ['Cache', `${read(syncedAt)}${failure ? '; the last try failed' : ''}`],
     ['Holds', describeCounts(report)],
+    [
+      'Sampled',
+      `${plural(sampled, 'topic')}, ${formatCount(waiting)} not yet, ${formatCount(unreadable)} unreadable`,
+    ],
     ['Workspace', `${governance.topic}${host}${absent}, ${read(governance.readAt)}`],
     ['Metadata', describeEdits(governance)],
     ...problems.flatMap(({ message, remedy }): [string, string][] => [
@@ -104,6 +115,8 @@ export function addSyncCommands(program: Command): void {
   program
     .command('sync')
     .description('refresh the cache, send waiting edits and read those of others')
+    .option('--no-sample', 'read no records to learn the fields of topics')
+    .option('--sample-all', 'sample every topic that is due, however long it takes')
     .addHelpText('after', examples('sync', 'sync --cluster prod --json'))
     .action(withSession(syncAll));
 
