@@ -1,10 +1,11 @@
-import { Box, Braces, KeyRound, Layers, Users, type LucideIcon } from 'lucide-react';
+import { Box, Braces, FileCode2, KeyRound, Layers, Users, type LucideIcon } from 'lucide-react';
 
 const ICONS = new Map<string, LucideIcon>([
   ['topic', Layers],
   ['group', Users],
   ['principal', KeyRound],
   ['field', Braces],
+  ['subject', FileCode2],
 ]);
 
 export const iconOf = (kind: string): LucideIcon => ICONS.get(kind) ?? Box;

@@ -1,8 +1,7 @@
 import { parseId } from '../../shared/ids.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOf } from '../catalog/kinds.ts';
-import { navigate } from '../shell/navigation.ts';
-import { Button } from '../ui/Button.tsx';
+import { FieldOverview } from '../schemas/FieldOverview.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { EntityFrame, Overview } from './EntityFrame.tsx';
 
@@ -11,9 +10,6 @@ export function EntityPage({ cluster, id, tab }: { cluster: string; id: string; 
   const { data, problem } = useQuery('entities.get', { cluster, entity: id });
   const { kind = 'entity', name = id } = parseId(id) ?? {};
   const whole = kind === 'field' ? parseId(id.slice(0, id.indexOf('#'))) : null;
-  const openTopic = whole?.kind === 'topic' && (
-    <Button onClick={() => navigate({ page: 'topic', cluster, name: whole.name })}>Open its topic</Button>
-  );
   return (
     <EntityFrame
       {...{ cluster, kind, name, tab, problem }}
@@ -24,9 +20,13 @@ export function EntityPage({ cluster, id, tab }: { cluster: string; id: string; 
           label: 'Overview',
           content: (
             <Overview entity={entity}>
-              <EmptyState icon={iconOf(kind)} title={name} action={openTopic}>
-                Headwater knows this {kind} only from what people wrote about it.
-              </EmptyState>
+              {whole?.kind === 'topic' ? (
+                <FieldOverview entity={entity} topic={whole.name} />
+              ) : (
+                <EmptyState icon={iconOf(kind)} title={name}>
+                  Headwater knows this {kind} only from what people wrote about it.
+                </EmptyState>
+              )}
             </Overview>
           ),
         },

@@ -13,6 +13,8 @@ import { GovernancePage } from '../governance/GovernancePage.tsx';
 import { GroupPage } from '../group/GroupPage.tsx';
 import { LineagePage } from '../lineage/LineagePage.tsx';
 import { SqlPage } from '../sql/SqlPage.tsx';
+import { SchemasPage } from '../schemas/SchemasPage.tsx';
+import { SubjectPage } from '../schemas/SubjectPage.tsx';
 import { TopicPage } from '../topic/TopicPage.tsx';
 import { Pending } from '../ui/EmptyState.tsx';
 import { useLanding } from '../ui/focus.ts';
@@ -34,6 +36,10 @@ function pageAt(route: Route) {
       return <AclsPage />;
     case 'quotas':
       return <QuotasPage />;
+    case 'schemas':
+      return <SchemasPage />;
+    case 'subject':
+      return <SubjectPage {...route} />;
     case 'lineage':
       return <LineagePage focus={route.focus} />;
     case 'governance':

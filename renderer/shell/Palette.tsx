@@ -4,6 +4,7 @@ import { Dialog } from 'radix-ui';
 import { useEffect, useState, type ReactNode } from 'react';
 import { COMMANDS } from '../../shared/commands.ts';
 import type { Found } from '../../shared/contract/catalog.ts';
+import { plural } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOf, labelOf } from '../catalog/kinds.ts';
 import { ClusterName } from '../clusters/labels.tsx';
@@ -33,13 +34,15 @@ function choose({ run }: Choice): void {
 function Result({ found }: { found: Found }) {
   const Icon = iconOf(found.kind);
   const several = useHasSeveralClusters();
+  const tags = [...new Set([...found.tags, ...(found.field?.schemaTags ?? [])])];
   return (
     <>
       <Icon />
       <span className="truncate">{found.name}</span>
       {!found.visible && <Badge>not visible</Badge>}
-      <span className={found.tags.length > 0 ? 'grow palette-tags' : 'grow'}>
-        <TagLine tags={found.tags} />
+      {found.field && <code className="muted truncate">{found.field.type}</code>}
+      <span className={tags.length > 0 ? 'grow palette-tags' : 'grow'}>
+        <TagLine tags={tags} />
       </span>
       {found.owner && <span className="soft truncate palette-owner">{found.owner}</span>}
       {several && <ClusterName name={found.cluster} />}
@@ -83,7 +86,10 @@ export function Palette() {
   const input = query ? { query, limit: MAX_RESULTS } : null;
   const { data = [], problem, answered } = useQuery('catalog.search', input, { keepPrevious: true });
   const someUnread = useClusters(({ workspaces }) => workspaces.some(({ readProblem }) => readProblem));
-  const noMatch = `Nothing matches.${someUnread ? ' A governance topic cannot be read, so tags and owners may be missing.' : ''}`;
+  const unsampled = useClusters(({ statuses }) =>
+    statuses.reduce((sum, { sampling }) => sum + sampling.waiting, 0),
+  );
+  const noMatch = `Nothing matches.${someUnread ? ' A governance topic cannot be read, so tags and owners may be missing.' : ''}${unsampled > 0 ? ` The fields of ${plural(unsampled, 'topic')} are not known yet.` : ''}`;
   const shownQuery = answered?.query ?? '';
   const results: Choice[] = data.map((found) => ({
     key: JSON.stringify([found.cluster, found.id]),
@@ -132,7 +138,7 @@ export function Palette() {
                 setTyped(text);
               }}
               maxLength={1000}
-              placeholder="Find a topic, group or principal, or run a command"
+              placeholder="Find a topic, field, group or principal, or run a command"
             />
             <Command.List>
               <Command.Empty>{problem?.message ?? noMatch}</Command.Empty>

@@ -29,6 +29,7 @@ const SECTIONS = [
   { page: 'topics', label: 'Topics', icon: iconOf('topic'), child: 'topic' },
   { page: 'sql', label: 'SQL', icon: SquareTerminal, child: null },
   { page: 'groups', label: 'Consumer groups', icon: iconOf('group'), child: 'group' },
+  { page: 'schemas', label: 'Schemas', icon: iconOf('subject'), child: 'subject' },
   { page: 'acls', label: 'ACLs', icon: ShieldCheck, child: 'principal' },
   { page: 'quotas', label: 'Quotas', icon: Gauge, child: null },
   { page: 'lineage', label: 'Lineage', icon: Waypoints, child: null },

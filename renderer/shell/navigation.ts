@@ -2,8 +2,8 @@ import { create } from 'zustand';
 import type { Entity } from '../../shared/contract/common.ts';
 
 export type Route =
-  | { page: 'topics' | 'groups' | 'acls' | 'quotas' }
   | { page: 'activity'; tab?: string }
+  | { page: 'topics' | 'groups' | 'acls' | 'quotas' | 'schemas' }
   | { page: 'lineage'; focus?: Entity }
   | { page: 'governance'; cluster?: string; tab?: string }
   | {
@@ -13,7 +13,7 @@ export type Route =
       tab?: string;
       startAt?: { partition: number; offset: string };
     }
-  | { page: 'group' | 'principal'; cluster: string; name: string; tab?: string }
+  | { page: 'group' | 'principal' | 'subject'; cluster: string; name: string; tab?: string }
   | { page: 'entity'; cluster: string; id: string; tab?: string }
   | { page: 'cluster'; cluster: string }
   | { page: 'sql'; cluster?: string; query?: string }

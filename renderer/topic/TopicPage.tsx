@@ -5,6 +5,7 @@ import { EntityFrame, notVisibleTab, useKafkaEntity, type EntityTab } from '../e
 import { LineageView } from '../lineage/LineageView.tsx';
 import { MessagesTab } from '../messages/MessagesTab.tsx';
 import { Sensitivity } from '../metadata/labels.tsx';
+import { SchemaTab } from '../schemas/SchemaTab.tsx';
 import type { Route } from '../shell/navigation.ts';
 import { ConfigTab } from './ConfigTab.tsx';
 import { Consumers } from './Consumers.tsx';
@@ -27,6 +28,12 @@ export function TopicPage({ cluster, name, tab, startAt }: Extract<Route, { page
       id: 'messages',
       label: 'Messages',
       content: <MessagesTab cluster={cluster} topic={name} startAt={startAt} />,
+    },
+    {
+      id: 'schema',
+      label: 'Schema',
+      parts: ['schemas'],
+      content: <SchemaTab cluster={cluster} topic={detail.topic} />,
     },
     {
       id: 'partitions',
