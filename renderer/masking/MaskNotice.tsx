@@ -1,5 +1,5 @@
 import { Eye, EyeOff } from 'lucide-react';
-import { useEffect, useEffectEvent, useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { Mask } from '../../shared/contract/masking.ts';
 import { plural } from '../../shared/format.ts';
 import { api } from '../api/client.ts';
@@ -17,6 +17,8 @@ interface MaskNoticeProps {
   revealed: boolean;
   onReveal: () => void;
   onHide: () => void;
+  /** A mask was added or lifted, so what the screen shows is out of date. */
+  onChanged?: () => void;
 }
 
 export async function acceptUnmasking({ cluster, id }: Mask): Promise<void> {
@@ -50,11 +52,26 @@ function Fields({ paths, masks }: { paths: string[]; masks: Mask[] }) {
 }
 
 /** Says which fields a screen hides, and is the one way to reveal them. Keep it mounted: a reveal ends with it. */
-export function MaskNotice({ cluster, topic, masked, revealed, onReveal, onHide }: MaskNoticeProps) {
+export function MaskNotice({
+  cluster,
+  topic,
+  masked,
+  revealed,
+  onReveal,
+  onHide,
+  onChanged,
+}: MaskNoticeProps) {
   const [shown, setShown] = useState<'list' | 'confirm' | null>(null);
   const { data } = useQuery('masks.list', topic === undefined ? null : { cluster, topic });
   const hide = useEffectEvent(() => revealed && onHide());
   useEffect(() => () => void hide(), [cluster, topic]);
+  const listed = data?.masks.map(({ id }) => id).join();
+  const seen = useRef(listed);
+  const changed = useEffectEvent(() => !revealed && onChanged?.());
+  useEffect(() => {
+    if (seen.current !== undefined && listed !== undefined && listed !== seen.current) changed();
+    seen.current = listed;
+  }, [listed]);
   const { masks = [], unmasked = [], problems = [] } = data ?? {};
   const paths = [...new Set([...masked, ...masks.map(({ path }) => path)])].sort();
 

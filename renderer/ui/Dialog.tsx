@@ -51,6 +51,8 @@ export function Dialog(props: DialogProps) {
             className="stack"
             onSubmit={(event) => {
               event.preventDefault();
+              // React would pass it on to a form that holds the button which opened this dialog.
+              event.stopPropagation();
               if (!allowed) return;
               setBusy(true);
               void onSubmit().finally(() => setBusy(false));
