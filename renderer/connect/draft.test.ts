@@ -49,6 +49,7 @@ test('each mistake is put to its field', () => {
     'bootstrap',
     'governanceTopic',
     'name',
+    'registry.password',
     'sasl.password',
     'tls.ca',
     'tls.certificate',

@@ -4,7 +4,7 @@ import type { Broker } from '../../../shared/contract/discovery.ts';
 import type { Output as Result } from '../../../shared/contract/index.ts';
 import { formatBytes } from '../../../shared/format.ts';
 import { formatAddress } from '../../engine/kafka/address.ts';
-import { checkSources, fromCache, statuses, type Source } from '../cache.ts';
+import { checkSources, fromCache, noteUnsampled, statuses, type Source } from '../cache.ts';
 import * as table from '../columns.ts';
 import type { Column } from '../output.ts';
 import { examples, withSession, type Session } from '../session.ts';
@@ -81,17 +81,22 @@ const FOUND_COLUMNS: Column<Found>[] = [
   ...table.OWNER_AND_TAGS,
 ];
 
-const search = (session: Session, words: string[]) =>
-  print(
+async function search(session: Session, words: string[]): Promise<void> {
+  await print(
     session,
     { sources: ['topics', 'groups', 'metadata'], columns: FOUND_COLUMNS, whenEmpty: 'No match.' },
     () => session.call('catalog.search', { cluster: session.cluster, query: words.join(' ') }),
   );
+  noteUnsampled(
+    session,
+    (await statuses(session)).filter(({ sampling }) => sampling.enabled),
+  );
+}
 
 export function addListCommands(program: Command): void {
   program
     .command('search <text...>')
-    .description('find entities by name or by what people wrote')
+    .description('find topics, groups and payload fields by name or by what people wrote')
     .addHelpText(
       'after',
       '\nEvery word must match, in any case and anywhere in the text. Filters match whole values:\n' +
