@@ -1,12 +1,15 @@
 import type { Message } from '../../../shared/contract/messages.ts';
 import { jsonOf, type Payload, type Side } from '../../../shared/contract/payload.ts';
 import type { Decoded, Decoder } from '../formats/decoder.ts';
+import { headerFrame } from '../formats/framing.ts';
 import { decodePayload } from '../formats/plain.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import type { Masker } from '../masking/masker.ts';
 
 const MAX_DATE_MS = 8_640_000_000_000_000n;
 const HEADER_OVERHEAD_BYTES = 32;
+/** Well below the size at which a payload is cut. */
+const MAX_PLAIN_BYTES = 16 * 1024 * 1024;
 
 /** How one read sees its topic's records. */
 export interface Lens {
@@ -64,6 +67,20 @@ export class RecordView {
 
   payload(side: Side): Payload {
     return this.#whole(side).payload;
+  }
+
+  /**
+   * The value's bytes, if it is not decoded yet, no mask touches it, and nothing but they say how to read it.
+   * Should they be a valid JSON object, `payload` would show just that, so a reader of a few fields need not decode.
+   */
+  get plainValue(): Buffer | null {
+    const { value, headers } = this.raw;
+    const { decoder, masker } = this.#lens;
+    if (!value || this.#value || value.length > MAX_PLAIN_BYTES || masker?.covers('value', undefined))
+      return null;
+    return decoder.isLiteral('value', value, 0, value.length) && !headerFrame('value', headers)
+      ? value
+      : null;
   }
 
   /** The payload's structure, or undefined if it has none. Numbers are rounded: `jsonOf` has them exactly. */
