@@ -92,7 +92,13 @@ export class Expressions {
   }
 
   orderings(orderings: Ordering[]): string {
-    const terms = orderings.map(({ by, direction }) => this.term(by) + direction);
+    const terms = orderings.map(({ by, direction }) => {
+      const field = this.field(by);
+      // Milliseconds sort the same, and cost far less to make.
+      return (
+        (isTopicField(field) && field.column === 'timestamp' ? this.epochMs(by) : this.term(by)) + direction
+      );
+    });
     return terms.length > 0 ? ` ORDER BY ${terms.join()}` : '';
   }
 

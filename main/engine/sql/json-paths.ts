@@ -76,6 +76,7 @@ export function valueAt(parsed: unknown, steps: Step[]): unknown {
 
 /** Makes a function that gives the digits of the number that a path is known to hold. */
 export function digitsFinder(steps: Step[]): (json: string, value: number) => string {
+  if (steps.length === 0) return (json) => json.trim();
   const walk = (json: string) => textsAt(json, steps)[0] ?? '';
   const name = steps.at(-1);
   if (typeof name !== 'string' || !/^[\w -]+$/.test(name)) return walk;

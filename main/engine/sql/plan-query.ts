@@ -18,10 +18,10 @@ export interface QueryPlan {
 function describePushdown({ partitions, minOffset, maxOffset, minTimeMs, literals }: Pushdown): string[] {
   const time = new Date(minTimeMs ?? NaN).toJSON() as string | null;
   return [
-    partitions && (partitions.length > 0 ? `partition ${partitions.join(', ')}` : 'no partition'),
+    partitions && (partitions.length > 0 ? `in partition ${partitions.join(' or ')}` : 'in no partition'),
     minOffset !== undefined && `from offset ${minOffset}`,
     maxOffset !== undefined && `up to offset ${maxOffset}`,
-    time && `since ${time}`,
+    time && `since ${time.slice(0, 19).replace('T', ' ')} UTC`,
     ...literals.map((texts) => `containing ${texts.map((text) => `“${text.slice(0, 60)}”`).join(' or ')}`),
   ].filter((words) => typeof words === 'string');
 }

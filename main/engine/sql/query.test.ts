@@ -113,7 +113,7 @@ test('columns are named as typed, and topics need no quotes', async () => {
     columns: ['o.partition', 'offset', 'value.order.group', 'COUNT( * )', 'offset:2'],
     aggregates: [3],
     record: { topic: 'shop.orders-v2', partition: 0, offset: 1 },
-    scans: [{ topic: 'shop.orders-v2', pushedDown: ['partition 1', 'containing “k”'] }],
+    scans: [{ topic: 'shop.orders-v2', pushedDown: ['in partition 1', 'containing “k”'] }],
   });
 });
 

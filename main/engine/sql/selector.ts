@@ -2,12 +2,12 @@ import type { RecordView } from '../messages/view.ts';
 import { Batches } from './batches.ts';
 import { Scratch } from './database.ts';
 import type { SelectionPlan, Selector, Stage } from './selection.ts';
-import { slotReader } from './slots.ts';
+import { rowsReader } from './slots.ts';
 import type { SqlValue } from './values.ts';
 
 /** Runs a stage's SQL over records. `use` gets the rows of each piece, and the index of its first record. */
 function openStage(scratch: Scratch, { table, slots, sql }: Stage, numbersOnly: boolean) {
-  const readers = slots.map(slotReader);
+  const cellsOf = rowsReader(slots);
   const names = ['n', ...slots.map(({ name }) => name)].join();
   const batches = new Batches(slots.length, (values) => {
     // The OFFSET keeps SQLite from copying the query into each row of VALUES.
@@ -18,8 +18,7 @@ function openStage(scratch: Scratch, { table, slots, sql }: Stage, numbersOnly: 
   });
   scratch.worded(() => batches.statement(1));
   return (records: RecordView[], use: (rows: unknown[], first: number) => void) => {
-    const cells: SqlValue[] = [];
-    for (const record of records) for (const read of readers) cells.push(read(record));
+    const cells = cellsOf(records);
     scratch.guarded(() =>
       batches.each(records.length, cells, (statement, piece, first) => use(statement.all(piece), first)),
     );
