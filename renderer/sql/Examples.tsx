@@ -1,5 +1,6 @@
 import { sqlName } from '../../shared/sql-paths.ts';
 import { useQuery } from '../api/use-query.ts';
+import { IS_MAC } from '../shell/commands.ts';
 import { pathInSql } from './suggestions.ts';
 
 /** Fields that are likely to have few values. */
@@ -46,7 +47,7 @@ export function Examples({ cluster, onChoose }: { cluster: string; onChoose: (qu
       <h2>Ask a topic a question</h2>
       <p className="soft">
         A topic is a table. Reach into a record with a path such as <code>value.customer.id</code>, whatever
-        its format. Queries only read.
+        its format. Queries only read. <kbd>{IS_MAC ? '⌘' : 'Ctrl '}Enter</kbd> runs one.
       </p>
       <ul>
         {topics &&

@@ -11,16 +11,15 @@ import { measuresOf } from './chart-data.ts';
 import { Chart } from './Chart.tsx';
 import { ResultGrid } from './ResultGrid.tsx';
 import { RunStatus } from './RunStatus.tsx';
-import { runQuery, type Run } from './store.ts';
+import { hideRevealed, runQuery, type Run } from './store.ts';
 
 const VIEWS = [
   { value: 'table', label: 'Table' },
   { value: 'chart', label: 'Chart' },
 ] as const;
 
-function Caveats({ run: { input, state, status, rows, gaps, warnings, problem, heading } }: { run: Run }) {
+function Caveats({ run: { state, status, rows, gaps, warnings, problem } }: { run: Run }) {
   const [gap] = gaps;
-  const [scan, another] = heading?.scans ?? [];
   return (
     <>
       {problem && <ProblemNotice banner problem={problem} />}
@@ -46,14 +45,6 @@ function Caveats({ run: { input, state, status, rows, gaps, warnings, problem, h
           Their fields count as NULL. The topic’s messages say why.
         </Notice>
       )}
-      <MaskNotice
-        cluster={input.cluster}
-        topic={another ? undefined : scan?.topic}
-        masked={status?.masked ?? []}
-        revealed={input.reveal}
-        onReveal={() => void runQuery({ ...input, reveal: true })}
-        onHide={() => void runQuery({ ...input, reveal: false })}
-      />
     </>
   );
 }
@@ -84,39 +75,45 @@ export function Result({ run }: { run: Run }) {
   return (
     <section className="sql-result" aria-label="Answer">
       <Caveats run={run} />
-      {heading && rows.length > 0 ? (
-        <>
-          <Toolbar>
-            {measure !== undefined && (
-              <Segmented label="View" value={view} onChange={setView} options={VIEWS} />
-            )}
-            {charted && names.length > 1 && (
-              <Select
-                label="Column to draw"
-                value={heading.columns[measure] ?? ''}
-                onChange={setChosen}
-                options={names.map((name) => ({ value: name, label: name }))}
-              />
-            )}
-            {measure === undefined && (
-              <span className="muted truncate">
-                {heading.record && 'Click a row to open its record.'}
-                {!heading.record &&
-                  heading.aggregates.length === 0 &&
-                  'Select partition and offset to open a row’s record.'}
-              </span>
-            )}
-            <span className="grow" />
-            <ExportButton source={{ kind: 'sql', ...input }} disabled={state === 'failed'} />
-          </Toolbar>
-          {charted ? (
-            <Chart heading={heading} rows={rows} measure={measure} />
-          ) : (
-            <ResultGrid key={run.id} cluster={input.cluster} heading={heading} rows={rows} />
+      {heading && (
+        <Toolbar>
+          {measure !== undefined && (
+            <Segmented label="View" value={view} onChange={setView} options={VIEWS} />
           )}
-        </>
-      ) : (
+          {charted && names.length > 1 && (
+            <Select
+              label="Column to draw"
+              value={heading.columns[measure] ?? ''}
+              onChange={setChosen}
+              options={names.map((name) => ({ value: name, label: name }))}
+            />
+          )}
+          {measure === undefined && rows.length > 0 && (
+            <span className="muted truncate">
+              {heading.record && 'Click a row to open its record.'}
+              {!heading.record &&
+                heading.aggregates.length === 0 &&
+                'Select partition and offset to open a row’s record.'}
+            </span>
+          )}
+          <span className="grow" />
+          <MaskNotice
+            cluster={input.cluster}
+            topic={heading.scans.length === 1 ? heading.scans[0]?.topic : undefined}
+            masked={run.status?.masked ?? []}
+            revealed={input.reveal}
+            onReveal={() => void runQuery({ ...input, reveal: true })}
+            onHide={hideRevealed}
+          />
+          <ExportButton source={{ kind: 'sql', ...input }} disabled={state === 'failed'} />
+        </Toolbar>
+      )}
+      {!heading || rows.length === 0 ? (
         <NoRows run={run} />
+      ) : charted ? (
+        <Chart heading={heading} rows={rows} measure={measure} />
+      ) : (
+        <ResultGrid key={run.id} cluster={input.cluster} heading={heading} rows={rows} />
       )}
       <RunStatus run={run} />
     </section>

@@ -18,7 +18,7 @@ function Outcome({ run: { state, status, gaps } }: { run: Run }) {
 
 export function RunStatus({ run }: { run: Run }) {
   const { state, status, rows, heading } = run;
-  const pushedDown = [...new Set(heading?.scans.flatMap((scan) => scan.pushedDown))].join('; ');
+  const pushedDown = [...new Set(heading?.scans.flatMap((scan) => scan.pushedDown))].join(', ');
   const rate =
     status && formatBytes(Math.round((status.scannedBytes * 1000) / Math.max(status.elapsedMs, 1)));
   return (
@@ -37,8 +37,8 @@ export function RunStatus({ run }: { run: Run }) {
       )}
       <span className="grow" />
       {pushedDown && (
-        <span className="truncate" title={`Only these records were decoded: ${pushedDown}`}>
-          Narrowed to {pushedDown}
+        <span className="truncate" title={`The scan left out all records but those ${pushedDown}`}>
+          Only records {pushedDown}
         </span>
       )}
     </footer>

@@ -79,11 +79,11 @@ export function SqlPage() {
             <Button
               variant="primary"
               icon={Play}
-              aria-label="Run"
+              title={`${IS_MAC ? '⌘' : 'Ctrl+'}Enter`}
               disabled={text.trim() === ''}
               onClick={() => start(text)}
             >
-              Run <span className="sql-shortcut">{IS_MAC ? '⌘' : 'Ctrl '}↵</span>
+              Run
             </Button>
           )}
         </>

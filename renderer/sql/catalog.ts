@@ -1,9 +1,9 @@
+import type { TopicFields } from '../../shared/contract/schemas.ts';
+import type { Reply } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import type { Catalog } from './suggestions.ts';
 
-/** A sample must not hold up the list for longer. It is there for the next keystroke. */
-const SAMPLE_WAIT_MS = 1500;
-const samples = new Map<string, Promise<unknown>>();
+const samples = new Map<string, Promise<Reply<TopicFields>>>();
 
 /** What the cache knows of a cluster. A topic whose fields are unknown is sampled, once. */
 export function catalogOf(cluster: string | undefined): Catalog {
@@ -11,19 +11,16 @@ export function catalogOf(cluster: string | undefined): Catalog {
     const reply = await api.call('topics.list', { cluster });
     return reply.ok ? reply.value.rows.map(({ name }) => name) : [];
   }
-  async function fields(topic: string, maySample = true): ReturnType<Catalog['fields']> {
+  async function fields(topic: string, wait: boolean) {
     const reply = await api.call('fields.list', { cluster, topic });
     if (!reply.ok) return [];
-    if (reply.value.fields.length > 0 || reply.value.sample || !maySample) return reply.value.fields;
+    if (reply.value.fields.length > 0 || reply.value.sample) return reply.value.fields;
     const key = JSON.stringify([cluster, topic]);
-    if (!samples.has(key)) {
-      // Half a name is no topic to ask a broker about.
-      if (!(await topics()).includes(topic)) return [];
-      const waited = new Promise((resolve) => setTimeout(resolve, SAMPLE_WAIT_MS));
-      samples.set(key, Promise.race([api.call('fields.sample', { cluster, topic }), waited]));
-    }
-    await samples.get(key);
-    return fields(topic, false);
+    // Half a name is no topic to ask a broker about.
+    if (!samples.has(key) && (await topics()).includes(topic) && !samples.has(key))
+      samples.set(key, api.call('fields.sample', { cluster, topic }));
+    const sampled = wait ? await samples.get(key) : undefined;
+    return sampled?.ok ? sampled.value.fields : [];
   }
   return { topics, fields };
 }

@@ -48,12 +48,15 @@ export async function runQuery(input: Run['input']): Promise<void> {
   const id = ++lastId;
   const change = (changes: (run: Run) => Partial<Run>) =>
     useSql.setState(({ run }) => (run?.id === id ? { run: { ...run, ...changes(run) } } : {}));
+  const before = useSql.getState().run;
+  // Running it again keeps the toolbar, and with it a reveal.
+  const heading = before?.input.query === input.query ? before.heading : null;
   useSql.setState({
     run: {
       id,
       input,
       state: 'running',
-      heading: null,
+      heading,
       status: null,
       rows: [],
       gaps: [],
@@ -82,4 +85,12 @@ export async function runQuery(input: Run['input']): Promise<void> {
   } catch (error) {
     change(() => ({ state: 'failed', problem: toProblem(error) }));
   }
+}
+
+/** Runs a revealed query again, masked. It waits a moment: if the page is closing, the answer is dropped instead. */
+export function hideRevealed(): void {
+  queueMicrotask(() => {
+    const input = useSql.getState().run?.input;
+    if (input?.reveal) void runQuery({ ...input, reveal: false });
+  });
 }

@@ -11,8 +11,8 @@ export interface Suggestion {
 
 export interface Catalog {
   topics(): Promise<string[]>;
-  /** With paths as the catalog spells them. */
-  fields(topic: string): Promise<{ path: string; type: string }[]>;
+  /** With paths as the catalog spells them. `wait` for a sample if there is none yet. */
+  fields(topic: string, wait: boolean): Promise<{ path: string; type: string }[]>;
 }
 
 const CONDITION_WORDS =
@@ -58,13 +58,14 @@ export async function suggest(
 
   const topics =
     topic === undefined ? [...text.matchAll(TOPIC)].map(([, quoted, bare]) => quoted ?? bare ?? '') : [topic];
-  const known = (await Promise.all([...new Set(topics)].map((name) => catalog.fields(name)))).flat();
+  const path = PATH_SO_FAR.exec(before)?.[0] ?? '';
+  const inPath = /[.[]/.test(path);
+  const known = (await Promise.all([...new Set(topics)].map((name) => catalog.fields(name, inPath)))).flat();
   const paths = new Map(known.map(({ path, type }) => [pathInSql(path), type]));
   const fields = [...paths].flatMap(([label, detail]): Suggestion[] =>
     Object.hasOwn(SQL_COLUMNS, label) ? [] : [{ label, detail, type: 'field', boost: 1 }],
   );
-  const path = PATH_SO_FAR.exec(before)?.[0];
-  if (path && /[.[]/.test(path)) {
+  if (inPath) {
     // The editor closes a quote as it is opened, and the suggestion brings its own.
     const inQuotes = path.split('"').length % 2 === 0 && text[position] === '"';
     const options = inQuotes
