@@ -12,24 +12,27 @@ import { sampleOf, type Sample } from './sample.ts';
 export interface SampleRequest {
   topic: string;
   records: number;
-  partitions?: number[];
+  /** Records that were read already. If there are none, the topic is scanned. */
+  atHand?: RawRecord[];
   timeoutMs: number;
 }
 
-const MAX_BYTES = 16 * 2 ** 20;
+const MAX_BYTES = 8 * 2 ** 20;
 const MAX_SCHEMA_LOOKUPS = 50;
 
 async function readRecords(context: Context, cluster: string, request: SampleRequest, signal: AbortSignal) {
-  const { topic, partitions, records: count } = request;
-  const query = { cluster, topic, partitions, start: { kind: 'last', count } } as const;
+  const { topic, records: count, atHand = [] } = request;
+  const query = { cluster, topic, start: { kind: 'last', count } } as const;
   const records: RawRecord[] = [];
   let bytes = 0;
+  const fills = (record: RawRecord) => {
+    records.push(record);
+    bytes += (record.key?.length ?? 0) + (record.value?.length ?? 0);
+    return bytes > MAX_BYTES;
+  };
+  if (atHand.some(fills) || records.length > 0) return records;
   for await (const update of scanTopic(context, query, { product: 'records' }, signal)) {
-    for (const record of update.records) {
-      records.push(record);
-      bytes += (record.key?.length ?? 0) + (record.value?.length ?? 0);
-      if (bytes > MAX_BYTES) return records;
-    }
+    if (update.records.some(fills)) return records;
     const { phase, unavailable } = update.status;
     if (phase === 'done' && records.length === 0 && unavailable[0])
       throw new ProblemError(unavailable[0].problem);

@@ -5,6 +5,7 @@ import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
 import { unreadableTopics } from '../kafka/authorized-operations.ts';
 import type { Store } from '../store/store.ts';
+import { glance } from './glance.ts';
 import { readSample } from './read-sample.ts';
 import { END_OFFSETS, saveSample, saveSampleProblem } from './samples.ts';
 
@@ -17,13 +18,12 @@ export interface Budget {
 }
 
 export const BUDGETS = {
-  some: { topics: 200, durationMs: 3000, oldAfterMs: 15 * 60_000 },
+  some: { topics: 500, durationMs: 5000, oldAfterMs: 15 * 60_000 },
   all: { topics: -1, durationMs: Infinity, oldAfterMs: 0 },
   background: { topics: 100, durationMs: 3000, oldAfterMs: 6 * 3_600_000 },
 } satisfies Record<string, Budget>;
 
 const RECORDS = 100;
-const PARTITIONS = 3;
 const AT_ONCE = 4;
 const TIMEOUT_MS = 10_000;
 
@@ -61,46 +61,51 @@ function dueTopics({ store, now }: Context, { key, governanceTopic }: Connection
 const denied = (topic: string) =>
   problem('denied', `This connection may not read ${topic}.`, `Ask its owner for a READ ACL on ${topic}.`);
 
-/** Samples the topics that are due, within the budget. Returns whether it tried any. */
+/** Samples the topics that are due, within the budget. */
 export async function sampleDue(
   context: Context,
   connection: Connection,
   budget: Budget,
   signal: AbortSignal,
-) {
+): Promise<void> {
   const { store, connections, now } = context;
   const due = dueTopics(context, connection, budget);
-  if (due.length === 0) return false;
-  // Asking first keeps a denial for each topic out of the broker's audit log.
-  const unreadable = await unreadableTopics(
-    connections.client(connection),
-    due.map(({ name }) => name),
-  );
-  store.transaction(() => {
-    for (const { id, name } of due)
-      if (unreadable.has(name)) saveSampleProblem(store, id, now(), denied(name));
-  });
-
+  if (due.length === 0 || signal.aborted) return;
   const deadline = performance.now() + budget.durationMs;
-  const queue = due.filter(({ name }) => !unreadable.has(name)).values();
-  async function work() {
-    for (const { id, name } of queue) {
+  // Its own sockets: closing them stops the run at once.
+  const client = connections.openClient(connection);
+  const close = () => client.close();
+  signal.addEventListener('abort', close);
+
+  async function work(queue: Iterable<(typeof due)[number]>) {
+    for (const topic of queue) {
       if (signal.aborted || performance.now() > deadline) return;
-      const partitions = store
-        .all<{ partition: number }>(
-          `SELECT partition FROM cache_partitions WHERE topic = @id
-           ORDER BY end_offset - start_offset DESC LIMIT ${PARTITIONS}`,
-          { id },
-        )
-        .map(({ partition }) => partition);
       try {
-        const request = { topic: name, records: RECORDS, partitions, timeoutMs: TIMEOUT_MS };
-        saveSample(store, id, await readSample(context, connection, request, signal));
+        const atHand = await glance(store, client, topic, RECORDS);
+        signal.throwIfAborted();
+        const request = { topic: topic.name, records: RECORDS, atHand, timeoutMs: TIMEOUT_MS };
+        saveSample(store, topic.id, await readSample(context, connection, request, signal));
       } catch (error) {
-        if (!signal.aborted) saveSampleProblem(store, id, now(), explain(context, 'sample', error));
+        if (!signal.aborted) saveSampleProblem(store, topic.id, now(), explain(context, 'sample', error));
       }
     }
   }
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
-  return true;
+
+  try {
+    // Asking first spares the broker a denied Fetch for each topic.
+    const unreadable = await unreadableTopics(
+      client,
+      due.map(({ name }) => name),
+    );
+    if (signal.aborted) return;
+    store.transaction(() => {
+      for (const { id, name } of due)
+        if (unreadable.has(name)) saveSampleProblem(store, id, now(), denied(name));
+    });
+    const queue = due.filter(({ name }) => !unreadable.has(name)).values();
+    await Promise.all(Array.from({ length: AT_ONCE }, () => work(queue)));
+  } finally {
+    signal.removeEventListener('abort', close);
+    close();
+  }
 }
