@@ -109,7 +109,7 @@ function Versions({ found, tab }: { found: Subject; tab: string | undefined }) {
           {schema && <Property label="References">{schema.references.join(', ') || <None />}</Property>}
         </Properties>
         <Section title="Topics">
-          {topics.length === 0 && <p className="muted">No topic’s name or sampled records point to it.</p>}
+          {topics.length === 0 && <p className="muted">No topic is known to use it.</p>}
           {topics.map((link) => (
             <div key={link.side + link.topic} className="subject-topic">
               <LinkedTopic cluster={cluster} link={link} />

@@ -76,7 +76,10 @@ function loginFrom(options: RegistryOptions, base: RegistrySecurity): Omit<Regis
     identityPool: options.registryIdentityPool ?? saved?.identityPool,
   };
   if (bearer)
-    return { registry: null, registryBearer: { ...cloud, token: token ?? base.registryBearer!.token } };
+    return {
+      registry: null,
+      registryBearer: { ...cloud, token: token ?? base.registryBearer?.token ?? incomplete('a token') },
+    };
   if (oauth) {
     const old = base.registryOAuth;
     // A secret is for its own issuer, and must not follow the connection to another.

@@ -18,6 +18,8 @@ export function searchFields(
   query: Query,
   limit: number,
 ): Found[] {
+  // Only people give a field an owner or the like, and what they wrote has an index of its own.
+  if (query.filters.some(({ name }) => !['tag', 'cluster', 'kind'].includes(name))) return [];
   const words = query.words.map((word) => word.toLowerCase());
   const tags = query.filters.filter(({ name }) => name === 'tag');
   const asksForFields = query.filters.some(({ name, value }) => name === 'kind' && value === 'field');

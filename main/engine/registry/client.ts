@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { Tls } from '../../../shared/contract/clusters.ts';
+import { Tls, type RegistryOAuth } from '../../../shared/contract/clusters.ts';
 import { attempt, fail, ProblemError, unwrap, type Problem } from '../../../shared/problem.ts';
 import { secretReader } from '../clusters/credentials.ts';
 import type { RegistrySettings } from '../clusters/registry-url.ts';
@@ -147,7 +147,11 @@ export class RegistryClient {
     };
     if (registryOAuth) {
       if (!this.#token || this.#token.renewAtMs < Date.now())
-        this.#token = await this.#newToken(await text(registryOAuth.secret, 'registryOAuth.secret'), tls);
+        this.#token = await this.#newToken(
+          registryOAuth,
+          await text(registryOAuth.secret, 'registryOAuth.secret'),
+          tls,
+        );
       headers.authorization = bearer(this.#token.value);
     } else if (registryBearer) {
       headers.authorization = bearer(await text(registryBearer.token, 'registryBearer.token'));
@@ -163,10 +167,10 @@ export class RegistryClient {
   }
 
   /** The issuer may share the registry's private CA, or be a public service. */
-  async #newToken(secret: string, tls: HttpRequest['tls']): Promise<Token> {
-    const { registryOAuth, registryTls } = this.#settings.security;
+  async #newToken(oauth: RegistryOAuth, secret: string, tls: HttpRequest['tls']): Promise<Token> {
+    const { registryTls } = this.#settings.security;
     const request = (trust: HttpRequest['tls']) =>
-      requestToken(registryOAuth!, secret, {
+      requestToken(oauth, secret, {
         tls: trust,
         timeoutMs: this.#timeoutMs,
         signal: new AbortController().signal,

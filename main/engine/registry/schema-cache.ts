@@ -1,4 +1,4 @@
-import { fromJson, type Store } from '../store/store.ts';
+import type { Store } from '../store/store.ts';
 import { contextOf } from './subjects.ts';
 import type { SchemaBundle } from './types.ts';
 
@@ -16,7 +16,7 @@ export interface CachedSchema {
 }
 
 type Row = Omit<CachedSchema, 'bundle'> & { bundle: string };
-const fromRow = (row: Row): CachedSchema => ({ ...row, bundle: fromJson<SchemaBundle>(row.bundle)! });
+const fromRow = (row: Row): CachedSchema => ({ ...row, bundle: JSON.parse(row.bundle) as SchemaBundle });
 
 export const refOfId = (id: number, subject: string): string => `id ${id} ${subject}`;
 

@@ -37,7 +37,7 @@ export function samplingStatus(store: Store, { key, governanceTopic, sampling }:
        count(s.topic) - count(s.records) AS unreadable FROM ${WORTH_SAMPLING}`,
     { key, governanceTopic },
   );
-  return { enabled: sampling !== false, ...counts! };
+  return { enabled: sampling !== false, sampled: 0, waiting: 0, unreadable: 0, ...counts };
 }
 
 /** Those never tried come first. A sample that was short, or failed for a passing reason, need not grow old. */

@@ -48,7 +48,8 @@ async function readSubject(api: ConfluentApi, target: Target, name: string, know
   const numbers = (await api.versionNumbers(name)).sort((a, b) => a - b);
   const versionAt = async (number: number) =>
     listed?.version === number ? listed : api.version(name, number);
-  const latest = numbers.length > 0 ? await versionAt(numbers.at(-1)!) : await api.version(name, 'latest');
+  const newestNumber = numbers.at(-1);
+  const latest = await (newestNumber === undefined ? api.version(name, 'latest') : versionAt(newestNumber));
   // A version never changes. If the one that was the latest has, the subject was deleted and made again.
   const isSame =
     known?.latest &&
@@ -141,8 +142,10 @@ async function fetchSubjects(context: Context, connection: Connection, target: T
     place,
   );
   const known = new Map(rows.map((row) => [row.name, row]));
-  const looksSame = ({ name, digest, problem }: Known) =>
-    !problem && listed.has(name) && digestOf(listed.get(name)!) === digest;
+  function looksSame({ name, digest, problem }: Known): boolean {
+    const latest = listed.get(name);
+    return !problem && latest !== undefined && digestOf(latest) === digest;
+  }
   const skipped = new Set(
     rows
       .filter(looksSame)

@@ -62,7 +62,8 @@ function dataKeys({ kinds, members }: Tally): string[] {
   const objects = kinds.get('object')?.length ?? 0;
   const names = [...members.keys()];
   const likeData = names.filter(isLikeData);
-  const times = (name: string) => metAt(members.get(name)!).length;
+  const counts = new Map([...members].map(([name, member]) => [name, metAt(member).length]));
+  const times = (name: string) => counts.get(name) ?? 0;
   const rare = names.filter((name) => times(name) < objects / 2);
   const isUniform =
     new Set([...members.values()].flatMap((each) => [...each.kinds.keys()]).filter((kind) => kind !== 'null'))
@@ -76,8 +77,10 @@ function dataKeys({ kinds, members }: Tally): string[] {
 
 /** Moves whatever lies under a key that is data into `each`, so that the key is forgotten. */
 export function collapseMaps(tally: Tally): void {
-  for (const name of dataKeys(tally)) {
-    merge((tally.each ??= newTally()), tally.members.get(name)!);
+  const data = new Set(dataKeys(tally));
+  for (const [name, member] of tally.members) {
+    if (!data.has(name)) continue;
+    merge((tally.each ??= newTally()), member);
     tally.members.delete(name);
   }
   for (const member of tally.members.values()) collapseMaps(member);
