@@ -37,22 +37,20 @@ function descend(json: string, step: Step): string[] {
 function pick(payload: Payload, steps: Step[]): CsvCell {
   const json = payload.truncated ? null : jsonOf(payload);
   if (json === null) return payload.masked ? MASK : null;
-  const found = steps.reduce(
-    (values, step) => values.flatMap((each) => descend(each, step)),
-    [compactJson(json)],
-  );
+  const found = steps.reduce((values, step) => values.flatMap((each) => descend(each, step)), [json.trim()]);
   if (found.length === 0) return null;
-  return steps.includes(null) ? `[${found.join(',')}]` : cellText(found[0] as string);
+  return cellText(compactJson(steps.includes(null) ? `[${found.join(',')}]` : (found[0] as string)));
 }
 
-function cellReader(path: string): (row: Row) => CsvCell {
-  const [side, ...steps] = path.split('.').flatMap((step): Step[] => {
-    const [, name = '', indexes = ''] = /^(.*?)((?:\[\d*\])*)$/s.exec(step) ?? [];
-    return [
-      fieldName(name),
-      ...[...indexes.matchAll(/\[(\d*)\]/g)].map(([, at]) => (at ? Number(at) : null)),
-    ];
+/** A path as SQL spells it (`value."a.b"[0]`), or as a field's id does (`value.a%2Eb`). */
+const stepsOf = (path: string): Step[] =>
+  [...path.matchAll(/"((?:[^"]|"")*)"|\[(\d*)\]|[^.[]+/g)].map(([bare, quoted, index]) => {
+    if (index !== undefined) return index === '' ? null : Number(index);
+    return quoted?.replaceAll('""', '"') ?? fieldName(bare);
   });
+
+function cellReader(path: string): (row: Row) => CsvCell {
+  const [side, ...steps] = stepsOf(path);
   if (side === 'key' || side === 'value')
     return (row) => (steps.length === 0 ? whole(row[side]) : pick(row[side], steps));
   if (side !== 'headers')

@@ -63,7 +63,7 @@ test('CSV has the picked fields, exact numbers and no formula', async () => {
     'value.items[].sku',
     'value.items[1].sku',
     'value.none',
-    'headers.a.b',
+    'headers."a.b"',
   ];
   const { text } = await run({ kind: 'search', query: { topics: [topic], contains: 'cmd' }, columns }, 'csv');
   expect(parse(text)).toEqual([

@@ -25,13 +25,17 @@ const EPOCH_AT = At.PRODUCER_ID + 8;
 const SEQUENCE_AT = EPOCH_AT + 2;
 const GZIP = 1;
 
-function varint(value: number | bigint): Buffer {
-  const signed = BigInt.asIntN(64, BigInt(value));
+function varlong(value: bigint): Buffer {
+  const signed = BigInt.asIntN(64, value);
   const bytes: number[] = [];
   let rest = BigInt.asUintN(64, (signed << 1n) ^ (signed >> 63n));
   for (; rest > 0x7fn; rest >>= 7n) bytes.push(Number(rest & 0x7fn) | 0x80);
   return Buffer.from([...bytes, Number(rest)]);
 }
+
+/** Lengths and counts are mostly small, and each record has several. */
+const SMALL_VARINTS = Array.from({ length: 4096 }, (_, value) => varlong(BigInt(value)));
+const varint = (value: number): Buffer => SMALL_VARINTS[value] ?? varlong(BigInt(value));
 
 const sized = (bytes: Buffer | null) => (bytes === null ? [varint(-1)] : [varint(bytes.length), bytes]);
 
@@ -46,7 +50,7 @@ export class BatchBuilder {
     const { baseMs, maxMs } = this.#timestamps ?? { baseMs: timestampMs ?? 0n, maxMs: timestampMs ?? 0n };
     const parts = [
       varint(0), // No attributes.
-      varint((timestampMs ?? baseMs) - baseMs),
+      timestampMs === null ? varint(0) : varlong(timestampMs - baseMs),
       varint(this.#records.length),
       ...sized(key),
       ...sized(value),

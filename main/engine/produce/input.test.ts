@@ -24,6 +24,7 @@ test.each([
   ['{"a":1}\n\n{"a":', /Line 3 starts like JSON/],
   ['{\n "a": 1\n}', /Line 1 starts like JSON/],
   ['[\n{"a":1},\n', /Line 1 starts like JSON/],
+  ['```json\n[{"a":1}]\n```', /Line 1 is a comment or a code fence/],
   ['[1,2]', /one value or many/],
   ['partition,offset,timestamp,key\r\n', /CSV export/],
   [Buffer.from('ok\ncaf\xe9', 'latin1'), /Line 2 is not UTF-8/],

@@ -1,7 +1,6 @@
 // Splits a file into items and tells which format it has. Where two readings are likely, it refuses to choose.
 import { isUtf8 } from 'node:buffer';
 import type { InputFormat } from '../../../shared/contract/produce.ts';
-import { formatCount } from '../../../shared/format.ts';
 import { compactJson } from '../../../shared/json-text.ts';
 import { fail } from '../../../shared/problem.ts';
 import { isJson, partsOf } from './json-parts.ts';
@@ -45,7 +44,7 @@ function* eachLine(bytes: Buffer): Generator<Item> {
     const found = bytes.indexOf(ending, start);
     const end = found < 0 ? bytes.length : found;
     const line = bytes.subarray(start, bytes[end - 1] === 0x0d ? end - 1 : end);
-    const place = `Line ${formatCount(number)}`;
+    const place = `Line ${number}`;
     if (line.length > MAX_TEXT_BYTES || !isUtf8(line) || line.includes(0)) {
       failOnFile(
         `${place} is not UTF-8 text.`,
@@ -64,12 +63,15 @@ function elementsOf(bytes: Buffer): Item[] | null {
   if (!/^\s*\[/.test(bytes.toString('utf8', 0, 4096)) || bytes.length > MAX_TEXT_BYTES) return null;
   const json = bytes.toString();
   if (!isUtf8(bytes) || !isJson(json)) return null;
-  return partsOf(json).map((text, at) => ({ place: `Item ${formatCount(at + 1)}`, text: compactJson(text) }));
+  return partsOf(json).map((text, at) => ({ place: `Item ${at + 1}`, text: compactJson(text) }));
 }
 
 /** `bare` is `{"value": …}` alone: a record among records, but on its own just as likely a reading from a sensor. */
-function shapeOf({ place, text }: Item): 'raw' | 'records' | 'value' | 'bare' | 'unclear' {
-  if (!/^\s*(\{|\[\s*($|\{))/.test(text)) return 'value';
+function shapeOf({
+  place,
+  text,
+}: Item): 'raw' | 'records' | 'value' | 'bare' | 'unclear' | 'remark' | 'text' {
+  if (!/^\s*(\{|\[\s*($|\{))/.test(text)) return /^\s*(```|\/\/|#)/.test(text) ? 'remark' : 'text';
   let names: string[];
   try {
     names = Object.keys(JSON.parse(text) as object);
@@ -92,7 +94,9 @@ function detect(items: Iterable<Item>, valuesFormat: 'lines' | 'array'): Input['
   const first: Partial<Record<ReturnType<typeof shapeOf>, string>> = {};
   for (const item of items) first[shapeOf(item)] ??= item.place;
   const doubtful = first.unclear ?? (first.records ? undefined : first.bare);
-  const kinds = [first.raw, first.records, first.value].filter((place) => place !== undefined);
+  if (first.remark && (first.raw ?? first.records ?? first.value))
+    failOnFile(`${first.remark} is a comment or a code fence among JSON.`, `Remove it. ${AS_VALUES}`);
+  const kinds = [first.raw, first.records, first.value ?? first.text].filter((place) => place !== undefined);
   const choose = `Choose the input format (--input-format): records for {key, value, headers}, or ${valuesFormat} for values.`;
   if (doubtful)
     failOnFile(`${doubtful} could be a record with its key and value, or itself a value.`, choose);

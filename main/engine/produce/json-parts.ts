@@ -28,5 +28,13 @@ export function partsOf(json: string): string[] {
 /** A valid JSON object's members in order, repeats included. */
 export function membersOf(json: string): [name: string, value: string][] {
   const parts = partsOf(json);
-  return parts.flatMap((name, at) => (at % 2 ? [] : [[JSON.parse(name) as string, parts[at + 1] as string]]));
+  const members: [string, string][] = [];
+  for (let at = 0; at < parts.length; at += 2) {
+    const name = parts[at] as string;
+    members.push([
+      name.includes('\\') ? (JSON.parse(name) as string) : name.slice(1, -1),
+      parts[at + 1] as string,
+    ]);
+  }
+  return members;
 }

@@ -24,6 +24,10 @@ export interface TypedRecord {
   ignored: string[];
 }
 
+const Headers = z.array(TypedHeader);
+const ShownAs = FormatChoice.exclude(['auto']).nullable().catch(null);
+const NamedPartition = Partition.nullable();
+
 const EXPORT_RAW = 'Export the byte-exact form (--format raw), or resend the record.';
 
 export function assertUnmasked(text: string, what: string): void {
@@ -56,19 +60,20 @@ function parseHeaders(json = 'null'): RawHeader[] {
       each.startsWith('{') ? membersOf(each).map(([name, part]) => [name, cellText(part)]) : [],
     ),
   );
-  const { data } = z.array(TypedHeader).safeParse(listed);
+  const { data } = Headers.safeParse(listed);
   if (!data) failOnFile('Its headers cannot be read.', 'Write [{"key": "a", "value": "b"}] or {"a": "b"}.');
   return data.map(toRawHeader);
 }
 
 function parseSide(side: Side, fields: Map<string, string>): Typed | null {
   const json = fields.get(side) ?? 'null';
-  const remark = (name: string): unknown => JSON.parse(fields.get(side + name) ?? 'null');
+  const remark = (name: string): unknown =>
+    fields.has(side + name) ? JSON.parse(fields.get(side + name) as string) : null;
   if (remark('Masked')) assertUnmasked(MASK, `The ${side}`);
   if (remark('Truncated')) failOnFile(`The ${side} was cut short when it was read.`, EXPORT_RAW);
   if (remark('Note') && remark('Format') === 'text' && json.includes('\ufffd'))
     failOnFile(`The ${side} lost bytes when it was read as text.`, EXPORT_RAW);
-  const shownAs = FormatChoice.exclude(['auto']).safeParse(remark('Format')).data;
+  const shownAs = ShownAs.parse(remark('Format')) ?? undefined;
   const text = shownAs && textIsJson({ format: shownAs }) ? json : cellText(json);
   return text === null ? null : { text, shownAs, undecoded: Boolean(remark('Error')) };
 }
@@ -83,9 +88,7 @@ export function parseRecord(text: string): TypedRecord {
   if (!fields.has('value')) failOnFile('It has no value.', 'Add one, or "value": null for a tombstone.');
   // Such a line says where the record was, not where it should go.
   const wasRead = fields.has('offset');
-  const partition = Partition.nullable().safeParse(
-    JSON.parse((!wasRead && fields.get('partition')) || 'null'),
-  );
+  const partition = NamedPartition.safeParse(JSON.parse((!wasRead && fields.get('partition')) || 'null'));
   if (!partition.success) failOnFile('Its partition is not a whole number.', 'Correct it, or leave it out.');
   const isUsed = (name: string) => /^((key|value)(Format)?|headers|partition)$/.test(name);
   return {
