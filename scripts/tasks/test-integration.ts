@@ -3,12 +3,14 @@ import { ensureDisplay } from '../setup/display.ts';
 import { ensureElectron } from '../setup/electron.ts';
 import { ensureKafka } from '../setup/kafka.ts';
 import { ensureKcat } from '../setup/kcat.ts';
+import { ensurePythonClient } from '../setup/python-client.ts';
 import { ensureRegistry } from '../setup/registry.ts';
 import { runPlaywright, runStages, runVitest } from '../setup/stages.ts';
 
 async function integration() {
   await ensureKafka();
   await ensureKcat();
+  await ensurePythonClient();
   await ensureRegistry();
   await ensureElectron();
   await ensureBuild();

@@ -6,7 +6,7 @@ import json
 import fastavro
 import msgpack
 from fastavro.schema import fingerprint, to_parsing_canonical_form
-from samples import AVRO_ORDER, FIXTURES, PROTO_LINE, PROTO_ORDER, avro_schema
+from samples import AVRO_ORDER, FIXTURES, PROTO_LINE, PROTO_ORDER, avro_schema, shop
 
 order = avro_schema("order")
 order["fields"][1]["type"] = avro_schema("customer")
@@ -27,6 +27,7 @@ records = {
         fastavro.writer, customer, [{"name": "Ana"}, {"name": "Bo", "email": "b@o"}], codec="deflate", sync_marker=b"s" * 16
     ),
     "protobuf": PROTO_ORDER.SerializeToString(),
+    "protobufDescriptor": shop.DESCRIPTOR.serialized_pb,
     "protobufLine": PROTO_LINE.SerializeToString(),
     "msgpack": msgpack.packb(
         {"id": 2**64 - 1, "low": -(2**63), 7: [None, True, -200, 1.5], "__proto__": b"\xff", "at": msgpack.Timestamp(1772357400, 5)}

@@ -22,7 +22,7 @@ export interface Codec {
   bundle: SchemaBundle;
   vocabulary: Vocabulary;
   /** Protobuf has many messages in a schema. It chooses by name or by indexes, and else takes the first. */
-  shape(choice?: string | number[]): Shape;
+  shape(choice?: string): Shape;
   /** Whether the schema has a message of this full or short name. */
   has?(name: string): boolean;
   /** Whether taking the first message is a guess. */

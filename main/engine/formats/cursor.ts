@@ -4,6 +4,8 @@ import { isUtf8 } from 'node:buffer';
 export const MAX_JSON_DEPTH = 200;
 const MAX_JSON_CHARS = 100_000_000;
 const MAX_VARINT_BYTES = 10;
+/** By byte: printable ASCII, but for the quote and the backslash. */
+const NEEDS_NO_ESCAPE = new Uint8Array(256).fill(1, 0x20, 0x7f).with(0x22, 0).with(0x5c, 0);
 
 export type Integer = number | bigint;
 
@@ -20,6 +22,14 @@ export function malformed(reason: string): never {
 }
 
 export const reasonOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** `join` copies, which costs more for a few items, and saves memory for many. */
+export function commaSeparated(items: string[]): string {
+  if (items.length > 16) return items.join(',');
+  let text = items[0] ?? '';
+  for (let at = 1; at < items.length; at++) text += `,${items[at]}`;
+  return text;
+}
 
 /** Reads one binary payload on its way to JSON text, and bounds how deep and large that text may get. */
 export class Cursor {
@@ -61,6 +71,7 @@ export class Cursor {
   varint(): Integer {
     const start = this.at;
     let byte = this.byte();
+    if (byte <= 0x7f) return byte;
     let value = byte & 0x7f;
     for (let weight = 128; byte > 0x7f; weight *= 128) {
       if (this.at - start === MAX_VARINT_BYTES) malformed('a number is longer than 64 bits');
@@ -85,10 +96,7 @@ export class Cursor {
     const start = this.take(length);
     const { bytes, at: end } = this;
     let at = start;
-    for (; at < end; at++) {
-      const byte = bytes[at] as number;
-      if (byte < 0x20 || byte > 0x7e || byte === 0x22 || byte === 0x5c) break;
-    }
+    while (at < end && NEEDS_NO_ESCAPE[bytes[at] as number] === 1) at++;
     // One conversion for the whole record is far cheaper than one for each string.
     if (at === end) return `"${(this.#latin1 ??= bytes.toString('latin1')).slice(start, end)}"`;
     const text = bytes.toString('utf8', start, end);

@@ -15,6 +15,7 @@ import { AVRO_ORDER, PROTO_LINE, PROTO_ORDER, written } from '../../../tests/for
 import { lensOf, rawRecord, viewOf } from '../../../tests/support/records.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import type { SidePlan } from './decoder.ts';
+import { schemaAsText } from './protobuf/descriptor.ts';
 
 const GUID = '0e3f7a52-6c1d-4b8e-9a70-5d2c1f4e8b63';
 const guidBytes = GUID.replaceAll('-', '');
@@ -48,6 +49,21 @@ describe("records that Python's libraries wrote", () => {
       schema: { id: 2, name: 'shop.Order.Line' },
     });
     expect(payload(framed(2, '00')).text).toBe('{"n":0}');
+  });
+
+  test('Protobuf whose schema was registered as a descriptor', () => {
+    const text = schemaAsText(written('protobufDescriptor').toString('base64'));
+    const bytes = Buffer.concat([hex('0202'), written('protobuf')]);
+    expect(withSchema({ ...ORDER_PROTO, text }, bytes).text).toBe(PROTO_ORDER);
+    expect(schemaAsText(ORDER_PROTO.text)).toBe(ORDER_PROTO.text);
+  });
+
+  test("a descriptor keeps Confluent's tags", () => {
+    // message M { optional string a = 1 [(confluent.field_meta).tags = "PII"]; }
+    const descriptor = hex('2218 0a014d 1213 0a0161 1801 2001 2809 4208 824405 1a03504949');
+    expect(schemaAsText(descriptor.toString('base64'))).toContain(
+      'optional string a = 1 [(confluent.field_meta) = { tags: ["PII"] }];',
+    );
   });
 
   test('MessagePack', () => {

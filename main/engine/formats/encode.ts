@@ -17,9 +17,6 @@ export interface EncodingChoice {
   message?: string;
 }
 
-/** Any other failure must stop the write: text in an Avro topic would break its consumers. */
-const NO_SUBJECT = ['no-registry', 'schema-not-found'];
-
 async function planOf(
   context: Context,
   connection: Connection,
@@ -66,8 +63,13 @@ export async function openEncoder(
     return plainEncoder(format, side, delimiter);
   }
   const reply = await attempt(() => subjectSchema(context, connection, subject, version, signal));
-  if (!reply.ok && format === 'auto' && !needsSchema && NO_SUBJECT.includes(reply.problem.code))
-    return plainEncoder('text', side);
+  if (!reply.ok && format === 'auto' && !needsSchema) {
+    // Any other failure must stop the write: text in an Avro topic would break its consumers.
+    const text = await plainEncoder('text', side);
+    if (reply.problem.code === 'no-registry') return text;
+    if (reply.problem.code === 'schema-not-found')
+      return { ...text, describe: `text (the registry has no subject ${subject})` };
+  }
   const bundle = unwrap(reply);
   if (format !== 'auto' && format !== bundle.type)
     fail('bad-input', `The schema of ${subject} is ${bundle.type}, not ${format}.`, 'Leave the format out.');

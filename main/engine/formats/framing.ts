@@ -101,10 +101,13 @@ export const isGlue = (bytes: Buffer): boolean =>
 export const isSingleObject = (bytes: Buffer): boolean =>
   bytes[0] === Magic.SINGLE_OBJECT && bytes[1] === 1 && bytes.length >= SINGLE_OBJECT_BYTES;
 
-export function readIndexes(cursor: Cursor): number[] | undefined {
+/** As they are joined for `Codec.shape`, such as `1,0`. */
+export function readIndexes(cursor: Cursor): string {
   const count = Number(cursor.zigzag());
   if (count < 0 || count > MAX_INDEXES) malformed('its message indexes are damaged');
-  return count === 0 ? undefined : Array.from({ length: count }, () => Number(cursor.zigzag()));
+  let indexes = count === 0 ? '0' : String(cursor.zigzag());
+  for (let read = 1; read < count; read++) indexes += `,${cursor.zigzag()}`;
+  return indexes;
 }
 
 /** In place of indexes Apicurio writes a small message, whose field 1 is the name of the real one. */

@@ -15,13 +15,13 @@ export interface Attempt {
 }
 
 /** A cursor at the body, and which Protobuf message that is. */
-type Opened = [cursor: Cursor, choice?: string | number[]];
+type Opened = [cursor: Cursor, choice?: string];
 
 function openFrame(bytes: Buffer, { bodyAt, headers }: Frame, codec: Codec): Opened {
   const cursor = new Cursor(bytes, bodyAt);
   if (codec.bundle.type !== 'protobuf') return [cursor];
-  if (!headers) return [cursor, readMessageName(cursor, codec) ?? readIndexes(cursor) ?? [0]];
-  if (headers.indexes?.length) return [cursor, readIndexes(new Cursor(headers.indexes)) ?? [0]];
+  if (!headers) return [cursor, readMessageName(cursor, codec) ?? readIndexes(cursor)];
+  if (headers.indexes?.length) return [cursor, readIndexes(new Cursor(headers.indexes))];
   // The header holds a Java class, whose package may differ from the schema's.
   const written = headers.message?.split(/[.$]/).at(-1);
   return [cursor, readMessageName(cursor, codec) ?? (written && codec.has?.(written) ? written : undefined)];
@@ -34,13 +34,13 @@ function attempt(
   source: Frame | LocalSchema,
   maxBytes: number,
 ): Attempt {
-  const { type, id, guid, caveat } = codec.bundle;
+  const { type, caveat } = codec.bundle;
   const local = 'file' in source;
   const schema: NonNullable<Payload['schema']> = local ? { file: source.file } : {};
   if (!local) {
-    const named = { id, guid, ...source.id };
-    if (named.id !== undefined) schema.id = named.id;
-    if (named.guid !== undefined) schema.guid = named.guid;
+    const { id = codec.bundle.id, guid = codec.bundle.guid } = source.id as { id?: number; guid?: string };
+    if (id !== undefined) schema.id = id;
+    if (guid !== undefined) schema.guid = guid;
   }
   try {
     const [cursor, written] = open();
@@ -62,7 +62,10 @@ function attempt(
   } catch (error) {
     const from = local ? source.file : describeId(source.id);
     const failure = `Not ${SCHEMA_LABELS[type]} of ${from}: ${reasonOf(error)}.`;
-    return { payload: { ...undecoded(bytes, failure, maxBytes), schema }, exact: false };
+    return {
+      payload: { ...undecoded(bytes, failure, maxBytes), schema, ...(caveat && { note: caveat }) },
+      exact: false,
+    };
   }
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { toProblem } from '../../../shared/problem.ts';
+import { schemaAsText } from '../formats/protobuf/descriptor.ts';
 import type { RegistryClient } from './client.ts';
 import { parseJson } from './http.ts';
 import { gatherReferences, type Reference } from './references.ts';
@@ -45,7 +46,9 @@ export function nativeSchema(
         return {
           name: each.name,
           load: async () => ({
-            text: (await client.ask(question(api === 'v3' ? `${at}/content` : at, name), signal)).text,
+            text: schemaAsText(
+              (await client.ask(question(api === 'v3' ? `${at}/content` : at, name), signal)).text,
+            ),
             references: await referencesAt(at, name),
           }),
         };
@@ -53,7 +56,11 @@ export function nativeSchema(
     const [path, what] = [`/ids/${kind}s/${encodeURIComponent(id)}`, `schema with the ${kind} ${id}`];
     const { text, headers } = await client.ask(question(`${path}?returnArtifactType=true`, what), signal);
     const type = SCHEMA_TYPES.get(String(headers['x-registry-artifacttype'])) ?? typeOf(text);
-    return { type, text, references: await gatherReferences(await referencesAt(path, what)) };
+    return {
+      type,
+      text: schemaAsText(text),
+      references: await gatherReferences(await referencesAt(path, what)),
+    };
   }
   return from('v3').catch((error: unknown) => {
     if (toProblem(error).code !== 'schema-not-found') throw error;

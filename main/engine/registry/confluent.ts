@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { fail, ProblemError, toProblem } from '../../../shared/problem.ts';
+import { schemaAsText } from '../formats/protobuf/descriptor.ts';
 import type { Question, RegistryClient } from './client.ts';
 import { notARegistry } from './problems.ts';
 import { gatherReferences, type Reference } from './references.ts';
@@ -7,7 +8,7 @@ import { contextOf, SCHEMA_TYPES } from './subjects.ts';
 import type { SchemaBundle } from './types.ts';
 
 const Schema = z.object({
-  schema: z.string(),
+  schema: z.string().transform(schemaAsText),
   schemaType: z.string().nullish(),
   references: z.array(z.object({ name: z.string(), subject: z.string(), version: z.int() })).nullish(),
   metadata: z.object({ tags: z.record(z.string(), z.array(z.string())).nullish() }).nullish(),

@@ -2,7 +2,7 @@
 
 import type { SchemaBundle } from '../../registry/types.ts';
 import type { Codec, Read, Vocabulary } from '../codec.ts';
-import { malformed, type Cursor, type Integer } from '../cursor.ts';
+import { commaSeparated, malformed, type Cursor, type Integer } from '../cursor.ts';
 import { clockText, dateText, dateTimeText, decimalJson, doubleJson, floatJson } from '../scalars.ts';
 import { splitTicks, uuidText } from '../scalars.ts';
 import { fingerprintOf, parseAvro, type AvroType, type Logical } from './schema.ts';
@@ -38,7 +38,7 @@ const collection =
       cursor.grow(entered, (chars += item.length + 1));
       items.push(item);
     });
-    return cursor.leave(entered, open + items.join(',') + close);
+    return cursor.leave(entered, open + commaSeparated(items) + close);
   };
 
 function timeText(ticks: Integer, logical: Logical): string | null {

@@ -2,7 +2,7 @@
 
 import type { SchemaBundle } from '../../registry/types.ts';
 import type { Codec, Read, Shape, Vocabulary } from '../codec.ts';
-import { malformed, type Cursor, type Integer } from '../cursor.ts';
+import { commaSeparated, malformed, type Cursor, type Integer } from '../cursor.ts';
 import { detect } from '../plain.ts';
 import { doubleJson, floatJson } from '../scalars.ts';
 import { findMessage, parseProtobuf, Wire, type ProtoField, type ProtoMessage } from './schema.ts';
@@ -79,6 +79,10 @@ type Parts = number[];
 interface Slot {
   field: ProtoField;
   index: number;
+  wire: number;
+  count: ProtoField['count'];
+  /** Its name and a colon, as the first member and as a later one. */
+  firstLabel: string;
   label: string;
   read: Read | undefined;
   message: Reader | undefined;
@@ -89,57 +93,71 @@ interface Slot {
 
 interface Reader {
   slots: Slot[];
-  byNumber: Map<number, Slot>;
+  byNumber: Slot[];
   simplify: ReturnType<typeof simplifierOf>;
 }
 
 /** A scalar's JSON, a message's parts, or for a list the JSON or the parts of each item. */
 type Found = string | Parts | string[] | undefined;
 
-function gather(cursor: Cursor, { slots, byNumber }: Reader, parts: Parts) {
-  const found = new Array<Found>(slots.length);
-  let unknown: string[] | undefined;
-  for (let part = 0; part < parts.length; part += 2) {
+/** Reads the parts from `first` up to `last`. Unknown fields come after the slots. */
+function gather(
+  cursor: Cursor,
+  { slots, byNumber }: Reader,
+  parts: Parts,
+  first: number,
+  last: number,
+): Found[] {
+  const found = new Array<Found>(slots.length + 1);
+  for (let part = first; part < last; part += 2) {
     cursor.at = parts[part] as number;
     const end = (cursor.end = parts[part + 1] as number);
     while (cursor.at < end) {
       const tag = readTag(cursor);
-      const slot = byNumber.get(tag >>> 3);
-      if (slot?.field.wire === (tag & 7)) {
-        const { index, read, field } = slot;
-        for (const rival of slot.rivals) found[rival] = undefined;
-        if (!read) ((found[index] ??= []) as Parts).push(...skip(cursor, tag));
-        else if (field.count === 'one') found[index] = read(cursor);
+      const wire = tag & 7;
+      const slot = byNumber[tag >>> 3];
+      if (slot?.wire === wire) {
+        const { index, read } = slot;
+        if (slot.rivals.length > 0) for (const rival of slot.rivals) found[rival] = undefined;
+        if (!read) {
+          const part = skip(cursor, tag);
+          if (found[index]) (found[index] as Parts).push(part[0], part[1]);
+          else found[index] = part;
+        } else if (slot.count === 'one') found[index] = read(cursor);
         else ((found[index] ??= []) as string[]).push(read(cursor));
-      } else if (slot?.read && slot.field.count === 'list' && (tag & 7) === Wire.BYTES) {
+      } else if (slot?.read && slot.count === 'list' && wire === Wire.BYTES) {
         const items = (found[slot.index] ??= []) as string[];
         [cursor.at, cursor.end] = skip(cursor, tag);
         while (cursor.at < cursor.end) items.push(slot.read(cursor));
         cursor.end = end;
-      } else (unknown ??= []).push(`{"field":${tag >>> 3},${unknownValue(cursor, tag)}}`);
+      } else {
+        ((found[slots.length] ??= []) as string[]).push(
+          `{"field":${tag >>> 3},${unknownValue(cursor, tag)}}`,
+        );
+        cursor.note ??= `Fields that the schema lacks are listed under ${UNKNOWN_FIELDS}.`;
+      }
     }
   }
-  if (unknown) cursor.note ??= `Fields that the schema lacks are listed under ${UNKNOWN_FIELDS}.`;
-  return { found, unknown };
+  return found;
 }
 
 function listJson(cursor: Cursor, reader: Reader, parts: Parts): string {
   const entered = cursor.enter();
   const items: string[] = [];
   for (let part = 0, chars = 0; part < parts.length; part += 2) {
-    const item = messageJson(cursor, reader, parts.slice(part, part + 2));
+    const item = messageJson(cursor, reader, parts, part, part + 2);
     cursor.grow(entered, (chars += item.length + 1));
     items.push(item);
   }
-  return cursor.leave(entered, `[${items.join(',')}]`);
+  return cursor.leave(entered, `[${commaSeparated(items)}]`);
 }
 
 function mapJson(cursor: Cursor, entry: Reader, parts: Parts): string {
   const entered = cursor.enter();
   const pairs = new Map<string, string>();
   for (let part = 0, chars = 0; part < parts.length; part += 2) {
-    const { found, unknown } = gather(cursor, entry, parts.slice(part, part + 2));
-    if (unknown) malformed("a map's entry does not have the schema's types");
+    const found = gather(cursor, entry, parts, part, part + 2);
+    if (found[entry.slots.length]) malformed("a map's entry does not have the schema's types");
     const [key = '""', value = 'null'] = entry.slots.map(
       (slot) => fieldJson(cursor, slot, found[slot.index] ?? (slot.message && [])) ?? defaultOf(slot.field),
     );
@@ -147,30 +165,29 @@ function mapJson(cursor: Cursor, entry: Reader, parts: Parts): string {
     cursor.grow(entered, (chars += pair.length + 1));
     pairs.set(key, pair);
   }
-  return cursor.leave(entered, `{${[...pairs.values()].join(',')}}`);
+  return cursor.leave(entered, `{${commaSeparated([...pairs.values()])}}`);
 }
 
-function fieldJson(cursor: Cursor, { field, message, whenUnset }: Slot, found: Found): string | undefined {
+function fieldJson(cursor: Cursor, { count, message, whenUnset }: Slot, found: Found): string | undefined {
   if (found === undefined) return whenUnset;
   if (typeof found === 'string') return found;
-  if (!message) return cursor.leave(cursor.enter(), `[${found.join(',')}]`);
-  const toJson = field.count === 'one' ? messageJson : field.count === 'list' ? listJson : mapJson;
-  return toJson(cursor, message, found as Parts);
+  if (!message) return cursor.leave(cursor.enter(), `[${commaSeparated(found as string[])}]`);
+  if (count === 'one') return messageJson(cursor, message, found as Parts, 0, found.length);
+  return (count === 'list' ? listJson : mapJson)(cursor, message, found as Parts);
 }
 
-function messageJson(cursor: Cursor, reader: Reader, parts: Parts): string {
+function messageJson(cursor: Cursor, reader: Reader, parts: Parts, first: number, last: number): string {
+  const { slots, simplify } = reader;
   const entered = cursor.enter();
-  const { found, unknown } = gather(cursor, reader, parts);
-  const values = reader.slots.map((slot) => fieldJson(cursor, slot, found[slot.index]));
-  const simple = !unknown && reader.simplify?.(values);
-  if (simple) return cursor.leave(entered, simple);
+  const found = gather(cursor, reader, parts, first, last);
+  const unknown = found[slots.length];
   let json = '';
-  for (const { index, label } of reader.slots) {
-    const value = values[index];
-    if (value !== undefined) json += json ? `,${label}${value}` : label + value;
+  for (const slot of slots) {
+    const value = (found[slot.index] = fieldJson(cursor, slot, found[slot.index]));
+    if (value !== undefined) json += (json ? slot.label : slot.firstLabel) + value;
   }
   if (unknown) json += `${json && ','}"${UNKNOWN_FIELDS}":[${unknown.join(',')}]`;
-  return cursor.leave(entered, `{${json}}`);
+  return cursor.leave(entered, (!unknown && simplify?.(found as string[])) || `{${json}}`);
 }
 
 function defaultOf({ count, type, symbols }: ProtoField): string {
@@ -197,13 +214,16 @@ function compiler(vocabulary: Vocabulary): (message: ProtoMessage) => Read {
   function readerOf(message: ProtoMessage): Reader {
     const known = readers.get(message);
     if (known) return known;
-    const reader: Reader = { slots: [], byNumber: new Map(), simplify: simplifierOf(message.name) };
+    const reader: Reader = { slots: [], byNumber: [], simplify: simplifierOf(message.name) };
     readers.set(message, reader);
     for (const [index, field] of message.fields.entries()) {
       const slot: Slot = {
         field,
         index,
-        label: `${quote(field.name)}:`,
+        wire: field.wire,
+        count: field.count,
+        firstLabel: `${quote(field.name)}:`,
+        label: `,${quote(field.name)}:`,
         read: scalarReader(field),
         message: field.message && readerOf(field.message),
         whenUnset: field.hasPresence ? undefined : defaultOf(field),
@@ -212,7 +232,7 @@ function compiler(vocabulary: Vocabulary): (message: ProtoMessage) => Read {
         ),
       };
       reader.slots.push(slot);
-      reader.byNumber.set(field.number, slot);
+      reader.byNumber[field.number] = slot;
     }
     return reader;
   }
@@ -221,7 +241,7 @@ function compiler(vocabulary: Vocabulary): (message: ProtoMessage) => Read {
     const reader = readerOf(message);
     return (cursor) => {
       const { at, end } = cursor;
-      const json = messageJson(cursor, reader, [at, end]);
+      const json = messageJson(cursor, reader, [at, end], 0, 2);
       cursor.at = cursor.end = end;
       return json;
     };
@@ -251,8 +271,7 @@ export function protobufCodec(bundle: SchemaBundle): Codec {
     vocabulary,
     ambiguous: shapes.has('1'),
     has: (name) => named(name) !== undefined,
-    shape: (choice) =>
-      (typeof choice === 'string' ? named(choice) : shapes.get(choice?.join() ?? '0')) ??
-      malformed('it names a message that the schema lacks'),
+    shape: (choice = '0') =>
+      shapes.get(choice) ?? named(choice) ?? malformed('it names a message that the schema lacks'),
   };
 }
