@@ -180,7 +180,7 @@ function messageJson(cursor: Cursor, reader: Reader, parts: Parts, first: number
   const { slots, simplify } = reader;
   const entered = cursor.enter();
   const found = gather(cursor, reader, parts, first, last);
-  const unknown = found[slots.length];
+  const unknown = found[slots.length] as string[] | undefined;
   let json = '';
   for (const slot of slots) {
     const value = (found[slot.index] = fieldJson(cursor, slot, found[slot.index]));
