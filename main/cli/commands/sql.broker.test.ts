@@ -2,9 +2,18 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { beforeAll, expect, test } from 'vitest';
-import { createTopic, kcat, produce, testBroker, unique } from '../../../tests/support/broker.ts';
-import { openCli } from '../../../tests/support/cli.ts';
+import {
+  createTopic,
+  deleteTopic,
+  kcat,
+  produce,
+  testBroker,
+  unique,
+  withAdmin,
+} from '../../../tests/support/broker.ts';
+import { jsonLines, openCli } from '../../../tests/support/cli.ts';
 
 const RECORDS = 30_000;
 const topic = unique('shop.sql');
@@ -114,6 +123,22 @@ test('Ctrl+C stops a join that would run for years', async () => {
   await once(child.stdout, 'data');
   child.kill('SIGINT');
   expect(await once(child, 'exit')).toEqual([130, null]);
+});
+
+test('says so, and fails, when records are deleted under it', async () => {
+  // More than is fetched ahead of a reader that waits.
+  const large = await createTopic(unique('large'));
+  await kcat(['-P', '-t', large], { stdin: `${'x'.repeat(900_000)}\n`.repeat(60) });
+  const child = cli.start('--json', 'sql', `SELECT value FROM ${large}`);
+  await once(child.stdout, 'readable');
+  await withAdmin(async (admin) => {
+    await admin.fetchTopicOffsets(large);
+    await admin.deleteTopicRecords({ topic: large, partitions: [{ partition: 0, offset: '59' }] });
+  });
+  const [, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
+  await deleteTopic(large);
+  expect(jsonLines(stderr)).toMatchObject([{ code: 'records-removed' }, { code: 'incomplete' }]);
+  expect(code).toBe(1);
 });
 
 test('saves a query, and replaces it only when told to', async () => {

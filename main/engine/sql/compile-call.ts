@@ -22,6 +22,10 @@ export const isAggregate = (expr: Expr): boolean =>
   SQL_FUNCTIONS.get(expr.name)?.kind === 'aggregate' &&
   !(/^m(?:in|ax)$/.test(expr.name) && expr.args.length > 1);
 
+/** SQLite would count any text, a mask too, as 0 in an average. Read as a number, such text is null. */
+export const numericArgument = (compiler: Expressions, name: string, arg: Expr): string | undefined =>
+  /^(?:sum|total|avg|median|percentile\w*)$/.test(name) ? compiler.readAs(arg, 'number') : undefined;
+
 /** The span of time that a call's first argument spells. */
 export function spanOf(compiler: Expressions, call: Call): number {
   const [span = call] = call.args;
@@ -77,7 +81,7 @@ function compileArguments(compiler: Expressions, { name, args }: Call): string[]
   const now = `'${new Date(compiler.shared.nowMs).toISOString()}'`;
   return args.map((arg, at) => {
     if (READS_TIME.test(name) && arg.kind === 'text' && arg.value.toLowerCase() === 'now') return now;
-    const sql = compiler.sql(arg);
+    const sql = numericArgument(compiler, name, arg) ?? compiler.sql(arg);
     const isName = name.endsWith('object') && at % 2 === 0;
     const readsJson = READS_JSON.test(name) && at === 0;
     const written =

@@ -99,6 +99,12 @@ test('values come out as they were written, and group by what they are', async (
   );
 });
 
+test('text that is no number is not counted as zero', async () => {
+  const records = ['10', '"20"', '"••••••"', '{}'].map((value) => viewOf({ value: `{"v": ${value}}` }));
+  expect(await answer('SELECT avg(value.v), sum(value.v) FROM t', records)).toEqual([['15', '30']]);
+  expect(await answer('SELECT median(value.v) FROM t', records)).toEqual([['15']]);
+});
+
 test('many groups are merged as they arrive', async () => {
   const many = Array.from({ length: 120_000 }, (_, n) => viewOf({ offset: BigInt(n) }));
   const query = 'SELECT count(*), sum(n), min(n) FROM (SELECT count(*) AS n FROM t GROUP BY offset % 30000)';

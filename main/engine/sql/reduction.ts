@@ -1,4 +1,4 @@
-import { isAggregate } from './compile-call.ts';
+import { isAggregate, numericArgument } from './compile-call.ts';
 import type { Expressions, Use } from './compile-expression.ts';
 import { partsOf, type Expr, type ExprOf } from './syntax.ts';
 
@@ -40,7 +40,7 @@ export class PartialAggregates {
   split({ name, args: [arg], filter, distinct }: ExprOf<'call'>): string {
     const compiler = this.#compiler;
     const compile = () => {
-      const value = arg ? compiler.term(arg) : '1';
+      const value = arg ? (numericArgument(compiler, name, arg) ?? compiler.term(arg)) : '1';
       return filter ? `iif(${compiler.sql(filter)},${value},NULL)` : value;
     };
     if (distinct) {
