@@ -56,6 +56,7 @@ function NoRows({ run: { state, status } }: { run: Run }) {
   return state === 'done' ? (
     <EmptyState icon={SearchX} title="No rows">
       A field that a record lacks is NULL, and matches nothing. Names of fields are case-sensitive.
+      {status?.masked.length ? ' A masked field matches only once it is revealed.' : ''}
     </EmptyState>
   ) : (
     <EmptyState icon={Square} title="Stopped before any row">

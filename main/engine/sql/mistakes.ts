@@ -8,8 +8,7 @@ export interface Span {
 /** Throws a problem that points at a part of the text as it was typed. */
 export function failAt(text: string, { start, end }: Span, message: string, remedy: string): never {
   const lines = text.slice(0, start).split('\n');
-  const column = `column ${Array.from(lines.at(-1) ?? '').length + 1}`;
-  const where = text.includes('\n') ? `line ${lines.length}, ${column}` : column;
+  const where = `line ${lines.length}, column ${Array.from(lines.at(-1) ?? '').length + 1}`;
   throw new ProblemError({
     ...problem('bad-sql', `${message} (${where}).`, remedy),
     place: { text, start, end },
