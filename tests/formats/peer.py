@@ -5,6 +5,7 @@
 
 import json
 import sys
+from datetime import timedelta
 
 from confluent_kafka import Consumer, Producer, TopicPartition
 from confluent_kafka.schema_registry import Schema, SchemaReference, SchemaRegistryClient
@@ -60,13 +61,15 @@ def read():
         "json": JSONDeserializer(JSON_SCHEMA, schema_registry_client=registry),
     }
     consumer = Consumer({**kafka, "group.id": prefix, "enable.auto.commit": False})
+    # fastavro reads a duration as a timedelta, with 30 days to a month.
+    expected = {**VALUES, "avro": {**AVRO_ORDER, "term": timedelta(days=32, seconds=3)}}
     results = {}
     for case, deserialize in deserializers.items():
         place = TopicPartition(f"{prefix}.{case}", 0, 0)
         consumer.assign([place])
         records = consumer.consume(consumer.get_watermark_offsets(place)[1], 60)
         context = SerializationContext(place.topic, MessageField.VALUE)
-        results[case] = [deserialize(record.value(), context) == VALUES[case] for record in records]
+        results[case] = [deserialize(record.value(), context) == expected[case] for record in records]
     consumer.close()
     print(json.dumps(results))
 

@@ -1,5 +1,4 @@
 import type { Payload } from '../../../shared/contract/payload.ts';
-import { plural } from '../../../shared/format.ts';
 import { SCHEMA_LABELS, type Codec } from './codec.ts';
 import { Cursor, malformed, reasonOf } from './cursor.ts';
 import type { LocalSchema } from './decoder.ts';
@@ -51,7 +50,7 @@ function attempt(
     payload.schema = schema;
     const left = cursor.end - cursor.at;
     if (left > 0)
-      payload.note = `The schema leaves ${plural(left, 'byte')} at the end unread. Show it as hex to see all.`;
+      payload.note = `The schema leaves ${left === 1 ? '1 byte' : `${left} bytes`} at the end unread. Show it as hex to see all.`;
     if (left > 0 && local) payload.guessed = true;
     if (choice === undefined && codec.ambiguous) {
       payload.guessed = true;
