@@ -29,7 +29,13 @@ test('prints the line that scripts depend on', async () => {
   );
   expect(jsonLines(stdout).slice(1)).toMatchObject([
     { key: '', keyFormat: 'text', value: null, valueFormat: 'absent' },
-    { key: 1, keyFormat: 'int32', keyGuessed: true, value: '', valueFormat: 'text' },
+    {
+      key: '00000001',
+      keyFormat: 'hex',
+      keyGuess: { format: 'int32', value: 1 },
+      value: '',
+      valueFormat: 'text',
+    },
     { key: null, keyFormat: 'absent', value: 'null', valueFormat: 'text' },
   ]);
   expect(await cli.json('messages', topic, '--last', '1', '--value-format', 'json')).toMatchObject([

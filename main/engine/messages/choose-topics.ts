@@ -6,6 +6,7 @@ import type { Context } from '../context.ts';
 import type { KafkaClient } from '../kafka/client.ts';
 import type { TopicMetadata } from '../kafka/metadata.ts';
 import { listOffsets } from '../kafka/offsets.ts';
+import { catchUp } from '../masking/catch-up.ts';
 
 function matching({ store }: Context, names: string[], pattern: string): string[] {
   if (!isTopicPattern(pattern)) return [pattern];
@@ -54,9 +55,9 @@ export async function chooseTopics(
   const { clusterId, topics: listed } = await client.metadata(null);
   const names = listed.map(({ name }) => name);
   const patterns = topics.length > 0 ? topics : ['*'];
-  const tagged = tags.map((tag) =>
-    taggedWith(context, context.connections.choose(connection.name), clusterId, tag),
-  );
+  // So that a teammate's tag counts without a sync.
+  const current = tags.length > 0 ? (await catchUp(context, connection)).connection : connection;
+  const tagged = tags.map((tag) => taggedWith(context, current, clusterId, tag));
   const chosen = [...new Set(patterns.flatMap((pattern) => matching(context, names, pattern)))]
     .filter((name) => tagged.every((each) => each.has(name)))
     .sort();

@@ -29,13 +29,12 @@ export function openFilter(
     key,
   } = conditions;
   const tests: ((record: RecordView) => boolean)[] = [];
-  const clues: Clue[] = [];
+  const clues: Clue[] = [...(selection?.pushdown.literals ?? [])];
   if (key !== undefined) tests.push(({ raw }) => (key && raw.key ? raw.key.equals(key) : key === raw.key));
   if (contains) {
     tests.push(containsTest(contains, anywhere));
     clues.push({ texts: [contains], sides: anywhere ? ['value', 'key'] : ['value'] });
   }
-  for (const texts of selection?.pushdown.literals ?? []) clues.push({ texts, sides: ['value', 'key'] });
   return {
     select(records) {
       const kept = tests.reduce((left, test) => left.filter(test), records);

@@ -22,7 +22,9 @@ function describePushdown({ partitions, minOffset, maxOffset, minTimeMs, literal
     minOffset !== undefined && `from offset ${minOffset}`,
     maxOffset !== undefined && `up to offset ${maxOffset}`,
     time && `since ${time.slice(0, 19).replace('T', ' ')} UTC`,
-    ...literals.map((texts) => `containing ${texts.map((text) => `“${text.slice(0, 60)}”`).join(' or ')}`),
+    ...literals.map(
+      ({ texts }) => `containing ${texts.map((text) => `“${text.slice(0, 60)}”`).join(' or ')}`,
+    ),
   ].filter((words) => typeof words === 'string');
 }
 

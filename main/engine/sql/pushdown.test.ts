@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { textIsJson } from '../../../shared/contract/payload.ts';
+import { textIsJson, type Side } from '../../../shared/contract/payload.ts';
 import { sqlString } from '../../../shared/sql-paths.ts';
 import { viewOf } from '../../../tests/support/records.ts';
 import type { RecordView } from '../messages/view.ts';
@@ -102,16 +102,18 @@ function keepsPromise(
   { partitions, minOffset, maxOffset, minTimeMs, literals }: Pushdown,
 ): boolean {
   const { partition, offset, timestampMs } = view.raw;
-  const payloads = [view.payload('key'), view.payload('value'), ...view.headers().map(({ value }) => value)];
-  const strings = payloads.flatMap((payload) =>
-    textIsJson(payload) ? stringsIn(JSON.parse(payload.text)) : [payload.text],
-  );
+  const stringsOf = (sides: Side[]) =>
+    [...sides.map((side) => view.payload(side)), ...view.headers().map(({ value }) => value)].flatMap(
+      (payload) => (textIsJson(payload) ? stringsIn(JSON.parse(payload.text)) : [payload.text]),
+    );
   return (
     (partitions?.includes(partition) ?? true) &&
     offset >= (minOffset ?? offset) &&
     offset <= (maxOffset ?? offset) &&
     timestampMs >= (minTimeMs ?? timestampMs) &&
-    literals.every((texts) => texts.some((text) => strings.some((each) => each.includes(text))))
+    literals.every(({ texts, sides }) =>
+      texts.some((text) => stringsOf(sides).some((each) => each.includes(text))),
+    )
   );
 }
 
@@ -136,10 +138,24 @@ test('whatever a condition keeps has what its pushdown promises', async () => {
 });
 
 test.each<[string, Partial<Pushdown>]>([
-  ["value.a = 'x' AND key IN ('k', 'l')", { literals: [['x'], ['k', 'l']] }],
-  ["value.a = 'x' OR headers.h = 'y' AND offset = 1", { literals: [['x', 'y']] }],
-  ["any(value.items[].sku = 'x' AND value.items[].n > 1)", { literals: [['x']] }],
-  ["value.id LIKE 'ord-104%'", { literals: [['-104']] }],
+  [
+    "value.a = 'x' AND key IN ('k', 'l')",
+    {
+      literals: [
+        { texts: ['x'], sides: ['value'] },
+        { texts: ['k', 'l'], sides: ['key'] },
+      ],
+    },
+  ],
+  [
+    "value.a = 'x' OR headers.h = 'y' AND offset = 1",
+    { literals: [{ texts: ['x', 'y'], sides: ['value'] }] },
+  ],
+  [
+    "any(value.items[].sku = 'x' AND value.items[].n > 1)",
+    { literals: [{ texts: ['x'], sides: ['value'] }] },
+  ],
+  ["value.id LIKE 'ord-104%'", { literals: [{ texts: ['-104'], sides: ['value'] }] }],
   ['partition IN (1, 2) AND offset > 5 AND 9 > offset', { partitions: [1, 2], minOffset: 6n, maxOffset: 8n }],
   ["timestamp >= '1970-01-02'", { minTimeMs: 86_400_000 }],
   ["value.email = '••••••'", {}],

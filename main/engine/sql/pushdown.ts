@@ -1,4 +1,4 @@
-import { MASK } from '../../../shared/contract/payload.ts';
+import { MASK, type Side } from '../../../shared/contract/payload.ts';
 import type { Expressions } from './compile-expression.ts';
 import { constantMs, operandsOf } from './compile-test.ts';
 import { hasPaths, isTopicField, type TopicField } from './scope.ts';
@@ -46,9 +46,10 @@ function anyOf(parts: Pushdown[]): Pushdown {
     values.length > 0 && !values.includes(undefined) ? choose(known(values)) : undefined;
   const union = <T>(lists: T[][]) => [...new Set(lists.flat())];
   const texts = pick(
-    parts.map((part) => part.literals[0]),
+    parts.map((part) => part.literals[0]?.texts),
     union,
   );
+  const sides = union(parts.map((part) => part.literals[0]?.sides ?? []));
   return {
     partitions: pick(
       parts.map((part) => part.partitions),
@@ -66,30 +67,35 @@ function anyOf(parts: Pushdown[]): Pushdown {
       parts.map((part) => part.minTimeMs),
       least,
     ),
-    literals: texts && texts.length <= MAX_ALTERNATIVES ? [texts] : [],
+    literals: texts && texts.length <= MAX_ALTERNATIVES ? [{ texts, sides }] : [],
   };
 }
 
 /** The mask and the replacement character are in what SQLite sees, and not in the record. */
-const needs = (text: string): Pushdown =>
+const needs = (text: string, sides: Side[]): Pushdown =>
   text === '' || text.includes(MASK.charAt(0)) || text.includes('\ufffd') || !text.isWellFormed()
     ? nothing()
-    : { literals: [[text]] };
+    : { literals: [{ texts: [text], sides }] };
 
-function fromText(op: string, text: string): Pushdown {
+function fromText(op: string, text: string, sides: Side[]): Pushdown {
   // An object or an array equals its JSON, which is no single string. A number never equals text.
-  if (op === '=' || op === 'IS') return /^[{[]/.test(text) ? nothing() : needs(text);
+  if (op === '=' || op === 'IS') return /^[{[]/.test(text) ? nothing() : needs(text, sides);
   // A pattern also matches the text of numbers and objects, unless it begins as none of them does ("Inf" among them).
   if ((op !== 'LIKE' && op !== 'GLOB') || /^[-{[\d%_*?iI]/.test(text) || text.includes('\0'))
     return nothing();
   // LIKE ignores the case of ASCII letters.
   const runs = op === 'LIKE' ? text.split(/[%_a-z]/i) : text.replace(/\[[^]*/, '').split(/[*?]/);
   const longest = runs.reduce((a, b) => (b.length > a.length ? b : a));
-  return longest.length < MIN_PATTERN_RUN || /[\ufffe\uffff]/.test(longest) ? nothing() : needs(longest);
+  return longest.length < MIN_PATTERN_RUN || /[\ufffe\uffff]/.test(longest)
+    ? nothing()
+    : needs(longest, sides);
 }
 
 function fromComparison(compiler: Expressions, { column }: TopicField, op: string, operand: Expr): Pushdown {
-  if (hasPaths(column)) return operand.kind === 'text' ? fromText(op, operand.value) : nothing();
+  if (hasPaths(column))
+    return operand.kind === 'text'
+      ? fromText(op, operand.value, column === 'headers' ? [] : [column])
+      : nothing();
   const equal = op === '=' || op === 'IS';
   const from = equal || op.startsWith('>');
   if (column === 'timestamp' || (column === 'timestamp_ms' && operand.kind === 'number')) {

@@ -1,3 +1,4 @@
+import type { Clue } from '../messages/shortcut.ts';
 import type { RecordView } from '../messages/view.ts';
 import type { Slot } from './slots.ts';
 import type { SqlValue } from './values.ts';
@@ -13,10 +14,10 @@ export interface Pushdown {
   maxOffset?: bigint;
   minTimeMs?: number;
   /**
-   * A matching record has, for each inner list, at least one of its texts inside a single string of its decoded
-   * key, value or headers. The whole text of a payload that is not JSON, such as hex or a UUID, counts as one string.
+   * A matching record has, for each of these, one of the texts inside a single string of one of the decoded sides,
+   * or of a header. The whole text of a payload that is not JSON, such as hex or a UUID, counts as one string.
    */
-  literals: string[][];
+  literals: Clue[];
 }
 
 /** SQL over a table that has a row for each record of a batch, and a column for each slot. */
