@@ -22,6 +22,15 @@ export const webAssemblyText: Plugin = {
   },
 };
 
+/** The codecs use two small functions of a module that would also load Ajv and set it up, in every thread. */
+const leanKafkaUtilities: Plugin = {
+  name: 'lean-kafka-utilities',
+  transform: {
+    filter: { id: /@platformatic\/kafka\/dist\/utils\.js$/ },
+    handler: (source) => source.match(/^export function (groupByProperty|humanize)\b[^]*?^\}/gm)?.join('\n'),
+  },
+};
+
 // `dependencies` lists what cannot be bundled. Everything else is bundled, so it is a dev dependency.
 const external = ['electron', ...Object.keys(manifest.dependencies)];
 
@@ -30,7 +39,7 @@ const license = { fileName: 'LICENSES.md' };
 
 export default defineConfig({
   root: fromRoot('renderer'),
-  plugins: [react(), webAssemblyText],
+  plugins: [react(), webAssemblyText, leanKafkaUtilities],
   resolve: { alias },
   builder: {},
   environments: {

@@ -1,9 +1,14 @@
-const integer = new Intl.NumberFormat('en-US');
-const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
+// Made on first use: the first one takes long, and most commands need none.
+let integer: Intl.NumberFormat | undefined;
+let compact: Intl.NumberFormat | undefined;
 
-export const formatCount = (count: number | bigint): string => integer.format(count);
+export const formatCount = (count: number | bigint): string =>
+  (integer ??= new Intl.NumberFormat('en-US')).format(count);
 
-export const formatCompact = (count: number): string => compact.format(count);
+export const formatCompact = (count: number): string =>
+  (compact ??= new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 })).format(
+    count,
+  );
 
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${formatCount(count)} ${count === 1 ? one : many}`;

@@ -1,7 +1,6 @@
 import { z } from 'zod';
+import { JSON_FORMATS } from '../payload.ts';
 
-/** Formats whose `text` is JSON. */
-const JSON_FORMATS = ['json', 'avro', 'protobuf', 'json-schema', 'msgpack', 'int32', 'int64'] as const;
 const FORMATS = [...JSON_FORMATS, 'text', 'csv', 'xml', 'uuid', 'hex'] as const;
 
 export const FORMAT_CHOICES = ['auto', ...FORMATS] as const;
@@ -38,12 +37,4 @@ export const Payload = z.object({
 });
 export type Payload = z.infer<typeof Payload>;
 
-const jsonFormats = new Set<string>(JSON_FORMATS);
-export const textIsJson = ({ format }: Pick<Payload, 'format'>): boolean => jsonFormats.has(format);
-
-/** A payload's structure as JSON text, or null if it has none. It is cut short if the payload is. */
-export const jsonOf = (payload: Payload): string | null =>
-  textIsJson(payload) ? payload.text : (payload.fields ?? null);
-
-/** What stands in place of a sensitive value. */
-export const MASK = '••••••';
+export { jsonOf, MASK, textIsJson } from '../payload.ts';

@@ -1,5 +1,5 @@
 // The text of CSV and XML, brought in line with their masked fields.
-import { MASK } from '../../../shared/contract/payload.ts';
+import { MASK } from '../../../shared/payload.ts';
 import { eachToken } from '../../../shared/json-text.ts';
 
 function cellsOf(fields: string): string[] {

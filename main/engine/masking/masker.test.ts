@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { MASK, type FormatChoice } from '../../../shared/contract/payload.ts';
+import type { FormatChoice } from '../../../shared/contract/payload.ts';
+import { MASK } from '../../../shared/payload.ts';
 import { lensOf, viewOf } from '../../../tests/support/records.ts';
 import type { SidePlan } from '../formats/decoder.ts';
 import type { SchemaBundle } from '../registry/types.ts';

@@ -1,4 +1,5 @@
-import { jsonOf, MASK, textIsJson, type Payload, type Side } from '../../../shared/contract/payload.ts';
+import type { Payload, Side } from '../../../shared/contract/payload.ts';
+import { jsonOf, MASK, textIsJson } from '../../../shared/payload.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { maskJson } from './mask-json.ts';
 import { maskCsv, xmlOf } from './mask-text.ts';

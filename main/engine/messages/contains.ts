@@ -1,4 +1,5 @@
-import { textIsJson, type Payload } from '../../../shared/contract/payload.ts';
+import type { Payload } from '../../../shared/contract/payload.ts';
+import { textIsJson } from '../../../shared/payload.ts';
 import { compactJson, eachToken, resolveEscapes } from '../../../shared/json-text.ts';
 import type { RecordView } from './view.ts';
 

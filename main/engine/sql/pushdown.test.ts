@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { textIsJson, type Side } from '../../../shared/contract/payload.ts';
+import type { Side } from '../../../shared/contract/payload.ts';
+import { textIsJson } from '../../../shared/payload.ts';
 import { sqlString } from '../../../shared/sql-paths.ts';
 import { viewOf } from '../../../tests/support/records.ts';
 import type { RecordView } from '../messages/view.ts';

@@ -1,4 +1,5 @@
-import { MASK, type Side } from '../../../shared/contract/payload.ts';
+import type { Side } from '../../../shared/contract/payload.ts';
+import { MASK } from '../../../shared/payload.ts';
 import type { Expressions } from './compile-expression.ts';
 import { constantMs, operandsOf } from './compile-test.ts';
 import { hasPaths, isTopicField, type TopicField } from './scope.ts';

@@ -1,4 +1,5 @@
-import { jsonOf, textIsJson, type Payload } from '../../../shared/contract/payload.ts';
+import type { Payload } from '../../../shared/contract/payload.ts';
+import { jsonOf, textIsJson } from '../../../shared/payload.ts';
 import type { SqlColumn } from '../../../shared/sql-words.ts';
 import type { RecordView } from '../messages/view.ts';
 import { isPlainString, Mark, shortNumber, skim } from './skim.ts';
