@@ -13,7 +13,6 @@ files:
   - '!node_modules/better-sqlite3/{deps,src}'
   - '!node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)'
   - '!node_modules/node-addon-api'
-  - '!node_modules/kafkajs/types'
   - '!node_modules/protobufjs/dist'
 # The native modules use Node-API, so their prebuilt binaries run in Electron as they are.
 npmRebuild: false

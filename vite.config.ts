@@ -1,35 +1,13 @@
 import react from '@vitejs/plugin-react';
 import { fileURLToPath } from 'node:url';
-import { defineConfig, type Plugin } from 'vite';
+import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
+import { lazyBuiltins, leanKafkaUtilities, webAssemblyText } from './scripts/setup/vite-plugins.ts';
 
 const fromRoot = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
 /** The package exports only its index, which takes 0.7 s to load; the alias reaches single codecs. */
 export const alias = { '@kafka-codecs': fromRoot('node_modules/@platformatic/kafka/dist') };
-
-/** An imported .wat file is its assembled bytes. */
-export const webAssemblyText: Plugin = {
-  name: 'web-assembly-text',
-  transform: {
-    filter: { id: /\.wat$/ },
-    async handler(source, id) {
-      const { default: loadWabt } = await import('wabt');
-      const parsed = (await loadWabt()).parseWat(id, source, { simd: true });
-      parsed.validate();
-      return `export default Buffer.from('${Buffer.from(parsed.toBinary({}).buffer).toString('base64')}', 'base64');`;
-    },
-  },
-};
-
-/** The codecs use two small functions of a module that would also load Ajv and set it up, in every thread. */
-const leanKafkaUtilities: Plugin = {
-  name: 'lean-kafka-utilities',
-  transform: {
-    filter: { id: /@platformatic\/kafka\/dist\/utils\.js$/ },
-    handler: (source) => source.match(/^export function (groupByProperty|humanize)\b[^]*?^\}/gm)?.join('\n'),
-  },
-};
 
 // `dependencies` lists what cannot be bundled. Everything else is bundled, so it is a dev dependency.
 const external = ['electron', ...Object.keys(manifest.dependencies)];
@@ -39,7 +17,7 @@ const license = { fileName: 'LICENSES.md' };
 
 export default defineConfig({
   root: fromRoot('renderer'),
-  plugins: [react(), webAssemblyText, leanKafkaUtilities],
+  plugins: [react(), webAssemblyText, leanKafkaUtilities, lazyBuiltins],
   resolve: { alias },
   builder: {},
   environments: {

@@ -1,5 +1,6 @@
 import { defineConfig } from 'vitest/config';
-import { alias, webAssemblyText } from './vite.config.ts';
+import { webAssemblyText } from './scripts/setup/vite-plugins.ts';
+import { alias } from './vite.config.ts';
 
 const shared = { server: { deps: { inline: [/@platformatic\/kafka/] } } };
 

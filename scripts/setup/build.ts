@@ -15,6 +15,7 @@ const COMMON_SOURCES = [
   'shared',
   'resources',
   'vite.config.ts',
+  'scripts/setup/vite-plugins.ts',
   'tsconfig.base.json',
   'package.json',
   'package-lock.json',
