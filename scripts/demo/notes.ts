@@ -3,6 +3,9 @@ import type { TextField } from '../../shared/fields.ts';
 
 export type Note = Partial<Record<TextField, string>> & { tags?: string[] };
 
+const personal = (topic: string, ...paths: string[]): Record<string, Note> =>
+  Object.fromEntries(paths.map((path) => [`${topic}#value.${path}`, { tags: ['PII'] }]));
+
 /** By author, then by entity. */
 export const NOTES: Record<string, Record<string, Note>> = {
   priya: {
@@ -29,6 +32,8 @@ export const NOTES: Record<string, Record<string, Note>> = {
     },
     'customers.consents': { owner: 'identity', sensitivity: 'confidential', tags: ['GDPR'] },
     'customers.logins': { owner: 'identity', tags: ['PII'] },
+    ...personal('orders.created', 'customer.email', 'customer.phone', 'card.number'),
+    ...personal('customers.profiles', 'email', 'phone', 'dateOfBirth'),
     'legacy.orders-v1': { description: 'Replaced by orders.created.', tags: ['deprecated'] },
     'group:checkout-service': { owner: 'checkout', tags: ['tier-1'] },
   },
@@ -45,9 +50,10 @@ export const NOTES: Record<string, Record<string, Note>> = {
     'payments.refunded': { owner: 'payments', service: 'payments-processor', tags: ['PCI'] },
     'payments.dlq': {
       owner: 'payments',
-      description: 'Orders that could not be charged.',
+      description: 'Orders that could not be charged, and refunds that the ledger refused.',
       tags: ['dead-letters'],
     },
+    ...personal('payments.authorized', 'card.number'),
     'fraud.scores': { owner: 'risk', service: 'fraud-detector', sensitivity: 'internal' },
     'fraud.alerts': { owner: 'risk', service: 'fraud-detector', sensitivity: 'confidential' },
     'group:payments-processor': {

@@ -24,6 +24,8 @@ export function record(dataDir: string): string {
   try {
     db.exec(`UPDATE connections SET name = 'recorded-shop', recording = 1,
       settings = json_set(settings, '$.security', json('{}'), '$.bootstrap', json('["recording.invalid:9092"]'))`);
+    // They name files of this machine, and a recording has nothing to decode.
+    db.exec('DELETE FROM decodings');
     const tables = db
       .prepare(
         "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY name",

@@ -1,7 +1,9 @@
 // The demo's data folder: a connection to the sandbox, and a few notes so that the catalog is not bare.
 import type { Cluster } from '../../shared/contract/clusters.ts';
+import type { Decoding } from '../../shared/contract/decoding.ts';
 import { tagField } from '../../shared/fields.ts';
 import type { Sandbox } from '../sandbox/index.ts';
+import { AVRO_FILE, PROTO_FILE, SETTLEMENT_COLUMNS } from '../sandbox/shop/encodings.ts';
 import { SetupError } from '../setup/error.ts';
 import { withEngine, type Call } from './engine.ts';
 import { NOTES, type Note } from './notes.ts';
@@ -34,7 +36,7 @@ async function writeNotes(call: Call, cluster: string, notes: Record<string, Not
     (await call('catalog.search', { cluster, query: '' })).map(({ kind, name }) => `${kind}:${name}`),
   );
   for (const [entity, { tags = [], ...fields }] of Object.entries(notes)) {
-    if (!visible.has(entity.includes(':') ? entity : `topic:${entity}`)) continue;
+    if (!visible.has(entity.includes(':') ? entity : `topic:${entity.split('#')[0]}`)) continue;
     if ((await call('metadata.history', { cluster, entity })).length > 0) continue;
     const changes = [
       ...Object.entries(fields).map(([field, value]) => ({ field, value })),
@@ -44,12 +46,38 @@ async function writeNotes(call: Call, cluster: string, notes: Record<string, Not
   }
 }
 
+/** What detection cannot know. */
+const DECODINGS: Record<string, Partial<Decoding>> = {
+  'billing.settlements': { key: { format: 'int64' }, value: { format: 'csv', columns: SETTLEMENT_COLUMNS } },
+  'warehouse.scans': { key: { format: 'uuid' }, value: { format: 'msgpack' } },
+  'shipping.parcel-positions': { value: { schemaFile: PROTO_FILE, message: 'shop.shipping.ParcelPosition' } },
+  'analytics.loyalty-points': { value: { schemaFile: AVRO_FILE } },
+};
+
+/** A topic that has any decoding saved is left alone. */
+async function saveDecodings(call: Call, cluster: string): Promise<void> {
+  for (const [topic, decoding] of Object.entries(DECODINGS)) {
+    const { key, value } = await call('decoding.get', { cluster, topic });
+    if (Object.keys({ ...key, ...value }).length === 0)
+      await call('decoding.set', { cluster, topic, ...decoding });
+  }
+}
+
+/** A field is in the catalog once its topic has been sampled. */
+async function sampleTaggedTopics(call: Call, cluster: string): Promise<void> {
+  const entities = Object.values(NOTES).flatMap(Object.keys);
+  for (const topic of new Set(entities.flatMap((entity) => /^(.+)#/.exec(entity)?.[1] ?? [])))
+    await call('fields.sample', { cluster, topic });
+}
+
 export async function prepareWorkspace(dataDir: string, sandbox: Sandbox): Promise<void> {
   const { cluster, hasReadEdits } = await withEngine({ dataDir }, async (call) => {
     const { name } = await connect(call, sandbox);
     const [status] = await call('sync.run', { cluster: name });
     if (status?.problem)
       throw new SetupError(status.problem.message, `To start the demo's data afresh, delete ${dataDir}`);
+    await saveDecodings(call, name);
+    await sampleTaggedTopics(call, name);
     const [workspace] = await call('governance.status', { cluster: name });
     return { cluster: name, hasReadEdits: workspace?.readProblem === null };
   });
