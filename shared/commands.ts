@@ -16,6 +16,7 @@ export const COMMANDS = define([
   { id: 'theme-light', title: 'Theme: light', menu: 'view' },
   { id: 'theme-dark', title: 'Theme: dark', menu: 'view' },
   { id: 'search', title: 'Search…', menu: 'go', shortcut: 'Mod+K' },
+  { id: 'search-records', title: 'Search records', menu: 'go', shortcut: 'Mod+F' },
   { id: 'back', title: 'Back', menu: 'go', shortcut: 'Mod+[' },
   { id: 'forward', title: 'Forward', menu: 'go', shortcut: 'Mod+]' },
   { id: 'topics', title: 'Go to topics', menu: 'go', shortcut: 'Mod+1' },

@@ -12,7 +12,7 @@ function namePartitions(list: { partition: number }[]): string {
 }
 
 /** Why the rows may not be all there is. */
-export function Conditions({ state, onShowAborted }: { state: TailState; onShowAborted: () => void }) {
+export function Conditions({ state, onShowAborted }: { state: TailState; onShowAborted?: () => void }) {
   const { status, gaps, gapCount } = state;
   const { unavailable = [], heldBack = [] } = status ?? {};
   const cause = unavailable[0]?.problem;
@@ -29,9 +29,11 @@ export function Conditions({ state, onShowAborted }: { state: TailState; onShowA
           banner
           title={`An open transaction holds back ${namePartitions(heldBack)}.`}
           action={
-            <Button small onClick={onShowAborted}>
-              Read past it
-            </Button>
+            onShowAborted && (
+              <Button small onClick={onShowAborted}>
+                Read past it
+              </Button>
+            )
           }
         >
           Until it ends, read-committed consumers do not see the last{' '}

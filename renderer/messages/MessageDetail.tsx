@@ -1,136 +1,129 @@
-import { X } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { History, PencilLine, Send, Undo2, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
 import type { Message } from '../../shared/contract/messages.ts';
-import type { Payload } from '../../shared/contract/payload.ts';
+import { textIsJson, type Payload, type Side } from '../../shared/contract/payload.ts';
+import { deadLetterOf } from '../../shared/dead-letters.ts';
 import { formatBytes, formatCount } from '../../shared/format.ts';
-import type { Reply } from '../../shared/problem.ts';
-import { api } from '../api/client.ts';
-import { Button, CopyButton, IconButton } from '../ui/Button.tsx';
+import { ResendDialog } from '../act/ResendDialog.tsx';
+import { FORMAT_LABELS } from '../decoding/labels.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
 import { Segmented } from '../ui/inputs.tsx';
 import { Properties, Property } from '../ui/layout.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
-import { bytesOf, hexOf, textOf } from './lines.ts';
-import { PayloadView, type View } from './PayloadView.tsx';
+import { DeadLetterCard } from './DeadLetterCard.tsx';
+import './detail.css';
+import { useFieldMenu, type FieldHost, type Target } from './field-menu.tsx';
+import { isHidden, treeOf } from './fields.ts';
+import { HeaderList } from './HeaderList.tsx';
+import { isContainer } from './json-tree.ts';
+import { KeyHistory } from './KeyHistory.tsx';
+import { visible } from './lines.ts';
+import { positionsOf } from './order.ts';
+import { PayloadPane, type PaneView } from './PayloadPane.tsx';
+import { DETAIL_PREVIEW_BYTES, hasWholeHeaders, useRecord } from './use-record.ts';
+import { useSplitter } from './use-splitter.tsx';
 import { Inline, Timestamp, TransactionBadge } from './values.tsx';
 
-const DETAIL_PREVIEW_BYTES = 256 * 1024;
-/** Records that the arrow keys only pass over are not fetched. */
-const SETTLE_MS = 120;
-const HEADER_CHARS = 2000;
-const VIEW_LABELS = { json: 'JSON', text: 'Text', hex: 'Hex' };
-const SIDES = [
-  { value: 'value', label: 'Value' },
-  { value: 'key', label: 'Key' },
-] as const;
-
-export type Side = 'value' | 'key';
-
-/** A forced format may have lost bytes, and says so in its note. */
-const isExact = ({ key, value, headers, headerCount }: Message) =>
-  headers.length === headerCount &&
-  [key, value, ...headers.flatMap((each) => [each.key, each.value])].every(
-    (each) => !each.truncated && !each.note,
-  );
-
-/** The row itself if it holds the whole record, and otherwise more of it from the broker. */
-function useRecord(cluster: string, topic: string, row: Message) {
-  const [wanted, setWanted] = useState({ whole: false });
-  const [loaded, setLoaded] = useState<{ wanted: object; reply: Reply<Message> } | null>(null);
-  const { partition, offset } = row;
-  const exact = isExact(row);
-  useEffect(() => {
-    if (exact) return;
-    let current = true;
-    const previewBytes = wanted.whole ? undefined : DETAIL_PREVIEW_BYTES;
-    const timer = setTimeout(async () => {
-      const reply = await api.call('messages.get', { cluster, topic, partition, offset, previewBytes });
-      if (current) setLoaded({ wanted, reply });
-    }, SETTLE_MS);
-    return () => {
-      current = false;
-      clearTimeout(timer);
-    };
-  }, [cluster, topic, partition, offset, exact, wanted]);
-  return {
-    record: loaded?.reply.ok ? loaded.reply.value : row,
-    problem: loaded?.reply.ok === false ? loaded.reply.problem : null,
-    loading: !exact && loaded?.wanted !== wanted,
-    whole: wanted.whole,
-    loadWhole: () => setWanted({ whole: true }),
-  };
-}
-
-function Headers({ record: { headers, headerCount } }: { record: Message }) {
-  if (headerCount === 0) return null;
+function Schema({ schema: { id, guid, file, name } }: { schema: NonNullable<Payload['schema']> }) {
+  const from = file?.split(/[/\\]/).at(-1) ?? ((id ?? guid) === undefined ? '' : `id ${id ?? guid}`);
   return (
-    <section aria-label="Headers" className="message-headers">
-      <h3>Headers</h3>
-      <dl>
-        {headers.map(({ key, value }, index) => (
-          <div key={index}>
-            <dt>
-              <Inline payload={key} absent="" maxChars={HEADER_CHARS} />
-            </dt>
-            <dd>
-              <span className="grow">
-                <Inline payload={value} absent="null" maxChars={HEADER_CHARS} />
-              </span>
-              {value.bytes > 0 && !value.truncated && (
-                <CopyButton text={value.text} label="Copy this header" />
-              )}
-            </dd>
-          </div>
-        ))}
-      </dl>
-      {headers.length < headerCount && (
-        <p className="muted">and {formatCount(headerCount - headers.length)} more</p>
-      )}
-    </section>
+    <span className="truncate" title={visible([name, file ?? from].filter(Boolean).join(', '))}>
+      {name && visible(name)}
+      <span className="muted">
+        {name && from && ' · '}
+        {visible(from)}
+      </span>
+    </span>
   );
 }
 
-function describeNothing(side: Side, { format }: Payload): string {
-  if (format !== 'absent') return `The ${side} is empty: it is there, and has no bytes.`;
-  return side === 'key'
-    ? 'This record has no key.'
-    : 'A tombstone: the value is null. Compaction takes it as a delete.';
+function Decoder({ payload: { format, guessed, bytes } }: { payload: Payload }) {
+  if (format === 'absent') return null;
+  return (
+    <span className="row decoder grow">
+      <Badge
+        tone={guessed ? 'warning' : 'neutral'}
+        title={
+          guessed
+            ? 'The bytes fit this format, but nothing says that it is the one meant.'
+            : 'The decoder that was used'
+        }
+      >
+        {format === 'hex' ? 'Binary' : FORMAT_LABELS[format]}
+        {guessed && ', guessed'}
+      </Badge>
+      <span className="muted figure">{formatBytes(bytes)}</span>
+    </span>
+  );
 }
 
-interface MessageDetailProps {
-  cluster: string;
-  topic: string;
+function keyTarget(key: Payload): Target {
+  const about = { field: { side: 'key' as const, steps: [] }, masked: isHidden(key) };
+  if (key.truncated || isHidden(key)) return { ...about, text: null, literal: null };
+  const tree = textIsJson(key) ? treeOf(key) : null;
+  if (!tree)
+    return { ...about, text: () => key.text, literal: key.masked?.length ? null : JSON.stringify(key.text) };
+  return { ...about, text: () => tree.text(tree.root), literal: isContainer(tree.root) ? null : key.text };
+}
+
+/** How the user is looking at records. It stays as they step from one to the next. */
+interface Look {
+  part: Side | 'headers';
+  views: Partial<Record<Side, PaneView>>;
+  find: string;
+}
+
+interface MessageDetailProps extends FieldHost {
   row: Message;
-  side: Side;
-  onSide: (side: Side) => void;
+  /** Shown among its facts, where the page is about several topics. */
+  topicLink?: ReactNode;
   onClose: () => void;
 }
 
-export function MessageDetail({ cluster, topic, row, side, onSide, onClose }: MessageDetailProps) {
-  const { record, problem, loading, whole, loadWhole } = useRecord(cluster, topic, row);
-  const [chosen, setChosen] = useState<Partial<Record<Side, View>>>({});
-  const payload = record[side];
-  const { format, note } = row[side];
-  const view = chosen[side] ?? (format === 'json' || format === 'hex' ? format : 'text');
-  const views: View[] = [format, payload.format].includes('json') ? ['json', 'text', 'hex'] : ['text', 'hex'];
-  const copied = () =>
-    view !== 'hex' ? textOf(payload) : payload.format === 'hex' ? payload.text : hexOf(bytesOf(payload));
-  const hasMore =
-    payload.truncated ||
-    record.headers.length < record.headerCount ||
-    record.headers.some((each) => each.value.truncated);
+function RecordDetail(props: MessageDetailProps & { look: Look; onLook: (look: Look) => void }) {
+  const { source, row, look, onLook, onClose } = props;
+  const [previewBytes, setPreviewBytes] = useState<number | undefined>(DETAIL_PREVIEW_BYTES);
+  const { record, problem, loading, retry } = useRecord(source, row, previewBytes);
+  const menu = useFieldMenu(props, record);
+  const [dialog, setDialog] = useState<'history' | 'resend' | 'edit' | 'redrive'>();
+  const closeDialog = () => setDialog(undefined);
+  const letter = deadLetterOf(record.headers);
+  const { part } = look;
+  const payload = part === 'headers' ? null : record[part];
+  const whole = previewBytes === undefined;
+  const cut = payload ? payload.truncated : !hasWholeHeaders(record);
+  const hasKey = row.key.format !== 'absent';
+  function loadAll(): void {
+    setPreviewBytes(undefined);
+    retry();
+  }
 
   return (
-    <aside className="message-detail" aria-label="Record">
+    <>
       <header className="row">
-        <h2 className="figure">
+        <h2 className="figure truncate">
           Partition {row.partition}, offset {row.offset}
         </h2>
         <TransactionBadge message={row} />
         <span className="grow" />
-        <IconButton small icon={X} label="Close the record" onClick={onClose} />
+        <span className="row tight">
+          {hasKey && (
+            <IconButton
+              small
+              icon={History}
+              label="History of this key"
+              onClick={() => setDialog('history')}
+            />
+          )}
+          <IconButton small icon={Send} label="Resend…" onClick={() => setDialog('resend')} />
+          <IconButton small icon={PencilLine} label="Edit and resend…" onClick={() => setDialog('edit')} />
+          <IconButton small icon={X} label="Close the record" onClick={onClose} />
+        </span>
       </header>
       <div className="message-facts" tabIndex={0}>
         <Properties>
+          {props.topicLink && <Property label="Topic">{props.topicLink}</Property>}
           <Property label="Time">
             <Timestamp message={row} />
             {row.timestampType && (
@@ -140,10 +133,26 @@ export function MessageDetail({ cluster, topic, row, side, onSide, onClose }: Me
             )}
           </Property>
           <Property label="Key">
-            <span className="truncate">
+            <button
+              type="button"
+              className="field-value truncate"
+              aria-haspopup="menu"
+              disabled={!hasKey}
+              onClick={(event) => menu.onClick(event, keyTarget(record.key))}
+            >
               <Inline payload={row.key} absent="no key" maxChars={120} />
-            </span>
+            </button>
           </Property>
+          {record.key.schema && (
+            <Property label="Key schema">
+              <Schema schema={record.key.schema} />
+            </Property>
+          )}
+          {record.value.schema && (
+            <Property label="Schema">
+              <Schema schema={record.value.schema} />
+            </Property>
+          )}
           {row.producerId !== null && (
             <Property label="Producer id">
               <span className="figure">{row.producerId}</span>
@@ -151,56 +160,99 @@ export function MessageDetail({ cluster, topic, row, side, onSide, onClose }: Me
             </Property>
           )}
         </Properties>
-        <Headers record={record} />
-      </div>
-      <div className="row message-viewbar">
-        <Segmented label="Part of the record" value={side} onChange={onSide} options={SIDES} />
-        {payload.bytes > 0 && (
-          <>
-            <span className="muted figure grow">{formatBytes(payload.bytes)}</span>
-            <Segmented
-              label="View as"
-              value={view}
-              onChange={(next) => setChosen({ ...chosen, [side]: next })}
-              options={views.map((value) => ({ value, label: VIEW_LABELS[value] }))}
-            />
-            <CopyButton
-              text={copied}
-              label={payload.truncated ? 'Copy the part shown' : `Copy the ${side}`}
-            />
-          </>
+        {letter && (
+          <DeadLetterCard
+            cluster={source.cluster}
+            letter={letter}
+            action={
+              <Button small icon={Undo2} onClick={() => setDialog('redrive')}>
+                Redrive…
+              </Button>
+            }
+          />
         )}
       </div>
-      {note && <Notice banner title={note} />}
+      <div className="row message-viewbar">
+        <Segmented
+          label="Part of the record"
+          value={part}
+          onChange={(next) => onLook({ ...look, part: next })}
+          options={[
+            { value: 'value', label: 'Value' },
+            { value: 'key', label: 'Key' },
+            {
+              value: 'headers',
+              label: row.headerCount > 0 ? `Headers ${formatCount(row.headerCount)}` : 'Headers',
+            },
+          ]}
+        />
+        {payload && <Decoder payload={payload} />}
+      </div>
+      {payload?.error && (
+        <Notice banner tone="warning" title={`The ${part} could not be decoded.`}>
+          {visible(payload.error)}
+        </Notice>
+      )}
+      {payload?.note && <Notice banner title={visible(payload.note)} />}
       {problem && <ProblemNotice banner problem={problem} />}
-      {hasMore && (whole || !loading) && (
+      {cut && (whole || !loading) && (
         <Notice
           banner
           title={
-            payload.truncated
-              ? `This is the start of ${formatBytes(payload.bytes)}.`
-              : 'Some headers are cut short.'
+            payload ? `This is the start of ${formatBytes(payload.bytes)}.` : 'Some headers are cut short.'
           }
           action={
             (!whole || loading || problem) && (
-              <Button small busy={loading} onClick={loadWhole}>
+              <Button small busy={loading} onClick={loadAll}>
                 Load all
               </Button>
             )
           }
         />
       )}
-      {payload.bytes > 0 ? (
-        <PayloadView
-          key={side + view}
-          payload={payload}
-          view={view}
-          label={`The ${side}`}
-          searched={side === 'value' && view !== 'hex'}
-        />
+      {part === 'headers' ? (
+        <HeaderList record={record} menu={menu} />
       ) : (
-        <p className="payload-view muted">{describeNothing(side, payload)}</p>
+        <PayloadPane
+          key={part}
+          {...{ source, previewBytes, menu }}
+          position={row}
+          side={part}
+          payload={record[part]}
+          chosen={look.views[part]}
+          onChoose={(view) => onLook({ ...look, views: { ...look.views, [part]: view } })}
+          find={look.find}
+          onFind={(find) => onLook({ ...look, find })}
+        />
       )}
+      {menu.menu}
+      {dialog === 'history' && <KeyHistory source={source} record={row} onClose={closeDialog} />}
+      {dialog && dialog !== 'history' && (
+        <ResendDialog
+          cluster={source.cluster}
+          topic={source.topic}
+          positions={positionsOf([row])}
+          mode={dialog}
+          onClose={closeDialog}
+        />
+      )}
+    </>
+  );
+}
+
+export function MessageDetail(props: MessageDetailProps) {
+  const [look, setLook] = useState<Look>({ part: 'value', views: {}, find: '' });
+  const { width, handle } = useSplitter();
+  const { source, row } = props;
+  return (
+    <aside className="message-detail" aria-label="Record" style={{ width }}>
+      <RecordDetail
+        key={`${source.topic} ${row.partition} ${row.offset}`}
+        {...props}
+        look={look}
+        onLook={setLook}
+      />
+      {handle}
     </aside>
   );
 }

@@ -1,23 +1,19 @@
-import { memo, useLayoutEffect, useRef } from 'react';
+import { X } from 'lucide-react';
+import { useLayoutEffect, useRef } from 'react';
 import type { Message } from '../../shared/contract/messages.ts';
 import { formatBytes } from '../../shared/format.ts';
 import { ROW_HEIGHT_PX, Table, type Column } from '../ui/Table.tsx';
-import { Inline, localDate, Timestamp, TransactionBadge } from './values.tsx';
+import { pathOf, readField, type Field } from './fields.ts';
+import { visible } from './lines.ts';
+import type { Columns } from './use-columns.ts';
+import type { Ticks } from './use-ticks.tsx';
+import { CellValue, KeyCell, localDate, Timestamp, ValueCell } from './values.tsx';
 
 export const sameRecord = (a: Message, b: Message | null) =>
   a.partition === b?.partition && a.offset === b.offset;
 
-const Value = memo(({ message }: { message: Message }) => (
-  <span className="row message-value">
-    <TransactionBadge message={message} />
-    <span className="truncate">
-      <Inline payload={message.value} absent="tombstone" maxChars={220} />
-    </span>
-  </span>
-));
-
 /** The day that all the rows are from, if there is one. It heads the column, which leaves room for the value. */
-function commonDay(rows: Message[]): string | null {
+export function commonDay(rows: Message[]): string | null {
   const first = new Date(rows[0]?.timestamp ?? NaN);
   const fromMs = first.setHours(0, 0, 0, 0);
   const toMs = new Date(fromMs).setHours(24);
@@ -25,7 +21,35 @@ function commonDay(rows: Message[]): string | null {
   return rows.every((row) => row.timestamp !== null && inDay(row)) ? localDate(first) : null;
 }
 
-function columnsFor(rows: Message[], narrow: boolean): Column<Message>[] {
+const MEASURED_ROWS = 100;
+
+function fieldColumn(field: Field, rows: Message[], onRemove: () => void): Column<Message> {
+  const path = visible(pathOf(field));
+  const name = path.replace(/^value\./, '');
+  const cells = rows.slice(-MEASURED_ROWS).map((row) => readField(row, field));
+  const values = cells.filter((cell) => 'text' in cell);
+  const chars = Math.max(7, ...values.map(({ text }) => text.length));
+  const numeric =
+    values.some(({ kind }) => kind === 'number') &&
+    values.every(({ kind }) => kind === 'number' || kind === 'literal');
+  return {
+    id: path,
+    hint: path,
+    header: (
+      <span className="row tight field-header">
+        <span className="truncate">{name}</span>
+        <button type="button" aria-label={`Remove the column ${name}`} onClick={onRemove}>
+          <X />
+        </button>
+      </span>
+    ),
+    width: `${Math.ceil(20 + Math.min(Math.max(chars, name.length + 2), 34) * 7.3)}px`,
+    numeric,
+    cell: (row) => <CellValue cell={readField(row, field)} />,
+  };
+}
+
+function columnsFor(rows: Message[], narrow: boolean, { fields, toggle }: Columns): Column<Message>[] {
   const digits = rows.reduce((most, { offset }) => Math.max(most, offset.length), 5);
   const keyChars = rows.reduce(
     (most, { key }) => Math.max(most, key.text.length * (key.format === 'hex' ? 2 : 1)),
@@ -37,6 +61,7 @@ function columnsFor(rows: Message[], narrow: boolean): Column<Message>[] {
     header: 'Size',
     hint: 'The value, uncompressed',
     width: '76px',
+    optional: true,
     numeric: true,
     cell: ({ value }) =>
       value.format !== 'absent' && <span className="muted">{formatBytes(value.bytes)}</span>,
@@ -54,6 +79,8 @@ function columnsFor(rows: Message[], narrow: boolean): Column<Message>[] {
       header: 'Partition',
       width: '68px',
       numeric: true,
+      // The open record names its own.
+      optional: narrow,
       cell: ({ partition }) => partition,
     },
     {
@@ -61,19 +88,22 @@ function columnsFor(rows: Message[], narrow: boolean): Column<Message>[] {
       header: 'Offset',
       width: `${20 + digits * 9}px`,
       numeric: true,
+      optional: narrow,
       cell: ({ offset }) => offset,
     },
     {
       id: 'key',
       header: 'Key',
-      width: `${Math.ceil(20 + Math.min(keyChars, narrow ? 18 : 36) * 7.3)}px`,
-      cell: ({ key }) => <Inline payload={key} absent="no key" maxChars={60} />,
+      width: `${Math.ceil(20 + Math.min(keyChars, narrow ? 20 : 36) * 7.3)}px`,
+      cell: (message) => <KeyCell message={message} />,
     },
+    ...fields.map((field) => fieldColumn(field, rows, () => toggle(field))),
     {
       id: 'value',
       header: 'Value',
       width: 'minmax(110px, 1fr)',
-      cell: (message) => <Value message={message} />,
+      cell: (message) => <ValueCell message={message} />,
+      optional: fields.length > 0,
     },
     ...(narrow ? [] : [size]),
   ];
@@ -86,6 +116,8 @@ interface MessageTableProps {
   dropped: number;
   newestFirst: boolean;
   selected: Message | null;
+  columns: Columns;
+  ticks: Ticks;
   onSelect: (message: Message) => void;
   onLeaveTop: () => void;
   onNearEnd: () => void;
@@ -111,12 +143,13 @@ export function MessageTable(props: MessageTableProps) {
     <div ref={frame} className="message-table">
       <Table
         label="Messages"
-        columns={columnsFor(rows, selected !== null)}
+        columns={[props.ticks.column, ...columnsFor(rows, selected !== null, props.columns)]}
         rowCount={rows.length}
         rowAt={(index) => rows[newestFirst ? rows.length - 1 - index : index]}
         isSelected={(row) => sameRecord(row, selected)}
         onOpen={onSelect}
         onMove={onSelect}
+        onToggle={(row) => props.ticks.toggle(row)}
         onScroll={onScroll}
       />
     </div>

@@ -1,21 +1,27 @@
-import { CircleStop, Clapperboard, Inbox, Radio, SearchX } from 'lucide-react';
 import { useCallback, useEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react';
-import { useStore } from 'zustand';
+import type { ExportSourceInput } from '../../shared/contract/export.ts';
 import type { Message } from '../../shared/contract/messages.ts';
-import { plural } from '../../shared/format.ts';
-import { api } from '../api/client.ts';
-import { Button } from '../ui/Button.tsx';
-import { EmptyState, Loading, ProblemState } from '../ui/EmptyState.tsx';
+import { ExportButton } from '../act/ExportButton.tsx';
+import { ProduceButton } from '../act/ProduceButton.tsx';
+import { DecodingButton } from '../decoding/DecodingButton.tsx';
+import { MaskNotice } from '../masking/MaskNotice.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
+import { ColumnPicker } from './ColumnPicker.tsx';
 import { Conditions } from './Conditions.tsx';
-import { MessageDetail, type Side } from './MessageDetail.tsx';
+import { both, pathOf } from './fields.ts';
+import { MessageDetail } from './MessageDetail.tsx';
 import './messages.css';
 import { MessagesToolbar } from './MessagesToolbar.tsx';
 import { MessageTable, sameRecord } from './MessageTable.tsx';
-import { DEFAULT_SETTINGS, toQuery, type Settings } from './settings.ts';
+import { NoRows } from './NoRows.tsx';
+import { positionsOf } from './order.ts';
+import { SelectionBar } from './SelectionBar.tsx';
+import { DEFAULT_SETTINGS, toQuery, type Change, type Settings } from './settings.ts';
 import { StatusBar } from './StatusBar.tsx';
-import { createTail, type TailState } from './tail.ts';
+import { useColumns } from './use-columns.ts';
 import { useHighlight } from './use-highlight.ts';
+import { useTail } from './use-tail.ts';
+import { useTicks } from './use-ticks.tsx';
 
 interface MessagesTabProps {
   cluster: string;
@@ -26,63 +32,6 @@ interface MessagesTabProps {
 
 /** So that a look at another tab or topic does not cost a search. Never on disk: the text may be personal. */
 const lastSettings = new Map<string, Settings>();
-
-type Change = (changes: Partial<Settings>) => void;
-
-function NoRows({ state, settings, change }: { state: TailState; settings: Settings; change: Change }) {
-  const { problem, status, activity } = state;
-  const again = <Button onClick={() => change({})}>Try again</Button>;
-  if (problem?.code === 'recording') {
-    return (
-      <EmptyState icon={Clapperboard} title="A recording holds no messages">
-        {problem.message} {problem.remedy}
-      </EmptyState>
-    );
-  }
-  if (problem) return <ProblemState problem={problem} action={problem.code !== 'bad-input' && again} />;
-  if (activity === 'stopped')
-    return <EmptyState icon={CircleStop} title="Stopped with nothing to show yet" action={again} />;
-  if (status?.phase === 'live' || activity === 'paused') {
-    return (
-      <EmptyState icon={Radio} title={activity === 'paused' ? 'Paused' : 'Waiting for records'}>
-        {settings.contains ? 'New records that match' : 'New records'} appear here while the tail runs.
-      </EmptyState>
-    );
-  }
-  if (status?.phase !== 'done') return <Loading>{settings.contains ? 'Searching…' : 'Reading…'}</Loading>;
-  if (settings.contains && status.scannedRecords > 0) {
-    return (
-      <EmptyState icon={SearchX} title="No match">
-        {plural(status.scannedRecords, 'record')} searched. The search looks in values, and is case-sensitive.
-      </EmptyState>
-    );
-  }
-  const partial = settings.partitions.length > 0 || status.unavailable.length > 0;
-  const [only, ...others] = settings.partitions;
-  const some =
-    only !== undefined && others.length === 0
-      ? `Partition ${only} holds`
-      : 'The partitions that were read hold';
-  const since =
-    settings.mode === 'time'
-      ? ' since then'
-      : settings.mode === 'offset' && settings.offset.trim() && ` from offset ${settings.offset} on`;
-  const what = settings.aborted ? 'no records' : 'no committed records';
-  return (
-    <EmptyState
-      icon={Inbox}
-      title="No records"
-      action={
-        <Button icon={Radio} onClick={() => change({ mode: 'live' })}>
-          Wait for new ones
-        </Button>
-      }
-    >
-      {partial ? some : 'This topic holds'} {what}
-      {since}.
-    </EmptyState>
-  );
-}
 
 function Messages({ cluster, topic, startAt }: MessagesTabProps) {
   const topicKey = JSON.stringify([cluster, topic]);
@@ -100,27 +49,25 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
   );
   const [settings, setSettings] = useState(opening);
   useEffect(() => {
-    if (settings !== opening) lastSettings.set(topicKey, settings);
+    if (settings !== opening) lastSettings.set(topicKey, { ...settings, reveal: false });
   }, [topicKey, settings, opening]);
   /** Undefined until the user opens or closes a record. */
-  const [picked, setPicked] = useState<Message | null>();
-  const [side, setSide] = useState<Side>('value');
+  const [picked, setPicked] = useState<{ record: Message; under: Settings } | null>();
   const [partitionCount, setPartitionCount] = useState(0);
   /** Counts the times that the table went back to its top. */
   const [resets, setResets] = useState(0);
 
-  const tail = useMemo(
-    () => createTail(api, () => toQuery(cluster, topic, settings)),
-    [cluster, topic, settings],
+  const { tail, state } = useTail(
+    useCallback(() => toQuery(cluster, topic, settings), [cluster, topic, settings]),
   );
-  const state = useStore(tail.store);
-  useEffect(() => {
-    tail.start();
-    return tail.stop;
-  }, [tail]);
+  const source = useMemo(
+    () => ({ cluster, topic, reveal: settings.reveal }),
+    [cluster, topic, settings.reveal],
+  );
+  const columns = useColumns(cluster, topic);
 
   const frame = useRef<HTMLDivElement>(null);
-  useHighlight(frame, settings.contains);
+  useHighlight(frame, settings.contains, settings.anywhere ? 'anywhere' : 'value');
 
   const { rows, status, problem } = state;
   if (status && status.partitionCount !== partitionCount) setPartitionCount(status.partitionCount);
@@ -128,8 +75,11 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
     settings === opening && startAt ? rows.find(({ offset }) => offset === startAt.offset) : undefined;
   const linkIsDead = settings === opening && startAt && !linked && state.dropped === 0 && rows.length > 0;
   // The row in the table knows if its transaction has ended since it was picked.
-  const selected =
-    picked === undefined ? (linked ?? null) : (rows.find((row) => sameRecord(row, picked)) ?? picked);
+  // One that was picked in an earlier read may be decoded or masked otherwise, so it is never shown itself.
+  const current =
+    picked &&
+    (rows.find((row) => sameRecord(row, picked.record)) ?? (picked.under === settings && picked.record));
+  const selected = (picked === undefined ? linked : current) || null;
 
   const change = useCallback<Change>((changes) => {
     setSettings((before) => ({ ...before, ...changes }));
@@ -139,9 +89,27 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
   const live = settings.mode === 'live';
 
   // A live table moves under the reader's eyes, so looking closer holds it still.
-  function select(message: Message): void {
-    if (live) tail.pause();
-    setPicked(message);
+  const holdStill = () => live && tail.pause();
+  const ticks = useTicks(rows, holdStill);
+  function select(record: Message): void {
+    holdStill();
+    setPicked({ record, under: settings });
+  }
+
+  /** Reads the same records again, to show them in another way. */
+  function showAgain(changes: Partial<Settings> = {}): void {
+    change(changes);
+    ticks.clear();
+    if (selected) setPicked({ record: selected, under: settings });
+  }
+
+  const paths = columns.fields.length > 0 ? columns.fields.map(pathOf) : undefined;
+  function exported(): ExportSourceInput {
+    // A tail has no end to export up to.
+    if (live || rows.length === 0)
+      return { kind: 'records', ...source, positions: positionsOf(rows), columns: paths };
+    const { previewBytes, early, ...query } = toQuery(cluster, topic, settings);
+    return { kind: 'messages', query, columns: paths };
   }
 
   function resume(): void {
@@ -150,15 +118,19 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== 'Escape' || event.defaultPrevented || !selected) return;
+    if (event.key !== 'Escape' || event.defaultPrevented || (!selected && ticks.records.length === 0)) return;
     event.preventDefault();
-    setPicked(null);
+    if (selected) setPicked(null);
+    else ticks.clear();
     event.currentTarget.querySelector<HTMLElement>('[role=grid]')?.focus();
   }
 
   return (
     <div ref={frame} className="messages" onKeyDown={onKeyDown}>
       <MessagesToolbar
+        source={source}
+        paths={paths}
+        problem={problem}
         settings={settings}
         partitionCount={partitionCount}
         activity={state.activity}
@@ -166,6 +138,18 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
         onPause={tail.pause}
         onResume={resume}
         onStop={tail.stop}
+        tools={
+          <>
+            <ColumnPicker source={source} columns={columns} rows={rows} />
+            <DecodingButton cluster={cluster} topic={topic} onChanged={() => showAgain()} />
+            <span title="Export">
+              <ExportButton source={exported()} disabled={rows.length === 0} />
+            </span>
+            <span title="Produce">
+              <ProduceButton cluster={cluster} topic={topic} />
+            </span>
+          </>
+        }
       />
       {problem && rows.length > 0 && <ProblemNotice banner problem={problem} />}
       {linkIsDead && (
@@ -189,33 +173,42 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
             dropped={state.dropped}
             newestFirst={live || settings.mode === 'last'}
             selected={selected}
+            columns={columns}
+            ticks={ticks}
             onSelect={select}
-            onLeaveTop={() => live && tail.pause()}
+            onLeaveTop={holdStill}
             onNearEnd={() => state.activity === 'waiting' && tail.resume()}
           />
         )}
         {selected && (
           <MessageDetail
-            key={`${selected.partition}/${selected.offset}`}
-            cluster={cluster}
-            topic={topic}
+            source={source}
             row={selected}
-            side={side}
-            onSide={setSide}
+            columns={columns}
+            onFilter={(condition) => change({ where: both(settings.where, condition) })}
+            onMasked={() => showAgain()}
             onClose={() => setPicked(null)}
           />
         )}
       </div>
-      {status && (
-        <StatusBar
+      {ticks.records.length > 0 && <SelectionBar source={source} ticks={ticks} columns={paths} />}
+      <StatusBar
+        cluster={cluster}
+        topic={topic}
+        settings={settings}
+        state={state}
+        onMore={tail.resume}
+        onJump={() => change({})}
+      >
+        <MaskNotice
           cluster={cluster}
           topic={topic}
-          settings={settings}
-          state={state}
-          onMore={tail.resume}
-          onJump={() => change({})}
+          masked={status?.masked ?? []}
+          revealed={settings.reveal}
+          onReveal={() => showAgain({ reveal: true })}
+          onHide={() => showAgain({ reveal: false })}
         />
-      )}
+      </StatusBar>
     </div>
   );
 }

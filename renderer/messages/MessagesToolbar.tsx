@@ -1,18 +1,23 @@
-import { ChevronDown, Pause, Play, RotateCw, SlidersHorizontal, Square } from 'lucide-react';
-import { useEffect, useState } from 'react';
-import type { FormatChoice } from '../../shared/contract/payload.ts';
+import { ChevronDown, Pause, Play, RotateCw, Square, SquareTerminal } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { toProblem } from '../../shared/problem.ts';
+import { navigate } from '../shell/navigation.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { Filter, Input, Segmented, Select, Switch } from '../ui/inputs.tsx';
+import { Input, Segmented, Switch } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 import { Popover } from '../ui/Popover.tsx';
-import type { Settings } from './settings.ts';
+import { showProblem } from '../ui/Toasts.tsx';
+import { SearchText } from './SearchText.tsx';
+import { toSql, type Change, type Settings } from './settings.ts';
 import type { TailState } from './tail.ts';
+import type { Source } from './use-record.ts';
+import { WhereField } from './WhereField.tsx';
 
-const TYPING_MS = 350;
 const STOPPABLE_AFTER_MS = 500;
 
 const MODES = [
   { value: 'last', label: 'Last' },
+  { value: 'all', label: 'All' },
   { value: 'offset', label: 'From offset' },
   { value: 'time', label: 'From time' },
   { value: 'live', label: 'Live' },
@@ -27,15 +32,6 @@ const START_FIELDS = {
     title: 'A local time such as 2026-03-01 09:30, or how long ago: 15m, 2h, 7d',
   },
 };
-
-const FORMATS: { value: FormatChoice; label: string }[] = [
-  { value: 'auto', label: 'Detect per record' },
-  { value: 'json', label: 'JSON' },
-  { value: 'text', label: 'Text' },
-  { value: 'hex', label: 'Hex' },
-];
-
-type Change = (changes: Partial<Settings>) => void;
 
 /** Applied on Enter or on leaving it, since half an offset is another offset. */
 function StartField({
@@ -60,16 +56,6 @@ function StartField({
       onKeyDown={(event) => event.key === 'Enter' && onChange({ [field]: typed })}
     />
   );
-}
-
-function Contains({ value, onChange }: { value: string; onChange: Change }) {
-  const [typed, setTyped] = useState(value);
-  useEffect(() => {
-    if (typed === value) return;
-    const timer = setTimeout(() => onChange({ contains: typed }), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [typed, value, onChange]);
-  return <Filter label="Value contains" placeholder="Value contains…" value={typed} onChange={setTyped} />;
 }
 
 function Partitions({ chosen, count, onChange }: { chosen: number[]; count: number; onChange: Change }) {
@@ -109,44 +95,15 @@ function Partitions({ chosen, count, onChange }: { chosen: number[]; count: numb
   );
 }
 
-function Formats({
-  settings: { keyFormat, valueFormat },
-  onChange,
-}: {
-  settings: Settings;
-  onChange: Change;
-}) {
-  const forced = keyFormat !== 'auto' || valueFormat !== 'auto';
-  const trigger = (
-    <IconButton icon={SlidersHorizontal} label="Formats" variant={forced ? 'primary' : 'ghost'} />
-  );
-  return (
-    <Popover label="Formats" trigger={trigger}>
-      <div className="format-picker">
-        Keys
-        <Select
-          label="Key format"
-          options={FORMATS}
-          value={keyFormat}
-          onChange={(next) => onChange({ keyFormat: next })}
-        />
-        Values
-        <Select
-          label="Value format"
-          options={FORMATS}
-          value={valueFormat}
-          onChange={(next) => onChange({ valueFormat: next })}
-        />
-      </div>
-    </Popover>
-  );
-}
-
 interface ToolbarProps {
+  source: Source;
+  /** Of the table's columns. */
+  paths: string[] | undefined;
+  tools: ReactNode;
+  problem: TailState['problem'];
   settings: Settings;
   partitionCount: number;
   activity: TailState['activity'];
-  /** With no changes, reads again. */
   onChange: Change;
   onPause: () => void;
   onResume: () => void;
@@ -169,26 +126,49 @@ function useMainAction({ settings, activity, onChange, onPause, onResume, onStop
 
 export function MessagesToolbar(props: ToolbarProps) {
   const { settings, onChange } = props;
+  const { cluster, topic } = props.source;
   const { mode } = settings;
   const mainAction = useMainAction(props);
+  function openSql(): void {
+    try {
+      navigate({ page: 'sql', cluster, query: toSql(topic, settings, props.paths) });
+    } catch (error) {
+      showProblem(toProblem(error));
+    }
+  }
   return (
     <Toolbar>
-      <Segmented
-        label="Where to read"
-        options={MODES}
-        value={mode}
-        onChange={(next) => onChange({ mode: next })}
-      />
-      {mode !== 'live' && <StartField key={mode} field={mode} value={settings[mode]} onChange={onChange} />}
-      <Partitions chosen={settings.partitions} count={props.partitionCount} onChange={onChange} />
-      <Contains value={settings.contains} onChange={onChange} />
-      <span className="row messages-actions">
-        <Switch checked={settings.aborted} onChange={(aborted) => onChange({ aborted })}>
-          Show aborted
-        </Switch>
-        <Formats settings={settings} onChange={onChange} />
-        <Button {...mainAction} />
-      </span>
+      <div className="row">
+        <Segmented
+          label="Where to read"
+          options={MODES}
+          value={mode}
+          onChange={(next) => onChange({ mode: next })}
+        />
+        {mode !== 'live' && mode !== 'all' && (
+          <StartField key={mode} field={mode} value={settings[mode]} onChange={onChange} />
+        )}
+        <Partitions chosen={settings.partitions} count={props.partitionCount} onChange={onChange} />
+        <span className="row messages-actions">
+          <Switch checked={settings.aborted} onChange={(aborted) => onChange({ aborted })}>
+            Show aborted
+          </Switch>
+          <Button {...mainAction} />
+        </span>
+      </div>
+      <div className="row">
+        <SearchText settings={settings} onChange={onChange} />
+        <WhereField
+          source={props.source}
+          where={settings.where}
+          problem={props.problem}
+          onChange={onChange}
+        />
+        <span className="row tight messages-tools">
+          <IconButton icon={SquareTerminal} label="Query in SQL" onClick={openSql} />
+          {props.tools}
+        </span>
+      </div>
     </Toolbar>
   );
 }

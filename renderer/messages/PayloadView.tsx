@@ -2,7 +2,9 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useRef, type ReactNode } from 'react';
 import type { Payload } from '../../shared/contract/payload.ts';
 import { formatCount } from '../../shared/format.ts';
-import { bytesOf, hexOf, jsonLines, textLines, textOf, visible } from './lines.ts';
+import { bytesOf, hexOf, textOf } from '../../shared/payload-bytes.ts';
+import { useWidth } from '../ui/use-width.ts';
+import { jsonLines, textLines, visible } from './lines.ts';
 import { Highlighted } from './values.tsx';
 
 export type View = 'json' | 'text' | 'hex';
@@ -11,28 +13,33 @@ const LINE_PX = 19;
 /** Chromium cannot lay out anything much taller. */
 const MAX_LINES = 1_000_000;
 const MAX_INDENT = 16;
-const HEX_LINE_BYTES = 16;
+/** Less than this has no room for 16 bytes on a line. */
+const WIDE_PX = 490;
 
-function HexLine({ bytes, at }: { bytes: Uint8Array; at: number }) {
-  const line = bytes.subarray(at, at + HEX_LINE_BYTES);
+function HexLine({ bytes, at, lineBytes }: { bytes: Uint8Array; at: number; lineBytes: number }) {
+  const line = bytes.subarray(at, at + lineBytes);
   const letters = Array.from(line, (byte) => (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : '·'));
   return (
     <div className="hex-line">
       <span className="muted">
         {at.toString(16).padStart(Math.max(4, bytes.length.toString(16).length), '0')}
       </span>
-      <span>{hexOf(line, ' ').padEnd(HEX_LINE_BYTES * 3 - 1)}</span>
+      <span>{hexOf(line, ' ').padEnd(lineBytes * 3 - 1)}</span>
       <span className="soft">{letters.join('')}</span>
     </div>
   );
 }
 
-function layOut(payload: Payload, view: View): { count: number; line: (index: number) => ReactNode } {
+function layOut(
+  payload: Payload,
+  view: View,
+  lineBytes: number,
+): { count: number; line: (index: number) => ReactNode } {
   if (view === 'hex') {
     const bytes = bytesOf(payload);
     return {
-      count: Math.ceil(bytes.length / HEX_LINE_BYTES),
-      line: (index) => <HexLine bytes={bytes} at={index * HEX_LINE_BYTES} />,
+      count: Math.ceil(bytes.length / lineBytes),
+      line: (index) => <HexLine bytes={bytes} at={index * lineBytes} lineBytes={lineBytes} />,
     };
   }
   const lines = (view === 'json' ? jsonLines : textLines)(textOf(payload));
@@ -52,14 +59,14 @@ interface PayloadViewProps {
   payload: Payload;
   view: View;
   label: string;
-  /** Whether a search's matches are marked in it. */
-  searched: boolean;
 }
 
 /** A key or a value of any size: only the lines in view exist in the page. */
-export function PayloadView({ payload, view, label, searched }: PayloadViewProps) {
-  const { count, line } = useMemo(() => layOut(payload, view), [payload, view]);
+export function PayloadView({ payload, view, label }: PayloadViewProps) {
   const scroller = useRef<HTMLDivElement>(null);
+  const widthPx = useWidth(scroller) ?? WIDE_PX;
+  const lineBytes = view === 'hex' && widthPx < WIDE_PX ? 8 : 16;
+  const { count, line } = useMemo(() => layOut(payload, view, lineBytes), [payload, view, lineBytes]);
   const virtualizer = useVirtualizer({
     count: Math.min(count, MAX_LINES),
     getScrollElement: () => scroller.current,
@@ -71,7 +78,7 @@ export function PayloadView({ payload, view, label, searched }: PayloadViewProps
     <div
       ref={scroller}
       className="payload-view mono"
-      data-searched={searched || undefined}
+      data-view={view}
       role="region"
       aria-label={label}
       tabIndex={0}

@@ -1,10 +1,11 @@
 import { ChevronsUp } from 'lucide-react';
-import { useEffect, useEffectEvent, useState } from 'react';
-import { formatBytes, formatCount, plural } from '../../shared/format.ts';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { formatCount, plural } from '../../shared/format.ts';
 import { api } from '../api/client.ts';
 import { Status } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
-import type { Settings } from './settings.ts';
+import { ScanProgress, Unsearched } from './ScanProgress.tsx';
+import { isSearch, type Settings } from './settings.ts';
 import type { TailState } from './tail.ts';
 
 const POLL_MS = 2000;
@@ -18,6 +19,7 @@ interface StatusBarProps {
   state: TailState;
   onMore: () => void;
   onJump: () => void;
+  children: ReactNode;
 }
 
 /** A reader learns the end only when it fetches, so one that is paused or swamped asks. Null while unknown. */
@@ -60,29 +62,26 @@ function Activity({ state: { activity, status }, lagging }: { state: TailState; 
 export function StatusBar(props: StatusBarProps) {
   const { state, onMore, onJump } = props;
   const { rows, dropped, status, activity } = state;
-  const { contains, mode } = props.settings;
+  const { mode } = props.settings;
+  const searching = isSearch(props.settings);
+  const reading = activity === 'running' && status?.phase === 'reading';
   const behind = useBehind(props);
   const lagging =
     behind !== null && activity !== 'ended' && behind >= (activity === 'paused' ? 1 : NOTABLY_BEHIND);
   return (
     <footer className="messages-status figure" aria-label="Read status">
-      {activity === 'running' && status?.phase === 'reading' && (
-        <progress aria-label="Progress" value={status.fraction} />
-      )}
+      {reading && !searching && <progress aria-label="Progress" value={status.fraction} />}
       <Activity state={state} lagging={lagging} />
       {status && (
         <span>
-          {contains ? plural(rows.length, 'match', 'matches') : plural(rows.length, 'record')},{' '}
+          {searching ? plural(rows.length, 'match', 'matches') : plural(rows.length, 'record')},{' '}
           {mode === 'live' || mode === 'last' ? 'newest' : 'oldest'} first
         </span>
       )}
       {dropped > 0 && <span>{formatCount(dropped)} older dropped from view</span>}
-      {status && contains && (
-        <span>
-          Searched {plural(status.scannedRecords, 'record')}, {formatBytes(status.scannedBytes)}
-        </span>
-      )}
+      {status && searching && <ScanProgress progress={status} running={reading} />}
       <span className="grow" />
+      {status && searching && <Unsearched {...status} />}
       {lagging && (
         <>
           <span title="Offsets between this view and the end of the topic">{formatCount(behind)} behind</span>
@@ -96,6 +95,7 @@ export function StatusBar(props: StatusBarProps) {
           Load more
         </Button>
       )}
+      {props.children}
     </footer>
   );
 }

@@ -1,9 +1,8 @@
-import type { Payload } from '../../shared/contract/payload.ts';
 import { eachToken } from '../../shared/json-text.ts';
 
 /** Makes visible what would otherwise vanish, or reorder the text around it. Tabs stay. */
 export const visible = (text: string): string =>
-  text.replace(/[^\P{Cc}\t]|[\u200b\u202a-\u202e\u2066-\u2069\ufeff]/gu, (char) =>
+  text.replace(/[^\P{Cc}\t]|[\p{Bidi_Control}\u200b\u2028\u2029\u2060\ufeff]/gu, (char) =>
     char === '\n' ? '\\n' : char === '\r' ? '\\r' : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
@@ -57,18 +56,3 @@ export function jsonLines(json: string): Line[] {
   endLine();
   return lines;
 }
-
-export function bytesOf({ format, text }: Payload): Uint8Array {
-  if (format !== 'hex') return new TextEncoder().encode(text);
-  const bytes = new Uint8Array(text.length / 2);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = parseInt(text.slice(at * 2, at * 2 + 2), 16);
-  return bytes;
-}
-
-export const hexOf = (bytes: Uint8Array, separator = ''): string =>
-  Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join(separator);
-
-export const textOf = (payload: Payload): string =>
-  payload.format === 'hex'
-    ? new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytesOf(payload))
-    : payload.text;

@@ -1,11 +1,12 @@
 import type { ReadStart } from '../../shared/contract/messages.ts';
-import type { FormatChoice } from '../../shared/contract/payload.ts';
 import { formatCount } from '../../shared/format.ts';
 import { parseTime } from '../../shared/parse-time.ts';
 import { fail } from '../../shared/problem.ts';
+import { sqlString } from '../../shared/sql-paths.ts';
+import { both } from './fields.ts';
 import { MAX_ROWS, type TailQuery } from './tail.ts';
 
-export type Mode = 'last' | 'live' | 'offset' | 'time';
+export type Mode = 'last' | 'all' | 'live' | 'offset' | 'time';
 
 /** What the toolbar holds, as typed. */
 export interface Settings {
@@ -16,10 +17,16 @@ export interface Settings {
   /** Empty for all. */
   partitions: number[];
   contains: string;
+  anywhere: boolean;
+  where: string;
   aborted: boolean;
-  keyFormat: FormatChoice;
-  valueFormat: FormatChoice;
+  reveal: boolean;
 }
+
+/** With no changes, reads again. */
+export type Change = (changes: Partial<Settings>) => void;
+
+export const isSearch = ({ contains, where }: Settings) => contains !== '' || where.trim() !== '';
 
 export const DEFAULT_SETTINGS: Settings = {
   mode: 'last',
@@ -29,20 +36,23 @@ export const DEFAULT_SETTINGS: Settings = {
   partitions: [],
   contains: '',
   aborted: false,
-  keyFormat: 'auto',
-  valueFormat: 'auto',
+  anywhere: false,
+  where: '',
+  reveal: false,
 };
 
-const ROW_PREVIEW_BYTES = 2048;
+export const ROW_PREVIEW_BYTES = 2048;
 /** A live tail opens with a few records, so that a quiet topic does not look empty. */
 const LIVE_CONTEXT = 50;
 
 /** Numbers are often pasted with their grouping. */
 const digitsOf = (typed: string) => typed.replace(/[\s,_]/g, '');
 
-function startOf({ mode, last, offset, time, contains }: Settings): ReadStart {
+function startOf(settings: Settings): ReadStart {
+  const { mode, last, offset, time } = settings;
+  if (mode === 'all') return { kind: 'earliest' };
   // A search for earlier matches could read the whole topic before the tail went live.
-  if (mode === 'live') return { kind: 'last', count: contains ? 0 : LIVE_CONTEXT };
+  if (mode === 'live') return { kind: 'last', count: isSearch(settings) ? 0 : LIVE_CONTEXT };
   if (mode === 'time') return { kind: 'time', timeMs: parseTime(time, Date.now()) };
   if (mode === 'offset') {
     if (digitsOf(offset) === '') return { kind: 'earliest' };
@@ -64,7 +74,7 @@ function startOf({ mode, last, offset, time, contains }: Settings): ReadStart {
 
 /** Throws a problem if something typed makes no sense. */
 export function toQuery(cluster: string, topic: string, settings: Settings): TailQuery {
-  const { mode, partitions, contains, aborted, keyFormat, valueFormat } = settings;
+  const { mode, partitions, contains, anywhere, where, aborted, reveal } = settings;
   return {
     cluster,
     topic,
@@ -72,10 +82,35 @@ export function toQuery(cluster: string, topic: string, settings: Settings): Tai
     follow: mode === 'live',
     partitions: partitions.length > 0 ? partitions : undefined,
     contains,
-    early: contains !== '',
+    anywhere,
+    where: where.trim() || undefined,
+    early: isSearch(settings),
     aborted,
-    keyFormat,
-    valueFormat,
+    reveal,
     previewBytes: ROW_PREVIEW_BYTES,
   };
+}
+
+/** A query for what the toolbar asks for. Throws like `toQuery`. */
+export function toSql(topic: string, settings: Settings, paths: string[] = ['value']): string {
+  const { mode, partitions, contains, anywhere, where } = settings;
+  const start = startOf(settings);
+  const searched = anywhere ? ['key', 'value', 'headers'] : ['value'];
+  const holds = searched.map((column) => `instr(${column}, ${sqlString(contains)})`).join(' OR ');
+  const conditions = [
+    contains && (anywhere ? `(${holds})` : holds),
+    partitions.length > 0 && `partition IN (${partitions.join(', ')})`,
+    start.kind === 'offset' && `offset >= ${start.offset}`,
+    start.kind === 'time' && `timestamp_ms >= ${start.timeMs}`,
+  ].filter(Boolean);
+  const condition = conditions.length > 0 ? both(where, conditions.join(' AND ')) : where.trim();
+  return [
+    `SELECT timestamp, partition, offset, key, ${paths.join(', ')}`,
+    `FROM "${topic}"`,
+    condition && `WHERE ${condition}`,
+    (mode === 'last' || mode === 'live') && 'ORDER BY timestamp DESC',
+    `LIMIT ${mode === 'last' && start.kind === 'last' ? start.count : 1000}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }

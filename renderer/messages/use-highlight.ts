@@ -1,10 +1,21 @@
 import { useEffect, type RefObject } from 'react';
 
-const NAME = 'message-match';
-const SEARCHED = '.message-value .mono, [data-searched] .payload-line';
+const IN_PAYLOAD = ':is(.payload-view:not([data-view=hex]) .payload-line, .tree-row)';
+const IN_VALUES = `.message-value .mono, [data-side=value] ${IN_PAYLOAD}`;
+
+/** `find` is the search within one record, which ignores case. */
+const SEARCHES = {
+  value: { name: 'message-match', within: IN_VALUES, flags: 'g' },
+  anywhere: {
+    name: 'message-match',
+    within: `.message-value .mono, .message-key .mono, .field-value .mono, ${IN_PAYLOAD}`,
+    flags: 'g',
+  },
+  find: { name: 'found-in-record', within: '.tree-row', flags: 'gi' },
+};
 
 /** Where the text occurs in an element, also across its coloured tokens. */
-function rangesIn(element: Element, text: string): Range[] {
+function rangesIn(element: Element, pattern: RegExp): Range[] {
   const whole = element.textContent;
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   let node = walker.nextNode() as Text;
@@ -14,7 +25,7 @@ function rangesIn(element: Element, text: string): Range[] {
     return [node, at - passed];
   }
   const ranges: Range[] = [];
-  for (let at = whole.indexOf(text); at >= 0; at = whole.indexOf(text, at + text.length)) {
+  for (const { index: at, 0: text } of whole.matchAll(pattern)) {
     const range = new Range();
     range.setStart(...locate(at));
     range.setEnd(...locate(at + text.length));
@@ -24,22 +35,28 @@ function rangesIn(element: Element, text: string): Range[] {
 }
 
 /** Marks the text that was searched for in the values in view. It adds nothing to the page. */
-export function useHighlight(frame: RefObject<HTMLElement | null>, text: string): void {
+export function useHighlight(
+  frame: RefObject<HTMLElement | null>,
+  text: string,
+  search: keyof typeof SEARCHES,
+): void {
   useEffect(() => {
     const root = frame.current;
     if (!root || !text) return;
+    const { name, within, flags } = SEARCHES[search];
+    const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), flags);
     const mark = () => {
       const highlight = new Highlight();
-      for (const element of root.querySelectorAll(SEARCHED))
-        for (const range of rangesIn(element, text)) highlight.add(range);
-      CSS.highlights.set(NAME, highlight);
+      for (const element of root.querySelectorAll(within))
+        for (const range of rangesIn(element, pattern)) highlight.add(range);
+      CSS.highlights.set(name, highlight);
     };
     const observer = new MutationObserver(mark);
     observer.observe(root, { childList: true, characterData: true, subtree: true });
     mark();
     return () => {
       observer.disconnect();
-      CSS.highlights.delete(NAME);
+      CSS.highlights.delete(name);
     };
-  }, [frame, text]);
+  }, [frame, text, search]);
 }

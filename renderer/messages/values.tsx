@@ -1,8 +1,11 @@
-import type { ReactNode } from 'react';
+import { EyeOff } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
 import type { Message } from '../../shared/contract/messages.ts';
-import type { Payload } from '../../shared/contract/payload.ts';
+import { MASK, textIsJson, type Payload } from '../../shared/contract/payload.ts';
 import { compactJson, eachToken } from '../../shared/json-text.ts';
 import { Badge } from '../ui/Badge.tsx';
+import { None } from '../ui/values.tsx';
+import { isHidden, type Cell } from './fields.ts';
 import { visible } from './lines.ts';
 
 /** JSON, or a piece of it, as coloured text nodes. */
@@ -13,7 +16,10 @@ export function Highlighted({ json }: { json: string }) {
     if (kind === 'punctuation') return;
     parts.push(
       json.slice(shown, start),
-      <span key={start} data-token={json[end] === ':' ? 'name' : kind}>
+      <span
+        key={start}
+        data-token={json[end] === ':' ? 'name' : json.startsWith(`"${MASK}"`, start) ? 'masked' : kind}
+      >
         {visible(json.slice(start, end))}
       </span>,
     );
@@ -29,6 +35,42 @@ export function Highlighted({ json }: { json: string }) {
 
 const Word = ({ children }: { children: string }) => <span className="payload-word">{children}</span>;
 
+const Masked = () => (
+  <span className="masked" title="A sensitive value. Reveal is with the list of masked fields.">
+    <EyeOff />
+    masked
+  </span>
+);
+
+/** A field's value. With `quoted`, a string can be told from a number by more than its colour. */
+export function CellValue({ cell, quoted }: { cell: Cell; quoted?: boolean }) {
+  if (cell.kind === 'masked') return <Masked />;
+  if (cell.kind === 'unknown')
+    return (
+      <span
+        className="payload-word"
+        title="It lies beyond the part that is loaded, or the record could not be decoded."
+      >
+        unknown
+      </span>
+    );
+  if (!('text' in cell)) return <None />;
+  const { kind, text, cut } = cell;
+  const quote = kind === 'string' && (quoted || text === '') ? '"' : '';
+  return (
+    <span className="mono">
+      {kind === 'object' || kind === 'array' ? (
+        <Highlighted json={text} />
+      ) : (
+        <span data-token={kind === 'string' && !quoted ? undefined : kind}>
+          {quote + visible(text) + (cut ? '' : quote)}
+        </span>
+      )}
+      {cut && '…'}
+    </span>
+  );
+}
+
 /** A payload on one line. What is not there is said in words, in another typeface than any payload. */
 export function Inline({
   payload,
@@ -41,15 +83,17 @@ export function Inline({
 }) {
   const { format, text, bytes, truncated } = payload;
   if (format === 'absent') return <Word>{absent}</Word>;
-  if (bytes === 0) return <Word>empty</Word>;
-  const line = format === 'json' ? compactJson(text) : text;
+  if (isHidden(payload)) return <Masked />;
+  if (bytes === 0 && !text) return <Word>empty</Word>;
+  const json = textIsJson(payload);
+  const line = json ? compactJson(text) : text;
   const start = line.slice(0, maxChars);
   return (
     <span className="mono">
       {format === 'hex' && <Word>{'hex '}</Word>}
-      {format === 'json' && <Highlighted json={start} />}
+      {json && <Highlighted json={start} />}
       {format === 'hex' && start.replace(/(..)(?=.)/g, '$1 ')}
-      {format === 'text' && visible(start)}
+      {!json && format !== 'hex' && visible(start)}
       {(truncated || line.length > maxChars) && '…'}
     </span>
   );
@@ -60,6 +104,9 @@ const two = (value: number) => String(value).padStart(2, '0');
 export const localDate = (time: Date) =>
   `${time.getFullYear()}-${two(time.getMonth() + 1)}-${two(time.getDate())}`;
 
+export const localClock = (time: Date) =>
+  `${two(time.getHours())}:${two(time.getMinutes())}:${two(time.getSeconds())}`;
+
 /** In the laptop's time zone, to the millisecond. */
 export function Timestamp({ message, dated = true }: { message: Message; dated?: boolean }) {
   const { timestamp, timestampMs } = message;
@@ -69,7 +116,7 @@ export function Timestamp({ message, dated = true }: { message: Message; dated?:
   return (
     <time className="figure" dateTime={timestamp} title={timestamp}>
       {dated && <span className="muted">{localDate(time)} </span>}
-      {`${two(time.getHours())}:${two(time.getMinutes())}:${two(time.getSeconds())}`}
+      {localClock(time)}
       <span className="muted">.{String(time.getMilliseconds()).padStart(3, '0')}</span>
     </time>
   );
@@ -90,3 +137,23 @@ export function TransactionBadge({ message: { transaction } }: { message: Messag
     </Badge>
   );
 }
+
+export const KeyCell = ({ message }: { message: Message }) => (
+  <span className="message-key">
+    <Inline payload={message.key} absent="no key" maxChars={60} />
+  </span>
+);
+
+export const ValueCell = memo(({ message }: { message: Message }) => (
+  <span className="row message-value">
+    <TransactionBadge message={message} />
+    {message.value.error !== undefined && (
+      <Badge tone="warning" title={visible(message.value.error)}>
+        Not decoded
+      </Badge>
+    )}
+    <span className="truncate">
+      <Inline payload={message.value} absent="tombstone" maxChars={220} />
+    </span>
+  </span>
+));

@@ -15,6 +15,7 @@ import { LineagePage } from '../lineage/LineagePage.tsx';
 import { SqlPage } from '../sql/SqlPage.tsx';
 import { SchemasPage } from '../schemas/SchemasPage.tsx';
 import { SubjectPage } from '../schemas/SubjectPage.tsx';
+import { SearchPage } from '../search/SearchPage.tsx';
 import { TopicPage } from '../topic/TopicPage.tsx';
 import { Pending } from '../ui/EmptyState.tsx';
 import { useLanding } from '../ui/focus.ts';
@@ -40,6 +41,8 @@ function pageAt(route: Route) {
       return <SchemasPage />;
     case 'subject':
       return <SubjectPage {...route} />;
+    case 'search':
+      return <SearchPage route={route} />;
     case 'lineage':
       return <LineagePage focus={route.focus} />;
     case 'governance':

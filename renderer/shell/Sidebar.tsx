@@ -5,6 +5,7 @@ import {
   Monitor,
   Moon,
   Plus,
+  ScanSearch,
   Search,
   ShieldCheck,
   SquareTerminal,
@@ -28,6 +29,7 @@ import { setTheme, useTheme } from './theme.ts';
 const SECTIONS = [
   { page: 'topics', label: 'Topics', icon: iconOf('topic'), child: 'topic' },
   { page: 'sql', label: 'SQL', icon: SquareTerminal, child: null },
+  { page: 'search', label: 'Search records', icon: ScanSearch, child: null },
   { page: 'groups', label: 'Consumer groups', icon: iconOf('group'), child: 'group' },
   { page: 'schemas', label: 'Schemas', icon: iconOf('subject'), child: 'subject' },
   { page: 'acls', label: 'ACLs', icon: ShieldCheck, child: 'principal' },

@@ -18,6 +18,7 @@ const ACTIONS: Record<CommandId, () => void> = {
   'theme-light': () => setTheme('light'),
   'theme-dark': () => setTheme('dark'),
   search: () => usePalette.setState(({ open }) => ({ open: !open })),
+  'search-records': () => navigate({ page: 'search' }),
   back: goBack,
   forward: goForward,
   topics: () => navigate({ page: 'topics' }),

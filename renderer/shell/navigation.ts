@@ -4,6 +4,8 @@ import type { Entity } from '../../shared/contract/common.ts';
 export type Route =
   | { page: 'activity'; tab?: string }
   | { page: 'topics' | 'groups' | 'acls' | 'quotas' | 'schemas' }
+  /** With a text, searches at once. */
+  | { page: 'search'; cluster?: string; text?: string; since?: string }
   | { page: 'lineage'; focus?: Entity }
   | { page: 'governance'; cluster?: string; tab?: string }
   | {

@@ -58,6 +58,8 @@ export interface TableProps<Row> {
   orderKey?: string;
   /** The row that the arrow keys start from. */
   initialCursor?: number;
+  /** Moves the cursor to this row and shows it, when a row is chosen elsewhere. */
+  cursorAt?: number;
   onCursor?: (index: number) => void;
   initialScrollPx?: number;
   onScroll?: (scrollPx: number) => void;
@@ -135,6 +137,13 @@ export function Table<Row>(props: TableProps<Row>) {
   useEffect(() => {
     if (first !== undefined && last !== undefined) onRange?.(first, last);
   }, [first, last, onRange]);
+
+  const { cursorAt } = props;
+  useEffect(() => {
+    if (cursorAt === undefined) return;
+    setCursor(cursorAt);
+    virtualizer.scrollToIndex(cursorAt);
+  }, [cursorAt, virtualizer]);
 
   const shownOrder = useRef(orderKey);
   useEffect(() => {

@@ -53,9 +53,18 @@ test('shows every codec and odd record as it is', async ({ newLaptop }) => {
   ]);
 
   await rows.nth(3).click();
-  await expect(record).toContainText('"id": 12345678901234567890,"price": 1.10,');
+  await expect(record.getByRole('treeitem')).toContainText([
+    'id: 12345678901234567890',
+    'price: 1.10',
+    '<img',
+  ]);
+  await expect(page.locator('.messages img:not(.cm-widgetBuffer)')).toHaveCount(0);
+  await choose(page, 'Headers 2');
   await expect(record.getByRole('term').filter({ hasText: 'trace' })).toHaveCount(2);
-  await expect(page.locator('.messages img')).toHaveCount(0);
+  await choose(page, 'Value');
+  await choose(page, 'JSON');
+  await expect(record).toContainText('"id": 12345678901234567890,"price": 1.10,');
+  await expect(page.locator('.messages img:not(.cm-widgetBuffer)')).toHaveCount(0);
   await record.getByRole('button', { name: 'Copy the value' }).click();
   await expect.poll(clipboard).toBe(json);
   await choose(page, 'Hex');
@@ -67,6 +76,7 @@ test('shows every codec and odd record as it is', async ({ newLaptop }) => {
   await page.getByRole('grid', { name: 'Messages' }).press('ArrowUp');
   await expect(record).toContainText('A tombstone');
   await page.keyboard.press('Home');
+  await choose(page, 'Text');
   await record.getByRole('button', { name: 'Load all' }).click();
   await record.getByRole('button', { name: 'Copy the value' }).click();
   await expect.poll(async () => (await clipboard()).slice(4_999_995)).toBe('line\nthe end');

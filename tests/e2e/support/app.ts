@@ -78,7 +78,7 @@ export const test = base.extend<{ program: Program; newLaptop: (user?: string) =
 
 /** Finds a topic with the palette, as an operator would, and opens one of its tabs. */
 export async function openTopic(page: Page, name: string, tab = 'Overview') {
-  await page.getByRole('button', { name: 'Search' }).click();
+  await page.getByRole('button', { name: 'Search', exact: true }).click();
   await page.getByRole('combobox', { name: 'Search' }).fill(name);
   await page
     .getByRole('option')
