@@ -7,6 +7,6 @@ type WhereInputProps = Omit<EditorProps, 'label' | 'hint' | 'topic'> & { topic: 
 export const WhereInput = (props: WhereInputProps) => (
   <div className="where-input" data-invalid={props.problem ? true : undefined}>
     <span aria-hidden>WHERE</span>
-    <Editor {...props} label="Where" hint="value.status = 'paid'" />
+    <Editor {...props} label="Where" hint="a condition, such as value.id = 7" />
   </div>
 );
