@@ -9,6 +9,11 @@ const MIGRATIONS = join(ROOT, 'main', 'engine', 'store', 'migrations');
 
 const databaseIn = (dataDir: string) => join(dataDir, 'headwater.db');
 
+const migrationFiles = () =>
+  readdirSync(MIGRATIONS)
+    .filter((name) => name.endsWith('.sql'))
+    .sort();
+
 function dumpTable(db: Database.Database, table: string): string[] {
   const columns = db.prepare('SELECT name FROM pragma_table_info(?)').pluck().all(table) as string[];
   const quoted = columns.map((column) => `quote("${column}")`).join(', ');
@@ -34,6 +39,8 @@ export function record(dataDir: string): string {
       .all() as string[];
     const statements = [
       '-- Recorded from the sandbox. To make it again: npm run demo:record',
+      // One format may take several files, so the version does not say which.
+      `-- Tables up to ${migrationFiles().at(-1)}`,
       `PRAGMA user_version = ${db.pragma('user_version', { simple: true })};`,
       ...tables.flatMap((table) => dumpTable(db, table)),
     ];
@@ -51,11 +58,10 @@ export function loadRecording(dataDir: string): void {
   const file = databaseIn(dataDir);
   if (existsSync(file)) return;
   const rows = readFileSync(RECORDING, 'utf8');
-  const version = Number(/^PRAGMA user_version = (\d+);$/m.exec(rows)?.[1]);
-  const migrations = readdirSync(MIGRATIONS).filter((name) => name.endsWith('.sql'));
+  const last = /^-- Tables up to (\S+)$/m.exec(rows)?.[1] ?? '';
   const db = new Database();
   try {
-    for (const name of migrations.sort().slice(0, version))
+    for (const name of migrationFiles().filter((each) => each <= last))
       db.exec(readFileSync(join(MIGRATIONS, name), 'utf8'));
     db.exec(`BEGIN; PRAGMA defer_foreign_keys = ON;\n${rows}\nCOMMIT;`);
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
