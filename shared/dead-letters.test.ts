@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { MASK, type Payload } from './contract/payload.ts';
+import type { Payload } from './contract/payload.ts';
+import { MASK } from './payload.ts';
 import { deadLetterOf, isDeadLetterHeader } from './dead-letters.ts';
 
 const text = (text: string): Payload => ({ format: 'text', text, bytes: text.length, truncated: false });

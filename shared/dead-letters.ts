@@ -1,5 +1,6 @@
 import type { Message } from './contract/messages.ts';
-import { MASK, type Payload } from './contract/payload.ts';
+import type { Payload } from './contract/payload.ts';
+import { MASK } from './payload.ts';
 import { integerOf, textOf } from './payload-bytes.ts';
 
 type Headers = Message['headers'];

@@ -1,5 +1,6 @@
 import type { Message } from './contract/messages.ts';
-import { textIsJson, type Payload, type Side } from './contract/payload.ts';
+import type { Payload, Side } from './contract/payload.ts';
+import { textIsJson } from './payload.ts';
 import { compactJson } from './json-text.ts';
 import { printable } from './printable.ts';
 

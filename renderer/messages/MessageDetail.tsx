@@ -1,7 +1,8 @@
 import { History, PencilLine, Send, Undo2, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Message } from '../../shared/contract/messages.ts';
-import { textIsJson, type Payload, type Side } from '../../shared/contract/payload.ts';
+import type { Payload, Side } from '../../shared/contract/payload.ts';
+import { textIsJson } from '../../shared/payload.ts';
 import { deadLetterOf } from '../../shared/dead-letters.ts';
 import { formatBytes, formatCount } from '../../shared/format.ts';
 import { ResendDialog } from '../act/ResendDialog.tsx';

@@ -1,6 +1,7 @@
 import { useRef } from 'react';
 import type { Position } from '../../shared/contract/messages.ts';
-import { textIsJson, type Payload, type Side } from '../../shared/contract/payload.ts';
+import type { Payload, Side } from '../../shared/contract/payload.ts';
+import { textIsJson } from '../../shared/payload.ts';
 import { bytesOf, hexOf, textOf } from '../../shared/payload-bytes.ts';
 import { CopyButton } from '../ui/Button.tsx';
 import { Pending } from '../ui/EmptyState.tsx';

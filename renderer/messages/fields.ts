@@ -1,7 +1,8 @@
 // A field of a record: a path into its key, its value or its headers.
 import { z } from 'zod';
 import type { Message } from '../../shared/contract/messages.ts';
-import { jsonOf, MASK, type Payload } from '../../shared/contract/payload.ts';
+import type { Payload } from '../../shared/contract/payload.ts';
+import { jsonOf, MASK } from '../../shared/payload.ts';
 import { EACH, fieldName } from '../../shared/field-paths.ts';
 import { sqlPath } from '../../shared/sql-paths.ts';
 import { isContainer, JsonTree, type JsonNode } from './json-tree.ts';

@@ -1,5 +1,6 @@
 import { structuredPatch } from 'diff';
-import { textIsJson, type Payload } from '../../shared/contract/payload.ts';
+import type { Payload } from '../../shared/contract/payload.ts';
+import { textIsJson } from '../../shared/payload.ts';
 import { jsonLines } from './lines.ts';
 
 export interface ChangedLine {

@@ -1,7 +1,8 @@
 import { EyeOff } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Message } from '../../shared/contract/messages.ts';
-import { MASK, textIsJson, type Payload } from '../../shared/contract/payload.ts';
+import type { Payload } from '../../shared/contract/payload.ts';
+import { MASK, textIsJson } from '../../shared/payload.ts';
 import { compactJson, eachToken } from '../../shared/json-text.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { None } from '../ui/values.tsx';

@@ -36,5 +36,3 @@ export const Payload = z.object({
   masked: z.array(z.string()).optional(),
 });
 export type Payload = z.infer<typeof Payload>;
-
-export { jsonOf, MASK, textIsJson } from '../payload.ts';

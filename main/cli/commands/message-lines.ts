@@ -1,5 +1,6 @@
 import type { Message } from '../../../shared/contract/messages.ts';
-import { textIsJson, type Payload } from '../../../shared/contract/payload.ts';
+import type { Payload } from '../../../shared/contract/payload.ts';
+import { textIsJson } from '../../../shared/payload.ts';
 import { formatBytes } from '../../../shared/format.ts';
 import { compactJson } from '../../../shared/json-text.ts';
 import { printable } from '../../../shared/printable.ts';

@@ -1,5 +1,6 @@
 import type { Message } from '../../../shared/contract/messages.ts';
-import { jsonOf, MASK, textIsJson, type Payload } from '../../../shared/contract/payload.ts';
+import type { Payload } from '../../../shared/contract/payload.ts';
+import { jsonOf, MASK, textIsJson } from '../../../shared/payload.ts';
 import type { CsvCell } from '../../../shared/csv.ts';
 import { fieldName } from '../../../shared/field-paths.ts';
 import { compactJson } from '../../../shared/json-text.ts';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Partition } from '../../../shared/contract/messages.ts';
-import { FormatChoice, MASK, textIsJson, type Side } from '../../../shared/contract/payload.ts';
+import { FormatChoice, type Side } from '../../../shared/contract/payload.ts';
+import { MASK, textIsJson } from '../../../shared/payload.ts';
 import { TypedHeader } from '../../../shared/contract/produce.ts';
 import { cellText } from '../../../shared/sql-rows.ts';
 import type { RawHeader } from '../kafka/records/records.ts';

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { jsonOf, type Side } from '../../../shared/contract/payload.ts';
+import type { Side } from '../../../shared/contract/payload.ts';
+import { jsonOf } from '../../../shared/payload.ts';
 import type { SchemaField } from '../../../shared/contract/schemas.ts';
 import { onSide } from '../../../shared/field-paths.ts';
 import { SCHEMA_HEADER_MARKS, type Decoded } from '../formats/decoder.ts';
