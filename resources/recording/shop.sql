@@ -1,6 +1,6 @@
 -- Recorded from the sandbox. To make it again: npm run demo:record
 
--- Tables up to 005-activity.sql
+-- Tables up to 002-payloads.sql
 
 PRAGMA user_version = 2;
 
