@@ -50,13 +50,18 @@ export interface Decoded {
   payload: Payload;
   /** The one that was used, or that the record names though it is shown otherwise. */
   schema?: SchemaBundle;
+  /** The local file, if the record's own schema was used in its place. Its tags still count. */
+  setAside?: SchemaBundle;
   /** `JSON.parse` of the payload's JSON, when decoding made it anyway. Its large numbers are rounded. */
   parsed?: unknown;
 }
 
+/** Whether a record of that schema has masks. They name its fields, which a local file could call anything. */
+type HasMasks = (schema: SchemaBundle) => boolean;
+
 export interface Decoder {
   /** Never throws: what cannot be decoded comes back as text or hex, with `error`. Past `maxBytes` it may cut. */
-  decode(side: Side, record: RawRecord, maxBytes?: number): Decoded;
+  decode(side: Side, record: RawRecord, maxBytes?: number, hasMasks?: HasMasks): Decoded;
   /**
    * For the scanner's shortcut, called once for each record. True only if, in a record with no schema header, these
    * bytes can decode to nothing but JSON as written, text, CSV or hex.
@@ -114,7 +119,7 @@ class SideDecoder {
     this.detects = this.#readsRegistry && this.#plan.format === 'auto';
   }
 
-  decode(bytes: Buffer, record: RawRecord, maxBytes: number): Decoded {
+  decode(bytes: Buffer, record: RawRecord, maxBytes: number, hasMasks?: HasMasks): Decoded {
     const inHeaders = headerFrame(this.#side, record.headers);
     const frame = (inHeaders !== 'damaged' && inHeaders) || prefixFrame(bytes);
     const { schema: local, format } = this.#plan;
@@ -126,6 +131,8 @@ class SideDecoder {
     }
     if (isContainer(bytes)) return this.#container(bytes, maxBytes);
     if (local) {
+      const own = hasMasks && frame && this.#ownIfMasked(bytes, frame, maxBytes, hasMasks);
+      if (own) return { ...own, setAside: local.bundle };
       this.#local ??= compile(local.bundle);
       return { payload: decodeLocal(bytes, frame, this.#local, local, maxBytes), schema: local.bundle };
     }
@@ -149,6 +156,18 @@ class SideDecoder {
     if (answers.get(piece) ?? remember(answers, MAX_PIECES, piece, canSpell(codec.vocabulary, piece)))
       return true;
     return codec.bundle.type === 'json-schema' && bytes.subarray(start, end).includes(BACKSLASH);
+  }
+
+  #ownIfMasked(bytes: Buffer, frame: Frame, maxBytes: number, hasMasks: HasMasks): Decoded | null {
+    const codec = isLikely(frame) && this.#registry.get(frame.id, true);
+    if (!codec || 'error' in codec || !hasMasks(codec.bundle)) return null;
+    const { payload } = decodeFramed(bytes, frame, codec, maxBytes);
+    if (payload.error !== undefined) return null;
+    const note = [
+      payload.note,
+      "Fields are masked, so it is read with the registry's schema and not the file.",
+    ];
+    return { payload: { ...payload, note: note.filter(Boolean).join(' ') }, schema: codec.bundle };
   }
 
   #framed(bytes: Buffer, frame: Frame, maxBytes: number): Decoded {
@@ -209,11 +228,11 @@ export function openDecoder(plan: DecodingPlan, findSchema: FindSchema): Decoder
   const value = new SideDecoder('value', plan, findSchema);
   const of = (side: Side) => (side === 'key' ? key : value);
   return {
-    decode(side, record, maxBytes = Infinity) {
+    decode(side, record, maxBytes = Infinity, hasMasks) {
       const bytes = record[side];
       if (bytes === null) return { payload: decodePayload(null, 'auto') };
       try {
-        return of(side).decode(bytes, record, maxBytes);
+        return of(side).decode(bytes, record, maxBytes, hasMasks);
       } catch (error) {
         const payload = {
           ...decodePayload(bytes, 'hex', maxBytes),

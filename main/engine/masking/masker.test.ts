@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { FormatChoice } from '../../../shared/contract/payload.ts';
 import { MASK } from '../../../shared/payload.ts';
+import { avro, avroRecord, framed, hex, proto } from '../../../tests/formats/decoding.ts';
 import { lensOf, viewOf } from '../../../tests/support/records.ts';
 import type { SidePlan } from '../formats/decoder.ts';
 import type { SchemaBundle } from '../registry/types.ts';
@@ -168,4 +169,45 @@ test('keys and headers have masks of their own', () => {
   const message = viewOf({ key: 'k', value: 'plain', headers }, { ...lensOf(), masker }).toMessage();
   expect([message.key.text, message.value.text]).toEqual([MASK, 'plain']);
   expect(message.headers.map(({ value }) => value.text)).toEqual([MASK, MASK, 'v']);
+});
+
+describe('a local schema file', () => {
+  const BODY = '02 61 02 62';
+  const strings = (names: string[], tagged?: string) =>
+    avro({
+      type: 'record',
+      name: 'R',
+      fields: names.map((name) => ({
+        name,
+        type: 'string',
+        ...(name === tagged && { 'confluent:tags': ['PII'] }),
+      })),
+    });
+  const file = (bundle: SchemaBundle) => ({ format: bundle.type, schema: { bundle, file: 'local' } });
+
+  test("gives way to the record's own schema if that has masks", () => {
+    const read = (paths: string[], local: SchemaBundle, own: SchemaBundle) =>
+      shown(framed(1, BODY), paths, file(local), own);
+    const [own, tagged] = [strings(['email', 'name']), strings(['email', 'name'], 'email')];
+    expect(read([], strings(['x', 'y']), tagged).text).toBe(`{"email":${M},"name":"b"}`);
+    expect(read(['value.email'], strings(['name', 'email']), own).text).toBe(`{"email":${M},"name":"b"}`);
+    expect(read([], strings(['email', 'name'], 'name'), tagged)).toMatchObject({
+      text: `{"email":${M},"name":${M}}`,
+      masked: ['value.email', 'value.name'],
+    });
+    expect(read([], strings(['x', 'y']), own).text).toBe('{"x":"a","y":"b"}');
+  });
+
+  test('must declare the masked fields, which a record may leave out', () => {
+    const read = (bytes: string, path: string, local: SchemaBundle) =>
+      shown(hex(bytes), [path], file(local)).text;
+    expect(read(BODY, 'value.email', strings(['email', 'name']))).toBe(`{"email":${M},"name":"b"}`);
+    expect(read(BODY, 'value.email', strings(['mail', 'name']))).toBe(M);
+    expect(read('0a 01 61', 'value.email', proto('message R { string name = 2; }'))).toBe(M);
+    const optional = avro(avroRecord({ to: ['null', avroRecord({ email: 'string' }, 'To')] }));
+    expect(read('00', 'value.to.email', optional)).toBe('{"to":null}');
+    expect(read('00', 'value.to.phone', optional)).toBe(M);
+    const map = avro(avroRecord({ to: { type: 'map', values: 'string' } }));
+    expect(read(`02 ${BODY} 00`, 'value.to.a', map)).toBe(`{"to":{"a":${M}}}`);
+  });
 });

@@ -4,7 +4,7 @@ import type { SchemaBundle } from '../registry/types.ts';
 import { maskJson } from './mask-json.ts';
 import { maskCsv, xmlOf } from './mask-text.ts';
 import { Rule, stepsOf } from './rules.ts';
-import { mayTagSensitive, schemaPaths } from './schema-marks.ts';
+import { declaresAll, mayTagSensitive, schemaPaths } from './schema-marks.ts';
 
 /** What to hide in one topic. Plain data, since it is sent to the scanner's threads. */
 export interface MaskPlan {
@@ -109,11 +109,24 @@ export function openMasker({ paths }: MaskPlan): Masker {
     return rule;
   }
 
+  const fits = new Map<string, boolean>();
+
+  /** A side has one local file. If it lacks a masked field, it may show that field under another name. */
+  function fileFits(side: Side, schema: SchemaBundle, message: string | undefined): boolean {
+    const key = `${side} ${message}`;
+    if (!fits.has(key)) fits.set(key, declaresAll(schema, side, message, planned[side]?.paths ?? []));
+    return fits.get(key) as boolean;
+  }
+
   return {
     covers: (side, schema) => planned[side] !== null || (schema !== undefined && rulesOf(schema) !== null),
     mask(side, payload, schema) {
       const rule = ruleFor(side, schema, payload.schema?.name);
-      return rule ? maskPayload(payload, rule) : payload;
+      if (!rule) return payload;
+      const isFromFile = schema && payload.schema?.file && payload.error === undefined;
+      if (isFromFile && rule.whole === null && !fileFits(side, schema, payload.schema?.name))
+        return withheld(payload, rule, 'the schema file does not have them all');
+      return maskPayload(payload, rule);
     },
     maskHeader(name, value) {
       if (headers.size === 0 || value.format === 'absent') return value;

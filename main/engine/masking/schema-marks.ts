@@ -3,6 +3,7 @@ import { onSide } from '../../../shared/field-paths.ts';
 import { isSensitiveTag, SENSITIVE_WORD } from '../../../shared/sensitive.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { fieldsOfSchema, taggedOf } from '../schemas/fields.ts';
+import { isWithin } from './rules.ts';
 
 /** Most schemas hold no such word, and need not be parsed. */
 export const mayTagSensitive = ({ text, references, pathTags = {} }: SchemaBundle): boolean =>
@@ -21,5 +22,25 @@ export function schemaPaths(schema: SchemaBundle, side: Side, message: string | 
       .map(({ path }) => onSide(side, path));
   } catch {
     return [side];
+  }
+}
+
+/** Whether the schema has a place for each path: the field itself, or one above it whose content it leaves open. */
+export function declaresAll(
+  schema: SchemaBundle,
+  side: Side,
+  message: string | undefined,
+  paths: string[],
+): boolean {
+  try {
+    const fields = fieldsOfSchema(schema, schema.type === 'protobuf' ? message : undefined).map(({ path }) =>
+      onSide(side, path),
+    );
+    const isLeaf = (field: string) => !fields.some((other) => other !== field && isWithin(other, field));
+    return paths.every((path) =>
+      fields.some((field) => isWithin(field, path) || (isWithin(path, field) && isLeaf(field))),
+    );
+  } catch {
+    return false;
   }
 }

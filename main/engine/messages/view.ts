@@ -130,19 +130,27 @@ export class RecordView {
     return side === 'key' ? (this.#key ??= this.#decode(side)) : (this.#value ??= this.#decode(side));
   }
 
-  #decode(side: Side): Decoded {
+  #unmasked(side: Side, maxBytes?: number): Decoded {
     const { decoder, masker } = this.#lens;
-    const decoded = decoder.decode(side, this.raw);
+    return decoder.decode(side, this.raw, maxBytes, masker ? (own) => masker.covers(side, own) : undefined);
+  }
+
+  #decode(side: Side): Decoded {
+    const { masker } = this.#lens;
+    const decoded = this.#unmasked(side);
     if (!masker?.covers(side, decoded.schema)) return decoded;
-    return { payload: masker.mask(side, decoded.payload, decoded.schema) };
+    const payload = masker.mask(side, decoded.payload, decoded.schema);
+    if (!decoded.setAside) return { payload };
+    const again = masker.mask(side, payload, decoded.setAside);
+    const masked = [...new Set([...(payload.masked ?? []), ...(again.masked ?? [])])];
+    return { payload: masked.length > 0 ? { ...again, masked } : again };
   }
 
   #preview(side: Side, maxBytes: number): Payload {
     if ((this.raw[side]?.length ?? 0) > maxBytes && !(side === 'key' ? this.#key : this.#value)) {
-      const { decoder, masker } = this.#lens;
-      const { payload, schema } = decoder.decode(side, this.raw, maxBytes);
+      const { payload, schema } = this.#unmasked(side, maxBytes);
       // Masking needs the whole.
-      if (!masker?.covers(side, schema)) return cut(payload, maxBytes);
+      if (!this.#lens.masker?.covers(side, schema)) return cut(payload, maxBytes);
     }
     return cut(this.payload(side), maxBytes);
   }
