@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { problem, toProblem } from '../../shared/problem.ts';
+import { endOnClosedPipe } from './closed-pipe.ts';
 import { addClusterCommands } from './commands/cluster.ts';
 import { addDecodingCommand } from './commands/decoding.ts';
 import { addEditCommands } from './commands/edit.ts';
@@ -61,11 +62,7 @@ program.commandsGroup('Act:');
 addProduceCommands(program);
 addMaskCommands(program);
 
-// A reader such as `head` may leave early, which is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit(Exit.DONE);
-});
+endOnClosedPipe();
 
 try {
   await program.parseAsync(withSchemaVersionFlag(program, process.argv));

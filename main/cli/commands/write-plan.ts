@@ -4,6 +4,7 @@ import type { Move, WritePlan, WriteStatus } from '../../../shared/contract/prod
 import { formatAge, formatBytes, formatCount, plural } from '../../../shared/format.ts';
 import { fail, ProblemError } from '../../../shared/problem.ts';
 import { describeOffsets, describeWrite } from '../../../shared/write-report.ts';
+import { outlastClosedPipe } from '../closed-pipe.ts';
 import { tableLines, type Column } from '../output.ts';
 import { Exit, type Session } from '../session.ts';
 import { EXIT_INTERRUPTED, untilInterrupted } from './message-output.ts';
@@ -92,6 +93,7 @@ export async function planAndWrite(
   dryRun = false,
 ): Promise<number> {
   const { out, call, confirm } = session;
+  outlastClosedPipe();
   const plan = await untilInterrupted(out, (signal) => preview(session, request, signal));
   if (!plan) return EXIT_INTERRUPTED;
   const { id, facts, ...rest } = plan;

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
 import {
   createTopic,
@@ -87,6 +88,17 @@ test('the command writes only in full mode, when confirmed, and when the whole i
     { state: 'done', partitions: [{ partition: 1, firstOffset: '0' }] },
   ]);
   expect(await read(topic, '%p %k %s %h')).toEqual(['1 k {"n":1.0} a=1,a=NULL']);
+});
+
+test('a reader that leaves during the plan does not end the write', async () => {
+  const [topic, cli] = await Promise.all([
+    createTopic(unique('piped')),
+    connectedCli({ flags: ['--mode', 'full'] }),
+  ]);
+  const child = cli.start('produce', topic, '--value', 'x', '--yes');
+  child.stdout.destroy();
+  expect(await once(child, 'exit')).toEqual([0, null]);
+  expect(await cli.json('messages', topic)).toMatchObject([{ value: 'x' }]);
 });
 
 test('WRITE on the topic is enough, and without it nothing is written', async () => {
