@@ -49,6 +49,6 @@ export function warnOfUnsearched(
   if (masked.length > 0)
     out.note(`Masked, and so not searched: ${masked.join(', ')}. Add --reveal to include them.`);
   if (undecoded === 0) return;
-  const message = `${plural(undecoded, 'record')} could not be decoded, so only the bytes were searched.`;
+  const message = `${plural(undecoded, 'record')} could not be decoded, so SQL finds no fields there, and a text search only bytes.`;
   out.problem(problem('undecoded', message, 'Read one with --last 1 to see why.'), 'warning');
 }

@@ -72,7 +72,7 @@ function shortfalls({ phase, unavailable, heldBack, undecoded }: ReadStatus, sea
       ? [
           problem(
             'undecoded',
-            'Some records could not be decoded, so only their bytes were searched.',
+            'Some records could not be decoded, so SQL finds no fields there, and a text search only bytes.',
             'Read one to see why.',
           ),
         ]

@@ -26,6 +26,16 @@ export const isAggregate = (expr: Expr): boolean =>
 export const numericArgument = (compiler: Expressions, name: string, arg: Expr): string | undefined =>
   /^(?:sum|total|avg|median|percentile\w*)$/.test(name) ? compiler.readAs(arg, 'number') : undefined;
 
+/** What `count(DISTINCT path)` counts: numbers that SQLite would round to one stay apart, as in GROUP BY. */
+export function countedArgument(
+  compiler: Expressions,
+  { name, distinct }: Call,
+  arg: Expr,
+): string | undefined {
+  const identity = name === 'count' && distinct ? compiler.readAs(arg, 'identity') : undefined;
+  return identity && `coalesce(CAST(${identity} AS BLOB),${compiler.sql(arg)})`;
+}
+
 /** The span of time that a call's first argument spells. */
 export function spanOf(compiler: Expressions, call: Call): number {
   const [span = call] = call.args;
@@ -77,11 +87,13 @@ function check(compiler: Expressions, call: Call): void {
     );
 }
 
-function compileArguments(compiler: Expressions, { name, args }: Call): string[] {
+function compileArguments(compiler: Expressions, call: Call): string[] {
+  const { name, args } = call;
   const now = `'${new Date(compiler.shared.nowMs).toISOString()}'`;
   return args.map((arg, at) => {
     if (READS_TIME.test(name) && arg.kind === 'text' && arg.value.toLowerCase() === 'now') return now;
-    const sql = numericArgument(compiler, name, arg) ?? compiler.sql(arg);
+    const sql =
+      numericArgument(compiler, name, arg) ?? countedArgument(compiler, call, arg) ?? compiler.sql(arg);
     const isName = name.endsWith('object') && at % 2 === 0;
     const readsJson = READS_JSON.test(name) && at === 0;
     const written =

@@ -97,6 +97,8 @@ test('values come out as they were written, and group by what they are', async (
   expect(Object.fromEntries(groups)).toEqual(
     Object.fromEntries(values.slice(0, -1).map((value) => [value, value === '1' ? '2' : '1'])),
   );
+  for (const from of ['t', '(SELECT value FROM t)'])
+    expect(await answer(`SELECT count(DISTINCT value.v) FROM ${from}`, records)).toEqual([['8']]);
 });
 
 test('text that is no number is not counted as zero', async () => {

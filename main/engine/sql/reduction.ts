@@ -1,4 +1,4 @@
-import { isAggregate, numericArgument } from './compile-call.ts';
+import { countedArgument, isAggregate, numericArgument } from './compile-call.ts';
 import type { Expressions, Use } from './compile-expression.ts';
 import { partsOf, type Expr, type ExprOf } from './syntax.ts';
 
@@ -37,10 +37,14 @@ export class PartialAggregates {
   }
 
   /** The SQL of an aggregate over the partial results. */
-  split({ name, args: [arg], filter, distinct }: ExprOf<'call'>): string {
+  split(call: ExprOf<'call'>): string {
+    const { name, args, filter, distinct } = call;
+    const [arg] = args;
     const compiler = this.#compiler;
     const compile = () => {
-      const value = arg ? (numericArgument(compiler, name, arg) ?? compiler.term(arg)) : '1';
+      const value = arg
+        ? (numericArgument(compiler, name, arg) ?? countedArgument(compiler, call, arg) ?? compiler.term(arg))
+        : '1';
       return filter ? `iif(${compiler.sql(filter)},${value},NULL)` : value;
     };
     if (distinct) {
