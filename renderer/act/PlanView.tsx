@@ -17,7 +17,7 @@ const MOVE_COLUMNS: ArrayColumn<Move>[] = [
   {
     id: 'from',
     header: 'Record',
-    width: '130px',
+    width: '112px',
     cell: ({ from }) => <span className="mono">{`${from.partition}:${from.offset}`}</span>,
   },
   {

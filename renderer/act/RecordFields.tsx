@@ -3,6 +3,7 @@ import { useEffect, useState } from 'react';
 import { FORMAT_CHOICES, type Side } from '../../shared/contract/payload.ts';
 import type { TypedHeader } from '../../shared/contract/produce.ts';
 import { useQuery } from '../api/use-query.ts';
+import { FORMAT_LABELS } from '../decoding/labels.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Field, Input, Select, Switch, TextArea } from '../ui/inputs.tsx';
@@ -41,7 +42,10 @@ export function EncodingSelect({
     <Select
       label={`Encoding of the ${side}`}
       value={typed[`${side}Encoding`].format ?? 'auto'}
-      options={FORMAT_CHOICES.map((value) => ({ value, label: value === 'auto' ? 'As the topic' : value }))}
+      options={FORMAT_CHOICES.map((value) => ({
+        value,
+        label: value === 'auto' ? 'As the topic' : FORMAT_LABELS[value],
+      }))}
       onChange={(format) => onChange({ ...typed, [`${side}Encoding`]: format === 'auto' ? {} : { format } })}
     />
   );
@@ -67,7 +71,7 @@ function Headers({
       <Input
         className="mono"
         aria-label={`Value of header ${at + 1}`}
-        placeholder={header.value === null ? 'null' : undefined}
+        placeholder={header.value === null ? 'null' : 'Value'}
         value={header.value ?? ''}
         onChange={({ target }) => onChange(headers.with(at, { ...header, value: target.value }))}
       />
@@ -121,14 +125,17 @@ export function RecordFields(props: FieldsProps) {
         }
       >
         {(control) => (
-          <TextArea
-            {...control}
-            className="mono"
-            rows={8}
-            disabled={typed.tombstone}
-            value={typed.value}
-            onChange={({ target }) => change({ value: target.value })}
-          />
+          <div className="row act-value">
+            <TextArea
+              {...control}
+              className="mono"
+              rows={8}
+              disabled={typed.tombstone}
+              value={typed.value}
+              onChange={({ target }) => change({ value: target.value })}
+            />
+            <EncodingSelect side="value" {...props} />
+          </div>
         )}
       </Field>
       <Headers headers={typed.headers} onChange={(headers) => change({ headers })} />
@@ -146,7 +153,6 @@ export function RecordFields(props: FieldsProps) {
           options={[{ value: '', label: byKey }, ...partitions]}
           onChange={(partition) => change({ partition: partition === '' ? undefined : Number(partition) })}
         />
-        <EncodingSelect side="value" {...props} />
       </div>
     </>
   );

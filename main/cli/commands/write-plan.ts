@@ -100,7 +100,9 @@ export async function planAndWrite(
   const forScripts = {
     state: 'planned',
     ...rest,
-    facts: Object.fromEntries(facts.map(([label, value]) => [label.toLowerCase(), value])),
+    facts: Object.fromEntries(
+      facts.map(([label, value]) => [label.toLowerCase().replace(/ as$/, ''), value]),
+    ),
   };
   const unmoved = plan.moves.some(({ to }) => !to);
   out.text(planLines(plan));

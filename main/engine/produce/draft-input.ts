@@ -147,8 +147,8 @@ export async function* draftInput(
       fail('bad-file', 'The input holds no records.', 'Check what was chosen or piped in.');
   }
 
-  if (keys.describe()) draft.facts.push(['Key', keys.describe()]);
-  if (values.describe()) draft.facts.push(['Value', values.describe()]);
+  if (keys.describe()) draft.facts.push(['Key as', keys.describe()]);
+  if (values.describe()) draft.facts.push(['Value as', values.describe()]);
   if (tombstones > 0) draft.facts.push(['Tombstones', String(tombstones)]);
   draft.facts.push(['Partition', [...placements].join('; ')]);
   if (ignored.size > 0) {
