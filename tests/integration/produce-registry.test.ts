@@ -34,7 +34,7 @@ test("produces by a subject's schema, whose tags mask the record with no sync", 
   );
   expect((await cli.pipe(good, 'produce', topic, '--yes')).code).toBe(0);
   const { stdout } = await broker.kcat(['-C', '-e', '-t', topic, '-s', 'value=>bIs', '-f', '%s']);
-  expect(stdout).toBe(`0 ${id} ${avro.Type.forSchema(schema as avro.Schema).toBuffer(JSON.parse(good))}`);
+  expect(stdout).toBe(`0${id}${avro.Type.forSchema(schema as avro.Schema).toBuffer(JSON.parse(good))}`);
 
   expect(await cli.json('messages', topic)).toMatchObject([{ value: { email: MASK, age: 7 } }]);
   expect(await cli.run('messages', topic, '--format', 'raw')).toMatchObject({
