@@ -91,13 +91,15 @@ export class Expressions {
     return made;
   }
 
-  orderings(orderings: Ordering[]): string {
-    const terms = orderings.map(({ by, direction }) => {
+  /** `exact` may add terms, for which a window's RANGE has no room. */
+  orderings(orderings: Ordering[], { exact = false } = {}): string {
+    const terms = orderings.flatMap(({ by, direction }) => {
       const field = this.field(by);
       // Milliseconds sort the same, and cost far less to make.
-      return (
-        (isTopicField(field) && field.column === 'timestamp' ? this.epochMs(by) : this.term(by)) + direction
-      );
+      if (isTopicField(field) && field.column === 'timestamp') return this.epochMs(by) + direction;
+      const identity = exact && this.readAs(by, 'identity');
+      const tie = identity ? [`iif(${identity} IS NULL,0,rounded_off(${identity}))`] : [];
+      return [this.term(by), ...tie].map((term) => term + direction);
     });
     return terms.length > 0 ? ` ORDER BY ${terms.join()}` : '';
   }

@@ -122,7 +122,7 @@ export class SelectCompiler {
       this.#groups.flatMap((expr) => [compiler.term(expr), written(expr) ?? []].flat()),
     );
     const having = this.#having ? ` HAVING ${compiler.sql(this.#having)}` : '';
-    const order = shared.apart(() => compiler.orderings(this.#orderBy));
+    const order = shared.apart(() => compiler.orderings(this.#orderBy, { exact: true }));
     shared.uses.push(...order.uses);
 
     const { limit, offset } = this.#tail;

@@ -3,7 +3,7 @@ import type { Expressions } from './compile-expression.ts';
 import { isTopicField } from './scope.ts';
 import type { Expr, ExprOf } from './syntax.ts';
 import { instantMs } from './time.ts';
-import { isTooLong } from './values.ts';
+import { isTooLong, roundedOff } from './values.ts';
 
 const INTEGER_COLUMNS = /^(?:partition|offset|timestamp_ms|key_size|value_size)$/;
 
@@ -61,6 +61,17 @@ function compileLongEquality(compiler: Expressions, op: string, operands: Expr[]
   return op === 'IS' ? `${test} IS TRUE` : test;
 }
 
+/** Pairs each operand with what rounding took from it, if a number among them needs that. */
+function withRoundedOff(compiler: Expressions, operands: Expr[], compiled: string[]): string[] {
+  if (!operands.some((each) => each.kind === 'number' && /^-?\d{19,20}$/.test(each.digits))) return compiled;
+  const rests = operands.map((each) => {
+    if (each.kind === 'number') return String(roundedOff(each.digits));
+    const identity = compiler.readAs(each, 'identity');
+    return identity && `rounded_off(coalesce(${identity},${compiler.sql(each)}))`;
+  });
+  return rests.includes(undefined) ? compiled : compiled.map((sql, at) => `(${sql},${rests[at]})`);
+}
+
 function compileComparison(compiler: Expressions, test: ExprOf<'test'>): string {
   const { op, query, args } = test;
   const equality = op === '=' || op === 'IS' || op === 'IN';
@@ -82,6 +93,7 @@ function compileComparison(compiler: Expressions, test: ExprOf<'test'>): string 
     const numeric = typed.some(({ kind }) => kind === 'number') && !typed.some(({ kind }) => kind === 'text');
     const reading = equality ? 'untyped' : 'number';
     operands = typed.map((arg) => (numeric ? compiler.readAs(arg, reading) : undefined) ?? compiler.sql(arg));
+    if (numeric && !equality) operands = withRoundedOff(compiler, typed, operands);
   }
   const [left, ...right] = operands;
   if (op !== 'IN') return `${left} ${op} ${right.join(' AND ')}`;

@@ -2,7 +2,7 @@ import Database from 'better-sqlite3';
 import type { RE2JS } from 're2js';
 import { fail, problem, ProblemError, STOPPED } from '../../../shared/problem.ts';
 import { instantMs } from './time.ts';
-import { pathReader, toJson, type PathReader, type Reading, type SqlValue } from './values.ts';
+import { pathReader, toJson, roundedOff, type PathReader, type Reading, type SqlValue } from './values.ts';
 import type { Step } from './syntax.ts';
 
 const MAX_VALUE_CHARS = 32 * 1024 * 1024;
@@ -71,6 +71,7 @@ export class Scratch {
       checkLength(text.length + (pieces.length - 1) * (by.length - old.length));
       return pieces.join(by);
     });
+    this.#define('rounded_off', roundedOff);
     this.#define('real', (digits: string) => Number(digits));
     this.#define('json_or_null', (value: SqlValue) =>
       typeof value === 'string' && !isJson(value) ? null : value,

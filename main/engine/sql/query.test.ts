@@ -101,6 +101,23 @@ test('values come out as they were written, and group by what they are', async (
     expect(await answer(`SELECT count(DISTINCT value.v) FROM ${from}`, records)).toEqual([['8']]);
 });
 
+test('unsigned 64-bit numbers sort by every digit', async () => {
+  const sorted = [
+    '7',
+    '9223372036854775807',
+    '9223372036854775808',
+    '9223372036854775809',
+    '18446744073709551614',
+    '18446744073709551615',
+  ];
+  const records = sorted.toReversed().map((value) => viewOf({ value: `{"v": ${value}}` }));
+  for (const rest of ['ORDER BY 1', 'ORDER BY 1 LIMIT 6', 'GROUP BY 1 ORDER BY 1'])
+    expect((await answer(`SELECT value.v FROM t ${rest}`, records)).flat()).toEqual(sorted);
+  expect(await answer('SELECT value.v FROM t ORDER BY 1 DESC LIMIT 1', records.toReversed())).toEqual([
+    [sorted.at(-1)],
+  ]);
+});
+
 test('text that is no number is not counted as zero', async () => {
   const records = ['10', '"20"', '"••••••"', '{}'].map((value) => viewOf({ value: `{"v": ${value}}` }));
   expect(await answer('SELECT avg(value.v), sum(value.v) FROM t', records)).toEqual([['15', '30']]);

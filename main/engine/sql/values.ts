@@ -42,6 +42,12 @@ export function isTooLong(digits: string): boolean {
   return typeof value === 'number' && canonical(digits) !== canonical(String(value));
 }
 
+/** What rounding takes from a whole number too large for SQLite, such as an unsigned one. It settles their ties. */
+export function roundedOff(digits: SqlValue): number {
+  if (typeof digits !== 'string' || !/^-?\d{19,20}$/.test(digits) || !isTooLong(digits)) return 0;
+  return Number(BigInt(digits) - BigInt(String(Number(digits))));
+}
+
 /** Text from a format without types: a header, CSV, XML or a plain key. */
 export function readText(text: string, reading: Reading): SqlValue {
   if (reading === 'value') return text;
