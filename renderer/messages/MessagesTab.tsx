@@ -207,6 +207,7 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
           revealed={settings.reveal}
           onReveal={() => showAgain({ reveal: true })}
           onHide={() => showAgain({ reveal: false })}
+          onChanged={() => showAgain()}
         />
       </StatusBar>
     </div>
