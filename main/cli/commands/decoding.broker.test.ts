@@ -21,9 +21,9 @@ test('a local schema decodes with no registry: once, then saved, until its file 
 
   expect(await cli.json('messages', topic)).toMatchObject([
     {
-      key: 42,
-      keyFormat: 'int32',
-      keyGuessed: true,
+      key: '0000002a',
+      keyFormat: 'hex',
+      keyGuess: { format: 'int32', value: 42 },
       valueError: expect.stringContaining('no schema registry'),
     },
     { valueFormat: 'hex' },
