@@ -18,13 +18,15 @@ export async function ensureRegistry(): Promise<{ java: string; jar: string }> {
     name: `apicurio-registry-${VERSION}`,
     what: `Apicurio Registry ${VERSION}`,
     find: (folder) => [join(folder, 'quarkus-run.jar')].find((path) => existsSync(path)),
-    sources: { Maven: (scratch) => fromMaven(java, scratch) },
+    sources: { Maven: fromMaven },
     remedy: "Check the network, or name a mirror in Maven's settings.xml.",
   });
   return { java, jar };
 }
 
-async function fromMaven(java: string, scratch: string): Promise<string> {
+async function fromMaven(scratch: string): Promise<string> {
+  // The machine's own Java trusts a company's proxy, which a freshly fetched one does not.
+  const java = await ensureJava();
   const artifact = `-Dartifact=io.apicurio:apicurio-registry-app:${VERSION}:tar.gz:all`;
   await runTool(await ensureMaven(), ['-B', '-q', COPY_GOAL, artifact, '-DoutputDirectory=.'], {
     cwd: scratch,
