@@ -1,3 +1,5 @@
+import { reasonOf } from './cursor.ts';
+
 /** A JSON number as it was written. */
 export class Digits {
   readonly text: string;
@@ -19,3 +21,25 @@ export const parseExact = (json: string): unknown => JSON.parse(json.replace(/^\
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Digits);
+
+/** V8 gives no position for an unexpected token, so this finds the first line that no JSON can go on from. */
+export function faultyLine(text: string): number {
+  const lines = text.split('\n');
+  const failsBy = (count: number) => {
+    const start = `${lines.slice(0, count).join('\n')}\n`;
+    try {
+      JSON.parse(start);
+      return false;
+    } catch (error) {
+      const position = /at position (\d+)/.exec(reasonOf(error))?.[1];
+      return position ? Number(position) < start.length : !reasonOf(error).startsWith('Unexpected end');
+    }
+  };
+  let [low, high] = [1, lines.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (failsBy(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { fixturePath, fixtureText } from '../../../tests/formats/samples.ts';
 import { openLaptop } from '../../../tests/support/laptop.ts';
 import { scratchDir } from '../../../tests/support/scratch.ts';
+import { schemaPaths } from '../masking/schema-marks.ts';
 import { loadSchemaFile } from './schema-file.ts';
 
 function folderWith(files: Record<string, string | Buffer>) {
@@ -38,9 +39,18 @@ test("finds Avro's named types beside the file or in an import root, each after 
   expect(references.map(({ name }) => name)).toEqual(['shop.people.Customer', 'shop.Order']);
 });
 
+test('an .avsc file may have comments, and its tags still count', () => {
+  const text = `/* A "licence"\n */ {"type":"record","name":"A","doc":"http://a/*", // why
+    "fields":[{"name":"email","type":"string","confluent:tags":["PII"]}]}`;
+  const { bundle } = loadSchemaFile({ schemaFile: folderWith({ 'a.avsc': text })('a.avsc') });
+  expect(schemaPaths(bundle, 'value', undefined)).toEqual(['value.email']);
+});
+
 const HEAD = 'syntax = "proto3";\n';
 
 test.each<[Record<string, string>, string]>([
+  [{ 'a.avsc': '/*\n*/ {\n"name": oops\n}' }, 'a.avsc, line 3: it is not JSON'],
+  [{ 'a.json': '{"type": "object"}' }, 'a.json is a JSON Schema'],
   [{ 'a.avsc': '{\n"type": "record",\n"name": oops\n}' }, 'a.avsc, line 3: it is not JSON'],
   [
     { 'a.avsc': '{"type":"record","name":"R","fields":[\n{"name":"n","type":"lnog"}]}' },

@@ -120,6 +120,12 @@ class FileError extends ProblemError {
 function typeOf({ path, text }: Source): 'avro' | 'protobuf' {
   const ending = extname(path).toLowerCase();
   if (ending === '.proto') return 'protobuf';
+  if (ending !== '.avsc' && /"\$schema"\s*:|"type"\s*:\s*"object"/.test(text))
+    fail(
+      'bad-schema-file',
+      `${path} is a JSON Schema, which is used only from a registry.`,
+      'Its records are JSON, so choose the format json. To check what you produce, name its subject.',
+    );
   if (ending === '.avsc' || /^\s*[[{"]/.test(text)) return 'avro';
   fail('bad-schema-file', `${path} is neither a .proto nor an .avsc file.`, 'Choose one of those.');
 }

@@ -1,3 +1,4 @@
+import { withoutComments } from '../formats/avro/schema.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { isObject, stringsIn, unionOf, type Json, type Shape } from './shape.ts';
 
@@ -58,8 +59,8 @@ export function avroShape({ text, references }: SchemaBundle): { shape: Shape; n
     return { type: short, tags, identity: node, members };
   }
 
-  const root: unknown = JSON.parse(text);
-  for (const reference of references) declare(JSON.parse(reference.text), '');
+  const root: unknown = JSON.parse(withoutComments(text));
+  for (const reference of references) declare(JSON.parse(withoutComments(reference.text)), '');
   declare(root, '');
   return { shape: shapeOf(root, ''), name: isObject(root) && root.name ? fullName(root, '') : null };
 }

@@ -1,7 +1,7 @@
 import type { SchemaBundle } from '../../registry/types.ts';
 import { SchemaError } from '../codec.ts';
 import { reasonOf } from '../cursor.ts';
-import { isObject, parseExact } from '../exact-json.ts';
+import { faultyLine, isObject, parseExact } from '../exact-json.ts';
 
 const PRIMITIVES = ['null', 'boolean', 'int', 'long', 'float', 'double', 'bytes', 'string'] as const;
 
@@ -45,7 +45,14 @@ function logicalOf(kind: string, { logicalType, scale = 0, precision, size }: Re
   return fits(logical, kind === (logicalType === 'time-millis' ? 'int' : 'long'));
 }
 
-export function parseSchemaJson(text: string, reference?: string): unknown {
+const STRING_OR_COMMENT = /"[^"\\]*(?:\\.[^"\\]*)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
+
+/** Avro's Java parser allows comments, so real files have them. Lines keep their numbers. */
+export const withoutComments = (text: string): string =>
+  text.replace(STRING_OR_COMMENT, (found) => (found.startsWith('"') ? found : found.replace(/[^\n]+/g, ' ')));
+
+function parseSchemaJson(written: string, reference?: string): unknown {
+  const text = withoutComments(written);
   try {
     return parseExact(text);
   } catch (error) {
@@ -55,28 +62,6 @@ export function parseSchemaJson(text: string, reference?: string): unknown {
       line: faultyLine(text),
     });
   }
-}
-
-/** V8 gives no position for an unexpected token, so this finds the first line that no JSON can go on from. */
-function faultyLine(text: string): number {
-  const lines = text.split('\n');
-  const failsBy = (count: number) => {
-    const start = `${lines.slice(0, count).join('\n')}\n`;
-    try {
-      JSON.parse(start);
-      return false;
-    } catch (error) {
-      const position = /at position (\d+)/.exec(reasonOf(error))?.[1];
-      return position ? Number(position) < start.length : !reasonOf(error).startsWith('Unexpected end');
-    }
-  };
-  let [low, high] = [1, lines.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (failsBy(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }
 
 /** Lenient where registries are: names and defaults are not checked. `named` has the types of references too. */
