@@ -23,8 +23,10 @@ export const isAggregate = (expr: Expr): boolean =>
   !(/^m(?:in|ax)$/.test(expr.name) && expr.args.length > 1);
 
 /** SQLite would count any text, a mask too, as 0 in an average. Read as a number, such text is null. */
-export const numericArgument = (compiler: Expressions, name: string, arg: Expr): string | undefined =>
-  /^(?:sum|total|avg|median|percentile\w*)$/.test(name) ? compiler.readAs(arg, 'number') : undefined;
+export function numericArgument(compiler: Expressions, name: string, arg: Expr): string | undefined {
+  if (name === 'min' || name === 'max') return compiler.sortable(arg);
+  return /^(?:sum|total|avg|median|percentile\w*)$/.test(name) ? compiler.readAs(arg, 'number') : undefined;
+}
 
 /** What `count(DISTINCT path)` counts: numbers that SQLite would round to one stay apart, as in GROUP BY. */
 export function countedArgument(

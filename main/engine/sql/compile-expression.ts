@@ -99,7 +99,7 @@ export class Expressions {
       if (isTopicField(field) && field.column === 'timestamp') return this.epochMs(by) + direction;
       const identity = exact && this.readAs(by, 'identity');
       const tie = identity ? [`iif(${identity} IS NULL,0,rounded_off(${identity}))`] : [];
-      return [this.term(by), ...tie].map((term) => term + direction);
+      return [this.sortable(by) ?? this.term(by), ...tie].map((term) => term + direction);
     });
     return terms.length > 0 ? ` ORDER BY ${terms.join()}` : '';
   }
@@ -119,6 +119,12 @@ export class Expressions {
     const field = this.field(expr);
     if (!field || !(isTopicField(field) ? hasPaths(field.column) : field.column.written)) return undefined;
     return this.read(field, reading);
+  }
+
+  /** A topic's field as it is ranked: in CSV, XML and headers, 9.50 comes before 12.50. */
+  sortable(expr: Expr): string | undefined {
+    const field = this.field(expr);
+    return isTopicField(field) && field.steps.length > 0 ? this.read(field, 'ordered') : undefined;
   }
 
   read(field: Field, reading: Reading): string {

@@ -34,10 +34,13 @@ function endOfValue(json: string, start: number): number {
   return at;
 }
 
+/** In XML and CSV, an element or a row that is not repeated is no array, but must pass for a list of one. */
+const isSole = (step: Step) => step === null || step === 0 || step === -1;
+
 /** Where the children that a step names begin. Of repeated names the last counts, as in JSON.parse and jq. */
-function childrenAt(json: string, start: number, step: Step): number[] {
+function childrenAt(json: string, start: number, step: Step, lone: boolean): number[] {
   const named = typeof step === 'string';
-  if (json[start] !== (named ? '{' : '[')) return [];
+  if (json[start] !== (named ? '{' : '[')) return lone && isSole(step) ? [start] : [];
   let found: number[] = [];
   for (let at = skipSpace(json, start + 1); at < json.length && !closes(json.charCodeAt(at));) {
     if (named) {
@@ -52,17 +55,18 @@ function childrenAt(json: string, start: number, step: Step): number[] {
   return typeof step === 'number' ? found.slice(step, step + 1 || undefined) : found;
 }
 
-/** The text of each value that a path leads to. */
-export function textsAt(json: string, steps: Step[]): string[] {
+/** The text of each value that a path leads to. With `lone`, what is no array counts as a list of one. */
+export function textsAt(json: string, steps: Step[], lone = false): string[] {
   let starts = [skipSpace(json, 0)];
-  for (const step of steps) starts = starts.flatMap((start) => childrenAt(json, start, step));
+  for (const step of steps) starts = starts.flatMap((start) => childrenAt(json, start, step, lone));
   return starts.map((start) => json.slice(start, endOfValue(json, start)));
 }
 
 /** Follows a path through parsed JSON. It stops at a step for every element. */
-export function valueAt(parsed: unknown, steps: Step[]): unknown {
+export function valueAt(parsed: unknown, steps: Step[], lone = false): unknown {
   let value = parsed;
   for (const step of steps) {
+    if (lone && value !== undefined && !Array.isArray(value) && isSole(step)) value = [value];
     if (typeof value !== 'object' || value === null) return undefined;
     if (typeof step !== 'string') {
       if (!Array.isArray(value)) return undefined;

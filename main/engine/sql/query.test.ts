@@ -164,6 +164,36 @@ test.each([
   expect(at && query.slice(at.start, at.end)).toBe(place);
 });
 
+describe('XML and CSV, which have no numbers and no lists of one', () => {
+  const xml = [
+    '<o><total>12.50</total><item><sku>A</sku></item></o>',
+    '<o><total>9.50</total><item><sku>B</sku></item><item><sku>A</sku></item></o>',
+    '<o><total>100</total></o>',
+  ].map((value) => viewOf({ value }));
+
+  test.each([
+    ['SELECT min(value.o.total), max(value.o.total) FROM t', [['9.5', '100']]],
+    ['SELECT value.o.total FROM t ORDER BY 1 DESC LIMIT 2', [['"100"'], ['"12.50"']]],
+    ['SELECT DISTINCT value.o.total FROM t ORDER BY 1', [['"9.50"'], ['"12.50"'], ['"100"']]],
+    ["SELECT count(*) FROM t WHERE value.o.item[].sku = 'A'", [['2']]],
+    [
+      'SELECT value.o.item[0].sku, value.o.item[1].sku, value.o.item[].sku FROM t',
+      [
+        ['"A"', 'null', '["A"]'],
+        ['"B"', '"A"', '["B","A"]'],
+        ['null', 'null', 'null'],
+      ],
+    ],
+  ])('%s', async (query, rows) => expect(await answer(query, xml)).toEqual(rows));
+
+  test('a long id keeps its digits, and strings and objects in JSON stay what they are', async () => {
+    const csv = ['a,b,89490200001234567891', 'a,b,89490200001234567892'].map((value) => viewOf({ value }));
+    expect(await answer('SELECT max(value.c3) FROM t', csv)).toEqual([['"89490200001234567892"']]);
+    const json = ['{"n":"9","o":{"a":1}}', '{"n":"10"}'].map((value) => viewOf({ value }));
+    expect(await answer('SELECT max(value.n), count(value.o[0].a) FROM t', json)).toEqual([['"9"', '0']]);
+  });
+});
+
 describe('an endless cross join', () => {
   const FOUR = 'FROM t a, t b, t c, t d';
 

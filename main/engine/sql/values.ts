@@ -10,13 +10,15 @@ export type SqlValue = string | number | bigint | null;
  * - `value`: as SQLite's own JSON functions would.
  * - `number`: for `<` and `>` with a number. Text that spells one is that number, and other text is null.
  * - `untyped`: for `=` with a number. Such text is a number only in formats that have no numbers.
+ * - `ordered`: for sorting, `min` and `max`. The same, but only for plain decimals that no rounding touches.
  * - `identity`: its JSON, if `value` loses something: true, an object, a number too long. Else null.
  * - `written`: also a number that is only spelled differently, such as 1.50.
  */
-export type Reading = 'value' | 'number' | 'untyped' | 'identity' | 'written';
+export type Reading = 'value' | 'number' | 'untyped' | 'ordered' | 'identity' | 'written';
 
 const INTEGER = /^[+-]?\d+$/;
 const NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const DECIMAL = /^-?\d+(?:\.\d+)?$/;
 const MAY_HAVE_SPACE = /[\n\r\t\ufeff]|[:,{[] | [:,}\]]/;
 
 export function numberOf(digits: string): number | bigint {
@@ -52,6 +54,7 @@ export function roundedOff(digits: SqlValue): number {
 export function readText(text: string, reading: Reading): SqlValue {
   if (reading === 'value') return text;
   if (reading === 'identity' || reading === 'written') return null;
+  if (reading === 'ordered') return DECIMAL.test(text) && !isTooLong(text) ? numberOf(text) : text;
   if (NUMBER.test(text)) return numberOf(text);
   if (reading === 'number') return null;
   return text === 'true' ? 1n : text === 'false' ? 0n : text;
@@ -82,10 +85,10 @@ export function pathReader(steps: Step[], reading: Reading): PathReader {
   const several = steps.includes(null);
   const digitsOf = digitsFinder(steps);
   return (parsed, json, typed) => {
-    const value = valueAt(parsed, steps);
+    const value = valueAt(parsed, steps, !typed);
     if (value === undefined || value === null) return null;
     if (typeof value === 'string') {
-      if (reading === 'untyped' && typed) return value;
+      if ((reading === 'untyped' || reading === 'ordered') && typed) return value;
       // Valid JSON, but lost on its way through UTF-8.
       return asJson && !value.isWellFormed() ? JSON.stringify(value) : readText(value, reading);
     }
@@ -96,8 +99,8 @@ export function pathReader(steps: Step[], reading: Reading): PathReader {
     }
     if (typeof value === 'boolean') return asJson ? String(value) : value ? 1n : 0n;
     if (reading === 'number') return null;
-    if (several) return compact(`[${textsAt(json, steps).join()}]`);
-    return compact(steps.length === 0 ? json : (textsAt(json, steps)[0] ?? ''));
+    if (several) return compact(`[${textsAt(json, steps, !typed).join()}]`);
+    return compact(steps.length === 0 ? json : (textsAt(json, steps, !typed)[0] ?? ''));
   };
 }
 
@@ -108,8 +111,8 @@ export function elementsReader(steps: Step[], parts: { steps: Step[]; reading: R
   const cell = (value: SqlValue) =>
     typeof value === 'number' && Number.isInteger(value) ? value.toExponential() : toJson(value);
   return (parsed, json, typed) => {
-    if (valueAt(parsed, steps) === undefined) return null;
-    const rows = textsAt(json, steps).map((text) => {
+    if (valueAt(parsed, steps, !typed) === undefined) return null;
+    const rows = textsAt(json, steps, !typed).map((text) => {
       const element: unknown = JSON.parse(text);
       return `[${readers.map((read) => cell(read(element, text, typed))).join()}]`;
     });
