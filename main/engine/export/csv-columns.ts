@@ -21,13 +21,15 @@ function whole(payload: Payload): CsvCell {
   return textIsJson(payload) && !truncated ? cellText(compactJson(text)) : text;
 }
 
-function descend(json: string, step: Step): string[] {
+/** With `lone`, as in XML, what is not repeated counts as a list of one. */
+function descend(json: string, step: Step, lone: boolean): string[] {
   if (json === JSON.stringify(MASK)) return [json];
   if (json.startsWith('[')) {
     const elements = partsOf(json);
     if (typeof step === 'string') return [];
     return step === null ? elements : elements.slice(step, step + 1);
   }
+  if (lone && (step === null || step === 0)) return [json];
   const members = json.startsWith('{') ? membersOf(json) : [];
   // Of repeated names the last counts, as in SQL and jq.
   return (step === null ? members : members.filter(([name]) => name === step).slice(-1)).map(
@@ -38,7 +40,11 @@ function descend(json: string, step: Step): string[] {
 function pick(payload: Payload, steps: Step[]): CsvCell {
   const json = payload.truncated ? null : jsonOf(payload);
   if (json === null) return payload.masked ? MASK : null;
-  const found = steps.reduce((values, step) => values.flatMap((each) => descend(each, step)), [json.trim()]);
+  const lone = !textIsJson(payload);
+  const found = steps.reduce(
+    (values, step) => values.flatMap((each) => descend(each, step, lone)),
+    [json.trim()],
+  );
   if (found.length === 0) return null;
   return cellText(compactJson(steps.includes(null) ? `[${found.join(',')}]` : (found[0] as string)));
 }
@@ -79,8 +85,13 @@ export function csvColumns(chosen: string[] | undefined, withTopic: boolean) {
     (path) => !fixed.some((name) => name === path),
   );
   const readers = paths.map(cellReader);
+  const entered = (['key', 'value'] as const).filter((side) =>
+    paths.map(stepsOf).some((steps) => steps[0] === side && steps.length > 1),
+  );
   return {
     names: [...fixed, ...paths],
+    /** Whether a cell is empty only because its payload could not be decoded. */
+    isBlind: (row: Row): boolean => entered.some((side) => row[side].error !== undefined),
     cellsOf: (row: Row): CsvCell[] => [
       ...fixed.map((name) => row[name]),
       ...readers.map((read) => read(row)),

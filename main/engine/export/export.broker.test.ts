@@ -113,3 +113,22 @@ test('the answer to a SQL query is exported in both formats', async () => {
     '{"n":-9007199254740993,"note":"=cmd()"}\n{"n":0,"note":null}\n',
   );
 });
+
+test('an export says what it could not look into', async () => {
+  const [{ laptop, run }, mixed] = await Promise.all([open(), createTopic(unique('mixed'))]);
+  await produce(mixed, ['<o><item><sku>A</sku></item></o>', 'not XML']);
+  const decoding = { value: { format: 'xml' } } as const;
+  const query = { topic: mixed, start: { kind: 'earliest' }, decoding } as const;
+  const where = "value.o.card = '4111'";
+  const cells = await run({ kind: 'messages', query, columns: ['value.o.item[].sku'] }, 'csv');
+  expect(parse(cells.text).map((row) => row[3])).toEqual(['value.o.item[].sku', '["A"]', '']);
+  const search = await run({ kind: 'search', query: { topics: [mixed], where, decoding } }, 'jsonl');
+  expect([cells.problems, search.problems]).toMatchObject([[{ code: 'undecoded' }], [{ code: 'undecoded' }]]);
+
+  const entity = `kafka://${(await laptop.call('clusters.get', {})).clusterId}/topic/${mixed}#value.o.card`;
+  await laptop.call('metadata.edit', { targets: [{ entity }], changes: [{ field: 'tag:PCI', value: true }] });
+  expect(await run({ kind: 'messages', query: { ...query, where } }, 'jsonl')).toMatchObject({
+    records: 0,
+    masked: ['value.o.card'],
+  });
+});

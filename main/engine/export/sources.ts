@@ -37,6 +37,18 @@ const CUT_SHORT = problem(
   'The byte-exact form holds it whole.',
 );
 
+const UNSEARCHED = problem(
+  'undecoded',
+  'Some records could not be decoded, so SQL finds no fields there, and a text search only bytes.',
+  'Read one to see why.',
+);
+
+const NO_CELLS = problem(
+  'undecoded',
+  'Some records could not be decoded, so the cells of their fields are empty.',
+  'Read one to see why, or export the whole value.',
+);
+
 function openRows(format: ExportFormat, columns: string[] | undefined, withTopic: boolean) {
   const csv = format === 'csv' && csvColumns(columns, withTopic);
   return (rows: Row[]) => {
@@ -49,7 +61,10 @@ function openRows(format: ExportFormat, columns: string[] | undefined, withTopic
       heading: csv ? csvRow(csv.names) : undefined,
       lines: rows.map((row) => (csv ? csvRow(csv.cellsOf(row)) : `${jsonLine(row)}\n`)),
       masked: payloads.flatMap(({ masked = [] }) => masked),
-      problems: payloads.some(({ truncated }) => truncated) ? [CUT_SHORT] : [],
+      problems: [
+        ...(payloads.some(({ truncated }) => truncated) ? [CUT_SHORT] : []),
+        ...(csv && rows.some(csv.isBlind) ? [NO_CELLS] : []),
+      ],
     };
   };
 }
@@ -68,15 +83,7 @@ function shortfalls({ phase, unavailable, heldBack, undecoded }: ReadStatus, sea
         'Export again when it has ended, or include aborted records.',
       ),
     ),
-    ...(searching && undecoded > 0
-      ? [
-          problem(
-            'undecoded',
-            'Some records could not be decoded, so SQL finds no fields there, and a text search only bytes.',
-            'Read one to see why.',
-          ),
-        ]
-      : []),
+    ...(searching && undecoded > 0 ? [UNSEARCHED] : []),
   ];
 }
 
@@ -110,6 +117,8 @@ async function* topicParts(
       lines:
         format === 'raw' ? records.map((record) => `${rawLine(name, partitionCount, record)}\n`) : rows.lines,
       fraction: status.fraction,
+      // A condition on a masked field matches nothing, and then no row would name the mask.
+      masked: searching ? [...rows.masked, ...status.masked] : rows.masked,
       problems: [...rows.problems, ...gaps, ...shortfalls(status, searching)],
     };
   }
@@ -122,6 +131,7 @@ async function* searchParts(
   signal: AbortSignal,
 ): AsyncGenerator<Part> {
   const toRows = openRows(format, columns, true);
+  const searching = Boolean(query.contains || query.where);
   for await (const { messages, topics, status } of searchTopics(
     context,
     { ...query, ...WHOLE },
@@ -132,7 +142,13 @@ async function* searchParts(
     const failures = topics.flatMap(({ topic, problem: cause }) =>
       cause ? { ...cause, message: `${topic} was not searched whole. ${cause.message}` } : [],
     );
-    yield { ...rows, fraction: status.fraction, problems: [...rows.problems, ...failures] };
+    if (searching && topics.some(({ undecoded }) => undecoded > 0)) failures.push(UNSEARCHED);
+    yield {
+      ...rows,
+      fraction: status.fraction,
+      masked: searching ? [...rows.masked, ...topics.flatMap(({ masked }) => masked)] : rows.masked,
+      problems: [...rows.problems, ...failures],
+    };
   }
 }
 
