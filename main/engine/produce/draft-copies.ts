@@ -1,5 +1,5 @@
 // Resends and redrives. The bytes go from one topic to another inside the engine, and nobody is shown them.
-import type { Position } from '../../../shared/contract/messages.ts';
+import type { Position, ReadStatus } from '../../../shared/contract/messages.ts';
 import type { Move, Redrive, Resend } from '../../../shared/contract/produce.ts';
 import { deadLetterOf, isDeadLetterHeader } from '../../../shared/dead-letters.ts';
 import { formatCount, plural } from '../../../shared/format.ts';
@@ -31,6 +31,22 @@ interface Copying {
 
 const positionOf = ({ partition, offset }: RawRecord): Position => ({ partition, offset: String(offset) });
 
+/** Dead letters often do not decode, and a condition on their fields then passes them over. */
+function warnOfUntested(draft: Draft, { undecoded, masked }: ReadStatus): void {
+  if (undecoded > 0)
+    draft.warn(
+      'undecoded',
+      `${plural(undecoded, 'record')} could not be decoded, so the condition found no fields there.`,
+      'Choose those by offset or by a header.',
+    );
+  if (masked.length > 0 && draft.moves.length === 0)
+    draft.warn(
+      'masked',
+      `A condition cannot see these masked fields: ${masked.join(', ')}.`,
+      'Find the records with the fields revealed, and choose them by offset.',
+    );
+}
+
 /** A choice that cannot be read whole fails, so that nobody confirms less than they chose. */
 async function* readChoice({ context, draft, source, signal }: Copying, choice: Redrive['choice']) {
   const ref = { cluster: draft.connection.name, topic: source };
@@ -52,6 +68,7 @@ async function* readChoice({ context, draft, source, signal }: Copying, choice: 
     if (records.some(({ transaction }) => transaction === 'aborted' || transaction === 'open'))
       warnOfUncommitted(draft);
     yield records;
+    if ('where' in choice && status.phase === 'done') warnOfUntested(draft, status);
   }
 }
 

@@ -22,6 +22,7 @@ const READ_AS = {
   raw: 'byte-exact records',
   records: 'records with a key, a value and headers',
   array: 'a JSON array, one value for each element',
+  objects: 'indented JSON, one value for each object',
   lines: 'one value for each line',
   whole: 'one value',
 };
@@ -79,6 +80,13 @@ export async function* draftInput(
   }
 
   async function addTyped({ key, value, ignored: unused, ...rest }: TypedRecord) {
+    if (key?.shownAs === 'json' || key?.shownAs === 'msgpack' || value?.shownAs === 'msgpack') {
+      draft.warn(
+        're-encoded',
+        'Some bytes may differ from those that were read: a JSON key loses its spacing, which makes it another key, and MessagePack loses its binary and float types.',
+        'For exact copies, export with --format raw, or resend them.',
+      );
+    }
     for (const name of unused) ignored.add(name);
     add({ ...rest, key: await keys.encode(key), value: await values.encode(value) });
   }

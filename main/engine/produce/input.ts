@@ -1,8 +1,9 @@
 // Splits a file into items and tells which format it has. Where two readings are likely, it refuses to choose.
 import { isUtf8 } from 'node:buffer';
 import type { InputFormat } from '../../../shared/contract/produce.ts';
-import { compactJson } from '../../../shared/json-text.ts';
+import { compactJson, eachToken } from '../../../shared/json-text.ts';
 import { fail } from '../../../shared/problem.ts';
+import { faultyLine } from '../formats/exact-json.ts';
 import { isJson, partsOf } from './json-parts.ts';
 
 export interface Item {
@@ -12,7 +13,8 @@ export interface Item {
 }
 
 export interface Input {
-  format: Exclude<InputFormat, 'auto' | 'whole'>;
+  /** `objects` are values too: JSON objects one after another, each over several lines. */
+  format: Exclude<InputFormat, 'auto' | 'whole'> | 'objects';
   items: Iterable<Item>;
   blankLines: number;
 }
@@ -66,6 +68,36 @@ function elementsOf(bytes: Buffer): Item[] | null {
   return partsOf(json).map((text, at) => ({ place: `Item ${at + 1}`, text: compactJson(text) }));
 }
 
+/** Indented JSON, as an editor or jq writes it. Null unless it starts so, and is nothing but valid objects. */
+function objectsOf(bytes: Buffer): Item[] | null {
+  const [, first = ''] = /^\s*([[{].*)[\r\n]/.exec(bytes.toString('utf8', 0, 4096)) ?? [];
+  if (!first || isJson(first) || bytes.length > MAX_TEXT_BYTES || !isUtf8(bytes)) return null;
+  const json = bytes.toString();
+  const objects: Item[] = [];
+  let [depth, from, line] = [0, 0, 1];
+  let fault: number | undefined;
+
+  function cut(end: number): void {
+    const text = json.slice(from, end);
+    const start = line + (/^\s*/.exec(text)?.[0] ?? '').split('\n').length - 1;
+    if (!isJson(text)) fault = line + faultyLine(text) - 1;
+    else if (!text.trimStart().startsWith('{')) fault = start;
+    else objects.push({ place: `Line ${start}`, text: compactJson(text) });
+    line += text.split('\n').length - 1;
+    from = end;
+  }
+
+  eachToken(json, (kind, start, end) => {
+    if (fault !== undefined || kind !== 'punctuation') return;
+    if (json[start] === '{' || json[start] === '[') depth++;
+    else if ((json[start] === '}' || json[start] === ']') && --depth === 0) cut(end);
+  });
+  if (fault === undefined && json.slice(from).trim()) cut(json.trimEnd().length);
+  if (fault === undefined) return objects;
+  if (!/^[[{\s]+$/.test(first)) return null;
+  failOnFile(`Line ${fault} is where the input stops being valid JSON.`, `Correct it. ${AS_VALUES}`);
+}
+
 /** `bare` is `{"value": …}` alone: a record among records, but on its own just as likely a reading from a sensor. */
 function shapeOf({
   place,
@@ -90,14 +122,14 @@ function shapeOf({
   return isPure || isLike ? 'unclear' : 'value';
 }
 
-function detect(items: Iterable<Item>, valuesFormat: 'lines' | 'array'): Input['format'] {
+function detect(items: Iterable<Item>, valuesFormat: 'lines' | 'array' | 'objects'): Input['format'] {
   const first: Partial<Record<ReturnType<typeof shapeOf>, string>> = {};
   for (const item of items) first[shapeOf(item)] ??= item.place;
   const doubtful = first.unclear ?? (first.records ? undefined : first.bare);
   if (first.remark && (first.raw ?? first.records ?? first.value))
     failOnFile(`${first.remark} is a comment or a code fence among JSON.`, `Remove it. ${AS_VALUES}`);
   const kinds = [first.raw, first.records, first.value ?? first.text].filter((place) => place !== undefined);
-  const choose = `Choose the input format (--input-format): records for {key, value, headers}, or ${valuesFormat} for values.`;
+  const choose = `Choose the input format (--input-format): records for {key, value, headers}, or ${valuesFormat === 'objects' ? 'whole for one value' : `${valuesFormat} for values`}.`;
   if (doubtful)
     failOnFile(`${doubtful} could be a record with its key and value, or itself a value.`, choose);
   if (kinds.length > 1)
@@ -119,6 +151,9 @@ export function splitInput(given: Buffer, chosen: Exclude<InputFormat, 'whole'>)
     return { format, items: elements, blankLines: 0 };
   }
   if (chosen === 'array') failOnFile('The input is not one valid JSON array.', `Correct it. ${AS_VALUES}`);
+  const objects = chosen === 'lines' ? null : objectsOf(bytes);
+  if (objects)
+    return { format: chosen === 'auto' ? detect(objects, 'objects') : chosen, items: objects, blankLines: 0 };
   if (chosen === 'auto' && /^(topic,)?partition,offset,timestamp,/.test(bytes.toString('utf8', 0, 40))) {
     failOnFile(
       'The input is a CSV export, which cannot be read back.',

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import {
   createTopic,
@@ -232,4 +233,16 @@ test('a redrive sends dead letters home, and refuses what their headers should n
   await cli.json('redrive', letters, '--where', `value = '${home}'`, '--yes');
   expect(await read(home, '%k %s %h')).toEqual([`k ${home} trace=t`]);
   expect((await cli.run('redrive', letters, '0:0')).stderr).toContain('has redriven 1 record before');
+  await cli.json('decoding', letters, '--value-format', 'json');
+  expect((await cli.run('redrive', letters, '--where', 'value.id = 1')).stderr).toContain(
+    '6 records could not be decoded',
+  );
+});
+
+test('a JSON key that was read as JSON comes with a warning, since its spacing is gone', async () => {
+  const [topic, cli] = await Promise.all([createTopic(unique('keys')), connectedCli()]);
+  await produce(topic, [{ key: '{"id": 1}', value: 'a' }]);
+  const file = join(cli.dataDir, 'read.jsonl');
+  await cli.json('messages', topic, '--output', file);
+  expect((await cli.run('produce', topic, '--file', file, '--dry-run')).stderr).toContain('--format raw');
 });
