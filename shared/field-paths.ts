@@ -20,3 +20,9 @@ export function fieldName(path: string): string {
     return step;
   }
 }
+
+/** A path as SQL and jq spell it, such as `value.items[0]."odd name"`, as that of its field: `value.items[].odd%20name`. */
+export const fromSqlPath = (path: string): string =>
+  path.replace(/\."((?:[^"]|"")+)"(?=$|[.[])|\[(?:-?\d+|\*)\]/g, (_found, quoted: string | undefined) =>
+    quoted === undefined ? EACH : `.${childPath('', quoted.replaceAll('""', '"'))}`,
+  );

@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import type { Change, EditResult } from '../../../shared/contract/governance.ts';
 import { copiesRemain } from '../../../shared/edit-warnings.ts';
+import { EACH, fieldName } from '../../../shared/field-paths.ts';
 import { isMemberField, isTextField, tagField, TEXT_FIELDS } from '../../../shared/fields.ts';
-import { problem } from '../../../shared/problem.ts';
+import { attempt, problem } from '../../../shared/problem.ts';
+import { marksSensitive } from '../../../shared/sensitive.ts';
 import { fromCache } from '../cache.ts';
 import { listOf, tagsOf, typedName } from '../columns.ts';
 import { ENTITY_HELP, examples, Exit, withSession, type Session } from '../session.ts';
@@ -36,6 +38,25 @@ async function report({ call, out }: Session, result: EditResult, done: string):
   return state === 'blocked' ? Exit.FAILED : Exit.DONE;
 }
 
+/** A mask on a misspelt path hides nothing, and nothing else would say so. */
+async function warnOfUnknownField({ call, out }: Session, { entities }: EditResult, changes: Change[]) {
+  if (!changes.some(({ field, value }) => marksSensitive(field, value))) return;
+  const bare = (path: string) => `${path.replaceAll(EACH, '')}.`;
+  for (const { kind, name, cluster } of entities) {
+    const [topic = '', path = ''] = name.split('#');
+    if (kind !== 'field' || !/^(key|value)[.[]/.test(path)) continue;
+    const reply = await attempt(() => call('fields.list', { cluster, topic }));
+    const known = reply.ok ? reply.value.fields.map((field) => field.path) : [];
+    if (known.length === 0 || known.some((each) => bare(each).startsWith(bare(path)))) continue;
+    const alike = known.find((each) => fieldName(each).toLowerCase() === fieldName(path).toLowerCase());
+    const message = `No schema or sample of ${topic} has ${path}, so this may mask nothing.`;
+    const remedy = alike
+      ? `Did you mean ${alike}?`
+      : `To list its fields: headwater fields ${topic} --sample`;
+    out.problem(problem('unknown-field', message, remedy), 'warning');
+  }
+}
+
 const edit = (session: Session, entity: string, changes: Change[]) =>
   fromCache(session, () =>
     session.call('metadata.edit', { targets: [{ cluster: session.cluster, entity }], changes }),
@@ -47,6 +68,7 @@ const tagging = (value: boolean) => async (session: Session, entity: string, tag
   const found = await session.call('entities.get', { cluster: session.cluster, entity });
   const now = found.tags.length > 0 ? `is tagged ${tagsOf(found)}` : 'has no tags';
   const code = await report(session, result, `${entity} ${now}.`);
+  await warnOfUnknownField(session, result, changes);
   // Tags keep their case, so `untag orders pii` leaves PII.
   if (result.events.length === 0) session.out.note(`${entity} ${now}.`);
   return code;
@@ -58,6 +80,7 @@ async function set(session: Session, entity: string, typed: string, text: string
   const value = isFlag ? text.toLowerCase() === 'true' : text.trim() || null;
   const result = await edit(session, entity, [{ field, value }]);
   const code = await report(session, result, `${value === null ? 'Cleared' : 'Set'} ${field} of ${entity}.`);
+  await warnOfUnknownField(session, result, [{ field, value }]);
   if (value !== null && !isTextField(field.toLowerCase()) && !isMemberField(field))
     session.out.note(`${field} is kept as a field of your own. Built in: ${TEXT_FIELDS.join(', ')}.`);
   return code;

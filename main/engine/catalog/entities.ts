@@ -1,5 +1,6 @@
 import type { Found } from '../../../shared/contract/catalog.ts';
 import type { Entity, EntityRef, Metadata } from '../../../shared/contract/common.ts';
+import { fromSqlPath } from '../../../shared/field-paths.ts';
 import { canonicalId, KAFKA_KINDS, kafkaId, namedId, parseId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -101,7 +102,8 @@ export function resolveEntity(context: Context, { cluster, entity }: EntityRef):
   const kind = KAFKA_KINDS.find((each) => each === prefix);
   if (!kind) return resolveId(context, cluster, namedId(prefix, rest));
 
-  const [, name = rest, field] = (kind === 'topic' && /^([^#]+)#(.*)$/s.exec(rest)) || [];
+  const [, name = rest, path] = (kind === 'topic' && /^([^#]+)#(.*)$/s.exec(rest)) || [];
+  const field = path && fromSqlPath(path);
   if (field !== undefined && !/^(key|value|headers)($|\.|\[\])/.test(field)) {
     fail(
       'bad-input',

@@ -57,6 +57,20 @@ test('no command shows a field that a teammate has tagged, until it is revealed 
   expect(readFileSync(file, 'utf8')).toContain(SECRET);
 });
 
+test('a path copied from SQL masks its field, and one that no record has gets a warning', async () => {
+  const topic = await createTopic(unique('orders'));
+  await produce(topic, [`{"items":[{"a.b c":"${SECRET}"},{"a.b c":"${SECRET}"}],"user":{"email":"e"}}`]);
+  const cli = await connectedCli();
+  await cli.json('fields', topic, '--sample');
+  expect((await cli.run('tag', `${topic}#value.items[0]."a.b c"`, 'PII')).stderr).toBe('');
+  expect(await cli.json('messages', topic)).toMatchObject([
+    { value: { items: [{ 'a.b c': MASK }, { 'a.b c': MASK }] } },
+  ]);
+  expect((await cli.run('tag', `${topic}#value.Email`, 'PII')).stderr).toContain(
+    'Did you mean value.user.email?',
+  );
+});
+
 test('a read that may not see the governance topic goes on, and says so', async () => {
   const [topic, user] = [await createTopic(unique('orders')), testUser(33)];
   await Promise.all([produce(topic, ['a']), grant(user.username, { topic, operations: ['READ'] })]);
