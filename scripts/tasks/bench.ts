@@ -1,4 +1,5 @@
 // Measures scans beside their baselines, on a broker of its own. docs/benchmark.md has the method.
+import { rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -70,6 +71,13 @@ await inScratch(async (dir) => {
     authorizer: false,
     properties: { 'log.index.size.max.bytes': 10 * 1024 * 1024 },
   });
+  // Ctrl+C would otherwise leave gigabytes behind.
+  const abandon = async () => {
+    await cluster.kill();
+    rmSync(dir, { recursive: true, force: true });
+    process.exit(130);
+  };
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void abandon());
   const display = await ensureDisplay();
   try {
     const bootstrap = `${LOOPBACK}:${client}`;
