@@ -14,6 +14,7 @@ files:
   - '!node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)'
   - '!node_modules/node-addon-api'
   - '!node_modules/protobufjs/dist'
+  - '!node_modules/**/*.map'
 # The native modules use Node-API, so their prebuilt binaries run in Electron as they are.
 npmRebuild: false
 electronLanguages: en-US

@@ -5,9 +5,11 @@ import { once } from 'node:events';
 import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { runTool } from '../../scripts/setup/boot/exec.js';
+import { ROOT } from '../../scripts/setup/boot/paths.js';
 import { isRoot } from '../../scripts/setup/system-packages.ts';
 import { test as base, expect, openTopic, sandboxConfig, type Laptop } from '../e2e/support/app.ts';
 import { walkMainJob } from '../e2e/support/main-job.ts';
+import { goTo, rows } from '../e2e/support/screens.ts';
 import { attachToWindow, DEVTOOLS_FLAG } from '../support/devtools.ts';
 import { INSPECTABLE, installed } from './install.ts';
 
@@ -37,7 +39,7 @@ const test = base.extend<{ openShipped: (laptop: Laptop) => Promise<Page> }>({
   },
 });
 
-test('the package walks the main job, and tails every codec', async ({ newLaptop, openShipped }) => {
+test('the package walks the main job, tails every codec and runs SQL', async ({ newLaptop, openShipped }) => {
   const [first, second] = [await openShipped(newLaptop()), await openShipped(newLaptop())];
   await walkMainJob(first, second, sandboxConfig());
   // The walk has read snappy. These are lz4, zstd and gzip.
@@ -45,6 +47,12 @@ test('the package walks the main job, and tails every codec', async ({ newLaptop
     await openTopic(second, topic, 'Messages');
     await expect(second.getByRole('grid', { name: 'Messages' })).toContainText('{"');
   }
+  // Its threads load SQLite and the XML reader from outside the bundle.
+  await goTo(second, 'SQL');
+  const editor = second.getByRole('textbox', { name: 'Query' });
+  await editor.fill('SELECT value.invoice FROM "billing.invoices" LIMIT 1');
+  await editor.press('ControlOrMeta+Enter');
+  await expect(rows(second, 'Result')).toContainText(['{"']);
 });
 
 test('its fuses are set', async () => {
@@ -95,4 +103,15 @@ test('its command line works through a link', async ({ newLaptop }) => {
   await headwater('cluster', 'add', 'shop', '--config', sandboxConfig());
   const { stdout } = await headwater('messages', 'orders.created', '--last', '1', '--json');
   expect(JSON.parse(stdout).value).toHaveProperty('orderId');
+  const schema = join(ROOT, 'scripts/sandbox/shop/schemas/parcel-position.proto');
+  const positions = [
+    'messages',
+    'shipping.parcel-positions',
+    '--last',
+    '1',
+    '--value-schema',
+    schema,
+    '--json',
+  ];
+  expect(JSON.parse((await headwater(...positions)).stdout).valueFormat).toBe('protobuf');
 });
