@@ -2,8 +2,8 @@ import { spanOf } from './compile-call.ts';
 import type { Expressions } from './compile-expression.ts';
 import { isTopicField } from './scope.ts';
 import type { Expr, ExprOf } from './syntax.ts';
-import { instantMs } from './time.ts';
-import { isTooLong, roundedOff } from './values.ts';
+import { instantMs, sortableInstant } from './time.ts';
+import { isTooLong, roundedOff, withoutPadding } from './values.ts';
 
 const INTEGER_COLUMNS = /^(?:partition|offset|timestamp_ms|key_size|value_size)$/;
 
@@ -55,7 +55,9 @@ function compileLongEquality(compiler: Expressions, op: string, operands: Expr[]
   const identity = path && values.some(isLong) && compiler.readAs(path, 'identity');
   if (!identity) return undefined;
   const value = compiler.sql(path);
-  const long = values.flatMap((each) => (each.kind === 'number' && isLong(each) ? `'${each.digits}'` : []));
+  const long = values.flatMap((each) =>
+    each.kind === 'number' && isLong(each) ? `'${withoutPadding(each.digits)}'` : [],
+  );
   const others = values.filter((each) => !isLong(each)).map((each) => compiler.sql(each));
   const test = `(coalesce(${identity},CAST(${value} AS TEXT)) IN (${long.join()}) OR ${value} IN (${others.join()}))`;
   return op === 'IS' ? `${test} IS TRUE` : test;
@@ -70,6 +72,15 @@ function withRoundedOff(compiler: Expressions, operands: Expr[], compiled: strin
     return identity && `rounded_off(coalesce(${identity},${compiler.sql(each)}))`;
   });
   return rests.includes(undefined) ? compiled : compiled.map((sql, at) => `(${sql},${rests[at]})`);
+}
+
+/** As text, 09:30:02.000Z comes before 09:30:02Z, and zones count for nothing. What is no time is still ranked as text. */
+function compileTimeOrder(compiler: Expressions, op: string, operands: Expr[]): string | undefined {
+  const texts = operands.flatMap((each) => (each.kind === 'text' ? each.value : []));
+  if (!texts.some((text) => text.includes(':') && sortableInstant(text) !== null)) return undefined;
+  const compare = ([left, ...right]: string[]) => `${left} ${op} ${right.join(' AND ')}`;
+  const compiled = operands.map((each) => compiler.sql(each));
+  return `coalesce(${compare(compiled.map((sql) => `sortable_instant(${sql})`))},${compare(compiled)})`;
 }
 
 function compileComparison(compiler: Expressions, test: ExprOf<'test'>): string {
@@ -87,8 +98,8 @@ function compileComparison(compiler: Expressions, test: ExprOf<'test'>): string 
     });
   } else {
     const typed = operandsOf(compiler, test);
-    const long = equality ? compileLongEquality(compiler, op, typed) : undefined;
-    if (long) return long;
+    const special = (equality ? compileLongEquality : compileTimeOrder)(compiler, op, typed);
+    if (special) return special;
     // SQLite ranks any text above every number, so the header '1' would be greater than 5.
     const numeric = typed.some(({ kind }) => kind === 'number') && !typed.some(({ kind }) => kind === 'text');
     const reading = equality ? 'untyped' : 'number';

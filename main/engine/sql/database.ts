@@ -1,7 +1,7 @@
 import Database from 'better-sqlite3';
 import type { RE2JS } from 're2js';
 import { fail, problem, ProblemError, STOPPED } from '../../../shared/problem.ts';
-import { instantMs } from './time.ts';
+import { instantMs, sortableInstant } from './time.ts';
 import { pathReader, toJson, roundedOff, type PathReader, type Reading, type SqlValue } from './values.ts';
 import type { Step } from './syntax.ts';
 
@@ -80,6 +80,7 @@ export class Scratch {
       const ms = typeof time === 'string' ? instantMs(time) : time;
       return typeof ms === 'number' && Number.isSafeInteger(ms) ? BigInt(ms) : ms;
     });
+    this.#define('sortable_instant', sortableInstant);
     const readerOf = remembering<PathReader>((path) =>
       pathReader(...(JSON.parse(path) as [Step[], Reading])),
     );

@@ -39,7 +39,8 @@ const isSole = (step: Step) => step === null || step === 0 || step === -1;
 
 /** Where the children that a step names begin. Of repeated names the last counts, as in JSON.parse and jq. */
 function childrenAt(json: string, start: number, step: Step, lone: boolean): number[] {
-  const named = typeof step === 'string';
+  const ofMap = step === null && !lone && json[start] === '{';
+  const named = typeof step === 'string' || ofMap;
   if (json[start] !== (named ? '{' : '[')) return lone && isSole(step) ? [start] : [];
   let found: number[] = [];
   for (let at = skipSpace(json, start + 1); at < json.length && !closes(json.charCodeAt(at));) {
@@ -47,7 +48,8 @@ function childrenAt(json: string, start: number, step: Step, lone: boolean): num
       const end = endOfValue(json, at);
       const name = json.slice(at + 1, end - 1);
       at = skipSpace(json, skipSpace(json, end) + 1);
-      if ((name.includes('\\') ? JSON.parse(`"${name}"`) : name) === step) found = [at];
+      if (ofMap) found.push(at);
+      else if ((name.includes('\\') ? JSON.parse(`"${name}"`) : name) === step) found = [at];
     } else found.push(at);
     at = skipSpace(json, endOfValue(json, at));
     if (json.charCodeAt(at) === COMMA) at = skipSpace(json, at + 1);
@@ -62,15 +64,15 @@ export function textsAt(json: string, steps: Step[], lone = false): string[] {
   return starts.map((start) => json.slice(start, endOfValue(json, start)));
 }
 
-/** Follows a path through parsed JSON. It stops at a step for every element. */
+/** Follows a path through parsed JSON. It stops at a step for every element, or every value of a map. */
 export function valueAt(parsed: unknown, steps: Step[], lone = false): unknown {
   let value = parsed;
   for (const step of steps) {
     if (lone && value !== undefined && !Array.isArray(value) && isSole(step)) value = [value];
     if (typeof value !== 'object' || value === null) return undefined;
     if (typeof step !== 'string') {
-      if (!Array.isArray(value)) return undefined;
       if (step === null) return value;
+      if (!Array.isArray(value)) return undefined;
       value = value.at(step);
     } else if (Array.isArray(value) || !Object.hasOwn(value, step)) return undefined;
     else value = (value as Record<string, unknown>)[step];

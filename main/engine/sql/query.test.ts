@@ -118,6 +118,32 @@ test('unsigned 64-bit numbers sort by every digit', async () => {
   ]);
 });
 
+describe('what Avro and Protobuf decode to', () => {
+  const records = [
+    '{"at":"2026-03-01T09:30:02.000Z","stock":{"a":{"n":1},"b":{"n":2}},"sum":123456789012345678.90}',
+    '{"at":"2026-03-01T09:30:02Z","stock":{},"sum":123456789012345678.91}',
+    '{"at":"2026-03-01T09:30:02.000200Z","stock":[{"n":2}],"sum":123456789012345678.9000}',
+    '{"at":"2026-03-01T10:00:00+01:00"}',
+    '{"at":"never"}',
+  ].map((value, n) => viewOf({ offset: BigInt(n), value }));
+
+  test.each([
+    ["value.at >= '2026-03-01T09:30:02Z'", '0,1,2,4'],
+    ["value.at > '2026-03-01T09:30:02.0001Z'", '2,4'],
+    ["'2026-03-01 09:30' > value.at", '3'],
+    ["value.at BETWEEN '2026-03-01' AND '2026-03-01T10:30:02+01:00'", '0,1,3'],
+    ["value.at = '2026-03-01T09:30:02Z'", '1'],
+    ['value.stock[].n = 2', '0,2'],
+    ['value.sum = 123456789012345678.9', '0,2'],
+    ['value.sum IN (123456789012345678.910)', '1'],
+  ])('%s', async (where, offsets) =>
+    expect((await answer(`SELECT offset FROM t WHERE ${where}`, records)).join()).toBe(offsets),
+  );
+
+  test('[] lists the values of a map', async () =>
+    expect((await answer('SELECT value.stock[].n FROM t LIMIT 2', records)).flat()).toEqual(['[1,2]', '[]']));
+});
+
 test('text that is no number is not counted as zero', async () => {
   const records = ['10', '"20"', '"••••••"', '{}'].map((value) => viewOf({ value: `{"v": ${value}}` }));
   expect(await answer('SELECT avg(value.v), sum(value.v) FROM t', records)).toEqual([['15', '30']]);

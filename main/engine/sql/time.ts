@@ -17,6 +17,14 @@ export function instantMs(text: string): number | null {
   return whole + Number(fraction.slice(0, 3).padEnd(3, '0')) + (/[1-9]/.test(fraction.slice(3)) ? 0.5 : 0);
 }
 
+/** Text that sorts as its instant does, to the nanosecond. */
+export function sortableInstant(text: unknown): string | null {
+  const ms = typeof text === 'string' ? instantMs(text) : null;
+  if (ms === null) return null;
+  const finer = ISO.exec(text as string)?.[5]?.slice(3, 9) ?? '';
+  return new Date(Math.floor(ms)).toISOString() + finer.padEnd(6, '0');
+}
+
 /** `15m`, `2 hours`. */
 export function spanMs(text: string): number | null {
   const [, amount, unit = ''] = SPAN.exec(text.trim().toLowerCase()) ?? [];

@@ -44,6 +44,10 @@ export function isTooLong(digits: string): boolean {
   return typeof value === 'number' && canonical(digits) !== canonical(String(value));
 }
 
+/** A decimal of a fixed scale is padded with zeros, which do not make it another number. */
+export const withoutPadding = (digits: string): string =>
+  /^-?\d+\.\d{0,99}0$/.test(digits) ? digits.replace(/\.?0+$/, '') : digits;
+
 /** What rounding takes from a whole number too large for SQLite, such as an unsigned one. It settles their ties. */
 export function roundedOff(digits: SqlValue): number {
   if (typeof digits !== 'string' || !/^-?\d{19,20}$/.test(digits) || !isTooLong(digits)) return 0;
@@ -95,7 +99,8 @@ export function pathReader(steps: Step[], reading: Reading): PathReader {
     if (typeof value === 'number') {
       if (!asJson) return Number.isInteger(value) ? numberOf(digitsOf(json, value)) : value;
       const digits = digitsOf(json, value);
-      return (reading === 'written' ? digits !== String(value) : isTooLong(digits)) ? digits : null;
+      if (reading === 'written') return digits === String(value) ? null : digits;
+      return isTooLong(digits) ? withoutPadding(digits) : null;
     }
     if (typeof value === 'boolean') return asJson ? String(value) : value ? 1n : 0n;
     if (reading === 'number') return null;
