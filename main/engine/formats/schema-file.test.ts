@@ -5,6 +5,7 @@ import { fixturePath, fixtureText } from '../../../tests/formats/samples.ts';
 import { openLaptop } from '../../../tests/support/laptop.ts';
 import { scratchDir } from '../../../tests/support/scratch.ts';
 import { schemaPaths } from '../masking/schema-marks.ts';
+import { parseAvro } from './avro/schema.ts';
 import { loadSchemaFile } from './schema-file.ts';
 
 function folderWith(files: Record<string, string | Buffer>) {
@@ -44,6 +45,16 @@ test('an .avsc file may have comments, and its tags still count', () => {
     "fields":[{"name":"email","type":"string","confluent:tags":["PII"]}]}`;
   const { bundle } = loadSchemaFile({ schemaFile: folderWith({ 'a.avsc': text })('a.avsc') });
   expect(schemaPaths(bundle, 'value', undefined)).toEqual(['value.email']);
+});
+
+test.each(['2', '2.0', '"2"'])('a decimal may have the scale %s', (scale) => {
+  const text = `{"type":"bytes","logicalType":"decimal","precision":${scale},"scale":${scale}}`;
+  expect(parseAvro({ text, references: [] }).type.logical).toEqual({ is: 'decimal', scale: 2, precision: 2 });
+});
+
+test.each(['\r', '\r\n'])('a comment in a .proto file ends at %j', (end) => {
+  const path = folderWith({ 'a.proto': ['syntax = "proto3"; // why', 'message M {}'].join(end) });
+  expect(loadSchemaFile({ schemaFile: path('a.proto') }).messages).toEqual(['M']);
 });
 
 const HEAD = 'syntax = "proto3";\n';

@@ -12,7 +12,7 @@ import { findMessage, importsOf, isBuiltIn, parseProtobuf } from './protobuf/sch
 
 const MAX_SIBLINGS = 2000;
 
-const readText = (path: string) => decodeText(readUserFile(path, 'schema file'));
+const readText = (path: string) => decodeText(readUserFile(path, 'schema file')).replace(/\r(?!\n)/g, '\n');
 
 function foldersAbove(path: string): string[] {
   const parent = dirname(path);

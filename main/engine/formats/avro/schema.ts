@@ -1,7 +1,7 @@
 import type { SchemaBundle } from '../../registry/types.ts';
 import { SchemaError } from '../codec.ts';
 import { reasonOf } from '../cursor.ts';
-import { faultyLine, isObject, parseExact } from '../exact-json.ts';
+import { Digits, faultyLine, isObject, parseExact } from '../exact-json.ts';
 
 const PRIMITIVES = ['null', 'boolean', 'int', 'long', 'float', 'double', 'bytes', 'string'] as const;
 
@@ -29,8 +29,16 @@ export type AvroType = { logical?: Logical } & (
 const DIGITS: Record<string, number> = { millis: 3, micros: 6, nanos: 9 };
 const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0;
 
+/** Hand-written schemas have "2" and 2.0, which would otherwise turn an amount into base64. */
+function countOf(written: unknown): unknown {
+  const text = written instanceof Digits ? written.text : written;
+  return typeof text === 'string' && /^\d+(\.0+)?$/.test(text) ? Number(text) : written;
+}
+
 /** As the specification asks, a logical type that is unknown or does not fit is ignored. */
-function logicalOf(kind: string, { logicalType, scale = 0, precision, size }: Record<string, unknown>) {
+function logicalOf(kind: string, node: Record<string, unknown>) {
+  const { logicalType, size } = node;
+  const [scale, precision] = [node.scale ?? 0, node.precision].map(countOf);
   const fits = (logical: Logical, condition: boolean) => (condition ? logical : undefined);
   if (logicalType === 'decimal' && isCount(scale) && isCount(precision))
     return fits({ is: 'decimal', scale, precision }, kind === 'bytes' || kind === 'fixed');
