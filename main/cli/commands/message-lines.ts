@@ -19,11 +19,28 @@ function forPeople(payload: Payload, whenAbsent: string): string {
 const failure = (side: string, { error }: Payload) => (error ? [`[${side} not decoded: ${error}]`] : []);
 
 const MAX_KEY_COLUMN = 40;
+const MAX_NOTES = 10;
 
 /** Lines for people. Columns widen as the stream goes on, since its widest cell is not known in advance. */
 export class MessageTable {
   readonly #widths = [0, 0, 0, 0, 0];
+  readonly #noted = new Set<string>();
   #headed = false;
+
+  /** The caveats on these records, each told once, at the first record that has it. */
+  notes(messages: (Message & { topic?: string })[]): string[] {
+    const notes: string[] = [];
+    for (const { topic, partition, offset, key, value } of messages) {
+      for (const [side, { note }] of Object.entries({ Key: key, Value: value })) {
+        if (!note || this.#noted.has(note) || this.#noted.size >= MAX_NOTES) continue;
+        this.#noted.add(note);
+        notes.push(
+          `${side} of ${topic ? `${topic} ` : ''}${partition}:${offset}, and perhaps of others: ${note}`,
+        );
+      }
+    }
+    return notes;
+  }
 
   lines(messages: (Message & { topic?: string })[]): string[] {
     const rows = messages.map((message) => {

@@ -43,6 +43,7 @@ export async function printSearch(
       [held, heldChars] = [[], 0];
       out.progress(null);
       await writeLines(out.json ? sorted.map(jsonLine) : table.lines(sorted), signal);
+      for (const note of table.notes(sorted)) out.note(note);
     }
     for await (const update of engine.stream('messages.search', query, signal)) {
       latest = update.status;

@@ -146,6 +146,7 @@ async function printTopic({ engine, out }: Session, query: Input<'messages.read'
       hadGaps ||= update.gaps.length > 0;
       out.progress(null);
       await writeLines(out.json ? update.messages.map(jsonLine) : table.lines(update.messages), signal);
+      for (const note of table.notes(update.messages)) out.note(note);
       reportConditions(update);
       // Another program's output may be on the same terminal.
       if (latest.phase === 'reading' && (process.stdout.isTTY || query.countOnly))

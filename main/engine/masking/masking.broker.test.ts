@@ -5,9 +5,11 @@ import { MASK } from '../../../shared/payload.ts';
 import { createTopic, grant, produce, testUser, unique, until } from '../../../tests/support/broker.ts';
 import { jsonLines } from '../../../tests/support/cli.ts';
 import { connectedCli, loggedInAs } from '../../../tests/support/connected-cli.ts';
+import { serveHttp } from '../../../tests/support/http-server.ts';
 import { connectedLaptop, type Laptop } from '../../../tests/support/laptop.ts';
 import { readAll, startRead } from '../../../tests/support/messages.ts';
 import { filesHolding } from '../../../tests/support/scratch.ts';
+import { Store } from '../store/store.ts';
 
 const SECRET = 'ana@secret.example';
 const ORDER = `{"id":1.0,"customer":{"email":"${SECRET}"}}`;
@@ -82,6 +84,38 @@ test('a read that may not see the governance topic goes on, and says so', async 
     [{ value: 'a' }],
     [{ code: 'masks-outdated', warning: true }],
   ]);
+});
+
+test("without its registry, a read says that a schema's tags are unknown, or that it uses a saved schema", async () => {
+  const fields = [{ name: 'email', type: 'string', 'confluent:tags': ['PII'] }];
+  const schema = JSON.stringify({ type: 'record', name: 'R', fields });
+  let status = 401;
+  const { url } = await serveHttp((_, response) =>
+    response.writeHead(status).end(JSON.stringify({ schema })),
+  );
+  const [topic, cli] = await Promise.all([
+    createTopic(unique('orders')),
+    connectedCli({ flags: ['--registry', url, '--no-sampling'] }),
+  ]);
+  await produce(topic, [{ value: Buffer.from([0, 0, 0, 0, 1, 2 * SECRET.length, ...Buffer.from(SECRET)]) }]);
+  const doors = [[], ['--value-format', 'text'], ['--format', 'raw']];
+  for (const { stderr } of await Promise.all(
+    doors.map((args) => cli.run('--json', 'messages', topic, ...args)),
+  ))
+    expect(jsonLines(stderr)).toMatchObject([
+      { code: 'masks-unknown', warning: true, message: expect.stringContaining('wants a login') },
+    ]);
+
+  status = 200;
+  expect(await cli.json('messages', topic)).toMatchObject([{ value: { email: MASK } }]);
+  status = 401;
+  const store = new Store(cli.dataDir);
+  store.run("UPDATE cache_schemas SET confirmed_at = '2026-01-01T00:00:00.000Z'");
+  store.close();
+  expect(await cli.run('messages', topic)).toMatchObject({
+    stdout: expect.stringContaining(`{"email":"${MASK}"}`),
+    stderr: expect.stringMatching(/^Value of 0:0.* wants a login.* on 2026-01-01 00:00 UTC/),
+  });
 });
 
 async function team() {

@@ -6,8 +6,8 @@ import { isContainer, readContainerHeader } from '../formats/avro/container.ts';
 import { describeId, headerFrame, isLikely, prefixFrame } from '../formats/framing.ts';
 import { planDecoding } from '../formats/plan.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
-import { findSchema } from '../registry/lookup.ts';
 import type { SchemaBundle } from '../registry/types.ts';
+import { findOwnSchema } from './own-schema.ts';
 import { schemaPaths } from './schema-marks.ts';
 
 const SIDES = ['key', 'value'] as const;
@@ -63,7 +63,7 @@ export async function guardRaw(context: Context, connection: Connection, topic: 
           !checked.has(`${side} ${describeId(frame.id)}`)
         )
           await checkOnce(side, describeId(frame.id), () =>
-            findSchema(context, connection, { ...frame.id, topic, side }, signal),
+            findOwnSchema(context, connection, { ...frame.id, topic, side }, signal),
           );
       }
     }

@@ -64,7 +64,7 @@ export async function* scanTopic(
   const threads = follow || start.kind === 'last' || brief ? 1 : (options.threads ?? THREADS_FOR_A_SCAN);
   const pace = startPace();
   // Before anything is planned: a recording has no brokers to read from.
-  const [brokers, questions] = connectThread(context, connection, signal);
+  const [brokers, questions] = connectThread(context, connection, query, signal);
   context.scanners.warm(threads);
   if (
     clusterId !== null &&

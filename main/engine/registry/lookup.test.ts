@@ -125,6 +125,19 @@ test('a saved schema serves while the registry is down, and a reused id never pa
   await expect(find({ id: 2 })).rejects.toMatchObject({ problem: { code: 'registry-unreachable' } });
 });
 
+test('a registry that hangs keeps a read waiting for one saved schema, not for each', async () => {
+  const paths = ['/schemas/ids/1', '/schemas/ids/2'];
+  const routes: Record<string, Answer> = Object.fromEntries(
+    paths.map((path) => [path, { schema: avro('R') }]),
+  );
+  const { find, asked } = await setUp(routes);
+  for (const id of [1, 2]) await find({ id });
+  for (const path of paths) routes[path] = () => {};
+  asked.length = 0;
+  for (const id of [1, 2]) expect((await find({ id })).caveat).toContain('slow to answer');
+  expect(asked).toEqual(['/schemas/ids/1']);
+});
+
 test('a sync that meets a wiped registry replaces the subject, and lookups learn of it', async () => {
   const routes: Record<string, Answer> = {
     '/subjects': ['orders-value'],

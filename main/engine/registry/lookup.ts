@@ -19,6 +19,7 @@ const TRUST_MS = 5000;
 const OUTAGE_MS = 10_000;
 /** How long to wait for the registry when a saved schema could stand in. */
 const PATIENCE_MS = 3000;
+const SLOW = { message: 'The registry is slow to answer.' };
 
 /** The topic's subject, in the one context that has it if the default context does not. */
 function subjectOf({ store }: Context, { key }: Connection, { topic, side }: SchemaRef): string {
@@ -40,7 +41,10 @@ function refKey(ref: SchemaRef, subject: string): string {
 
 const minuteOf = (time: string) => `${time.slice(0, 16).replace('T', ' ')} UTC`;
 
-function withCaveats({ bundle, confirmedAt, reusedAt }: CachedSchema, failure?: Problem): SchemaBundle {
+function withCaveats(
+  { bundle, confirmedAt, reusedAt }: CachedSchema,
+  failure?: Pick<Problem, 'message'>,
+): SchemaBundle {
   const caveat = [
     failure && `${failure.message} This is the schema that it had under this id on ${minuteOf(confirmedAt)}.`,
     reusedAt &&
@@ -68,6 +72,7 @@ export async function findSchema(
 
   const patience = saved ? AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]) : signal;
   const { api, session } = await openRegistry(connections, connection, patience);
+  if (saved && (session.slowUntilMs ?? 0) > Date.now()) return withCaveats(saved, SLOW);
   const outage = session.outage && session.outage.untilMs > Date.now() ? session.outage : undefined;
   const reply = await attempt(async () => {
     if (outage) throw new ProblemError(outage.problem);
@@ -88,8 +93,10 @@ export async function findSchema(
     return withCaveats(fresh);
   }
   const { problem } = reply;
-  if (saved && patience.aborted)
-    return withCaveats(saved, { ...problem, message: 'The registry is slow to answer.' });
+  if (saved && patience.aborted) {
+    session.slowUntilMs = Date.now() + OUTAGE_MS;
+    return withCaveats(saved, SLOW);
+  }
   if (!outage && stopsEverything(problem)) session.outage = { problem, untilMs: Date.now() + OUTAGE_MS };
   if (!saved) throw new ProblemError(problem);
   return withCaveats(saved, problem);

@@ -8,6 +8,8 @@ interface Session {
   client: RegistryClient;
   /** The last failure of the whole registry, so that each of many lookups need not wait for its own. */
   outage?: { problem: Problem; untilMs: number };
+  /** Until when saved schemas are used unasked, since it kept a read waiting. */
+  slowUntilMs?: number;
 }
 
 const sessions = new WeakMap<Connections, Map<number, Session>>();

@@ -1,5 +1,6 @@
 import type { Connection } from '../../clusters/connections.ts';
 import type { Context } from '../../context.ts';
+import { findOwnSchema } from '../../masking/own-schema.ts';
 import { findSchema } from '../../registry/lookup.ts';
 import type { Cluster, Questions } from './protocol.ts';
 
@@ -7,6 +8,7 @@ import type { Cluster, Questions } from './protocol.ts';
 export function connectThread(
   context: Context,
   connection: Connection,
+  { reveal }: { reveal: boolean },
   signal: AbortSignal,
 ): [Cluster, Questions] {
   const { bootstrap, credentials, onClusterId } = context.connections.clientOptions(connection);
@@ -18,7 +20,7 @@ export function connectThread(
         return portable;
       },
       checkCluster: async (clusterId) => onClusterId(clusterId),
-      findSchema: (ref) => findSchema(context, connection, ref, signal),
+      findSchema: (ref) => (reveal ? findSchema : findOwnSchema)(context, connection, ref, signal),
     },
   ];
 }
