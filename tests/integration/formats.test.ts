@@ -65,7 +65,14 @@ test("reads what Confluent's client wrote, and finds it by its decoded value", a
 test("Confluent's client reads what is produced from the same JSON", async () => {
   const cli = await connect();
   for (const { topic, json, message } of CASES)
-    await cli.json('produce', topic, '--value', json, ...(message ? ['--message', message] : []), '--yes');
+    await cli.json(
+      'produce',
+      topic,
+      '--value',
+      json,
+      ...(message ? ['--value-message', message] : []),
+      '--yes',
+    );
   const refused = await cli.run('produce', `${prefix}.json`, '--value', '{"sku":7}', '--yes');
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('value.sku must be string') });
   const both = [true, true];

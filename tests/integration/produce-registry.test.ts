@@ -44,4 +44,11 @@ test("produces by a subject's schema, whose tags mask the record with no sync", 
   });
   expect(await cli.json('messages', topic, '--reveal')).toMatchObject([{ value: { email: 'a@b' } }]);
   expect(await cli.json('activity', '--action', 'reveal')).toHaveLength(1);
+
+  const wider = { ...schema, fields: [...fields, { name: 'city', type: 'string', default: '' }] };
+  const widerId = await registry.register(`${topic}-value`, { schema: wider });
+  const sides = ['--key', good, '--key-subject', `${topic}-value`, '--value', good, '--value-version', '1'];
+  await cli.json('produce', topic, ...sides, '--yes');
+  const last = await broker.kcat(['-C', '-e', '-o', '1', '-t', topic, '-s', '>bI', '-f', '%k %s']);
+  expect(last.stdout).toBe(`0${widerId} 0${id}`);
 });

@@ -1,13 +1,17 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import type { Position } from '../../../shared/contract/messages.ts';
-import { FORMAT_CHOICES, type FormatChoice } from '../../../shared/contract/payload.ts';
+import { FORMAT_CHOICES, type FormatChoice, type Side } from '../../../shared/contract/payload.ts';
 import { INPUT_FORMATS, type InputFormat, type TypedHeader } from '../../../shared/contract/produce.ts';
 import { fail } from '../../../shared/problem.ts';
 import { examples, withSession, type Session } from '../session.ts';
 import { planAndWrite } from './write-plan.ts';
 
-interface ProduceOptions {
+type SideOptions = { [Name in `${Side}${'Subject' | 'Schema' | 'Message'}`]?: string } & {
+  [Name in `${Side}Format`]?: FormatChoice;
+} & { [Name in `${Side}Version`]?: number };
+
+interface ProduceOptions extends SideOptions {
   key?: string;
   value?: string;
   tombstone?: boolean;
@@ -17,13 +21,6 @@ interface ProduceOptions {
   partition?: number;
   repartition?: boolean;
   newTimestamps?: boolean;
-  keyFormat?: FormatChoice;
-  valueFormat?: FormatChoice;
-  keySubject?: string;
-  subject?: string;
-  schemaVersion?: number;
-  schemaFile?: string;
-  message?: string;
   dryRun?: boolean;
 }
 
@@ -59,17 +56,19 @@ function chooseInput({ engine }: Session, { value, tombstone, file, inputFormat:
   };
 }
 
+function encodingOf(options: SideOptions, side: Side) {
+  const schemaFile = options[`${side}Schema`];
+  return {
+    format: options[`${side}Format`],
+    subject: options[`${side}Subject`],
+    version: options[`${side}Version`],
+    schemaFile: schemaFile && resolve(schemaFile),
+    message: options[`${side}Message`],
+  };
+}
+
 function produce(session: Session, topic: string, options: ProduceOptions) {
-  const {
-    key,
-    header: headers,
-    partition,
-    repartition,
-    newTimestamps,
-    subject,
-    schemaFile,
-    message,
-  } = options;
+  const { key, header: headers, partition, repartition, newTimestamps } = options;
   if (options.tombstone && key === undefined)
     fail('usage', 'A tombstone needs a key.', 'Add --key with the key that it should delete.');
   const request = {
@@ -78,14 +77,8 @@ function produce(session: Session, topic: string, options: ProduceOptions) {
     topic,
     input: chooseInput(session, options),
     ...{ key, headers, partition, repartition, newTimestamps },
-    keyEncoding: { format: options.keyFormat, subject: options.keySubject },
-    valueEncoding: {
-      format: options.valueFormat,
-      subject,
-      version: options.schemaVersion,
-      schemaFile: schemaFile && resolve(schemaFile),
-      message,
-    },
+    keyEncoding: encodingOf(options, 'key'),
+    valueEncoding: encodingOf(options, 'value'),
   };
   return planAndWrite(session, request, options.dryRun);
 }
@@ -111,14 +104,19 @@ function redrive(
   );
 }
 
-export function addProduceCommands(program: Command): void {
-  const format = (side: string) =>
-    new Option(
-      `--${side}-format <format>`,
-      `how to encode ${side}s (default: as the topic is set up)`,
-    ).choices(FORMAT_CHOICES);
+/** Named as for reading, where there is such an option. */
+function addEncodingOptions(command: Command, side: Side): void {
+  const format = `how to encode ${side}s (default: as the topic is set up)`;
+  command
+    .addOption(new Option(`--${side}-format <format>`, format).choices(FORMAT_CHOICES))
+    .option(`--${side}-subject <name>`, `the registry's subject for ${side}s (default: TOPIC-${side})`)
+    .option(`--${side}-version <n>`, "that subject's version (default: the latest)", parseNumber)
+    .option(`--${side}-schema <file>`, `an .avsc or .proto file to encode ${side}s with`)
+    .option(`--${side}-message <name>`, `the Protobuf message of the ${side}s`);
+}
 
-  program
+export function addProduceCommands(program: Command): void {
+  const command = program
     .command('produce <topic>')
     .description('write one record, a file or standard input (needs the mode full)')
     .option('--key <text>', 'the key, for values that come without one')
@@ -138,13 +136,6 @@ export function addProduceCommands(program: Command): void {
       new Option('--repartition', 'place by key, whatever partition the input names').conflicts('partition'),
     )
     .option('--new-timestamps', 'do not keep the timestamps of byte-exact records')
-    .addOption(format('key'))
-    .addOption(format('value'))
-    .option('--subject <name>', "the registry's subject for values (default: TOPIC-value)")
-    .option('--key-subject <name>', 'the same for keys')
-    .option('--schema-version <n>', "the value subject's version (default: the latest)", parseNumber)
-    .option('--schema-file <file>', 'encode values with this .avsc or .proto file')
-    .option('--message <name>', 'the Protobuf message of the values')
     .option(...DRY_RUN)
     .addHelpText(
       'after',
@@ -156,6 +147,8 @@ export function addProduceCommands(program: Command): void {
       ),
     )
     .action(withSession(produce));
+  addEncodingOptions(command, 'key');
+  addEncodingOptions(command, 'value');
 
   program
     .command('resend')
