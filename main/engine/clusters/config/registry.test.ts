@@ -8,6 +8,7 @@ const HEAD = 'bootstrap.servers=a:9092\nschema.registry.url=https://one:8081, ht
 const value = (text: string) => ({ from: 'value', value: text });
 
 test.each([
+  ['basic.auth.user.info="ana:p"w"', { registry: { username: 'ana', password: value('p"w') } }],
   [
     'bearer.auth.credentials.source=STATIC_TOKEN\nbearer.auth.token=t0k',
     { registry: null, registryBearer: { token: value('t0k') } },
@@ -54,6 +55,7 @@ test.each([
   'bearer.auth.credentials.source=CUSTOM',
   'bearer.auth.credentials.source=OAUTHBEARER',
   'basic.auth.user.info=key',
+  'basic.auth.credentials.source=USER_INFO',
 ])('a login that cannot be used is warned of: %s', async (setting) => {
   const { warnings, security } = await parseConfig(HEAD + setting, scratchDir());
   expect([warnings.length, security]).toEqual([1, { tls: null, sasl: null, registry: null }]);

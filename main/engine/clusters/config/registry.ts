@@ -1,7 +1,7 @@
 import { Tls, type ImportedConfig, type Sasl, type Security } from '../../../../shared/contract/clusters.ts';
 import type { RegistrySecurity } from '../../../../shared/registry-security.ts';
 import { splitRegistryUrl, splitUrlList } from '../registry-url.ts';
-import type { ConfigReader } from './reader.ts';
+import { QUOTED, type ConfigReader } from './reader.ts';
 import { readTls } from './tls.ts';
 
 const PREFIX = 'schema.registry.';
@@ -12,11 +12,17 @@ const keys = (key: string): [string, string] => [key, PREFIX + key];
 async function readBasic(reader: ConfigReader, inUrl: Security['registry'], sasl: Sasl | null) {
   const source = (await reader.text(...keys('basic.auth.credentials.source')))?.toUpperCase();
   if (source === 'SASL_INHERIT' && sasl) return { username: sasl.username, password: sasl.password };
-  const userInfo = reader.properties.get(...keys('basic.auth.user.info')) ?? '';
+  // Quotes around the pair come from a shell's command line: no user's name starts with one.
+  const userInfo = reader.properties.get(...keys('basic.auth.user.info'))?.replace(QUOTED, '$2') ?? '';
   const [, username, value] =
     /^([^:]*):(.+)$/s.exec(await reader.providers.expand(userInfo, 'registry login')) ?? [];
   if (username && value) return { username, password: { from: 'value', value } as const };
   if (userInfo) reader.warn('basic.auth.user.info is not USER:PASSWORD, and was left out.', 'Correct it.');
+  else if (source === 'USER_INFO' && !inUrl)
+    reader.warn(
+      'basic.auth.user.info is missing, so the registry has no Basic login.',
+      'Add it as USER:PASSWORD.',
+    );
   return inUrl;
 }
 
