@@ -31,10 +31,12 @@ export const withConflict = ({ conflicts }: Metadata, field: string, text: strin
 export const tagsOf = (row: Metadata): string =>
   listOf(row.tags.map((tag) => withConflict(row, `tag:${tag}`, tag)));
 
-export const OWNER_AND_TAGS: Column<Metadata>[] = [
-  { header: 'OWNER', cell: (row) => withConflict(row, 'owner', row.owner ?? NONE) },
-  { header: 'TAGS', cell: tagsOf },
-];
+export const OWNER: Column<Metadata> = {
+  header: 'OWNER',
+  cell: (row) => withConflict(row, 'owner', row.owner ?? NONE),
+};
+
+export const OWNER_AND_TAGS: Column<Metadata>[] = [OWNER, { header: 'TAGS', cell: tagsOf }];
 
 export function healthOf({ offline, underReplicated }: Topic): string {
   if (offline > 0) return `${formatCount(offline)} offline`;

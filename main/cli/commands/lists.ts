@@ -78,7 +78,12 @@ function brokers(session: Session): Promise<void> {
 const FOUND_COLUMNS: Column<Found>[] = [
   { header: 'ENTITY', cell: table.typedName },
   { header: 'KIND', cell: ({ kind, visible }) => (visible ? kind : `${kind} (not visible)`) },
-  ...table.OWNER_AND_TAGS,
+  table.OWNER,
+  {
+    header: 'TAGS',
+    cell: (row) =>
+      table.tagsOf({ ...row, tags: [...new Set([...row.tags, ...(row.field?.schemaTags ?? [])])] }),
+  },
 ];
 
 async function search(session: Session, words: string[]): Promise<void> {

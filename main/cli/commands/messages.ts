@@ -162,7 +162,10 @@ async function printTopic({ engine, out }: Session, query: Input<'messages.read'
   return hadGaps || status.unavailable.length > 0 ? Exit.FAILED : Exit.DONE;
 }
 
-function printMessages(session: Session, topic: string, options: Options): Promise<number> {
+function printMessages(session: Session, named: string | undefined, options: Options): Promise<number> {
+  if (named === undefined && !options.tag)
+    fail('usage', "missing required argument 'topic'", 'Name a topic or a pattern, or give --tag.');
+  const topic = named ?? '*';
   const many = options.tag || topic.includes(',') || isTopicPattern(topic);
   if (wantsExport(options)) {
     const source = many
@@ -182,7 +185,7 @@ export function addMessageCommands(program: Command): void {
     );
 
   const command = program
-    .command('messages <topic>')
+    .command('messages [topic]')
     .description("read a topic's records, or search all topics that match a pattern")
     .addOption(
       new Option('--last <n>', `the newest N records over all partitions (default: ${DEFAULT_LAST})`)

@@ -68,6 +68,10 @@ test('a path copied from SQL masks its field, and one that no record has gets a 
   expect(await cli.json('messages', topic)).toMatchObject([
     { value: { items: [{ 'a.b c': MASK }, { 'a.b c': MASK }] } },
   ]);
+  await cli.json('tag', topic, 'gold');
+  expect(await cli.json('messages', '--tag', 'gold')).toMatchObject([
+    { topic, valueMasked: [expect.any(String)] },
+  ]);
   expect((await cli.run('tag', `${topic}#value.Email`, 'PII')).stderr).toContain(
     'Did you mean value.user.email?',
   );
@@ -98,10 +102,13 @@ test("without its registry, a read says that a schema's tags are unknown, or tha
     connectedCli({ flags: ['--registry', url, '--no-sampling'] }),
   ]);
   await produce(topic, [{ value: Buffer.from([0, 0, 0, 0, 1, 2 * SECRET.length, ...Buffer.from(SECRET)]) }]);
-  const doors = [[], ['--value-format', 'text'], ['--format', 'raw']];
-  for (const { stderr } of await Promise.all(
-    doors.map((args) => cli.run('--json', 'messages', topic, ...args)),
-  ))
+  const doors = [
+    ['masks'],
+    ['messages'],
+    ['messages', '--value-format', 'text'],
+    ['messages', '--format', 'raw'],
+  ];
+  for (const { stderr } of await Promise.all(doors.map((args) => cli.run('--json', ...args, topic))))
     expect(jsonLines(stderr)).toMatchObject([
       { code: 'masks-unknown', warning: true, message: expect.stringContaining('wants a login') },
     ]);

@@ -1,9 +1,10 @@
 import type { maskingMethods } from '../../../shared/contract/masking.ts';
-import { attempt, fail } from '../../../shared/problem.ts';
+import { attempt, fail, type Problem } from '../../../shared/problem.ts';
 import { recordActivity } from '../activity/log.ts';
 import { resolveEntity } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context, Handlers } from '../context.ts';
+import { readParts } from '../discovery/parts.ts';
 import { readProblemOf } from '../governance/views.ts';
 import { locate } from '../messages/locate.ts';
 import { catchUp, outdatedMasks } from './catch-up.ts';
@@ -18,6 +19,14 @@ export function maskingHandlers(context: Context): Handlers<typeof maskingMethod
     if (reply?.ok) return reply.value;
     const cause = reply?.problem ?? readProblemOf(context, connection);
     return { connection, problem: cause && outdatedMasks(connection, cause) };
+  }
+
+  /** With a registry that has never answered, an empty list would pass for "nothing is sensitive". */
+  function unreadSchemas({ key, name, registryUrl }: Connection): Problem[] {
+    const [part] = readParts(store, key, ['schemas']);
+    if (registryUrl === null || !part?.problem || part.syncedAt !== null) return [];
+    const message = `The fields that the schemas of ${name} tag are not known. ${part.problem.message}`;
+    return [{ ...part.problem, code: 'masks-unknown', message }];
   }
 
   return {
@@ -35,7 +44,9 @@ export function maskingHandlers(context: Context): Handlers<typeof maskingMethod
             .filter(([, some]) => some.every(({ path }) => !path))
             .map(([topic]) => ({ cluster: connection.name, topic })),
         ),
-        problems: found.flatMap(({ problem }) => problem ?? []),
+        problems: found.flatMap(({ connection, problem }) =>
+          [problem ?? [], unreadSchemas(connection)].flat(),
+        ),
       };
     },
 
