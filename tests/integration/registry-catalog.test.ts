@@ -112,6 +112,7 @@ test('subjects, their topics by each strategy, tags and diffs; all still there w
   expect(await json('search', 'tag:pii')).toMatchObject([
     { name: `${orders}#value.buyer.email`, field: { schemaTags: ['PII'] } },
   ]);
+  expect((await run('search', 'tag:pii')).stdout).toMatch(/buyer\.email +field +- +PII/);
 
   stop();
   const [{ reachable, parts }] = await json('sync');
