@@ -34,9 +34,11 @@ interface FinderProps {
   text: string;
   onText: (text: string) => void;
   finder: ReturnType<typeof useFinder>;
+  /** Only the payload's start is at hand. */
+  cut: boolean;
 }
 
-export function Finder({ text, onText, finder: { wanted, index, count, step } }: FinderProps) {
+export function Finder({ text, onText, finder: { wanted, index, count, step }, cut }: FinderProps) {
   return (
     <span className="finder row tight grow">
       <Search />
@@ -56,8 +58,9 @@ export function Finder({ text, onText, finder: { wanted, index, count, step } }:
         }}
       />
       <span className="muted figure" role="status">
-        {wanted && count === 0 && 'No match'}
-        {count > 0 && `${formatCount(index + 1)} of ${formatCount(count)}${count === MAX_MATCHES ? '+' : ''}`}
+        {wanted && count === 0 && (cut ? 'Not in this part' : 'No match')}
+        {count > 0 &&
+          `${formatCount(index + 1)} of ${formatCount(count)}${cut || count === MAX_MATCHES ? '+' : ''}`}
       </span>
       {count > 1 && (
         <>

@@ -10,6 +10,7 @@ import { ProblemNotice } from '../ui/Notice.tsx';
 import { Table, type Column } from '../ui/Table.tsx';
 import { changesBetween } from './changes.ts';
 import { Conditions } from './Conditions.tsx';
+import { isHidden } from './fields.ts';
 import { visible } from './lines.ts';
 import { sameRecord } from './MessageTable.tsx';
 import { PayloadView } from './PayloadView.tsx';
@@ -55,11 +56,15 @@ function Version({
         <strong>{isTombstone(version) ? 'A tombstone' : 'Earliest found'}</strong>
         <span className="muted">Nothing to compare it with{value.truncated && '. This is its start'}</span>
       </div>
-      <PayloadView
-        payload={value}
-        label="The value"
-        view={textIsJson(value) ? 'json' : value.format === 'hex' ? 'hex' : 'text'}
-      />
+      {isHidden(value) ? (
+        <p className="payload-view muted">The whole value is masked.</p>
+      ) : (
+        <PayloadView
+          payload={value}
+          label="The value"
+          view={textIsJson(value) ? 'json' : value.format === 'hex' ? 'hex' : 'text'}
+        />
+      )}
     </div>
   );
 }

@@ -2,7 +2,6 @@ import { useRef } from 'react';
 import type { Position } from '../../shared/contract/messages.ts';
 import type { Payload, Side } from '../../shared/contract/payload.ts';
 import { textIsJson } from '../../shared/payload.ts';
-import { bytesOf, hexOf, textOf } from '../../shared/payload-bytes.ts';
 import { CopyButton } from '../ui/Button.tsx';
 import { Pending } from '../ui/EmptyState.tsx';
 import { Segmented } from '../ui/inputs.tsx';
@@ -13,6 +12,7 @@ import { PayloadView, type View } from './PayloadView.tsx';
 import { TreeView } from './TreeView.tsx';
 import { useHighlight } from './use-highlight.ts';
 import { useFetched, type Source } from './use-record.ts';
+import { wholeBytes, wholeText } from './whole-bytes.ts';
 
 export type PaneView = View | 'tree';
 
@@ -85,13 +85,13 @@ export function PayloadPane(props: PayloadPaneProps) {
     return <PayloadView key={view} payload={shown} view={view} label={`The ${side}`} />;
   }
   const copied = (of: Payload) =>
-    view !== 'hex' ? textOf(of) : of.format === 'hex' ? of.text : hexOf(bytesOf(of));
+    view !== 'hex' ? wholeText(of) : of.format === 'hex' ? of.text : wholeBytes(of).toHex();
 
   return (
     <div ref={frame} className="payload-pane" data-side={side}>
       <div className="row payload-tools">
         {tree ? (
-          <Finder text={props.find} onText={props.onFind} finder={finder} />
+          <Finder text={props.find} onText={props.onFind} finder={finder} cut={payload.truncated} />
         ) : (
           <span className="grow" />
         )}

@@ -1,17 +1,16 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useMemo, useRef, type ReactNode } from 'react';
+import { useMemo, useRef, useState, type ReactNode } from 'react';
 import type { Payload } from '../../shared/contract/payload.ts';
-import { formatCount } from '../../shared/format.ts';
-import { bytesOf, hexOf, textOf } from '../../shared/payload-bytes.ts';
+import { hexOf } from '../../shared/payload-bytes.ts';
 import { useWidth } from '../ui/use-width.ts';
 import { jsonLines, textLines, visible } from './lines.ts';
+import { pageAround, Pages } from './Pages.tsx';
 import { Highlighted } from './values.tsx';
+import { wholeBytes, wholeText } from './whole-bytes.ts';
 
 export type View = 'json' | 'text' | 'hex';
 
 const LINE_PX = 19;
-/** Chromium cannot lay out anything much taller. */
-const MAX_LINES = 1_000_000;
 const MAX_INDENT = 16;
 /** Less than this has no room for 16 bytes on a line. */
 const WIDE_PX = 490;
@@ -36,13 +35,13 @@ function layOut(
   lineBytes: number,
 ): { count: number; line: (index: number) => ReactNode } {
   if (view === 'hex') {
-    const bytes = bytesOf(payload);
+    const bytes = wholeBytes(payload);
     return {
       count: Math.ceil(bytes.length / lineBytes),
       line: (index) => <HexLine bytes={bytes} at={index * lineBytes} lineBytes={lineBytes} />,
     };
   }
-  const lines = (view === 'json' ? jsonLines : textLines)(textOf(payload));
+  const lines = (view === 'json' ? jsonLines : textLines)(wholeText(payload));
   function line(index: number): ReactNode {
     const { text = '', depth = 0, continued } = lines[index] ?? {};
     if (view === 'text') return visible(text);
@@ -66,35 +65,44 @@ export function PayloadView({ payload, view, label }: PayloadViewProps) {
   const scroller = useRef<HTMLDivElement>(null);
   const widthPx = useWidth(scroller) ?? WIDE_PX;
   const lineBytes = view === 'hex' && widthPx < WIDE_PX ? 8 : 16;
-  const { count, line } = useMemo(() => layOut(payload, view, lineBytes), [payload, view, lineBytes]);
+  const { count: total, line } = useMemo(() => layOut(payload, view, lineBytes), [payload, view, lineBytes]);
+  const [turnedTo, setTurnedTo] = useState(0);
+  const { first, count } = pageAround(turnedTo, total);
   const virtualizer = useVirtualizer({
-    count: Math.min(count, MAX_LINES),
+    count,
     getScrollElement: () => scroller.current,
     estimateSize: () => LINE_PX,
     overscan: 40,
   });
+  function turn(to: number): void {
+    setTurnedTo(to);
+    scroller.current?.scrollTo({ top: 0 });
+  }
   const items = virtualizer.getVirtualItems();
   return (
-    <div
-      ref={scroller}
-      className="payload-view mono"
-      data-view={view}
-      role="region"
-      aria-label={label}
-      tabIndex={0}
-    >
-      <div style={{ height: virtualizer.getTotalSize(), paddingTop: items[0]?.start }}>
-        {items.map(({ index }) => (
-          <div key={index} className="payload-line" data-index={index} ref={virtualizer.measureElement}>
-            {line(index)}
-          </div>
-        ))}
+    <>
+      <div
+        ref={scroller}
+        className="payload-view mono"
+        data-view={view}
+        role="region"
+        aria-label={label}
+        tabIndex={0}
+      >
+        <div style={{ height: virtualizer.getTotalSize(), paddingTop: items[0]?.start }}>
+          {items.map(({ index }) => (
+            <div
+              key={first + index}
+              className="payload-line"
+              data-index={index}
+              ref={virtualizer.measureElement}
+            >
+              {line(first + index)}
+            </div>
+          ))}
+        </div>
       </div>
-      {count > MAX_LINES && (
-        <p className="payload-word">
-          {formatCount(count - MAX_LINES)} more lines do not fit here. Copy gives them all.
-        </p>
-      )}
-    </div>
+      <Pages unit="Lines" first={first} total={total} onTurn={turn} />
+    </>
   );
 }

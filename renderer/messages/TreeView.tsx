@@ -2,17 +2,16 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronRight } from 'lucide-react';
 import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, type MouseEvent } from 'react';
 import type { Side } from '../../shared/contract/payload.ts';
-import { formatCount, plural } from '../../shared/format.ts';
+import { plural } from '../../shared/format.ts';
 import type { FieldMenu, Target } from './field-menu.tsx';
 import { cellOf, isMasked } from './fields.ts';
 import { isContainer, stepsOf, type JsonNode, type JsonTree } from './json-tree.ts';
 import { visible } from './lines.ts';
+import { pageAround, Pages } from './Pages.tsx';
 import { openAtFirst, rowsOf, withAncestors } from './tree-rows.ts';
 import { CellValue, Highlighted } from './values.tsx';
 
 const ROW_PX = 22;
-/** Chromium cannot lay out anything much taller. */
-const MAX_ROWS = 1_000_000;
 const MAX_INDENT = 14;
 const VALUE_CHARS = 1000;
 const GLIMPSE_CHARS = 120;
@@ -74,15 +73,10 @@ export function TreeView({ tree, side, foundAt, menu }: TreeViewProps) {
     if (found) setCursor(found.start);
   }
   const rows = useMemo(() => rowsOf(tree, open), [tree, open]);
-  const count = Math.min(rows.length, MAX_ROWS);
-  const active = useMemo(
-    () =>
-      Math.max(
-        0,
-        rows.findIndex(({ node }) => node.start === cursor),
-      ),
-    [rows, cursor],
-  );
+  const active = rows.indexOf(cursor ?? 0);
+  const { first, count } = pageAround(active, rows.total);
+  const moveTo = (index: number) =>
+    setCursor(rows.at(Math.max(0, Math.min(rows.total - 1, index))).node.start);
 
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
@@ -97,23 +91,23 @@ export function TreeView({ tree, side, foundAt, menu }: TreeViewProps) {
   });
   const atFound = found !== undefined && found.start === cursor;
   useEffect(
-    () => virtualizer.scrollToIndex(active, { align: atFound ? 'center' : 'auto' }),
-    [virtualizer, active, atFound],
+    () => virtualizer.scrollToIndex(active - first, { align: atFound ? 'center' : 'auto' }),
+    [virtualizer, active, first, atFound],
   );
 
   const opens = (node: JsonNode) => tree.children(node).length > 0;
   const toggle = ({ start }: JsonNode) => setOpen(open.symmetricDifference(new Set([start])));
 
   function onKeyDown(event: KeyboardEvent): void {
-    const node = rows[active]?.node;
-    if (!node || event.altKey || event.ctrlKey || event.metaKey) return;
+    const { node } = rows.at(active);
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
     const { key } = event;
     const page = Math.floor(event.currentTarget.clientHeight / ROW_PX) - 1;
     const isOpen = open.has(node.start) && opens(node);
-    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -count, End: count }[
+    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity }[
       key === 'ArrowRight' && isOpen ? 'ArrowDown' : key
     ];
-    if (step !== undefined) setCursor(rows[Math.max(0, Math.min(count - 1, active + step))]?.node.start);
+    if (step !== undefined) moveTo(active + step);
     else if (opens(node) && (key === ' ' || key === (isOpen ? 'ArrowLeft' : 'ArrowRight'))) toggle(node);
     else if (key === 'ArrowLeft' && node.parent?.parent) setCursor(node.parent.start);
     else if (key === 'Enter')
@@ -143,13 +137,16 @@ export function TreeView({ tree, side, foundAt, menu }: TreeViewProps) {
         className="tree mono"
         role="tree"
         aria-label={`The ${side}`}
-        aria-activedescendant={items.some(({ index }) => index === active) ? `${id}-${active}` : undefined}
+        aria-activedescendant={
+          items.some(({ index }) => first + index === active) ? `${id}-${active}` : undefined
+        }
         tabIndex={0}
         onKeyDown={onKeyDown}
       >
         <div style={{ height: virtualizer.getTotalSize(), paddingTop: items[0]?.start }}>
-          {items.map(({ index }) => {
-            const { node, level, position } = rows[index] as (typeof rows)[number];
+          {items.map((item) => {
+            const index = first + item.index;
+            const { node, level, position } = rows.at(index);
             const expanded = opens(node) ? open.has(node.start) : undefined;
             return (
               <div
@@ -162,7 +159,7 @@ export function TreeView({ tree, side, foundAt, menu }: TreeViewProps) {
                 aria-posinset={position}
                 aria-setsize={node.parent?.children?.length ?? 1}
                 aria-expanded={expanded}
-                data-index={index}
+                data-index={item.index}
                 data-active={index === active || undefined}
                 data-found={node === found || (menu.menu && index === active) || undefined}
                 style={{ paddingLeft: 4 + 14 * Math.min(level - 1, MAX_INDENT) }}
@@ -181,11 +178,7 @@ export function TreeView({ tree, side, foundAt, menu }: TreeViewProps) {
           })}
         </div>
       </div>
-      {rows.length > count && (
-        <p className="footnote">
-          {formatCount(rows.length - count)} more rows do not fit here. Copy gives them all.
-        </p>
-      )}
+      <Pages unit="Rows" first={first} total={rows.total} onTurn={moveTo} />
     </>
   );
 }

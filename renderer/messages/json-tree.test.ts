@@ -15,6 +15,10 @@ const nodesOf = (tree: JsonTree, node = tree.root): JsonNode[] => [
   node,
   ...tree.children(node).flatMap((child) => nodesOf(tree, child)),
 ];
+function listed(tree: JsonTree, open: Set<number>) {
+  const { total, at } = rowsOf(tree, open);
+  return Array.from({ length: total }, (_, index) => at(index));
+}
 const documents = fc
   .tuple(fc.jsonValue({ stringUnit: 'binary' }), fc.nat(2))
   .map(([value, indent]) => JSON.stringify(value, null, indent));
@@ -60,14 +64,30 @@ test('finds names and values in any case and spelling, once for each field', () 
 test('opens small parts at first, and a large one when something in it is wanted', () => {
   const tree = new JsonTree(JSON.stringify({ many: Array(5000).fill({ a: 1 }), few: { b: [1] } }));
   const open = openAtFirst(tree);
-  expect(rowsOf(tree, open).map(({ node, level }) => `${level} ${node.step}`)).toEqual([
+  expect(listed(tree, open).map(({ node, level }) => `${level} ${node.step}`)).toEqual([
     '1 many',
     '1 few',
     '2 b',
     '3 0',
   ]);
   const deep = tree.at(['many', 4000, 'a']) as JsonNode;
-  expect(rowsOf(tree, withAncestors(open, deep)).filter(({ node }) => !isContainer(node))[0]?.node).toBe(
+  expect(listed(tree, withAncestors(open, deep)).filter(({ node }) => !isContainer(node))[0]?.node).toBe(
     deep,
+  );
+});
+
+test('lists the nodes whose ancestors are all open, and finds the row of each', () => {
+  fc.assert(
+    fc.property(documents, fc.func(fc.boolean()), (json, opens) => {
+      const tree = new JsonTree(json);
+      const [root, ...nodes] = nodesOf(tree);
+      const open = new Set(nodes.map(({ start }) => start).filter((start) => opens(start)));
+      const inView = ({ parent }: JsonNode): boolean =>
+        parent === root || (open.has(parent!.start) && inView(parent!));
+      const expected = nodes.length > 0 ? nodes.filter(inView) : [tree.root];
+      expect(listed(tree, open).map(({ node }) => node.start)).toEqual(expected.map(({ start }) => start));
+      const { indexOf } = rowsOf(tree, open);
+      expect(expected.map(({ start }) => indexOf(start))).toEqual([...expected.keys()]);
+    }),
   );
 });

@@ -25,21 +25,49 @@ export function openAtFirst(tree: JsonTree): Set<number> {
   return open;
 }
 
-/** The rows in view order. A root with members has no row of its own. */
-export function rowsOf(tree: JsonTree, open: ReadonlySet<number>): TreeRow[] {
-  const rows: TreeRow[] = [];
-  const pending: TreeRow[] = [];
-  function addChildren(parent: JsonNode, level: number): void {
-    const children = tree.children(parent);
-    for (let at = children.length; at > 0; at--)
-      pending.push({ node: children[at - 1] as JsonNode, level, position: at });
+/** Siblings that follow each other in view, up to one that is open. */
+interface Run {
+  siblings: JsonNode[];
+  from: number;
+  level: number;
+  firstRow: number;
+}
+
+/** The rows in view order, made only when asked for: an array may have millions. A root with members has none of its own. */
+export function rowsOf(tree: JsonTree, open: ReadonlySet<number>) {
+  const top = tree.children(tree.root);
+  const pending: Omit<Run, 'firstRow'>[] = [
+    { siblings: top.length > 0 ? top : [tree.root], from: 0, level: 1 },
+  ];
+  const runs: Run[] = [];
+  let total = 0;
+  for (let run; (run = pending.pop());) {
+    runs.push({ ...run, firstRow: total });
+    for (let next = run.from, node; (node = run.siblings[next++]);) {
+      total++;
+      if (!isContainer(node) || !open.has(node.start)) continue;
+      pending.push({ ...run, from: next }, { siblings: tree.children(node), from: 0, level: run.level + 1 });
+      break;
+    }
   }
-  addChildren(tree.root, 1);
-  for (let row; (row = pending.pop());) {
-    rows.push(row);
-    if (open.has(row.node.start)) addChildren(row.node, row.level + 1);
+
+  function at(index: number): TreeRow {
+    const { siblings, from, level, firstRow } = runs.findLast((run) => run.firstRow <= index) as Run;
+    const place = from + index - firstRow;
+    return { node: siblings[place] as JsonNode, level, position: place + 1 };
   }
-  return rows.length > 0 ? rows : [{ node: tree.root, level: 1, position: 1 }];
+
+  /** The row of the node that starts there, or else the last before it. Rows are in the text's order. */
+  function indexOf(start: number): number {
+    let [low, high] = [0, total - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (at(middle).node.start <= start) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+  return { total, at, indexOf };
 }
 
 export function withAncestors(open: ReadonlySet<number>, node: JsonNode): Set<number> {
