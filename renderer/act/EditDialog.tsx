@@ -17,6 +17,7 @@ interface EditProps {
   cluster: string;
   topic: string;
   position: Position;
+  revealed?: boolean;
   onClose: () => void;
 }
 
@@ -118,7 +119,7 @@ function EditForm({
 export function EditDialog(props: EditProps) {
   const { cluster, topic, position, onClose } = props;
   const { partition, offset } = position;
-  const [reveal, setReveal] = useState(false);
+  const [reveal, setReveal] = useState(props.revealed ?? false);
   const [reply, setReply] = useState<Reply<Message>>();
   useEffect(() => {
     let wanted = true;

@@ -51,7 +51,7 @@ export function PlanView({ plan: { records, bytes, facts, targets, moves, warnin
     <>
       <Properties>
         <Property label="Writes">
-          {plural(records, 'record')} <span className="muted">{formatBytes(bytes)}</span>
+          {plural(records, 'record')} <span className="muted">· {formatBytes(bytes)}</span>
         </Property>
         {moves.length > 0 && topics.length > 0 && (
           <Property label="To">

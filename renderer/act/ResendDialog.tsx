@@ -1,3 +1,4 @@
+import { ChevronDown } from 'lucide-react';
 import { useId, useState } from 'react';
 import type { Position } from '../../shared/contract/messages.ts';
 import { plural } from '../../shared/format.ts';
@@ -11,6 +12,8 @@ interface ResendProps {
   topic: string;
   positions: Position[];
   mode: 'resend' | 'redrive' | 'edit';
+  /** The screen shows masked fields already, so editing need not ask again. */
+  revealed?: boolean;
   onClose: () => void;
 }
 
@@ -34,7 +37,10 @@ function Resend({ cluster, topic, positions, onClose }: ResendProps) {
     >
       <Field label="To topic" hint="Keys, values and headers are copied byte for byte.">
         {(control) => (
-          <Input {...control} list={list} value={typed} onChange={({ target }) => setTyped(target.value)} />
+          <span className="select">
+            <Input {...control} list={list} value={typed} onChange={({ target }) => setTyped(target.value)} />
+            <ChevronDown />
+          </span>
         )}
       </Field>
       <datalist id={list}>

@@ -84,8 +84,11 @@ function Log({ cluster }: { cluster: string | undefined }) {
       width: 'minmax(240px, 4fr)',
       cell: ({ detail, fields }) => (
         <span title={[...fields, detail].join('\n')}>
-          {fields.length > 0 && <span className="mono">{fields.join(', ')} </span>}
-          <span className="soft">{detail}</span>
+          {fields.length > 0 && <span className="mono">{fields.join(', ')}</span>}
+          <span className="soft">
+            {fields.length > 0 && detail && ' · '}
+            {detail}
+          </span>
         </span>
       ),
     },

@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import { toProblem } from '../../shared/problem.ts';
+import { checkColumn } from '../ui/check-column.tsx';
 import { useEscape } from '../ui/focus.ts';
-import type { Column } from '../ui/Table.tsx';
 import { showProblem } from '../ui/Toasts.tsx';
 
 interface Source<Row> {
@@ -48,34 +48,13 @@ export function useSelection<Row extends Entity>({ total, orderKey, fetchRows }:
     );
   }
 
-  const column: Column<Row> = {
-    id: 'selected',
-    width: '30px',
-    header: (
-      <input
-        type="checkbox"
-        className="row-check"
-        aria-label="Select all"
-        checked={selected.size > 0}
-        ref={(box) => void (box && (box.indeterminate = selected.size > 0 && selected.size !== total))}
-        onChange={() => (selected.size > 0 ? clear() : void markRange({}, true))}
-      />
-    ),
-    cell: (row, index) => (
-      <input
-        type="checkbox"
-        className="row-check"
-        tabIndex={-1}
-        aria-label={`Select ${row.name}`}
-        checked={has(row)}
-        readOnly
-        onClick={(event) => {
-          event.stopPropagation();
-          toggle(row, index, event.shiftKey);
-        }}
-      />
-    ),
-  };
+  const column = checkColumn<Row>({
+    extent: selected.size === 0 ? 'none' : selected.size === total ? 'all' : 'some',
+    onAll: (ticked) => (ticked ? void markRange({}, true) : clear()),
+    has,
+    nameOf: ({ name }) => name,
+    onToggle: toggle,
+  });
 
   return { entities: [...selected.values()], has, toggle, clear, column };
 }

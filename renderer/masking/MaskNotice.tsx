@@ -136,7 +136,7 @@ export function MaskNotice({
       {shown === 'confirm' && (
         <Dialog
           title={`Reveal ${plural(paths.length, 'masked field')}?`}
-          description="They stay readable until you hide them or leave this screen. The activity log on this computer records it."
+          description="The values stay readable until you hide them or leave this screen. The activity log on this computer records it."
           submitLabel="Reveal"
           onClose={() => setShown(null)}
           onSubmit={async () => {

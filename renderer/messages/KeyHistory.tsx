@@ -54,7 +54,9 @@ function Version({
     <div className="diff">
       <div className="toolbar">
         <strong>{isTombstone(version) ? 'A tombstone' : 'Earliest found'}</strong>
-        <span className="muted">Nothing to compare it with{value.truncated && '. This is its start'}</span>
+        <span className="muted">
+          Nothing to compare it with.{value.truncated && ' Only its start is shown.'}
+        </span>
       </div>
       {isHidden(value) ? (
         <p className="payload-view muted">The whole value is masked.</p>
@@ -105,7 +107,7 @@ export function KeyHistory({
       id: 'place',
       header: 'Offset',
       hint: 'Partition and offset',
-      width: `${40 + 8 * record.offset.length}px`,
+      width: `${36 + 8 * rows.reduce((most, row) => Math.max(most, `${row.partition}${row.offset}`.length), 4)}px`,
       numeric: true,
       cell: ({ partition, offset }) => (
         <>
@@ -154,7 +156,7 @@ export function KeyHistory({
           </>
         )}
       </div>
-      <div className="messages-status figure">
+      <div className="status-bar figure">
         {activity === 'stopped' && <Status tone="warning">Stopped</Status>}
         <span>
           {latestOnly ? `The latest ${formatCount(rows.length)} versions` : plural(rows.length, 'version')},

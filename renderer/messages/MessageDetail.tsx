@@ -94,6 +94,7 @@ function RecordDetail(props: MessageDetailProps & { look: Look; onLook: (look: L
   const payload = part === 'headers' ? null : record[part];
   const whole = previewBytes === undefined;
   const cut = payload ? payload.truncated : !hasWholeHeaders(record);
+  const stamper = row.timestampType === 'create' ? 'producer' : 'broker';
   const hasKey = row.key.format !== 'absent';
   function loadAll(): void {
     setPreviewBytes(undefined);
@@ -128,8 +129,8 @@ function RecordDetail(props: MessageDetailProps & { look: Look; onLook: (look: L
           <Property label="Time">
             <Timestamp message={row} />
             {row.timestampType && (
-              <span className="muted truncate">
-                · set by the {row.timestampType === 'create' ? 'producer' : 'broker'}
+              <span className="muted truncate" title={`Set by the ${stamper}`}>
+                · by {stamper}
               </span>
             )}
           </Property>
@@ -234,6 +235,7 @@ function RecordDetail(props: MessageDetailProps & { look: Look; onLook: (look: L
           topic={source.topic}
           positions={positionsOf([row])}
           mode={dialog}
+          revealed={source.reveal}
           onClose={closeDialog}
         />
       )}

@@ -5,6 +5,7 @@ import { ExportButton } from '../act/ExportButton.tsx';
 import { ProduceButton } from '../act/ProduceButton.tsx';
 import { DecodingButton } from '../decoding/DecodingButton.tsx';
 import { MaskNotice } from '../masking/MaskNotice.tsx';
+import { useKeptFocus } from '../ui/focus.ts';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
 import { ColumnPicker } from './ColumnPicker.tsx';
 import { Conditions } from './Conditions.tsx';
@@ -67,6 +68,7 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
   const columns = useColumns(cluster, topic);
 
   const frame = useRef<HTMLDivElement>(null);
+  useKeptFocus(frame);
   useHighlight(frame, settings.contains, settings.anywhere ? 'anywhere' : 'value');
 
   const { rows, status, problem } = state;

@@ -6,7 +6,7 @@ import { isSearch, type Change, type Settings } from './settings.ts';
 import type { TailState } from './tail.ts';
 
 function NoMatch({ settings, scanned, change }: { settings: Settings; scanned: number; change: Change }) {
-  const { contains, anywhere, mode, partitions } = settings;
+  const { contains, where, anywhere, mode, partitions } = settings;
   const wholeTopic = (mode === 'all' || mode === 'last') && partitions.length === 0;
   const actions = (
     <span className="row">
@@ -16,12 +16,15 @@ function NoMatch({ settings, scanned, change }: { settings: Settings; scanned: n
       {contains && !anywhere && (
         <Button onClick={() => change({ anywhere: true })}>Look in keys and headers too</Button>
       )}
+      <Button onClick={() => change({ contains: '', where: '' })}>Clear the search</Button>
     </span>
   );
   return (
     <EmptyState icon={SearchX} title="No match" action={actions}>
       {plural(scanned, 'record')} searched.
       {contains && ` The search ${anywhere ? '' : 'looks in values, and '}is case-sensitive.`}
+      {where.trim() &&
+        ' A field that a record lacks matches nothing, and names of fields are case-sensitive.'}
     </EmptyState>
   );
 }
@@ -44,7 +47,8 @@ export function NoRows({
       </EmptyState>
     );
   }
-  if (problem) return <ProblemState problem={problem} action={problem.code !== 'bad-input' && again} />;
+  const isMistake = problem?.code === 'bad-input' || problem?.code === 'bad-sql';
+  if (problem) return <ProblemState problem={problem} action={!isMistake && again} />;
   if (activity === 'stopped')
     return <EmptyState icon={CircleStop} title="Stopped with nothing to show yet" action={again} />;
   if (status?.phase === 'live' || activity === 'paused') {

@@ -6,14 +6,20 @@ import { visible } from './lines.ts';
 /** A rate over less time than this is mostly the time to connect. */
 const STEADY_MS = 500;
 
-/** How much a search has read and how fast, for a status bar. */
-export function ScanProgress({ progress, running }: { progress: Progress; running: boolean }) {
+interface ScanProgressProps {
+  progress: Pick<Progress, 'scannedRecords' | 'scannedBytes' | 'elapsedMs' | 'remainingMs' | 'fraction'>;
+  running: boolean;
+  verb?: 'Searched' | 'Read';
+}
+
+/** How much a scan has read and how fast, for a status bar. */
+export function ScanProgress({ progress, running, verb = 'Searched' }: ScanProgressProps) {
   const { scannedRecords, scannedBytes, elapsedMs, remainingMs, fraction } = progress;
   const parts = [
-    `Searched ${plural(scannedRecords, 'record')}, ${formatBytes(scannedBytes)}${running ? '' : ` in ${formatDuration(Math.round(elapsedMs))}`}`,
+    `${verb} ${plural(scannedRecords, 'record')}, ${formatBytes(scannedBytes)}${running ? '' : ` in ${formatDuration(Math.round(elapsedMs))}`}`,
     running &&
       elapsedMs >= STEADY_MS &&
-      `${formatCompact(Math.round((1000 * scannedRecords) / elapsedMs))} a second`,
+      `${formatCompact(Math.round((1000 * scannedRecords) / elapsedMs))} records/s`,
     running && remainingMs !== null && `${formatDuration(Math.ceil(remainingMs / 1000) * 1000)} left`,
   ];
   return (

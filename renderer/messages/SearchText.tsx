@@ -13,6 +13,11 @@ export function SearchText({
   onChange: Change;
 }) {
   const [typed, setTyped] = useState(contains);
+  const [applied, setApplied] = useState(contains);
+  if (applied !== contains) {
+    setApplied(contains);
+    if (contains === '') setTyped('');
+  }
   useEffect(() => {
     if (typed === contains) return;
     const timer = setTimeout(() => onChange({ contains: typed }), TYPING_MS);

@@ -69,13 +69,13 @@ export function StatusBar(props: StatusBarProps) {
   const lagging =
     behind !== null && activity !== 'ended' && behind >= (activity === 'paused' ? 1 : NOTABLY_BEHIND);
   return (
-    <footer className="messages-status figure" aria-label="Read status">
+    <footer className="status-bar figure" aria-label="Read status">
       {reading && !searching && <progress aria-label="Progress" value={status.fraction} />}
       <Activity state={state} lagging={lagging} />
       {status && (
         <span>
-          {searching ? plural(rows.length, 'match', 'matches') : plural(rows.length, 'record')},{' '}
-          {mode === 'live' || mode === 'last' ? 'newest' : 'oldest'} first
+          {searching ? plural(rows.length, 'match', 'matches') : plural(rows.length, 'record')}
+          {rows.length > 0 && `, ${mode === 'live' || mode === 'last' ? 'newest' : 'oldest'} first`}
         </span>
       )}
       {dropped > 0 && <span>{formatCount(dropped)} older dropped from view</span>}

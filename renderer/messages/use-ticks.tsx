@@ -1,7 +1,6 @@
 import { useState } from 'react';
 import type { Message } from '../../shared/contract/messages.ts';
-import '../catalog/catalog.css';
-import type { Column } from '../ui/Table.tsx';
+import { checkColumn } from '../ui/check-column.tsx';
 
 const keyOf = ({ partition, offset }: Message) => `${partition} ${offset}`;
 
@@ -29,34 +28,13 @@ export function useTicks(rows: Message[], onTick: () => void) {
     setAnchor(keyOf(row));
   }
 
-  const column: Column<Message> = {
-    id: 'ticked',
-    width: '30px',
-    header: (
-      <input
-        type="checkbox"
-        className="row-check"
-        aria-label="Select all"
-        checked={ticked.size > 0}
-        ref={(box) => void (box && (box.indeterminate = ticked.size > 0 && !rows.every(has)))}
-        onChange={() => (ticked.size > 0 ? clear() : mark(rows, true))}
-      />
-    ),
-    cell: (row) => (
-      <input
-        type="checkbox"
-        className="row-check"
-        tabIndex={-1}
-        aria-label={`Select partition ${row.partition}, offset ${row.offset}`}
-        checked={has(row)}
-        readOnly
-        onClick={(event) => {
-          event.stopPropagation();
-          toggle(row, event.shiftKey);
-        }}
-      />
-    ),
-  };
+  const column = checkColumn<Message>({
+    extent: ticked.size === 0 ? 'none' : rows.every(has) ? 'all' : 'some',
+    onAll: (on) => (on ? mark(rows, true) : clear()),
+    has,
+    nameOf: ({ partition, offset }) => `partition ${partition}, offset ${offset}`,
+    onToggle: (row, _index, extend) => toggle(row, extend),
+  });
   return { records: [...ticked.values()], toggle, clear, column };
 }
 

@@ -29,7 +29,7 @@ const useFilter = create(() => '');
 
 const COLUMNS: ArrayColumn<Subject>[] = [
   {
-    ...textColumn('subject', 'Subject', 'minmax(240px, 2fr)'),
+    ...textColumn('subject', 'Subject', 'minmax(200px, 3fr)'),
     cell: ({ cluster, subject, problem }) => (
       <span className="row">
         <span className="truncate subject-name">
@@ -47,24 +47,25 @@ const COLUMNS: ArrayColumn<Subject>[] = [
     ...textColumn('cluster', 'Cluster', 'minmax(110px, 1fr)'),
     cell: ({ cluster }) => <ClusterLink name={cluster} />,
   },
-  { ...textColumn('type', 'Type', '120px'), cell: ({ type }) => <TypeBadge type={type} /> },
+  { ...textColumn('type', 'Type', '116px'), cell: ({ type }) => <TypeBadge type={type} /> },
   figureColumn('latest', 'Latest', 80, (version) => `v${version}`),
   {
     id: 'versions',
     header: 'Versions',
     width: '90px',
+    optional: true,
     numeric: true,
     sortBy: ({ versions }) => versions.length,
     cell: ({ versions }) => <Figure value={versions.length || null} format={formatCount} />,
   },
   {
-    ...textColumn('compatibility', 'Compatibility', '170px'),
+    ...textColumn('compatibility', 'Compatibility', '156px'),
     cell: ({ compatibility }) => (compatibility ? inWords(compatibility) : <Unknown />),
   },
   {
     id: 'topics',
     header: 'Topics',
-    width: 'minmax(180px, 2fr)',
+    width: 'minmax(160px, 2fr)',
     sortBy: ({ topics }) => topics[0]?.topic ?? null,
     cell: ({ cluster, topics }) => (
       <span className="row">

@@ -6,9 +6,7 @@ import { formatCount, plural } from '../../shared/format.ts';
 import { ExportButton } from '../act/ExportButton.tsx';
 import { both } from '../messages/fields.ts';
 import { MessageDetail } from '../messages/MessageDetail.tsx';
-import { ScanProgress, Unsearched } from '../messages/ScanProgress.tsx';
 import { useHighlight } from '../messages/use-highlight.ts';
-import { Status } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState, Loading, ProblemState } from '../ui/EmptyState.tsx';
 import { useEscape } from '../ui/focus.ts';
@@ -17,7 +15,7 @@ import { Toolbar } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
 import type { SearchForm } from './form.ts';
-import { maskedIn, MAX_MATCHES, type Search, type SearchState } from './run.ts';
+import { MAX_MATCHES, type Search, type SearchState } from './run.ts';
 import { Steps } from './Steps.tsx';
 import { Timeline } from './Timeline.tsx';
 import { TopicStates } from './TopicStates.tsx';
@@ -66,8 +64,6 @@ export function Results({ search: { form, store }, onRerun }: { search: Search; 
   const running = activity === 'running';
   const unread = topics.filter(({ state }) => state === 'failed' || state === 'partial');
   const over = unread.length + topics.filter(({ state }) => state === 'done').length;
-  const masked = maskedIn(topics);
-  const undecoded = topics.reduce((sum, each) => sum + each.undecoded, 0);
 
   function body() {
     if (view === 'topics') return <TopicStates cluster={cluster} topics={topics} running={running} />;
@@ -102,7 +98,9 @@ export function Results({ search: { form, store }, onRerun }: { search: Search; 
             ]}
           />
           <span className="muted truncate grow">
-            {rows.length > 1 && 'Most times are set by the producers, whose clocks may disagree.'}
+            {view === 'timeline' &&
+              rows.length > 1 &&
+              'Most times are set by the producers, whose clocks may disagree.'}
           </span>
           <ExportButton source={{ kind: 'search', query }} disabled={rows.length === 0} />
         </Toolbar>
@@ -153,18 +151,6 @@ export function Results({ search: { form, store }, onRerun }: { search: Search; 
           />
         )}
       </div>
-      {status && (
-        <footer className="messages-status figure" aria-label="Search status">
-          {running && <Status tone="accent">Reading {Math.floor(status.fraction * 100)}%</Status>}
-          {activity === 'stopped' && (
-            <Status tone="warning">Stopped at {Math.floor(status.fraction * 100)}%</Status>
-          )}
-          <span>{plural(rows.length, 'match', 'matches')}</span>
-          <ScanProgress progress={status} running={running} />
-          <span className="grow" />
-          <Unsearched masked={masked} undecoded={undecoded} />
-        </footer>
-      )}
     </div>
   );
 }

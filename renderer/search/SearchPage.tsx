@@ -13,6 +13,7 @@ import { Page, Toolbar } from '../ui/layout.tsx';
 import type { SearchForm } from './form.ts';
 import { Results } from './Results.tsx';
 import { maskedIn, startSearch, type Search } from './run.ts';
+import { SearchStatus } from './SearchStatus.tsx';
 import './search.css';
 
 type SearchRoute = Extract<Route, { page: 'search' }>;
@@ -68,23 +69,14 @@ export function SearchPage({ route }: { route: SearchRoute }) {
       title="Search records"
       icon={ScanSearch}
       actions={
-        <>
-          <MaskNotice
-            cluster={search?.form.cluster}
-            masked={maskedIn(state?.topics ?? [])}
-            revealed={search?.form.reveal ?? false}
-            onReveal={() => rerun({ reveal: true })}
-            onHide={() => rerun({ reveal: false })}
+        clusters.length > 1 && (
+          <Select
+            label="Cluster"
+            value={form.cluster}
+            onChange={(cluster) => setForm({ ...form, cluster, reveal: false })}
+            options={clusters.map(({ name }) => ({ value: name, label: name }))}
           />
-          {clusters.length > 1 && (
-            <Select
-              label="Cluster"
-              value={form.cluster}
-              onChange={(cluster) => setForm({ ...form, cluster, reveal: false })}
-              options={clusters.map(({ name }) => ({ value: name, label: name }))}
-            />
-          )}
-        </>
+        )
       }
     >
       <div className="search-form" role="search">
@@ -147,6 +139,18 @@ export function SearchPage({ route }: { route: SearchRoute }) {
           Search every topic at once, and see the matches on a timeline. To narrow it, give patterns such as{' '}
           <code>orders.*</code> or tags such as <code>tag:PII</code>.
         </EmptyState>
+      )}
+      {search && state && (
+        <SearchStatus state={state}>
+          {' '}
+          <MaskNotice
+            cluster={search.form.cluster}
+            masked={maskedIn(state.topics)}
+            revealed={search.form.reveal}
+            onReveal={() => rerun({ reveal: true })}
+            onHide={() => rerun({ reveal: false })}
+          />
+        </SearchStatus>
       )}
     </Page>
   );

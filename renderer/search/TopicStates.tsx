@@ -77,7 +77,7 @@ export function TopicStates({
     <ArrayTable
       label="Searched topics"
       columns={columns}
-      rows={topics}
+      rows={topics.toSorted((a, b) => b.matched - a.matched)}
       initialSort={{ by: 'state', descending: false }}
     />
   );

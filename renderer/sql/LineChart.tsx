@@ -6,7 +6,7 @@ import { stretchesOf, ticksFor, type ChartData } from './chart-data.ts';
 const COLOURS = ['blue', 'orange', 'teal', 'pink', 'violet', 'green', 'amber', 'red'].map(
   (name) => `var(--${name})`,
 );
-const HEIGHT = 360;
+const HEIGHT = 340;
 const PLOT = { left: 52, right: 36, top: 10, bottom: 26 };
 const LABEL_WIDTH = 130;
 const DAY_MS = 864e5;

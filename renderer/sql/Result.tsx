@@ -98,14 +98,6 @@ export function Result({ run }: { run: Run }) {
             </span>
           )}
           <span className="grow" />
-          <MaskNotice
-            cluster={input.cluster}
-            topic={heading.scans.length === 1 ? heading.scans[0]?.topic : undefined}
-            masked={run.status?.masked ?? []}
-            revealed={input.reveal}
-            onReveal={() => void runQuery({ ...input, reveal: true })}
-            onHide={hideRevealed}
-          />
           <ExportButton source={{ kind: 'sql', ...input }} disabled={state === 'failed'} />
         </Toolbar>
       )}
@@ -116,7 +108,18 @@ export function Result({ run }: { run: Run }) {
       ) : (
         <ResultGrid key={run.id} cluster={input.cluster} heading={heading} rows={rows} />
       )}
-      <RunStatus run={run} />
+      <RunStatus run={run}>
+        {heading && (
+          <MaskNotice
+            cluster={input.cluster}
+            topic={heading.scans.length === 1 ? heading.scans[0]?.topic : undefined}
+            masked={run.status?.masked ?? []}
+            revealed={input.reveal}
+            onReveal={() => void runQuery({ ...input, reveal: true })}
+            onHide={hideRevealed}
+          />
+        )}
+      </RunStatus>
     </section>
   );
 }

@@ -1,4 +1,6 @@
-import { formatBytes, formatDuration, plural } from '../../shared/format.ts';
+import type { ReactNode } from 'react';
+import { plural } from '../../shared/format.ts';
+import { ScanProgress } from '../messages/ScanProgress.tsx';
 import { Status } from '../ui/Badge.tsx';
 import type { Run } from './store.ts';
 
@@ -16,31 +18,21 @@ function Outcome({ run: { state, status, gaps } }: { run: Run }) {
   );
 }
 
-export function RunStatus({ run }: { run: Run }) {
+export function RunStatus({ run, children }: { run: Run; children: ReactNode }) {
   const { state, status, rows, heading } = run;
   const pushedDown = [...new Set(heading?.scans.flatMap((scan) => scan.pushedDown))].join(', ');
-  const rate =
-    status && formatBytes(Math.round((status.scannedBytes * 1000) / Math.max(status.elapsedMs, 1)));
   return (
-    <footer className="sql-status figure" aria-label="Query status">
-      {state === 'running' && <progress aria-label="Progress" value={status?.fraction ?? 0} />}
+    <footer className="status-bar figure" aria-label="Query status">
       <Outcome run={run} />
       {(rows.length > 0 || state === 'done') && <span>{plural(rows.length, 'row')}</span>}
-      {status && (
-        <span>
-          Read {plural(status.scannedRecords, 'record')}, {formatBytes(status.scannedBytes)}{' '}
-          {state === 'running' ? `at ${rate}/s` : `in ${formatDuration(status.elapsedMs)}`}
-        </span>
-      )}
-      {state === 'running' && status?.remainingMs != null && (
-        <span>About {formatDuration(Math.max(1000, Math.round(status.remainingMs / 1000) * 1000))} left</span>
-      )}
+      {status && <ScanProgress verb="Read" progress={status} running={state === 'running'} />}
       <span className="grow" />
       {pushedDown && (
         <span className="truncate" title={`The scan left out all records but those ${pushedDown}`}>
           Only records {pushedDown}
         </span>
       )}
+      {children}
     </footer>
   );
 }

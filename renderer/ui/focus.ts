@@ -47,3 +47,23 @@ export function useEscape(action: (() => void) | undefined): void {
     return () => document.removeEventListener('keydown', listener);
   }, []);
 }
+
+/** When the focused control goes, as a panel's Close button does, gives the keyboard to the frame's table. */
+export function useKeptFocus(frame: RefObject<HTMLElement | null>): void {
+  useEffect(() => {
+    const element = frame.current;
+    if (!element) return;
+    let last: Element | null = null;
+    const note = () => void (last = document.activeElement);
+    const observer = new MutationObserver(() => {
+      if (last?.isConnected === false && document.activeElement === document.body)
+        element.querySelector<HTMLElement>('[role=grid]')?.focus({ preventScroll: true });
+    });
+    element.addEventListener('focusin', note);
+    observer.observe(element, { childList: true, subtree: true });
+    return () => {
+      element.removeEventListener('focusin', note);
+      observer.disconnect();
+    };
+  }, [frame]);
+}
