@@ -82,7 +82,7 @@ function EditForm({
   const note = message.value.note ?? message.key.note;
   return (
     <WriteDialog
-      title={TITLE}
+      title={`${TITLE} to ${to}`}
       cluster={cluster}
       request={toRequest(cluster, to, { ...shown, partition })}
       onWritten={() => setTyped(undefined)}

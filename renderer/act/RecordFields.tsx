@@ -1,5 +1,5 @@
 import { Plus, X } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import { FORMAT_CHOICES, type Side } from '../../shared/contract/payload.ts';
 import type { TypedHeader } from '../../shared/contract/produce.ts';
 import { useQuery } from '../api/use-query.ts';
@@ -7,6 +7,7 @@ import { FORMAT_LABELS } from '../decoding/labels.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Field, Input, Select, Switch, TextArea } from '../ui/inputs.tsx';
+import { hasMembers, respace } from './respace.ts';
 import type { Typed } from './typed.ts';
 
 interface FieldsProps {
@@ -90,6 +91,7 @@ export function RecordFields(props: FieldsProps) {
   const { typed, onChange } = props;
   const { data, problem, current } = useDescription(props);
   const change = (part: Partial<Typed>) => onChange({ ...typed, ...part });
+  const isJson = useMemo(() => hasMembers(typed.value), [typed.value]);
   const byKey =
     typed.key === undefined
       ? 'Any partition'
@@ -134,7 +136,19 @@ export function RecordFields(props: FieldsProps) {
               value={typed.value}
               onChange={({ target }) => change({ value: target.value })}
             />
-            <EncodingSelect side="value" {...props} />
+            <div className="act-value-tools">
+              <EncodingSelect side="value" {...props} />
+              {isJson && !typed.tombstone && (
+                <Button
+                  small
+                  variant="ghost"
+                  title="As JSON or text, the spacing is sent too"
+                  onClick={() => change({ value: respace(typed.value) })}
+                >
+                  {typed.value.includes('\n') ? 'Compact' : 'Indent'}
+                </Button>
+              )}
+            </div>
           </div>
         )}
       </Field>
