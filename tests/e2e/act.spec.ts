@@ -41,6 +41,11 @@ test('masks, reveals, exports, produces and redrives, all on the record', async 
   await press('Reveal…');
   await page.getByRole('button', { name: 'Reveal', exact: true }).click();
   await expect(row).toContainText(EMAIL);
+  await row.click();
+  await page.getByRole('button', { name: 'Edit and resend…' }).click();
+  await press('Indent');
+  await expect(dialog.getByLabel('Value', { exact: true })).toHaveValue(`{\n  "email": "${EMAIL}"\n}`);
+  await page.keyboard.press('Escape');
   await goTo(page, 'Activity');
   await expect(rows(page, 'Activity')).toContainText([/reveal.*value\.email/, /export.*1 record/]);
   await page.getByRole('button', { name: 'Back' }).click();

@@ -87,6 +87,7 @@ test('finds a record, inspects it, queries it with SQL and exports it', async ({
     await expect(page.getByLabel('Where', { exact: true })).toHaveText(`value.ledgerId = ${ledgerId(1234)}`);
     await expect(rows(page, 'Messages')).toContainText(['ord-1234paid', 'ord-1234refunded']);
     await expect(page.getByLabel('Read status')).toContainText(/2 matches.*Not searched: 1 masked field/);
+    await expect(page.getByRole('grid', { name: 'Messages' })).toBeFocused();
   });
 
   await test.step('query it', async () => {

@@ -80,6 +80,10 @@ test('shows every codec and odd record as it is', async ({ newLaptop }) => {
   await record.getByRole('button', { name: 'Load all' }).click();
   await record.getByRole('button', { name: 'Copy the value' }).click();
   await expect.poll(async () => (await clipboard()).slice(4_999_995)).toBe('line\nthe end');
+  for (let turn = 0; turn < 4; turn++) await record.getByRole('button', { name: 'Next page' }).click();
+  await expect(record.getByRole('region', { name: 'The value' })).toHaveText('the end');
+  await record.getByRole('button', { name: 'Previous page' }).click();
+  await expect(record).toContainText('Lines 750,001 to 1,000,000 of 1,000,001');
   await page.keyboard.press('Escape');
   await expect(record).toBeHidden();
   await expect(rows).toHaveCount(8);

@@ -1,3 +1,4 @@
+import { AxeBuilder } from '@axe-core/playwright';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -80,4 +81,5 @@ test('a field is sampled, tagged and found, its drift accepted, and a registry a
   await page.getByRole('radio', { name: 'Changes' }).click();
   await expect(rows(page, 'Changed fields')).toHaveText(['Typeidintlong']);
   await expect(page.locator('[data-change=added]')).toContainText('"type": "long"');
+  expect((await new AxeBuilder({ page }).setLegacyMode().include('main').analyze()).violations).toEqual([]);
 });

@@ -86,16 +86,18 @@ for (const theme of ['Light', 'Dark']) {
     await addSandbox(laptop);
     await laptop.cli('tag', 'orders.created', 'PII');
     await laptop.cli('set', 'orders.created', 'sensitivity', 'confidential');
+    await laptop.cli('tag', 'orders.created#value.customer.email', 'PII');
     const { page } = await laptop.open();
     await page.getByRole('button', { name: `${theme} theme` }).click();
     await expect.poll(() => isDark(page)).toBe(theme === 'Dark');
 
     const findings: string[] = [];
-    async function check(screen: string) {
+    async function check(screen: string, part = 'html') {
       await expect(page.locator('.loading')).toHaveCount(0);
       // Axe's usual mode opens a second window, which the app refuses.
       const { violations } = await new AxeBuilder({ page })
         .setLegacyMode()
+        .include(part)
         .withTags(['wcag2a', 'wcag2aa', 'wcag21aa'])
         .analyze();
       findings.push(
@@ -104,7 +106,18 @@ for (const theme of ['Light', 'Dark']) {
         ),
       );
     }
-    for (const section of ['Topics', 'Consumer groups', 'ACLs', 'Quotas', 'Lineage', 'Governance', 'shop']) {
+    for (const section of [
+      'Topics',
+      'Consumer groups',
+      'ACLs',
+      'Quotas',
+      'Lineage',
+      'Governance',
+      'Schemas',
+      'SQL',
+      'Search records',
+      'shop',
+    ]) {
       await goTo(page, section);
       await check(section);
     }
@@ -113,6 +126,26 @@ for (const theme of ['Light', 'Dark']) {
       await tab.click();
       await check((await tab.textContent())!);
     }
+
+    const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+    await page.getByRole('tab', { name: 'Messages' }).click();
+    for (const at of [0, 1]) await rows(page, 'Messages').nth(at).getByRole('checkbox').click();
+    for (const opener of ['Compare', 'Columns', 'Decoding', 'Export', '1 field masked']) {
+      await page.getByRole('button', { name: opener }).first().click();
+      await expect(page.getByRole('dialog')).toBeVisible();
+      await check(opener, '[role=dialog]');
+      await page.keyboard.press('Escape');
+    }
+    await press('1 field masked');
+    await press('Reveal…');
+    await press('Reveal');
+    await rows(page, 'Messages').first().click();
+    await check('revealed record', 'main');
+    await goTo(page, 'Activity');
+    await expect(rows(page, 'Activity').first()).toContainText('reveal');
+    await check('Activity', 'main');
+    await press('Back');
+
     await page.getByRole('tab', { name: 'Consumers' }).click();
     await page.getByRole('link', { name: 'analytics-etl' }).click();
     await check('group');
