@@ -102,7 +102,9 @@ function Messages({ cluster, topic, startAt }: MessagesTabProps) {
   function showAgain(changes: Partial<Settings> = {}): void {
     change(changes);
     ticks.clear();
-    if (selected) setPicked({ record: selected, under: settings });
+    // A second call can come before the first one's rows, while nothing is selected.
+    const open = selected ?? picked?.record;
+    if (open) setPicked({ record: open, under: settings });
   }
 
   const paths = columns.fields.length > 0 ? columns.fields.map(pathOf) : undefined;
