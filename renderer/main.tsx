@@ -3,12 +3,14 @@ import './ui/base.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { followClusters } from './clusters/store.ts';
+import { warnOfUnknownMasks } from './masking/warnings.ts';
 import { App } from './shell/App.tsx';
 import { listenForCommands } from './shell/commands.ts';
 import { restoreTheme } from './shell/theme.ts';
 
 restoreTheme();
 followClusters();
+warnOfUnknownMasks();
 listenForCommands();
 
 createRoot(document.getElementById('root') as HTMLElement).render(

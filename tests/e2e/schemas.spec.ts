@@ -22,6 +22,7 @@ async function serveSubject(subject: string, versions: object[][]) {
     ]),
   ]);
   const server = createServer(({ url = '', headers }, response) => {
+    if (url.startsWith('/schemas/ids/9')) return void response.writeHead(403).end();
     const found = routes.get(url.split('?')[0]!);
     response
       .writeHead(headers.authorization !== 'Bearer t0ken' ? 401 : found ? 200 : 404)
@@ -82,4 +83,8 @@ test('a field is sampled, tagged and found, its drift accepted, and a registry a
   await expect(rows(page, 'Changed fields')).toHaveText(['Typeidintlong']);
   await expect(page.locator('[data-change=added]')).toContainText('"type": "long"');
   expect((await new AxeBuilder({ page }).setLegacyMode().include('main').analyze()).violations).toEqual([]);
+
+  await produce(topic, [{ value: Buffer.from([0, 0, 0, 0, 9, 2]) }]);
+  await openTopic(page, topic, 'Messages');
+  await expect(toast(page, 'fields that only it tags are not masked')).toHaveCount(1);
 });
