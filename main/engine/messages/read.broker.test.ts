@@ -132,7 +132,8 @@ test('reads batches larger than a fetch in every partition, and more last record
   for (const index of [0, 1, 2, 3, 4])
     await produce(topic, [{ partition: index % 3, value: String(index).repeat(10_000_000) }]);
   const laptop = await connectedLaptop();
-  const { values, messages } = await readAll(laptop, { topic, start: last(4), previewBytes: 3 });
+  const { values, messages, status } = await readAll(laptop, { topic, start: last(4), previewBytes: 3 });
+  expect(status.scannedRecords).toBe(5);
   expect(values).toEqual(['111', '222', '333', '444']);
   expect(messages[0].value).toMatchObject({ bytes: 10_000_000, truncated: true });
   const whole = await laptop.call('messages.get', { topic, partition: 1, offset: '1' });

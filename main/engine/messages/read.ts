@@ -37,7 +37,11 @@ async function* readRecords(reading: Reading, all: Range[], startedAtMs: number)
   if (start.kind === 'last') {
     const last = yield* findLast(reading, all, start.count);
     if ('records' in last) yield { records: last.records, mark: -Infinity };
-    else yield* readForward(reading, last.ranges, null);
+    else {
+      reading.rereading = true;
+      yield* readForward(reading, last.ranges, null);
+      reading.rereading = false;
+    }
     if (!follow) return;
     for (const { partition } of all) reading.lost.delete(partition);
     ranges = all.map((range) => ({ ...range, from: range.end }));

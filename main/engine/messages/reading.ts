@@ -43,6 +43,8 @@ export class Reading {
   matched = 0;
   undecoded = 0;
   limited = false;
+  /** The records that are being read have been counted already. */
+  rereading = false;
   /** The cursors that the current phase moves. */
   cursors: Cursor[] = [];
   /** Found by the search for the last records since the last update. */
@@ -98,9 +100,11 @@ export class Reading {
     const stepBytes = Math.min(MAX_STEP_BYTES, DECODED_BYTES / this.cursors.length);
     const found = scan(cursor, this.#scanOptions, stepBytes);
     this.matched += found.counted;
-    this.undecoded += found.undecoded;
-    this.#scannedRecords += found.records;
-    this.#scannedBytes += found.bytes;
+    if (!this.rereading) {
+      this.undecoded += found.undecoded;
+      this.#scannedRecords += found.records;
+      this.#scannedBytes += found.bytes;
+    }
     for (const each of found.unreadable) this.#addGap(unreadableProblem(partition, each));
     if (this.query.aborted && this.query.follow) {
       for (const marker of cursor.end === null ? found.markers : []) {
