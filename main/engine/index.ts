@@ -20,7 +20,7 @@ import { logError } from './log.ts';
 import { maskingHandlers } from './masking/methods.ts';
 import { messageHandlers, messageStreamHandlers } from './messages/methods.ts';
 import { ScanPool } from './messages/threads/pool.ts';
-import { schemaHandlers } from './schemas/methods.ts';
+import { schemaHandlers, schemaStreamHandlers } from './schemas/methods.ts';
 import { SchemaSync } from './schemas/schema-sync.ts';
 import { sqlHandlers, sqlStreamHandlers } from './sql/methods.ts';
 import { produceHandlers } from './produce/methods.ts';
@@ -101,6 +101,7 @@ export function openEngine({
     handlers: {
       ...clusterStreamHandlers(context),
       ...messageStreamHandlers(context),
+      ...schemaStreamHandlers(context),
       ...sqlStreamHandlers(context),
       ...exportStreamHandlers(context, tickets),
       ...producing.streams,

@@ -1,9 +1,9 @@
-import { RefreshCw, SearchX } from 'lucide-react';
+import { RefreshCw, SearchX, Square } from 'lucide-react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { Topic } from '../../shared/contract/catalog.ts';
 import type { TopicField, TopicFields } from '../../shared/contract/schemas.ts';
 import { plural } from '../../shared/format.ts';
-import type { Problem } from '../../shared/problem.ts';
+import { attempt, type Problem } from '../../shared/problem.ts';
 import { describeDrift, describeEvidence } from '../../shared/schema-wording.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
@@ -118,12 +118,14 @@ export function SchemaTab({
   const { data: found, problem } = useQuery('fields.list', { cluster, topic });
   const connection = useCluster(cluster);
   const [filter, setFilter] = useState('');
-  const [run, setRun] = useState<{ busy: boolean; problem?: Problem } | null>(null);
+  const [run, setRun] = useState<{ busy?: AbortController; problem?: Problem } | null>(null);
 
   async function takeSample() {
-    setRun({ busy: true });
-    const reply = await api.call('fields.sample', { cluster, topic });
-    setRun({ busy: false, problem: reply.ok ? undefined : reply.problem });
+    const stop = new AbortController();
+    setRun({ busy: stop });
+    const sampling = api.stream('fields.sampling', { cluster, topic }, stop.signal);
+    const reply = await attempt(() => Array.fromAsync(sampling));
+    setRun({ problem: reply.ok ? undefined : reply.problem });
   }
   const mayStart = connection?.recording === false && connection.sampling !== false && recordsAtMost !== 0;
   const isDue = mayStart && found?.sample === null && found.problem === null;
@@ -178,8 +180,11 @@ export function SchemaTab({
           </span>
         )}
         {!connection?.recording && (
-          <Button icon={RefreshCw} busy={run?.busy} onClick={() => void takeSample()}>
-            {sample ? 'Sample again' : 'Sample'}
+          <Button
+            icon={run?.busy ? Square : RefreshCw}
+            onClick={() => (run?.busy ? run.busy.abort() : void takeSample())}
+          >
+            {run?.busy ? 'Stop sampling' : sample ? 'Sample again' : 'Sample'}
           </Button>
         )}
       </Toolbar>

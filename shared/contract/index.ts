@@ -10,7 +10,7 @@ import { governanceMethods } from './governance.ts';
 import { lineageMethods } from './lineage.ts';
 import { maskingMethods } from './masking.ts';
 import { messageMethods, messageStreams } from './messages.ts';
-import { schemaMethods } from './schemas.ts';
+import { schemaMethods, schemaStreams } from './schemas.ts';
 import { sqlMethods, sqlStreams } from './sql.ts';
 import { produceMethods, produceStreams } from './produce.ts';
 
@@ -32,6 +32,7 @@ export const methods = {
 export const streams = {
   ...clusterStreams,
   ...messageStreams,
+  ...schemaStreams,
   ...sqlStreams,
   ...exportStreams,
   ...produceStreams,

@@ -173,3 +173,8 @@ export const schemaMethods = {
   /** Makes the last sample the one that drift is measured against, on this computer. */
   'fields.accept': { effect: 'local-write', input: OneTopic, output: TopicFields },
 } as const satisfies Record<string, Method>;
+
+export const schemaStreams = {
+  /** `fields.sample` for a caller who may stop it, which leaves the earlier sample. It yields once. */
+  'fields.sampling': schemaMethods['fields.sample'],
+} as const satisfies Record<string, Method>;

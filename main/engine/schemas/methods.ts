@@ -1,7 +1,7 @@
-import type { schemaMethods } from '../../../shared/contract/schemas.ts';
+import type { schemaMethods, schemaStreams } from '../../../shared/contract/schemas.ts';
 import { fail, ProblemError } from '../../../shared/problem.ts';
 import { assertLive } from '../clusters/connections.ts';
-import type { Context, Handlers } from '../context.ts';
+import type { Context, Handlers, StreamHandlers } from '../context.ts';
 import { explain } from '../dispatcher.ts';
 import { locate } from '../messages/locate.ts';
 import { deriveFields } from './derive.ts';
@@ -13,20 +13,50 @@ import { topicFields, topicRow } from './topic-fields.ts';
 
 const SAMPLE_TIMEOUT_MS = 30_000;
 
-export function schemaHandlers(context: Context): Handlers<typeof schemaMethods> {
-  const { store, connections, closing, now } = context;
+type TopicRef = { cluster?: string; topic: string };
 
-  function cachedTopic(ref: { cluster?: string; topic: string }) {
-    const { connection, name } = locate(context, ref);
-    const row =
-      topicRow(store, connection, name) ||
-      fail(
-        'not-found',
-        `No topic named ${name} is visible on ${connection.name}.`,
-        'Check the spelling, or sync.',
-      );
-    return { connection, name, row };
+function cachedTopic(context: Context, ref: TopicRef) {
+  const { connection, name } = locate(context, ref);
+  const row =
+    topicRow(context.store, connection, name) ||
+    fail(
+      'not-found',
+      `No topic named ${name} is visible on ${connection.name}.`,
+      'Check the spelling, or sync.',
+    );
+  return { connection, name, row };
+}
+
+async function takeSample(
+  context: Context,
+  { records, ...ref }: TopicRef & { records: number },
+  signal: AbortSignal,
+) {
+  const { store, now } = context;
+  const { connection, name, row } = cachedTopic(context, ref);
+  assertLive(connection);
+  try {
+    const request = { topic: name, records, timeoutMs: SAMPLE_TIMEOUT_MS };
+    saveSample(store, row, await readSample(context, connection, request, signal));
+  } catch (error) {
+    const problem = explain(context, 'sample', error);
+    if (!signal.aborted) saveSampleProblem(store, row, now(), problem);
+    throw new ProblemError(problem);
   }
+  await deriveFields(store, connection.key, row);
+  return topicFields(store, connection, name);
+}
+
+export const schemaStreamHandlers = (context: Context): StreamHandlers<typeof schemaStreams> => ({
+  async *'fields.sampling'(input, signal) {
+    const fields = await takeSample(context, input, signal);
+    context.emit({ type: 'changed' });
+    yield fields;
+  },
+});
+
+export function schemaHandlers(context: Context): Handlers<typeof schemaMethods> {
+  const { store, connections, closing } = context;
 
   return {
     'subjects.list': ({ cluster }) =>
@@ -48,22 +78,9 @@ export function schemaHandlers(context: Context): Handlers<typeof schemaMethods>
       const { connection, name } = locate(context, ref);
       return topicFields(store, connection, name);
     },
-    async 'fields.sample'({ records, ...ref }) {
-      const { connection, name, row } = cachedTopic(ref);
-      assertLive(connection);
-      try {
-        const request = { topic: name, records, timeoutMs: SAMPLE_TIMEOUT_MS };
-        saveSample(store, row, await readSample(context, connection, request, closing));
-      } catch (error) {
-        const problem = explain(context, 'sample', error);
-        if (!closing.aborted) saveSampleProblem(store, row, now(), problem);
-        throw new ProblemError(problem);
-      }
-      await deriveFields(store, connection.key, row);
-      return topicFields(store, connection, name);
-    },
+    'fields.sample': (input) => takeSample(context, input, closing),
     'fields.accept'(ref) {
-      const { connection, name, row } = cachedTopic(ref);
+      const { connection, name, row } = cachedTopic(context, ref);
       acceptSample(store, row);
       return topicFields(store, connection, name);
     },

@@ -115,3 +115,21 @@ test('sampling can be turned off, and takes a full sample again only once it is 
   timeMs += 3_600_000;
   expect(await synced()).toEqual(['value.id', 'value.note']);
 });
+
+test('a sample that is stopped leaves the earlier one, and no problem', async () => {
+  const topic = unique('stopped');
+  await topicWith(topic, [{ a: 1 }]);
+  const laptop = await connectedLaptop();
+  await laptop.call('sync.run', {});
+  const earlier = await laptop.call('fields.sample', { topic });
+  await produce(topic, ['{"b":2}']);
+  const stop = new AbortController();
+  const stopped = Array.fromAsync(laptop.engine.stream('fields.sampling', { topic }, stop.signal));
+  setImmediate(() => stop.abort());
+  expect(await stopped).toEqual([]);
+  expect(await laptop.call('fields.list', { topic })).toEqual(earlier);
+  const [later] = await Array.fromAsync(
+    laptop.engine.stream('fields.sampling', { topic }, new AbortController().signal),
+  );
+  expect(later.fields.map(({ path }) => path)).toContain('value.b');
+});
