@@ -43,8 +43,11 @@ test('TLS fails with the wrong CA, the wrong host name or no client certificate'
     read(broker.ssl.replace('localhost', '127.0.0.1'), { ...tls, ...checkName }),
     read(broker.mutualTls, tls),
   ]);
-  for (const result of results)
-    expect(result).toMatchObject({ code: 1, stdout: '', stderr: expect.stringMatching(/certificate/) });
+  for (const { code, ...output } of results) {
+    // Having given its error, kcat sometimes dies of a signal instead of exiting with 1.
+    expect(code).not.toBe(0);
+    expect(output).toMatchObject({ stdout: '', stderr: expect.stringMatching(/certificate/) });
+  }
 });
 
 const store = (kind: string, type: string, location: string) => ({
