@@ -7,6 +7,10 @@ export const GRADES = ['observed', 'declared', 'inferred', 'permitted'] as const
 export const Grade = z.enum(GRADES);
 export type Grade = z.infer<typeof Grade>;
 
+/** Short facts that explain one piece of evidence. `via` is the id of the application that a `feeds` edge runs through. */
+export const EvidenceDetail = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
+export type EvidenceDetail = z.infer<typeof EvidenceDetail>;
+
 export const Evidence = z.object({
   source: z.string(),
   grade: Grade,
@@ -14,6 +18,8 @@ export const Evidence = z.object({
   lastSeen: Time,
   /** The source still showed it at the last refresh. */
   current: z.boolean(),
+  endedAt: Time.optional(),
+  detail: EvidenceDetail.optional(),
 });
 export type Evidence = z.infer<typeof Evidence>;
 

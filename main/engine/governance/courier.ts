@@ -3,10 +3,11 @@ import { attempt, type Problem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
+import { hasNews, shareSightings } from '../evidence/share.ts';
 import { Serial } from '../serial.ts';
 import { toJson } from '../store/store.ts';
 import { scrubIfDue } from './ledger.ts';
-import { countWaiting, markAllFailed, sendOutbox } from './outbox.ts';
+import { countWaiting, markAllFailed, openTopic, sendOutbox } from './outbox.ts';
 import { readToEnd } from './reader.ts';
 import { withAclCommand, type Channel } from './topic.ts';
 
@@ -59,11 +60,34 @@ export class Courier {
   }
 
   async #exchange(channel: Channel, retryBlocked: boolean): Promise<void> {
-    const { store } = this.#context;
     // Reading first drops from the outbox whatever someone has erased meanwhile.
     const readProblem = await this.#read(channel);
+    if (channel.host.mode === 'read-only') return;
+    await this.#sendEdits(channel, readProblem, retryBlocked);
+    // Unless the topic has been read, what is news to the team cannot be told.
+    if (!readProblem) await this.#share(channel, retryBlocked);
+  }
+
+  async #share(channel: Channel, retryBlocked: boolean): Promise<void> {
+    const { store } = this.#context;
+    const { workspace } = channel;
+    const refused =
+      "SELECT count(*) FROM workspaces WHERE id = @workspace AND NOT sharing_problem ->> 'retriable'";
+    if ((!retryBlocked && store.count(refused, { workspace }) > 0) || !hasNews(store, workspace)) return;
+    const problem = await this.#try(async () =>
+      shareSightings(store, workspace, await openTopic(this.#context, channel)),
+    );
+    store.run('UPDATE workspaces SET sharing_problem = @problem WHERE id = @workspace', {
+      workspace,
+      problem: toJson(problem && withAclCommand(problem, channel, ['Read', 'Write'])),
+    });
+    if (!problem) await this.#read(channel);
+  }
+
+  async #sendEdits(channel: Channel, readProblem: Problem | null, retryBlocked: boolean): Promise<void> {
+    const { store } = this.#context;
     const waiting = countWaiting(store, channel);
-    if (channel.host.mode === 'read-only' || (retryBlocked ? waiting.all : waiting.hopeful) === 0) return;
+    if ((retryBlocked ? waiting.all : waiting.hopeful) === 0) return;
     // A cluster that cannot be reached, or refuses the login, is not tried a second time.
     const hopeless = readProblem && readProblem.code !== 'denied' ? readProblem : null;
     const problem = hopeless ?? (await this.#try(() => sendOutbox(this.#context, channel)));

@@ -1,4 +1,5 @@
 import type { Metadata } from '../../../shared/contract/common.ts';
+import { claimOf } from '../../../shared/evidence-fields.ts';
 import { isMemberField, tagOf } from '../../../shared/fields.ts';
 import { formatValue } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
@@ -36,7 +37,9 @@ function deriveField(store: Store, workspace: number, subject: string, field: st
   const value = winner
     ? JSON.stringify(winner.value)
     : store.get<{ value: string }>(
-        `SELECT value FROM observations WHERE ${here} ORDER BY time DESC, source DESC`,
+        `SELECT value, time, source FROM observations WHERE ${here} AND record -> '$.data.endedAt' IS NULL
+         UNION ALL SELECT value, last_seen, source FROM sightings WHERE ${here} AND ended_at IS NULL
+         ORDER BY time DESC, source DESC`,
         place,
       )?.value;
   const before = store.get<{ value: string }>(`DELETE FROM fields WHERE ${here} RETURNING value`, place);
@@ -57,13 +60,15 @@ function deriveAnnotation(store: Store, workspace: number, subject: string): voi
   });
   const fields = currentFields(store, workspace, subject);
   const entity = parseId(subject);
-  const isSet = ({ field, value }: (typeof fields)[number]) =>
-    isMemberField(field) ? value === true : value !== null;
+  type Field = (typeof fields)[number];
+  const isMember = ({ field, value }: Field) =>
+    isMemberField(field) || (claimOf(field) && typeof value === 'boolean');
+  const isSet = (each: Field) => (isMember(each) ? each.value === true : each.value !== null);
   if (!entity || !fields.some((each) => isSet(each) || each.conflict)) return;
 
   const texts = new Map(
     fields
-      .filter((each) => isSet(each) && !isMemberField(each.field))
+      .filter((each) => isSet(each) && !isMember(each))
       .map(({ field, value }) => [field, formatValue(value)]),
   );
   const metadata: Metadata = {

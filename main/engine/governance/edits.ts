@@ -73,12 +73,14 @@ function draft(
 ): DecisionEvent | null {
   const { store, author, now } = context;
   const { live, winner, conflict } = resolveField(field, decisionsOn(store, workspace, entity.id, field));
-  const observed =
-    !winner &&
+  const isIn = (table: string) =>
     store.count(
-      'SELECT count(*) FROM fields WHERE workspace = @workspace AND subject = @id AND field = @field',
+      `SELECT count(*) FROM ${table} WHERE workspace = @workspace AND subject = @id AND field = @field`,
       { workspace, id: entity.id, field },
     ) > 0;
+  // Only `false` rejects what a source sees, so it is news after a `null` too.
+  const rejects = value === false && winner?.value === null && (isIn('sightings') || isIn('observations'));
+  const observed = rejects || (!winner && isIn('fields'));
   const unsure = blind && (winner?.onTopic ?? true);
   // An app that others only wrote about has no `exists`, and can be deleted all the same.
   const deletes = field === 'exists' && value === false && winner?.value !== false;

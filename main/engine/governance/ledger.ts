@@ -1,3 +1,4 @@
+import { sourceNameOf } from '../evidence/observation.ts';
 import type { Store } from '../store/store.ts';
 import { decisionById, loadDecisions } from './decisions.ts';
 import { deriveSubject } from './derive.ts';
@@ -63,18 +64,25 @@ class Ledger {
     for (const decision of loadDecisions(this.#store, this.#workspace, 'record_key = @key AND NOT redacted', {
       key,
     })) {
-      this.#touch(decision);
+      this.touch(decision);
       this.#run('DELETE FROM outbox WHERE workspace = @workspace AND decision = @id', { id: decision.id });
       this.#purged = true;
     }
     this.#run(`DELETE FROM decisions WHERE ${where} AND NOT redacted`, { key });
     this.#run(`DELETE FROM other_events WHERE ${where}`, { key });
-    this.#store
-      .all<Place>(`DELETE FROM observations WHERE ${where} RETURNING subject, field`, {
-        workspace: this.#workspace,
-        key,
-      })
-      .forEach((place) => this.#touch(place));
+    const retracted = this.#store.all<Place & { source: string }>(
+      `DELETE FROM observations WHERE ${where} RETURNING subject, field, source`,
+      { workspace: this.#workspace, key },
+    );
+    for (const place of retracted) {
+      this.touch(place);
+      // One that is due was seen again since.
+      this.#run(
+        `DELETE FROM sightings WHERE workspace = @workspace AND subject = @subject AND field = @field
+           AND source = @source AND shared AND due = 0`,
+        { ...place, source: sourceNameOf(place.source) },
+      );
+    }
   }
 
   /** The topic is gone. Decisions stay, marked as missing from it; observations will be made again. */
@@ -82,11 +90,12 @@ class Ledger {
     this.#run('UPDATE decisions SET on_topic = 0 WHERE workspace = @workspace');
     this.#run('DELETE FROM workspace_offsets WHERE workspace = @workspace');
     this.#run('DELETE FROM set_aside WHERE workspace = @workspace');
+    this.#run('UPDATE sightings SET due = due + 1 WHERE workspace = @workspace AND shared');
     this.#store
       .all<Place>('DELETE FROM observations WHERE workspace = @workspace RETURNING subject, field', {
         workspace: this.#workspace,
       })
-      .forEach((place) => this.#touch(place));
+      .forEach((place) => this.touch(place));
   }
 
   finish(): void {
@@ -102,9 +111,9 @@ class Ledger {
   #put(decision: DecisionEvent, key: Buffer | null): void {
     const { id, subject, field, time, source, record, redacted } = decision;
     const replaced = decisionById(this.#store, this.#workspace, id);
-    if (replaced) this.#touch(replaced);
+    if (replaced) this.touch(replaced);
     if (replaced && redacted && !replaced.redacted) this.#purged = true;
-    this.#touch(decision);
+    this.touch(decision);
     this.#run(
       `INSERT INTO decisions (workspace, id, subject, field, value, supersedes, time, source, redacted, on_topic, record_key, record)
        VALUES (@workspace, @id, @subject, @field, @value, @supersedes, @time, @source, @redacted, @key NOT NULL, @key, @record)
@@ -126,7 +135,7 @@ class Ledger {
   }
 
   #observe({ subject, field, source, value, time, record }: ObservationEvent, key: Buffer | null): void {
-    this.#touch({ subject, field });
+    this.touch({ subject, field });
     this.#run(
       'INSERT OR REPLACE INTO observations VALUES (@workspace, @subject, @field, @source, @value, @time, @key, @record)',
       {
@@ -141,7 +150,8 @@ class Ledger {
     );
   }
 
-  #touch({ subject, field }: Place): void {
+  /** Its current value is derived again when the transaction ends. */
+  touch({ subject, field }: Place): void {
     this.#touched.set(subject, (this.#touched.get(subject) ?? new Set<string>()).add(field));
   }
 

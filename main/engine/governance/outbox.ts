@@ -65,9 +65,8 @@ function acknowledge(store: Store, workspace: number, batch: Waiting[]): void {
   });
 }
 
-/** Sends the outbox in order, creating the topic the first time. A row goes only when the broker has acknowledged it. */
-export async function sendOutbox(context: Context, channel: Channel): Promise<void> {
-  const { store } = context;
+/** Creates the topic the first time, and gives the way to write one batch to it. */
+export async function openTopic(context: Context, channel: Channel) {
   let topic = await trackTopic(context, channel);
   if (!topic) {
     await createTopic(channel);
@@ -78,17 +77,26 @@ export async function sendOutbox(context: Context, channel: Channel): Promise<vo
   await assertCompactOnly(channel);
 
   const headers = { 'content-type': 'application/cloudevents+json; charset=UTF-8' };
+  return (records: { key: Buffer | string; value: Buffer | string | null }[]) =>
+    produceBatch(
+      channel.client,
+      { topic: channel.topic, partition: 0, leader },
+      records.map((record) => ({ ...record, headers })),
+    );
+}
+
+/** Sends the outbox in order. A row goes only when the broker has acknowledged it. */
+export async function sendOutbox(context: Context, channel: Channel): Promise<void> {
+  const { store } = context;
+  const send = await openTopic(context, channel);
   let maxRows = 500;
   let afterSeq = 0;
   for (let batch; (batch = nextBatch(store, channel, afterSeq, maxRows)).length > 0;) {
     const messages = batch.map(({ id, key, record }) => ({
       key: key?.length ? key : id,
       value: record,
-      headers,
     }));
-    const sent = await attempt(() =>
-      produceBatch(channel.client, { topic: channel.topic, partition: 0, leader }, messages),
-    );
+    const sent = await attempt(() => send(messages));
     if (!sent.ok && sent.problem.code !== 'too-large') throw new ProblemError(sent.problem);
     if (!sent.ok && batch.length > 1) {
       maxRows = Math.ceil(batch.length / 2);

@@ -9,7 +9,7 @@ const ACK_TIMEOUT_MS = 15_000;
 export async function produceBatch(
   client: KafkaClient,
   { topic, partition, leader }: { topic: string; partition: number; leader: number },
-  messages: { key: Buffer | string; value: Buffer | string; headers?: Record<string, string> }[],
+  messages: { key: Buffer | string; value: Buffer | string | null; headers?: Record<string, string> }[],
 ): Promise<void> {
   client.assertWritable();
   const link = await client.link(leader);

@@ -1,5 +1,6 @@
 import initial from './001-initial.sql?raw';
 import payloads from './002-payloads.sql?raw';
+import evidence from './003-evidence.sql?raw';
 
 /** A database at version N has had the first N applied. A released migration never changes. */
-export const MIGRATIONS = [initial, payloads];
+export const MIGRATIONS = [initial, payloads, evidence];
