@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Upkeep } from './capability.ts';
 import type { Connection } from './clusters/connections.ts';
 import type { Context } from './context.ts';
 import { readParts } from './discovery/parts.ts';
 import type { Refresher } from './discovery/refresher.ts';
 import { explain } from './dispatcher.ts';
-import type { Courier } from './governance/courier.ts';
-import { governanceFollower } from './governance/follow.ts';
-import type { SchemaSync } from './schemas/schema-sync.ts';
+
+type Keeper = NonNullable<Upkeep['keeper']>;
 
 const REFRESH_EVERY_MS = 30_000;
 /** On a large cluster the pause grows, so that refreshing takes at most a tenth of the time. */
@@ -19,15 +19,13 @@ const WATCH_DATABASE_MS = 1000;
 export class Background {
   readonly #context: Context;
   readonly #refresher: Refresher;
-  readonly #courier: Courier;
-  readonly #schemas: SchemaSync;
+  readonly #keepers: Keeper[];
   readonly #running = new Map<string, AbortController>();
 
-  constructor(context: Context, refresher: Refresher, courier: Courier, schemas: SchemaSync) {
+  constructor(context: Context, refresher: Refresher, keepers: Keeper[]) {
     this.#context = context;
     this.#refresher = refresher;
-    this.#courier = courier;
-    this.#schemas = schemas;
+    this.#keepers = keepers;
 
     let version = context.store.foreignVersion;
     void this.#repeat(context.closing, () => {
@@ -59,8 +57,7 @@ export class Background {
       this.#running.set(key, stop);
       const signal = AbortSignal.any([stop.signal, this.#context.closing]);
       void this.#repeat(signal, () => this.#refresh(connection));
-      void this.#repeat(signal, this.#schemas.keeper(connection.key, signal));
-      void this.#repeat(signal, governanceFollower(this.#context, this.#courier, connection, signal));
+      for (const keeper of this.#keepers) void this.#repeat(signal, keeper(connection, signal));
     }
   }
 

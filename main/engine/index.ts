@@ -14,6 +14,7 @@ import { dispatch, dispatchStream } from './dispatcher.ts';
 import { decodingHandlers } from './formats/methods.ts';
 import { exportStreamHandlers } from './export/methods.ts';
 import { Courier } from './governance/courier.ts';
+import { governanceFollower } from './governance/follow.ts';
 import { governanceHandlers } from './governance/methods.ts';
 import { lineageHandlers } from './lineage/methods.ts';
 import { logError } from './log.ts';
@@ -24,6 +25,16 @@ import { schemaHandlers, schemaStreamHandlers } from './schemas/methods.ts';
 import { SchemaSync } from './schemas/schema-sync.ts';
 import { sqlHandlers, sqlStreamHandlers } from './sql/methods.ts';
 import { produceHandlers } from './produce/methods.ts';
+import { appCapability } from './apps/methods.ts';
+import { producerCapability } from './producers/methods.ts';
+import { requestLogCapability } from './request-log/methods.ts';
+import { diagnosisCapability } from './diagnosis/methods.ts';
+import { auditCapability } from './audit/methods.ts';
+import { endpointCapability } from './endpoints/methods.ts';
+import { connectCapability } from './connect/methods.ts';
+import { documentCapability } from './documents/methods.ts';
+import { flowCapability } from './flows/methods.ts';
+import { topologyCapability } from './topology/methods.ts';
 import { Store } from './store/store.ts';
 import { Tickets, type ChosenFile } from './tickets.ts';
 
@@ -76,13 +87,33 @@ export function openEngine({
   const refresher = new Refresher(context);
   const courier = new Courier(context);
   const schemas = new SchemaSync(context);
-  const background = inBackground ? new Background(context, refresher, courier, schemas) : null;
   const tickets = new Tickets();
+  const services = { tickets, courier, refresher };
+  const capabilities = {
+    apps: appCapability(context, services),
+    producers: producerCapability(context, services),
+    requestLog: requestLogCapability(context, services),
+    diagnosis: diagnosisCapability(context, services),
+    audit: auditCapability(context, services),
+    endpoints: endpointCapability(context, services),
+    connect: connectCapability(context, services),
+    documents: documentCapability(context, services),
+    flows: flowCapability(context, services),
+    topology: topologyCapability(context, services),
+  };
+  const upkeep = Object.values(capabilities);
+  const background = inBackground
+    ? new Background(context, refresher, [
+        ({ key }, signal) => schemas.keeper(key, signal),
+        (connection, signal) => governanceFollower(context, courier, connection, signal),
+        ...upkeep.flatMap(({ keeper }) => keeper ?? []),
+      ])
+    : null;
   const producing = produceHandlers(context, tickets);
   listeners.add(({ type }) => type === 'changed' && !closing.signal.aborted && background?.reconcile());
 
   const handlers: Handlers<typeof methods> = {
-    ...discoveryHandlers(context, refresher, courier, schemas),
+    ...discoveryHandlers(context, services, schemas, upkeep),
     ...schemaHandlers(context),
     ...catalogHandlers(context),
     ...governanceHandlers(context, courier),
@@ -94,6 +125,16 @@ export function openEngine({
     ...messageHandlers(context),
     ...sqlHandlers(context),
     ...decodingHandlers(context),
+    ...capabilities.apps.methods,
+    ...capabilities.producers.methods,
+    ...capabilities.requestLog.methods,
+    ...capabilities.diagnosis.methods,
+    ...capabilities.audit.methods,
+    ...capabilities.endpoints.methods,
+    ...capabilities.connect.methods,
+    ...capabilities.documents.methods,
+    ...capabilities.flows.methods,
+    ...capabilities.topology.methods,
   };
   const methodTable = { contract: methods, handlers };
   const streamTable = {
@@ -105,6 +146,16 @@ export function openEngine({
       ...sqlStreamHandlers(context),
       ...exportStreamHandlers(context, tickets),
       ...producing.streams,
+      ...capabilities.apps.streams,
+      ...capabilities.producers.streams,
+      ...capabilities.requestLog.streams,
+      ...capabilities.diagnosis.streams,
+      ...capabilities.audit.streams,
+      ...capabilities.endpoints.streams,
+      ...capabilities.connect.streams,
+      ...capabilities.documents.streams,
+      ...capabilities.flows.streams,
+      ...capabilities.topology.streams,
     },
   };
 

@@ -1,9 +1,23 @@
-import { Box, Braces, FileCode2, KeyRound, Layers, Users, type LucideIcon } from 'lucide-react';
+import {
+  AppWindow,
+  Box,
+  Braces,
+  Contact,
+  FileCode2,
+  KeyRound,
+  Layers,
+  Send,
+  Users,
+  type LucideIcon,
+} from 'lucide-react';
 
 const ICONS = new Map<string, LucideIcon>([
   ['topic', Layers],
   ['group', Users],
   ['principal', KeyRound],
+  ['app', AppWindow],
+  ['team', Contact],
+  ['producer', Send],
   ['field', Braces],
   ['subject', FileCode2],
 ]);

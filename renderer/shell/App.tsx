@@ -1,5 +1,8 @@
 import { useRef } from 'react';
 import { ActivityPage } from '../activity/ActivityPage.tsx';
+import { AppPage } from '../apps/AppPage.tsx';
+import { AppsPage } from '../apps/AppsPage.tsx';
+import { TeamPage } from '../apps/TeamPage.tsx';
 import { AclsPage } from '../catalog/AclsPage.tsx';
 import { GroupsPage } from '../catalog/GroupsPage.tsx';
 import { QuotasPage } from '../catalog/QuotasPage.tsx';
@@ -7,15 +10,19 @@ import { TopicsPage } from '../catalog/TopicsPage.tsx';
 import { ClusterPage } from '../clusters/ClusterPage.tsx';
 import { useClusters } from '../clusters/store.ts';
 import { ConnectPage } from '../connect/ConnectPage.tsx';
+import { ProducerPage } from '../diagnosis/ProducerPage.tsx';
+import { ProducersPage } from '../diagnosis/ProducersPage.tsx';
 import { EntityPage } from '../entity/EntityPage.tsx';
 import { PrincipalPage } from '../entity/PrincipalPage.tsx';
 import { GovernancePage } from '../governance/GovernancePage.tsx';
 import { GroupPage } from '../group/GroupPage.tsx';
+import { HomePage } from '../home/HomePage.tsx';
 import { LineagePage } from '../lineage/LineagePage.tsx';
 import { SqlPage } from '../sql/SqlPage.tsx';
 import { SchemasPage } from '../schemas/SchemasPage.tsx';
 import { SubjectPage } from '../schemas/SubjectPage.tsx';
 import { SearchPage } from '../search/SearchPage.tsx';
+import { SourcesPage } from '../sources/SourcesPage.tsx';
 import { TopicPage } from '../topic/TopicPage.tsx';
 import { Pending } from '../ui/EmptyState.tsx';
 import { useLanding } from '../ui/focus.ts';
@@ -29,6 +36,20 @@ import { Sidebar } from './Sidebar.tsx';
 
 function pageAt(route: Route) {
   switch (route.page) {
+    case 'home':
+      return <HomePage />;
+    case 'producers':
+      return <ProducersPage tab={route.tab} />;
+    case 'producer':
+      return <ProducerPage {...route} />;
+    case 'apps':
+      return <AppsPage tab={route.tab} />;
+    case 'app':
+      return <AppPage {...route} />;
+    case 'team':
+      return <TeamPage {...route} />;
+    case 'sources':
+      return <SourcesPage {...route} />;
     case 'topics':
       return <TopicsPage />;
     case 'groups':

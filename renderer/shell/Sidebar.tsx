@@ -2,6 +2,8 @@ import {
   BookOpenCheck,
   Gauge,
   History,
+  House,
+  Import,
   Monitor,
   Moon,
   Plus,
@@ -27,14 +29,18 @@ import type { Route } from './navigation.ts';
 import { setTheme, useTheme } from './theme.ts';
 
 const SECTIONS = [
+  { page: 'home', label: 'Home', icon: House, child: null },
   { page: 'topics', label: 'Topics', icon: iconOf('topic'), child: 'topic' },
   { page: 'sql', label: 'SQL', icon: SquareTerminal, child: null },
   { page: 'search', label: 'Search records', icon: ScanSearch, child: null },
+  { page: 'apps', label: 'Applications', icon: iconOf('app'), child: 'app' },
+  { page: 'producers', label: 'Producers', icon: iconOf('producer'), child: 'producer' },
   { page: 'groups', label: 'Consumer groups', icon: iconOf('group'), child: 'group' },
   { page: 'schemas', label: 'Schemas', icon: iconOf('subject'), child: 'subject' },
   { page: 'acls', label: 'ACLs', icon: ShieldCheck, child: 'principal' },
   { page: 'quotas', label: 'Quotas', icon: Gauge, child: null },
   { page: 'lineage', label: 'Lineage', icon: Waypoints, child: null },
+  { page: 'sources', label: 'Sources', icon: Import, child: null },
   { page: 'governance', label: 'Governance', icon: BookOpenCheck, child: null },
   { page: 'activity', label: 'Activity', icon: History, child: null },
 ] as const;

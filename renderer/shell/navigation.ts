@@ -2,12 +2,12 @@ import { create } from 'zustand';
 import type { Entity } from '../../shared/contract/common.ts';
 
 export type Route =
-  | { page: 'activity'; tab?: string }
-  | { page: 'topics' | 'groups' | 'acls' | 'quotas' | 'schemas' }
+  | { page: 'activity' | 'producers' | 'apps'; tab?: string }
+  | { page: 'home' | 'topics' | 'groups' | 'acls' | 'quotas' | 'schemas' }
   /** With a text, searches at once. */
   | { page: 'search'; cluster?: string; text?: string; since?: string }
   | { page: 'lineage'; focus?: Entity }
-  | { page: 'governance'; cluster?: string; tab?: string }
+  | { page: 'governance' | 'sources'; cluster?: string; tab?: string }
   | {
       page: 'topic';
       cluster: string;
@@ -15,7 +15,9 @@ export type Route =
       tab?: string;
       startAt?: { partition: number; offset: string };
     }
-  | { page: 'group' | 'principal' | 'subject'; cluster: string; name: string; tab?: string }
+  /** A null id stands for the producers that have none. */
+  | { page: 'producer'; cluster: string; topic: string; producerId: string | null }
+  | { page: 'group' | 'principal' | 'subject' | 'app' | 'team'; cluster: string; name: string; tab?: string }
   | { page: 'entity'; cluster: string; id: string; tab?: string }
   | { page: 'cluster'; cluster: string }
   | { page: 'sql'; cluster?: string; query?: string }
@@ -62,7 +64,8 @@ export function goForward(): void {
 }
 
 export function routeOf({ kind, cluster, name, id }: Entity, tab?: string): Route {
-  if (kind === 'topic' || kind === 'group' || kind === 'principal') return { page: kind, cluster, name, tab };
+  if (kind === 'topic' || kind === 'group' || kind === 'principal' || kind === 'app' || kind === 'team')
+    return { page: kind, cluster, name, tab };
   return { page: 'entity', cluster, id, tab };
 }
 

@@ -5,6 +5,7 @@ import { EntityFrame, notVisibleTab, useKafkaEntity, type EntityTab } from '../e
 import { LineageView } from '../lineage/LineageView.tsx';
 import { MessagesTab } from '../messages/MessagesTab.tsx';
 import { Sensitivity } from '../metadata/labels.tsx';
+import { TopicProducers } from '../producers/TopicProducers.tsx';
 import { SchemaTab } from '../schemas/SchemaTab.tsx';
 import type { Route } from '../shell/navigation.ts';
 import { ConfigTab } from './ConfigTab.tsx';
@@ -42,6 +43,7 @@ export function TopicPage({ cluster, name, tab, startAt }: Extract<Route, { page
       parts: ['offsets', 'sizes'],
       content: <PartitionsTab detail={detail} />,
     },
+    { id: 'producers', label: 'Producers', content: <TopicProducers cluster={cluster} topic={name} /> },
     {
       id: 'consumers',
       label: 'Consumers',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CLAIM_KINDS } from '../evidence-fields.ts';
-import { Entity, Metadata } from './common.ts';
+import { Entity, Metadata, type Method } from './common.ts';
 import { Evidence, Grade } from './lineage.ts';
 
 /** The single-valued fields of `app://NAME`, beside those that every entity has. */
@@ -39,3 +39,7 @@ export const App = Entity.extend({
   outputs: z.array(Dataset),
 });
 export type App = z.infer<typeof App>;
+
+export const appMethods = {} as const satisfies Record<string, Method>;
+
+export const appStreams = {} as const satisfies Record<string, Method>;

@@ -13,6 +13,16 @@ import { messageMethods, messageStreams } from './messages.ts';
 import { schemaMethods, schemaStreams } from './schemas.ts';
 import { sqlMethods, sqlStreams } from './sql.ts';
 import { produceMethods, produceStreams } from './produce.ts';
+import { appMethods, appStreams } from './apps.ts';
+import { producerMethods, producerStreams } from './producers.ts';
+import { requestLogMethods, requestLogStreams } from './request-log.ts';
+import { diagnosisMethods, diagnosisStreams } from './diagnosis.ts';
+import { auditMethods, auditStreams } from './audit.ts';
+import { endpointMethods, endpointStreams } from './endpoints.ts';
+import { connectMethods, connectStreams } from './connect.ts';
+import { documentMethods, documentStreams } from './documents.ts';
+import { flowMethods, flowStreams } from './flows.ts';
+import { topologyMethods, topologyStreams } from './topology.ts';
 
 export const methods = {
   ...clusterMethods,
@@ -27,6 +37,16 @@ export const methods = {
   ...messageMethods,
   ...sqlMethods,
   ...decodingMethods,
+  ...appMethods,
+  ...producerMethods,
+  ...requestLogMethods,
+  ...diagnosisMethods,
+  ...auditMethods,
+  ...endpointMethods,
+  ...connectMethods,
+  ...documentMethods,
+  ...flowMethods,
+  ...topologyMethods,
 };
 
 export const streams = {
@@ -36,6 +56,16 @@ export const streams = {
   ...sqlStreams,
   ...exportStreams,
   ...produceStreams,
+  ...appStreams,
+  ...producerStreams,
+  ...requestLogStreams,
+  ...diagnosisStreams,
+  ...auditStreams,
+  ...endpointStreams,
+  ...connectStreams,
+  ...documentStreams,
+  ...flowStreams,
+  ...topologyStreams,
 };
 
 type Contract = typeof methods & typeof streams;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ClusterName, Offset, ProblemSchema, Time } from './common.ts';
+import { ClusterName, Offset, ProblemSchema, Time, type Method } from './common.ts';
 import { Grade } from './lineage.ts';
 
 /** Null is "unknown", never zero. */
@@ -89,3 +89,7 @@ export const Survey = z.object({
   problems: z.array(ProblemSchema),
 });
 export type Survey = z.infer<typeof Survey>;
+
+export const producerMethods = {} as const satisfies Record<string, Method>;
+
+export const producerStreams = {} as const satisfies Record<string, Method>;

@@ -17,7 +17,7 @@ export function testBroker(): TestBroker {
   return JSON.parse(readFileSync(file, 'utf8'));
 }
 
-/** One of the PLAIN users 1 to 40, which start with no rights. Each test file keeps to numbers of its own. */
+/** One of the PLAIN users 1 to 80, which start with no rights. Each test file keeps to numbers of its own. */
 export function testUser(number: number): Login {
   const user = testBroker().users[`user${number}`];
   if (!user) throw new Error(`The test broker has no user${number}.`);

@@ -24,7 +24,7 @@ export interface TestBroker {
   saslSsl: string;
   /** A super user, with PLAIN, SCRAM-SHA-256 and SCRAM-SHA-512. */
   admin: Login;
-  /** `user1` to `user40`: PLAIN only, and no rights until a test grants some. */
+  /** `user1` to `user80`: PLAIN only, and no rights until a test grants some. */
   users: Record<string, Login>;
   certificates: Certificates;
   /** The broker's log, where the authorizer names what it denied. */
@@ -38,7 +38,7 @@ export async function startSharedBroker(descriptionFile?: string) {
   const dir = mkdtempSync(join(tmpdir(), 'headwater-broker-'));
   const { certificates, storesWritten } = makeCertificates(join(dir, 'certificates'));
   const admin = login('admin');
-  const users = Array.from({ length: 40 }, (_, index) => login(`user${index + 1}`));
+  const users = Array.from({ length: 80 }, (_, index) => login(`user${index + 1}`));
   const passwords = Object.fromEntries([admin, ...users].map((user) => [user.username, user.password]));
 
   const ports = await freePorts('controller', 'plaintext', 'ssl', 'mutualTls', 'saslPlaintext', 'saslSsl');

@@ -6,22 +6,37 @@ import {
   type Part,
 } from '../../../shared/contract/discovery.ts';
 import type { Problem } from '../../../shared/problem.ts';
+import type { Services, Upkeep } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context, Handlers } from '../context.ts';
-import type { Courier } from '../governance/courier.ts';
 import { samplingStatus } from '../schemas/sampling.ts';
 import type { SchemaSync } from '../schemas/schema-sync.ts';
+import { hasNews } from '../evidence/share.ts';
 import { fromJson } from '../store/store.ts';
 import { readParts } from './parts.ts';
-import type { Refresher } from './refresher.ts';
 
 export function discoveryHandlers(
   context: Context,
-  refresher: Refresher,
-  courier: Courier,
+  { refresher, courier }: Services,
   schemas: SchemaSync,
+  upkeep: Upkeep[],
 ): Handlers<typeof discoveryMethods> {
   const { store, connections } = context;
+  const finishing = new Map<AbortController, number>();
+
+  async function finish(key: number, stop: AbortSignal): Promise<void> {
+    // The refresh may have been the first to learn the cluster's id.
+    const connection = connections.byKey(key);
+    if (!connection?.workspace || connection.recording || stop.aborted) return;
+    const signal = AbortSignal.any([stop, context.closing]);
+    await Promise.all(upkeep.map(async ({ afterSync }) => afterSync?.(connection, signal))).catch(
+      (error: unknown) => {
+        if (!signal.aborted) throw error;
+      },
+    );
+    if (!signal.aborted && hasNews(store, connection.workspace))
+      await courier.exchange(connections.governanceHost(connection).key);
+  }
 
   function statusOf(connection: Connection): ClusterStatus {
     const { key, name, clusterId, registryUrl } = connection;
@@ -56,10 +71,14 @@ export function discoveryHandlers(
     async 'sync.run'({ cluster, sample }) {
       const syncOne = async (connection: Connection) => {
         const exchanging = courier.exchange(connections.governanceHost(connection).key);
+        const stop = new AbortController();
+        finishing.set(stop, connection.key);
         await Promise.all([
           exchanging,
           schemas.syncAlong(connection.key, refresher.refresh(connection.key), sample),
-        ]);
+        ])
+          .then(() => finish(connection.key, stop.signal))
+          .finally(() => finishing.delete(stop));
       };
       await Promise.all(connections.select(cluster).map(syncOne));
       return connections.select(cluster).map(statusOf);
@@ -68,6 +87,7 @@ export function discoveryHandlers(
       for (const { key } of connections.select(cluster)) {
         refresher.stop(key);
         schemas.stop(key);
+        for (const [stop, of] of finishing) if (of === key) stop.abort();
       }
       return null;
     },

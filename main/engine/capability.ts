@@ -1,0 +1,25 @@
+import type { Method } from '../../shared/contract/common.ts';
+import type { Connection } from './clusters/connections.ts';
+import type { Context, Handlers, StreamHandlers } from './context.ts';
+import type { Refresher } from './discovery/refresher.ts';
+import type { Courier } from './governance/courier.ts';
+import type { Tickets } from './tickets.ts';
+
+export interface Services {
+  tickets: Tickets;
+  courier: Courier;
+  refresher: Refresher;
+}
+
+/** What a capability does for a connection without being called. */
+export interface Upkeep {
+  /** Makes the round that the window repeats. A round returns the pause before the next, in milliseconds. */
+  keeper?: (connection: Connection, signal: AbortSignal) => () => number | Promise<number>;
+  /** Runs at the end of a sync. It keeps its own problems, where its screen can show them. */
+  afterSync?: (connection: Connection, signal: AbortSignal) => Promise<void>;
+}
+
+export type Capability<Methods extends Record<string, Method>, Streams extends Record<string, Method>> = (
+  context: Context,
+  services: Services,
+) => Upkeep & { methods: Handlers<Methods>; streams: StreamHandlers<Streams> };

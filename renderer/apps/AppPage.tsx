@@ -1,0 +1,3 @@
+export function AppPage(props: { cluster: string; name: string; tab?: string }) {
+  return <p>{JSON.stringify(props)}</p>;
+}

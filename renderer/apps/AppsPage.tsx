@@ -1,0 +1,3 @@
+export function AppsPage(props: { tab?: string }) {
+  return <p>{JSON.stringify(props)}</p>;
+}

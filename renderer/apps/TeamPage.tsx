@@ -1,0 +1,3 @@
+export function TeamPage(props: { cluster: string; name: string; tab?: string }) {
+  return <p>{JSON.stringify(props)}</p>;
+}

@@ -1,0 +1,3 @@
+export function ProducersPage(props: { tab?: string }) {
+  return <p>{JSON.stringify(props)}</p>;
+}

@@ -1,0 +1,3 @@
+export function DocumentsTab(props: { cluster: string }) {
+  return <p>{JSON.stringify(props)}</p>;
+}

@@ -1,0 +1,3 @@
+export function FlowsTab(props: { cluster: string; app: string }) {
+  return <p>{JSON.stringify(props)}</p>;
+}

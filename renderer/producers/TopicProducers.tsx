@@ -1,0 +1,3 @@
+export function TopicProducers(props: { cluster: string; topic: string }) {
+  return <p>{JSON.stringify(props)}</p>;
+}

@@ -1,0 +1,5 @@
+import type { Method } from './common.ts';
+
+export const connectMethods = {} as const satisfies Record<string, Method>;
+
+export const connectStreams = {} as const satisfies Record<string, Method>;
