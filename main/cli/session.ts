@@ -5,6 +5,7 @@ import { fail, unwrap, type Problem } from '../../shared/problem.ts';
 import { resolveDataDir } from '../engine/data-dir.ts';
 import type { Engine } from '../engine/index.ts';
 import { Output } from './output.ts';
+import { recoverRequestLogs } from './recover.ts';
 
 export const Exit = { DONE: 0, FAILED: 1, USAGE: 2, FOUND: 3 } as const;
 
@@ -55,12 +56,14 @@ export function withSession<Args extends unknown[]>(
       confirm: async (question) => (options.yes ? undefined : ask(question)),
     };
     const warnings = new Map<string, Problem>();
-    engine.subscribe((event) => {
-      if (event.type !== 'warning' || warnings.has(event.problem.message)) return;
-      warnings.set(event.problem.message, event.problem);
-      if (!options.json) session.out.problem(event.problem, 'warning');
-    });
+    function warn(problem: Problem): void {
+      if (warnings.has(problem.message)) return;
+      warnings.set(problem.message, problem);
+      if (!options.json) session.out.problem(problem, 'warning');
+    }
+    engine.subscribe((event) => event.type === 'warning' && warn(event.problem));
     try {
+      (await recoverRequestLogs(engine)).forEach(warn);
       process.exitCode = (await action(session, ...(args as Args))) ?? Exit.DONE;
       // Late, so that a script finds nothing but the error on standard error when the command fails.
       if (options.json) for (const warning of warnings.values()) session.out.problem(warning, 'warning');

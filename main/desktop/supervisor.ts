@@ -9,7 +9,8 @@ export type SupervisorMessage = 'attach' | 'resume' | 'stop' | ChosenFile;
 
 const STABLE_AFTER_MS = 10_000;
 const MAX_RESTART_DELAY_MS = 10_000;
-const STOP_TIMEOUT_MS = 3000;
+/** Longer than the engine takes to give up restoring a broker's log level. */
+const STOP_TIMEOUT_MS = 7000;
 
 /** Runs the engine in a utility process, restarts it when it dies, and gives each page a port to it. */
 export class EngineSupervisor {

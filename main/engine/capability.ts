@@ -17,6 +17,8 @@ export interface Upkeep {
   keeper?: (connection: Connection, signal: AbortSignal) => () => number | Promise<number>;
   /** Runs at the end of a sync. It keeps its own problems, where its screen can show them. */
   afterSync?: (connection: Connection, signal: AbortSignal) => Promise<void>;
+  /** Undoes what must not outlive the engine. Closing waits a few seconds for it. */
+  beforeClose?: () => Promise<unknown> | undefined;
 }
 
 export type Capability<Methods extends Record<string, Method>, Streams extends Record<string, Method>> = (

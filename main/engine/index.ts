@@ -1,4 +1,5 @@
 import { userInfo } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { methods, streams, type Api, type EngineEvent } from '../../shared/contract/index.ts';
 import { userSource } from '../../shared/ids.ts';
 import { activityHandlers } from './activity/methods.ts';
@@ -54,6 +55,8 @@ export interface Engine extends Api {
   reconnect(): void;
   close(): Promise<void>;
 }
+
+const UNDO_MS = 5000;
 
 function loginName(): string {
   try {
@@ -172,6 +175,9 @@ export function openEngine({
       background?.restart();
     },
     async close() {
+      const undoing = upkeep.flatMap(({ beforeClose }) => beforeClose?.() ?? []);
+      if (undoing.length > 0)
+        await Promise.race([Promise.all(undoing), sleep(UNDO_MS, null, { ref: false })]);
       closing.abort();
       context.connections.closeClients();
       store.close();

@@ -5,11 +5,10 @@ import { formatCount, plural } from '../../shared/format.ts';
 import { describeOffsets } from '../../shared/write-report.ts';
 import { ClusterBadges, ClusterName } from '../clusters/labels.tsx';
 import { useCluster } from '../clusters/store.ts';
-import { navigate } from '../shell/navigation.ts';
-import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { Notice, ProblemNotice } from '../ui/Notice.tsx';
+import { ProblemNotice } from '../ui/Notice.tsx';
 import { showToast } from '../ui/Toasts.tsx';
+import { FullModeNotice } from './FullModeNotice.tsx';
 import { PlanView, ResultView } from './PlanView.tsx';
 import { Progress } from './Progress.tsx';
 import { useWrite } from './use-write.ts';
@@ -87,18 +86,7 @@ export function WriteDialog({ title, cluster, request, children, onWritten, onCl
       onSubmit={submit}
       onClose={closes ? onClose : back}
     >
-      {mode !== 'full' && (
-        <Notice
-          title={`${cluster} is in ${mode} mode.`}
-          action={
-            <Button small onClick={() => navigate({ page: 'connect', cluster })}>
-              Edit connection
-            </Button>
-          }
-        >
-          You can preview. To write, change its mode to full.
-        </Notice>
-      )}
+      <FullModeNotice cluster={cluster}>You can preview. To write, change its mode to full.</FullModeNotice>
       {editing && children && (
         <fieldset className="act-form stack" disabled={state.step === 'planning'}>
           {children}

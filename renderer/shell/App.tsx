@@ -18,6 +18,7 @@ import { GovernancePage } from '../governance/GovernancePage.tsx';
 import { GroupPage } from '../group/GroupPage.tsx';
 import { HomePage } from '../home/HomePage.tsx';
 import { LineagePage } from '../lineage/LineagePage.tsx';
+import { RequestLogNotices } from '../request-log/RequestLogNotices.tsx';
 import { SqlPage } from '../sql/SqlPage.tsx';
 import { SchemasPage } from '../schemas/SchemasPage.tsx';
 import { SubjectPage } from '../schemas/SubjectPage.tsx';
@@ -107,6 +108,7 @@ export function App() {
     <div className="app">
       <Sidebar route={route} clusters={clusters} />
       <main ref={main} tabIndex={-1}>
+        <RequestLogNotices />
         <ErrorBoundary key={pageKey}>{pageAt(route)}</ErrorBoundary>
       </main>
       {paletteOpen && <Palette />}

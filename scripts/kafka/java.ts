@@ -5,6 +5,8 @@ import { ensureKafka } from '../setup/kafka.ts';
 /** These JVMs are small and short-lived: starting fast matters more than peak speed. */
 export const QUICK_START_FLAGS = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-XX:-UsePerfData'];
 
+export const TOOL_LOGGING = `-Dlog4j2.configurationFile=${join(import.meta.dirname, 'tool-log4j2.properties')}`;
+
 export interface RunOptions {
   stdin?: string | Buffer;
   env?: NodeJS.ProcessEnv;
@@ -50,10 +52,9 @@ export function run(program: string, args: string[], options: RunOptions = {}): 
 /** Runs a class on Kafka's class path, such as `kafka.admin.ConfigCommand`. Logs go to standard error. */
 export async function kafkaTool(className: string, args: string[], options?: RunOptions) {
   const { java, classPath } = await ensureKafka();
-  const logging = `-Dlog4j2.configurationFile=${join(import.meta.dirname, 'tool-log4j2.properties')}`;
   return run(
     java,
-    [...QUICK_START_FLAGS, '-Xmx512m', logging, '-cp', classPath, className, ...args],
+    [...QUICK_START_FLAGS, '-Xmx512m', TOOL_LOGGING, '-cp', classPath, className, ...args],
     options,
   );
 }

@@ -1,5 +1,5 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { cached } from './boot/cache.js';
 import { fromConda } from './boot/conda.js';
 import { downloadArchive, downloadText, mirror } from './boot/download.js';
@@ -31,11 +31,30 @@ export async function ensureKafka(): Promise<{ java: string; classPath: string }
     find: (folder) => (existsSync(join(folder, 'libs', `${RELEASE}.jar`)) ? join(folder, 'libs') : undefined),
     sources: {
       ...Object.fromEntries(mirrors.map((base) => [base, (scratch: string) => fromApache(base, scratch)])),
-      Maven: (scratch) => fromMaven(java, scratch),
+      Maven: (scratch) => fromMaven(java, ARTIFACTS, scratch),
     },
     remedy: `Check the network, install Maven, or set HEADWATER_KAFKA_MIRROR to a URL that serves ${KAFKA_VERSION}/${RELEASE}.tgz and its .sha512.`,
   });
   return { java, classPath: join(libs, '*') };
+}
+
+/** The class path of Kafka Streams, to go after Kafka's. Apache's release has it; Maven's broker does not. */
+export async function ensureKafkaStreams(): Promise<string> {
+  const { java, classPath } = await ensureKafka();
+  const holding = (libs: string) =>
+    existsSync(join(libs, `kafka-streams-${KAFKA_VERSION}.jar`)) ? join(libs, '*') : undefined;
+  return (
+    holding(dirname(classPath)) ??
+    cached({
+      name: `kafka-streams-${KAFKA_VERSION}`,
+      what: 'Kafka Streams',
+      find: (folder) => holding(join(folder, 'libs')),
+      sources: {
+        Maven: (scratch) => fromMaven(java, [['org.apache.kafka', 'kafka-streams', KAFKA_VERSION]], scratch),
+      },
+      remedy: 'Check the network, or install Maven.',
+    })
+  );
 }
 
 /** Apache writes the file's name, then the digest in upper-case groups over several lines. */
@@ -51,14 +70,14 @@ async function fromApache(base: string, scratch: string): Promise<string> {
   return downloadArchive(url, { algorithm: 'sha512', hex }, scratch);
 }
 
-async function fromMaven(java: string, scratch: string): Promise<string> {
+async function fromMaven(java: string, artifacts: string[][], scratch: string): Promise<string> {
   const coordinates = ([group, artifact, version]: string[]) =>
     `<groupId>${group}</groupId><artifactId>${artifact}</artifactId><version>${version}</version>`;
   writeFileSync(
     join(scratch, 'pom.xml'),
     `<project>
       <modelVersion>4.0.0</modelVersion>${coordinates(['headwater', 'kafka', '1'])}
-      <dependencies>${ARTIFACTS.map((each) => `<dependency>${coordinates(each)}</dependency>`).join('')}</dependencies>
+      <dependencies>${artifacts.map((each) => `<dependency>${coordinates(each)}</dependency>`).join('')}</dependencies>
     </project>`,
   );
   const args = ['-B', '-q', '--strict-checksums', COPY_GOAL, '-DoutputDirectory=kafka/libs'];

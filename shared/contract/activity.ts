@@ -9,7 +9,7 @@ export const Activity = z.object({
   /** The connection's name at the time, and Kafka's own id. */
   cluster: z.string(),
   clusterId: z.string().nullable(),
-  /** `reveal`, `unmask`, `export`, `produce`, `resend` or `redrive`. More will join them. */
+  /** `reveal`, `unmask`, `export`, `produce`, `resend`, `redrive` or `request-log`. More will join them. */
   action: z.string(),
   topic: z.string().nullable(),
   /** The sensitive fields that it laid open. */

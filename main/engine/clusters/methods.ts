@@ -5,11 +5,13 @@ import {
 } from '../../../shared/contract/clusters.ts';
 import type { Context, Handlers } from '../context.ts';
 import { normalizeAddresses } from '../kafka/address.ts';
+import { assertRestored, readRuns } from '../request-log/runs.ts';
 import { importConfig } from './config/import.ts';
 import { toCluster, withChanges, type Connection } from './connections.ts';
 import { tidyRegistry } from './registry-url.ts';
 
-export function clusterHandlers({ connections, store }: Context): Handlers<typeof clusterMethods> {
+export function clusterHandlers(context: Context): Handlers<typeof clusterMethods> {
+  const { connections, store } = context;
   const { vault } = connections;
   const inUse = () => connections.list().map(({ security }) => security);
 
@@ -43,6 +45,7 @@ export function clusterHandlers({ connections, store }: Context): Handlers<typeo
     'clusters.unpublished': ({ cluster }) => unpublished(connections.choose(cluster)),
     'clusters.remove': async ({ cluster }) => {
       const connection = connections.choose(cluster);
+      assertRestored(readRuns(context).find((run) => run.connection === connection.key));
       const left = unpublished(connection);
       connections.remove(connection);
       await vault.release(connection.security, inUse());
