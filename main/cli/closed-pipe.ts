@@ -11,6 +11,8 @@ export function outlastClosedPipe(): void {
 export function endOnClosedPipe(): void {
   for (const stream of [process.stdout, process.stderr])
     stream.on('error', (error: NodeJS.ErrnoException) => {
+      // A terminal that was closed gives EIO.
+      if (carryOn && error.code === 'EIO') return;
       if (error.code !== 'EPIPE') throw error;
       if (stream === process.stdout && !carryOn) process.exit(Exit.DONE);
     });

@@ -58,14 +58,16 @@ async function restore({ call, out }: Session, cluster: string | undefined): Pro
   out.result(run, [describeRestored(run), ...NEXT_STEP]);
 }
 
+/** False if another process has restored this run and dropped it. */
 async function waitOut({ call, out }: Session, { cluster, startedAt }: RequestLogRun, signal: AbortSignal) {
   while (!signal.aborted) {
     const [run] = await call('requestLog.status', { cluster });
-    if (run?.state !== 'on' || run.startedAt !== startedAt) break;
+    if (run?.startedAt !== startedAt) return false;
+    if (run.state !== 'on') break;
     out.progress(`${Math.ceil((Date.parse(run.until) - Date.now()) / 1000)} s left. Ctrl+C ends it early.`);
     await sleep(LOOK_EVERY_MS);
   }
-  out.progress(null);
+  return true;
 }
 
 async function turnOn(session: Session, topic: string, options: { seconds: number; dryRun?: boolean }) {
@@ -90,14 +92,16 @@ async function turnOn(session: Session, topic: string, options: { seconds: numbe
       `Log every request on ${nameBrokers(quiet)} of ${cluster} for ${formatDuration(seconds * 1000)}?`,
     );
 
-  // npm passes Ctrl+C on, so it comes twice, and the second must not cut the restore short.
+  // The handlers stay, so that a second Ctrl+C cannot cut the restore short.
   const stopping = new AbortController();
   for (const name of STOP_SIGNALS) process.on(name, () => stopping.abort());
   const brokers = quiet.map(({ broker }) => broker);
   const run = await call('requestLog.start', { cluster, topic: plan.topic, seconds, brokers });
   out.result(run, [`The request logger is on for ${nameBrokers(run.brokers)}, until ${run.until}.`]);
-  await waitOut(session, run, stopping.signal);
-  await restore(session, cluster);
+  const current = await waitOut(session, run, stopping.signal);
+  out.progress(null);
+  if (current) await restore(session, cluster);
+  else out.note('Another Headwater process ended it.');
   return stopping.signal.aborted ? EXIT_INTERRUPTED : Exit.DONE;
 }
 

@@ -26,8 +26,9 @@ export async function readLevels(client: KafkaClient, ids: number[]) {
 }
 
 export async function planFor(client: KafkaClient, topic: string): Promise<Omit<RequestLogPlan, 'cluster'>> {
-  const { partitions } = await Topic.open(client, topic);
-  const leaders = partitions.flatMap(({ leader }) => leader ?? []);
+  const opened = await Topic.open(client, topic);
+  const { partitions } = opened;
+  const leaders = partitions.flatMap((partition) => opened.leaderOf(partition) ?? []);
   if (leaders.length === 0)
     fail(
       'no-leader',

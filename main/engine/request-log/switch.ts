@@ -97,7 +97,7 @@ export class LoggerSwitch {
 
   /** Undefined if this engine has nothing on. */
   stopOwn(): Promise<unknown> | undefined {
-    const work = [...[...this.#own.keys()].map((id) => this.stop(id)), ...this.#restoring.values()];
+    const work = [...this.#own.keys()].map((id) => this.stop(id));
     return work.length > 0 ? Promise.allSettled(work) : undefined;
   }
 
