@@ -12,6 +12,7 @@ contextBridge.exposeInMainWorld('desktop', {
   onCommand: (listener) =>
     void ipcRenderer.on(Channel.command, (_event, command: CommandId) => listener(command)),
   copyText: (text) => ipcRenderer.send(Channel.copy, text),
+  openLink: (url) => ipcRenderer.send(Channel.openLink, url),
   setTheme: (theme) => ipcRenderer.send(Channel.theme, theme),
   pathOf: (file) => webUtils.getPathForFile(file as File),
   chooseFile: (saveAs) => ipcRenderer.invoke(Channel.chooseFile, saveAs),

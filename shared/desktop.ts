@@ -5,6 +5,7 @@ export const Channel = {
   enginePort: 'engine-port',
   command: 'command',
   copy: 'copy',
+  openLink: 'open-link',
   theme: 'theme',
   chooseFile: 'choose-file',
 } as const;
@@ -24,6 +25,8 @@ export interface DesktopBridge {
   requestEnginePort(): void;
   onCommand(listener: (command: CommandId) => void): void;
   copyText(text: string): void;
+  /** In the system's browser or mail program. Any other kind of address is ignored. */
+  openLink(url: string): void;
   setTheme(theme: Theme): void;
   /** Where a dropped or chosen file is, so that a connection can refer to it and need not copy it. */
   pathOf(file: unknown): string;

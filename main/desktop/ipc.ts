@@ -1,4 +1,5 @@
-import { clipboard, ipcMain, nativeTheme, type WebContents, type WebFrameMain } from 'electron';
+import { clipboard, ipcMain, nativeTheme, shell, type WebContents, type WebFrameMain } from 'electron';
+import { safeLink } from '../../shared/contact-links.ts';
 import { Channel, THEMES } from '../../shared/desktop.ts';
 import { isAppUrl } from './app-protocol.ts';
 import { chooseFile } from './file-dialogs.ts';
@@ -16,6 +17,11 @@ function onPageMessage(channel: string, handle: (value: unknown, page: WebConten
 export function listenToPages(supervisor: EngineSupervisor): void {
   onPageMessage(Channel.enginePort, (_value, page) => supervisor.attach(page));
   onPageMessage(Channel.copy, (text) => void clipboard.writeText(String(text)));
+  onPageMessage(Channel.openLink, (text) => {
+    const url = safeLink(String(text));
+    // With no program for it, the system says so itself.
+    if (url) shell.openExternal(url).catch(() => {});
+  });
   ipcMain.handle(Channel.chooseFile, ({ senderFrame, sender }, saveAs: unknown) =>
     isOwnPage(senderFrame) ? chooseFile(supervisor, sender, saveAs) : null,
   );

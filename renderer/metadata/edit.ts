@@ -16,7 +16,7 @@ const OUTCOMES = {
 } as const;
 
 /** Says where an edit ended up. Returns whether it was saved. */
-function report(reply: Reply<EditResult>, title: string, undo?: (events: string[]) => void): boolean {
+export function report(reply: Reply<EditResult>, title: string, undo?: (events: string[]) => void): boolean {
   if (!reply.ok) {
     showProblem(reply.problem);
     return false;

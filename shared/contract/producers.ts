@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ClusterName, Offset, ProblemSchema, Time, type Method } from './common.ts';
+import { CLAIM_KINDS } from '../evidence-fields.ts';
+import { AnyCluster, ClusterName, Offset, ProblemSchema, Time, type Method } from './common.ts';
 import { Grade } from './lineage.ts';
 
 /** Null is "unknown", never zero. */
@@ -53,8 +54,23 @@ export const Clue = z.object({
 });
 export type Clue = z.infer<typeof Clue>;
 
-export const Candidate = z.object({ app: z.string(), owner: Text, grade: Grade, evidence: z.array(Clue) });
+export const Candidate = z.object({
+  app: z.string(),
+  owner: Text,
+  /** False for a name that only a header gives. */
+  known: z.boolean(),
+  grade: Grade,
+  evidence: z.array(Clue),
+});
 export type Candidate = z.infer<typeof Candidate>;
+
+export const NextStep = z.object({
+  kind: z.enum(['claim', 'register', 'correct', 'request-log', 'ingest', 'configure']),
+  text: z.string(),
+  /** For `claim`, the id that waits for an application. */
+  claim: z.object({ kind: z.enum(CLAIM_KINDS), name: z.string() }).optional(),
+});
+export type NextStep = z.infer<typeof NextStep>;
 
 /** Plain names, each null unless one has no rival. */
 export const Attribution = z.object({
@@ -63,13 +79,13 @@ export const Attribution = z.object({
   environment: Text,
   clientId: Text,
   principal: Text,
-  /** That of the weakest step in `evidence`. */
+  /** That of the weakest step from the producer to `app`. */
   grade: Grade.nullable(),
   evidence: z.array(Clue),
-  /** The applications that it could equally be. */
+  /** The applications that it could be, while `app` is null. Even a single one is not proven. */
   candidates: z.array(Candidate),
   /** The cheapest step that would tell, while `app` is null. */
-  nextStep: z.object({ kind: z.string(), text: z.string() }).nullable(),
+  nextStep: NextStep.nullable(),
 });
 export type Attribution = z.infer<typeof Attribution>;
 
@@ -90,6 +106,25 @@ export const Survey = z.object({
 });
 export type Survey = z.infer<typeof Survey>;
 
-export const producerMethods = {} as const satisfies Record<string, Method>;
+export const TopicProducers = Survey.extend({
+  cluster: ClusterName,
+  topic: z.string(),
+  /** The most bytes first. */
+  producers: z.array(Producer),
+});
+export type TopicProducers = z.infer<typeof TopicProducers>;
+
+const OneTopic = AnyCluster.extend({ topic: z.string().min(1, 'The name is empty') });
+
+export const producerMethods = {
+  /** As of the last survey, attributed by what is known now. Null if the topic has had none. */
+  'producers.list': { effect: 'read', input: OneTopic, output: TopicProducers.nullable() },
+  'producers.refresh': {
+    effect: 'local-write',
+    /** `acls` reads those afresh too, for a host with no refresh in the background. */
+    input: OneTopic.extend({ acls: z.boolean().default(false) }),
+    output: TopicProducers,
+  },
+} as const satisfies Record<string, Method>;
 
 export const producerStreams = {} as const satisfies Record<string, Method>;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import type { Right } from '../../scripts/kafka/acl.ts';
 import { startOwnBroker, until, type OwnBroker } from '../support/broker.ts';
 import { jsonLines, openCli } from '../support/cli.ts';
@@ -13,10 +13,9 @@ const NO_ALTERING: Right = { cluster: true, operations: ['ALTER_CONFIGS'], deny:
 let broker: OwnBroker;
 
 beforeAll(async () => {
-  // With no super user, an ACL can take a right away.
-  const properties = { 'super.users': '', 'allow.everyone.if.no.acl.found': true };
-  broker = await startOwnBroker({ nodes: 2, authorizer: true, properties });
-  await broker.grant('ANONYMOUS', { cluster: true, operations: ['ALL'] });
+  vi.stubEnv('OPS_PASSWORD', 'ops-password');
+  broker = await startOwnBroker({ nodes: 2, authorizer: true, users: { ops: 'ops-password' } });
+  await broker.grant('ops', { cluster: true, operations: ['ALL'] }, { topic: '*', operations: ['DESCRIBE'] });
   const ledBy = (topic: string, ...leaders: number[]) => ({
     topic,
     replicaAssignment: leaders.map((leader, partition) => ({ partition, replicas: [leader] })),
@@ -34,7 +33,8 @@ const levels = () => Promise.all([levelOf(1), levelOf(2)]);
 
 async function connected(mode = 'full') {
   const cli = openCli();
-  await cli.json('cluster', 'add', 'prod', '--bootstrap', broker.bootstrap, '--mode', mode);
+  const login = ['--sasl', 'PLAIN', '--username', 'ops', '--password-env', 'OPS_PASSWORD'];
+  await cli.json('cluster', 'add', 'prod', '--bootstrap', broker.saslBootstrap, '--mode', mode, ...login);
   return cli;
 }
 
@@ -49,8 +49,8 @@ async function logging(cli: ReturnType<typeof openCli>, topic: string) {
 }
 
 async function deny() {
-  await broker.grant('ANONYMOUS', NO_ALTERING);
-  const allow = () => broker.revoke('ANONYMOUS', NO_ALTERING);
+  await broker.grant('ops', NO_ALTERING);
+  const allow = () => broker.revoke('ops', NO_ALTERING);
   onTestFinished(allow);
   return allow;
 }

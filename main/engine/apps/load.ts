@@ -52,12 +52,41 @@ function toApp(store: Store, { workspace, name: cluster }: Via, id: string, fact
   };
 }
 
-/** A workspace's applications, or one of them. One that was de-registered, or whose sources have ended, is left out. */
-export function loadApps(store: Store, via: Via, id?: string): App[] {
+function readApps(store: Store, via: Via, id?: string): App[] {
   const facts = readFacts(store, via.workspace, id ? { subject: id } : { subjectPrefix: 'app://' });
   return [...Map.groupBy(facts, ({ subject }) => subject)].flatMap(
     ([subject, own]) => toApp(store, via, subject, own) ?? [],
   );
+}
+
+type Memory = Map<string, { stamp: number; app: App | undefined }>;
+const memories = new WeakMap<Store, Map<string, Memory>>();
+/** Beyond this many, one query for all is cheaper than one for each. */
+const MAX_SINGLE_READS = 200;
+
+/**
+ * A workspace's applications, or one of them. One that was de-registered, or whose sources have ended, is left out.
+ * Only those whose stamp has changed are read again, so callers share the objects and must not alter them.
+ */
+export function loadApps(store: Store, via: Via, id?: string): App[] {
+  if (id) return readApps(store, via, id);
+  const ofStore = memories.get(store) ?? new Map<string, Memory>();
+  const key = `${via.workspace} ${via.name}`;
+  const memory: Memory = ofStore.get(key) ?? new Map();
+  memories.set(store, ofStore.set(key, memory));
+
+  const stamps = store.all<{ subject: string; stamp: number }>(
+    'SELECT subject, stamp FROM app_stamps WHERE workspace = @workspace ORDER BY subject',
+    { workspace: via.workspace },
+  );
+  const stale = stamps.filter(({ subject, stamp }) => memory.get(subject)?.stamp !== stamp);
+  const fresh =
+    stale.length > MAX_SINGLE_READS
+      ? readApps(store, via)
+      : stale.flatMap(({ subject }) => readApps(store, via, subject));
+  const byId = new Map(fresh.map((app) => [app.id, app]));
+  for (const { subject, stamp } of stale) memory.set(subject, { stamp, app: byId.get(subject) });
+  return stamps.flatMap(({ subject }) => memory.get(subject)?.app ?? []);
 }
 
 /** Every application that claims a name, exactly or by a prefix. More than one means that it is shared or disputed. */

@@ -1,23 +1,25 @@
 import type { SqlParams } from '../store/store.ts';
 
 const FILTERS = ['tag', 'owner', 'service', 'sla', 'sensitivity', 'cluster', 'kind'] as const;
-type FilterName = (typeof FILTERS)[number];
 
 /** Words and filters, all of which must match. Case never matters. */
-export interface Query {
+export interface Query<Own extends string = never> {
   words: string[];
-  filters: { name: FilterName; value: string }[];
+  filters: { name: (typeof FILTERS)[number] | Own; value: string }[];
 }
 
 const MAX_TERMS = 32;
-const TERM = new RegExp(`(?:(${FILTERS.join('|')}):)?(?:"((?:[^"]|"")*)"?|([^\\s"]*))`, 'gi');
+const termOf = (names: string[]) =>
+  new RegExp(`(?:(${names.join('|')}):)?(?:"((?:[^"]|"")*)"?|([^\\s"]*))`, 'gi');
 
-export function parseQuery(text: string): Query {
-  const query: Query = { words: [], filters: [] };
-  const terms = [...text.replace(/\p{Cc}/gu, ' ').matchAll(TERM)].filter(([whole]) => whole !== '');
+/** `own` are filters that only the caller's table has. */
+export function parseQuery<Own extends string = never>(text: string, own: Own[] = []): Query<Own> {
+  const names = [...FILTERS, ...own];
+  const query: Query<Own> = { words: [], filters: [] };
+  const terms = [...text.replace(/\p{Cc}/gu, ' ').matchAll(termOf(names))].filter(([whole]) => whole !== '');
   for (const [, filter, quoted, bare] of terms.slice(0, MAX_TERMS)) {
     const value = quoted?.replaceAll('""', '"') ?? bare ?? '';
-    const name = FILTERS.find((each) => each === filter?.toLowerCase());
+    const name = names.find((each) => each === filter?.toLowerCase());
     if (name) query.filters.push({ name, value: value.toLowerCase() });
     else if (value) query.words.push(value);
   }

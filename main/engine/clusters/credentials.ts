@@ -21,7 +21,7 @@ const SASL_NAMES = {
 } as const;
 
 /** Reads every secret afresh from where it lives, so that a rotated one is picked up. */
-export function secretReader(vault: Vault) {
+export function secretReader(vault: Vault, labelOf = (slot: Slot): string => SLOT_LABELS[slot]) {
   const configs = new Map<string, Security>();
   async function config(path: string): Promise<Security> {
     const parsed = configs.get(path) ?? (await parseConfigFile(path)).security;
@@ -35,7 +35,7 @@ export function secretReader(vault: Vault) {
       new Map(sourcesOf(await config(source.path))).get(slot) ??
         fail(
           'config-changed',
-          `${source.path} no longer has a ${SLOT_LABELS[slot]}.`,
+          `${source.path} no longer has a ${labelOf(slot)}.`,
           'Put it back, or import the file into the connection again.',
         ),
       slot,
@@ -45,14 +45,14 @@ export function secretReader(vault: Vault) {
   async function text(start: Source, slot: Slot): Promise<string> {
     const source = await follow(start, slot);
     if (source.from === 'value') return source.value;
-    return 'id' in source ? vault.read(source, slot) : readReference(source, SLOT_LABELS[slot]);
+    return 'id' in source ? vault.read(source, slot, labelOf(slot)) : readReference(source, labelOf(slot));
   }
 
   async function material(start: Source | null, slot: Slot): Promise<Material | null> {
     const source = start && (await follow(start, slot));
     if (!source) return null;
-    if (source.from === 'file') return readMaterialFile(source.path, SLOT_LABELS[slot]);
-    return { name: `The ${SLOT_LABELS[slot]}`, bytes: Buffer.from(await text(source, slot)) };
+    if (source.from === 'file') return readMaterialFile(source.path, labelOf(slot));
+    return { name: `The ${labelOf(slot)}`, bytes: Buffer.from(await text(source, slot)) };
   }
 
   const secure = async (tls: Tls, layer: 'tls' | 'registryTls'): Promise<Credentials> =>

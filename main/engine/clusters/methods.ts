@@ -4,6 +4,7 @@ import {
   type ClusterSettings,
 } from '../../../shared/contract/clusters.ts';
 import type { Context, Handlers } from '../context.ts';
+import { listEndpoints, securitiesInUse, securityOf } from '../endpoints/saved.ts';
 import { normalizeAddresses } from '../kafka/address.ts';
 import { assertRestored, readRuns } from '../request-log/runs.ts';
 import { importConfig } from './config/import.ts';
@@ -13,7 +14,7 @@ import { tidyRegistry } from './registry-url.ts';
 export function clusterHandlers(context: Context): Handlers<typeof clusterMethods> {
   const { connections, store } = context;
   const { vault } = connections;
-  const inUse = () => connections.list().map(({ security }) => security);
+  const inUse = () => securitiesInUse(context);
 
   async function save(settings: ClusterSettings, before?: Connection) {
     const bootstrap = normalizeAddresses(settings.bootstrap);
@@ -47,8 +48,9 @@ export function clusterHandlers(context: Context): Handlers<typeof clusterMethod
       const connection = connections.choose(cluster);
       assertRestored(readRuns(context).find((run) => run.connection === connection.key));
       const left = unpublished(connection);
+      const held = [connection.security, ...listEndpoints(context, connection).map(securityOf)];
       connections.remove(connection);
-      await vault.release(connection.security, inUse());
+      for (const security of held) await vault.release(security, inUse());
       return left;
     },
     'clusters.import': importConfig,

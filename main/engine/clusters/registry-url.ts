@@ -3,15 +3,19 @@ import type { ClusterSettings, Security } from '../../../shared/contract/cluster
 import { fail } from '../../../shared/problem.ts';
 import { registrySecurityOf } from '../../../shared/registry-security.ts';
 
-/** Takes `user:password@` out of a registry's URL, so that the URL can be stored and shown. */
-export function splitRegistryUrl(text: string): { url: string; login: Security['registry'] } {
+/** Takes `user:password@` out of a server's URL, so that the URL can be stored and shown. */
+export function splitLoginUrl(
+  text: string,
+  what: string,
+  example: string,
+): { url: string; login: Security['registry'] } {
   const url = URL.parse(text.trim());
   // An unencoded slash in a password would leave the rest of it in the path.
   if (!url || !/^https?:$/.test(url.protocol) || url.search || url.hash || url.pathname.includes('@')) {
     fail(
       'bad-input',
-      "The schema registry's address is not a plain http or https URL.",
-      'Write it like https://registry.example.com:8081, with no query, and percent-encode any password in it.',
+      `${what} is not a plain http or https URL.`,
+      `Write it like ${example}, with no query, and percent-encode any password in it.`,
     );
   }
   const [username, password] = [unescape(url.username), unescape(url.password)];
@@ -22,6 +26,9 @@ export function splitRegistryUrl(text: string): { url: string; login: Security['
     login: value ? { username: password ? username : '', password: { from: 'value', value } } : null,
   };
 }
+
+export const splitRegistryUrl = (text: string) =>
+  splitLoginUrl(text, "The schema registry's address", 'https://registry.example.com:8081');
 
 export const splitUrlList = (text: string): string[] => text.split(/,\s*(?=https?:)/i);
 

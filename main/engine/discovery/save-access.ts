@@ -3,7 +3,7 @@ import { replaceEntities, type CacheTarget } from './entities.ts';
 import type { Survey } from './survey.ts';
 
 /** Saves ACLs and quotas, and the principals that they name. What could not be read keeps its last rows. */
-export function saveAccess(target: CacheTarget, { acls, quotas }: Survey): void {
+export function saveAccess(target: CacheTarget, { acls, quotas }: Pick<Survey, 'acls' | 'quotas'>): void {
   const { store, connection } = target;
   if (acls.ok || acls.problem.code === 'acls-off') {
     store.run('DELETE FROM cache_acls WHERE connection = @connection', { connection });

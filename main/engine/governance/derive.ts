@@ -1,3 +1,4 @@
+import { LISTED_FIELD, runnerOf } from '../../../shared/app-fields.ts';
 import type { Metadata } from '../../../shared/contract/common.ts';
 import { claimOf } from '../../../shared/evidence-fields.ts';
 import { isMemberField, tagOf } from '../../../shared/fields.ts';
@@ -68,9 +69,12 @@ function deriveAnnotation(store: Store, workspace: number, subject: string): voi
 
   const texts = new Map(
     fields
-      .filter((each) => isSet(each) && !isMember(each))
+      .filter(
+        (each) => isSet(each) && !isMember(each) && each.field !== LISTED_FIELD && !runnerOf(each.field),
+      )
       .map(({ field, value }) => [field, formatValue(value)]),
   );
+  const claimed = fields.filter(isSet).flatMap(({ field }) => claimOf(field)?.name ?? []);
   const metadata: Metadata = {
     tags: fields.filter(isSet).flatMap(({ field }) => tagOf(field) || []),
     owner: texts.get('owner') ?? null,
@@ -88,7 +92,7 @@ function deriveAnnotation(store: Store, workspace: number, subject: string): voi
       subject,
       ...entity,
       metadata: JSON.stringify(metadata),
-      text: [entity.name, ...metadata.tags, ...texts.values()].join('\n'),
+      text: [entity.name, ...metadata.tags, ...texts.values(), ...claimed].join('\n'),
     },
   );
 }

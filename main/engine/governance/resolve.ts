@@ -46,6 +46,10 @@ export const sameValue = (field: string, a: unknown, b: unknown): boolean =>
  * duplicates and a wrong clock cannot split two laptops.
  */
 export function resolveField<Event extends Candidate>(field: string, events: Event[]) {
+  const [only] = events;
+  // Most fields have one event or none.
+  if (events.length < 2)
+    return { live: [...events], winner: only?.redacted ? undefined : only, conflict: false };
   const component = components(events);
   const superseded = new Set(
     events.flatMap(({ id, supersedes }) =>

@@ -87,6 +87,11 @@ function headerMasks(paths: string[]): Map<string, string> {
   return byName;
 }
 
+export function isHeaderMasked(paths: string[]): (name: string) => boolean {
+  const headers = headerMasks(paths);
+  return (name) => headers.has(name.toLowerCase()) || headers.has('*');
+}
+
 export function openMasker({ paths }: MaskPlan): Masker {
   const planned = { key: Rule.of('key', paths), value: Rule.of('value', paths) };
   const headers = headerMasks(paths);

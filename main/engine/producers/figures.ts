@@ -19,7 +19,7 @@ export interface Window {
 }
 
 const CODECS = ['none', 'gzip', 'snappy', 'lz4', 'zstd'];
-const LONGEST_WINDOW_MS = 15 * 60_000;
+export const LONGEST_WINDOW_MS = 15 * 60_000;
 const SHORTEST_WINDOW_MS = 100;
 const LATEST_DATE_MS = 8.64e15;
 

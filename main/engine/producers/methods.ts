@@ -1,7 +1,19 @@
 import type { producerMethods, producerStreams } from '../../../shared/contract/producers.ts';
 import type { Capability } from '../capability.ts';
+import { readProducers, refreshProducers } from './cache.ts';
+import { refreshAccess } from './permitted.ts';
+import { producerUpkeep } from './upkeep.ts';
 
-export const producerCapability: Capability<typeof producerMethods, typeof producerStreams> = () => ({
-  methods: {},
+export const producerCapability: Capability<typeof producerMethods, typeof producerStreams> = (context) => ({
+  ...producerUpkeep(context),
+  methods: {
+    'producers.list': ({ cluster, topic }) =>
+      readProducers(context, context.connections.choose(cluster), topic)[0] ?? null,
+    async 'producers.refresh'({ cluster, topic, acls }) {
+      const connection = context.connections.choose(cluster);
+      if (acls) await refreshAccess(context, connection);
+      return (await refreshProducers(context, connection, topic, { signal: context.closing })).attributed;
+    },
+  },
   streams: {},
 });

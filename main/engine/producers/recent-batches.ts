@@ -24,7 +24,7 @@ const GROWTH = 8;
 const MAX_THROTTLED_ANSWERS = 3;
 
 /** The batches that hold the offsets from `from` up to `to`, or null if they are more than `maxBytes`. */
-async function readSpan(
+export async function readSpan(
   topic: Topic,
   partition: number,
   [from, to]: [bigint, bigint],

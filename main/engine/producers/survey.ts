@@ -3,7 +3,7 @@ import { ProblemError } from '../../../shared/problem.ts';
 import type { KafkaClient } from '../kafka/client.ts';
 import { describeProducers, findTransactionalIds } from '../kafka/producers.ts';
 import { Topic } from '../kafka/records/topic.ts';
-import { figuresOf, windowOf, within, writesIn, type Write } from './figures.ts';
+import { figuresOf, LONGEST_WINDOW_MS, windowOf, within, writesIn, type Write } from './figures.ts';
 import { readRecentBatches, type Budget } from './recent-batches.ts';
 
 export interface SurveyedProducer {
@@ -17,13 +17,15 @@ export interface SurveyedProducer {
 export interface TopicSurvey extends Survey {
   topicUuid: string | null;
   partitions: number;
+  /** Every partition was read. */
+  complete: boolean;
   /** The most bytes first. */
   producers: SurveyedProducer[];
 }
 
 export const THOROUGH: Budget = { offsets: 50_000, bytes: 32 * 2 ** 20 };
 
-const NO_PRODUCER_ID = -1n;
+export const producerIdOf = (id: bigint): string | null => (id === -1n ? null : String(id));
 
 /** Who is in a topic's recent batches, and who holds a transaction open on it, however long ago that began. */
 export async function surveyTopic(
@@ -41,8 +43,14 @@ export async function surveyTopic(
   const all = recent.read.flatMap(writesIn);
   const writesOf = Map.groupBy(all, ({ batch }) => batch.producerId);
   const statesOf = Map.groupBy(described.states, ({ producerId }) => producerId);
-  const holding = described.states.filter((state) => state.currentTxnStartOffset >= 0n);
-  const ids = new Set([...writesOf.keys(), ...holding.map(({ producerId }) => producerId)]);
+  // A flood can push a quiet producer out of the batches that were read.
+  const sinceMs = Date.parse(surveyedAt) - LONGEST_WINDOW_MS;
+  const isCutShort = new Set(recent.read.flatMap(({ partition, complete }) => (complete ? [] : partition)));
+  const remembered = described.states.filter(
+    ({ partition, currentTxnStartOffset, lastTimestamp }) =>
+      currentTxnStartOffset >= 0n || (isCutShort.has(partition) && lastTimestamp >= sinceMs),
+  );
+  const ids = new Set([...writesOf.keys(), ...remembered.map(({ producerId }) => producerId)]);
   // With a partition unread, a rate would be too low by an unknown amount.
   const window = failure ? null : windowOf(recent.read, Date.parse(surveyedAt));
   const windowBytes = window ? within(all, window).reduce((sum, { bytes }) => sum + bytes, 0) : 0;
@@ -52,7 +60,7 @@ export async function surveyTopic(
   });
   const transactions = await findTransactionalIds(
     client,
-    figures.flatMap((each) => (each.transactional ? [each.id] : [])),
+    figures.flatMap((each) => (each.transactional === false ? [] : [each.id])),
   );
 
   const problems = [...recent.problems, ...described.problems, ...transactions.problems];
@@ -62,11 +70,12 @@ export async function surveyTopic(
     problems: [...new Map(problems.map((problem) => [problem.message, problem])).values()],
     topicUuid: topic.uuid,
     partitions: topic.partitions.length,
+    complete: !failure,
     producers: figures
       .sort((a, b) => (b.share ?? 0) - (a.share ?? 0) || b.bytes - a.bytes)
       .map(({ id, writes, ...rest }) => ({
         writing: {
-          producerId: id === NO_PRODUCER_ID ? null : String(id),
+          producerId: producerIdOf(id),
           transactionalId: transactions.found.get(id)?.transactionalId ?? null,
           ...rest,
         },

@@ -5,7 +5,7 @@ import { attempt, fail, ProblemError, unwrap, type Problem } from '../../../shar
 import { secretReader } from '../clusters/credentials.ts';
 import type { RegistrySettings } from '../clusters/registry-url.ts';
 import type { Vault } from '../clusters/secrets/vault.ts';
-import { basicLogin, parseJson, send, type HttpAnswer, type HttpRequest } from './http.ts';
+import { basicLogin, bearerLogin, parseJson, send, type HttpAnswer, type HttpRequest } from './http.ts';
 import { requestToken, type Token } from './oauth.ts';
 import { notARegistry, REGISTRY, statusProblem } from './problems.ts';
 
@@ -152,9 +152,9 @@ export class RegistryClient {
           await text(registryOAuth.secret, 'registryOAuth.secret'),
           tls,
         );
-      headers.authorization = bearer(this.#token.value);
+      headers.authorization = bearerLogin(this.#token.value, REGISTRY);
     } else if (registryBearer) {
-      headers.authorization = bearer(await text(registryBearer.token, 'registryBearer.token'));
+      headers.authorization = bearerLogin(await text(registryBearer.token, 'registryBearer.token'), REGISTRY);
     } else if (registry) {
       const password = await text(registry.password, 'registry.password');
       const { username } =
@@ -179,10 +179,4 @@ export class RegistryClient {
     if (reply.ok || reply.problem.code !== 'registry-tls' || !registryTls?.ca) return unwrap(reply);
     return request((await secretReader(this.#vault).secure(Tls.parse({}), 'registryTls')).tls);
   }
-}
-
-function bearer(token: string): string {
-  const bare = token.trim().replace(/^Bearer\s+/i, '');
-  if (/^[!-~]+$/.test(bare)) return `Bearer ${bare}`;
-  fail('registry-login', "The schema registry's token holds a space or a line break.", 'Paste it again.');
 }

@@ -8,6 +8,8 @@ export interface HttpRequest {
   url: URL;
   /** Who is asked, for errors: "The schema registry" or "The token endpoint". */
   party: string;
+  /** What the codes of its problems start with. By default `registry`. */
+  family?: string;
   headers: Record<string, string>;
   /** Makes it a POST. */
   body?: string;
@@ -34,18 +36,19 @@ function poolFor(tls: Credentials['tls']): https.Agent | undefined {
   return pool;
 }
 
-async function exchange({ url, party, headers, body, tls, timeoutMs, signal }: HttpRequest) {
+async function exchange(request: HttpRequest) {
+  const { url, party, family = 'registry', headers, body, tls, timeoutMs, signal } = request;
   const deadline = AbortSignal.timeout(timeoutMs);
   const options = { method: body ? 'POST' : 'GET', headers, signal: AbortSignal.any([signal, deadline]) };
   try {
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
       // A socket that skipped a check must never serve a connection that asks for it.
       const agent = tls?.checkServerIdentity ? false : poolFor(tls);
-      const request =
+      const sent =
         url.protocol === 'https:'
           ? https.request(url, { ...options, ...tls, agent }, resolve)
           : http.request(url, options, resolve);
-      request.on('error', reject).end(body);
+      sent.on('error', reject).end(body);
     });
     const chunks: Buffer[] = [];
     let bytes = 0;
@@ -54,7 +57,7 @@ async function exchange({ url, party, headers, body, tls, timeoutMs, signal }: H
       bytes += chunk.length;
       if (bytes <= MAX_ANSWER_BYTES) continue;
       fail(
-        'registry-too-large',
+        `${family}-too-large`,
         `${party} at ${url.host} sent more than ${MAX_ANSWER_BYTES / 2 ** 20} MiB in one answer.`,
         'Check that its address is right.',
       );
@@ -63,7 +66,7 @@ async function exchange({ url, party, headers, body, tls, timeoutMs, signal }: H
     return { status: response.statusCode ?? 0, headers: response.headers, text };
   } catch (error) {
     signal.throwIfAborted();
-    throw transportError(party, url, error, deadline.aborted ? timeoutMs : null);
+    throw transportError(party, family, url, error, deadline.aborted ? timeoutMs : null);
   }
 }
 
@@ -76,7 +79,7 @@ export async function send(request: HttpRequest): Promise<HttpAnswer> {
     const next = URL.parse(location, url.href);
     if (next?.origin !== url.origin || hops === MAX_REDIRECTS) {
       fail(
-        'registry-redirect',
+        `${request.family ?? 'registry'}-redirect`,
         next?.origin === url.origin
           ? `${request.party} at ${url.host} redirects in a circle.`
           : `${request.party} at ${url.host} redirects to ${next?.origin ?? 'an invalid address'}, which was not followed.`,
@@ -97,3 +100,9 @@ export function parseJson(text: string): unknown {
 
 export const basicLogin = (username: string, password: string): string =>
   `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+
+export function bearerLogin(token: string, party: string, family = 'registry'): string {
+  const bare = token.trim().replace(/^Bearer\s+/i, '');
+  if (/^[!-~]+$/.test(bare)) return `Bearer ${bare}`;
+  fail(`${family}-login`, `${party}'s token holds a space or a line break.`, 'Paste it again.');
+}

@@ -6,11 +6,11 @@ const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_UNTRUSTED|INVA
 const REFUSED_CERTIFICATE =
   /CERTIFICATE_REQUIRED|BAD_CERTIFICATE|UNKNOWN_CA|CERTIFICATE_UNKNOWN|HANDSHAKE_FAILURE/;
 
-function transportProblem(who: string, url: URL, error: NodeJS.ErrnoException): Problem {
+function transportProblem(who: string, family: string, url: URL, error: NodeJS.ErrnoException): Problem {
   const { code = '', message } = error;
-  const tls = (text: string, remedy: string) => problem('registry-tls', `${who} ${text}`, remedy);
+  const tls = (text: string, remedy: string) => problem(`${family}-tls`, `${who} ${text}`, remedy);
   if (UNTRUSTED.test(code))
-    return tls('has a certificate from an unknown authority.', "Add its CA to the registry's TLS settings.");
+    return tls('has a certificate from an unknown authority.', 'Give its CA in its TLS settings.');
   if (code === 'ERR_TLS_CERT_ALTNAME_INVALID')
     return tls(
       `has a certificate that is not for ${url.hostname}.`,
@@ -19,11 +19,11 @@ function transportProblem(who: string, url: URL, error: NodeJS.ErrnoException): 
   if (/^CERT_(HAS_EXPIRED|NOT_YET_VALID)/.test(code))
     return tls('has a certificate that is out of date.', "Check this computer's clock, or tell its owner.");
   if (REFUSED_CERTIFICATE.test(code))
-    return tls('wants a client certificate that it trusts.', "Give one in the registry's TLS settings.");
+    return tls('wants a client certificate that it trusts.', 'Give one in its TLS settings.');
   if (/wrong version number|packet length too long/i.test(message))
     return tls('does not speak TLS.', 'Start its address with http://, or check the port.');
   const unreachable = (text: string, remedy: string) =>
-    passingProblem('registry-unreachable', `${who} ${text}`, remedy);
+    passingProblem(`${family}-unreachable`, `${who} ${text}`, remedy);
   if (/ENOTFOUND|EAI_/.test(code))
     return unreachable('has a name that does not resolve.', 'Check its spelling, and your VPN.');
   if (code === 'ECONNREFUSED')
@@ -32,21 +32,27 @@ function transportProblem(who: string, url: URL, error: NodeJS.ErrnoException): 
     return unreachable(
       'hung up without an answer.',
       url.protocol === 'https:'
-        ? "If it wants a client certificate, give one that it trusts in the registry's TLS settings."
+        ? 'If it wants a client certificate, give one that it trusts in its TLS settings.'
         : 'If it speaks TLS, start its address with https://.',
     );
   }
   return unreachable(`cannot be reached (${code || message}).`, 'Check its address, and your VPN.');
 }
 
-export function transportError(party: string, url: URL, error: unknown, timedOutMs: number | null) {
+export function transportError(
+  party: string,
+  family: string,
+  url: URL,
+  error: unknown,
+  timedOutMs: number | null,
+) {
   if (error instanceof ProblemError) return error;
   const who = `${party} at ${url.host}`;
   return new ProblemError(
     timedOutMs === null
-      ? transportProblem(who, url, error as NodeJS.ErrnoException)
+      ? transportProblem(who, family, url, error as NodeJS.ErrnoException)
       : passingProblem(
-          'registry-unreachable',
+          `${family}-unreachable`,
           `${who} did not answer within ${timedOutMs / 1000} s.`,
           'Check its address, your VPN, and any firewall on the way.',
         ),

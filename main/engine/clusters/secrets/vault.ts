@@ -54,8 +54,7 @@ export class Vault {
       .map(([slot]) => slot);
   }
 
-  async read({ from, id }: Held, slot: Slot): Promise<string> {
-    const what = SLOT_LABELS[slot];
+  async read({ from, id }: Held, slot: Slot, what: string = SLOT_LABELS[slot]): Promise<string> {
     const secret =
       this.#memory.get(id) ??
       (from === 'memory'

@@ -1,0 +1,107 @@
+import type { App, AppRow, Dataset, Health } from '../../../shared/contract/apps.ts';
+import type { Group } from '../../../shared/contract/catalog.ts';
+import type { ClaimKind } from '../../../shared/evidence-fields.ts';
+import { GROUPS } from '../catalog/groups.ts';
+import { selectRows } from '../catalog/listing.ts';
+import { Conditions, parseQuery } from '../catalog/query.ts';
+import type { Connection } from '../clusters/connections.ts';
+import type { Context } from '../context.ts';
+import { claimIndex } from './claims.ts';
+import { healthOf } from './health.ts';
+import { loadApps } from './load.ts';
+
+const oneFor = (connections: Connection[], keyOf: (connection: Connection) => unknown) =>
+  [...Map.groupBy(connections, keyOf).values()].map(([first]) => first as Connection);
+
+/** One connection for each workspace. */
+export const workspacesOf = ({ connections }: Context, cluster: string | undefined): Connection[] =>
+  oneFor(connections.select(cluster), ({ workspace }) => workspace).filter(
+    ({ workspace }) => workspace !== null,
+  );
+
+/** One connection for each cluster of a connection's workspace. */
+export const membersOf = ({ connections }: Context, via: Connection): Connection[] =>
+  oneFor(
+    [via, ...connections.list().filter(({ workspace }) => workspace === via.workspace)],
+    ({ clusterId }) => clusterId,
+  );
+
+/** Conditions that hold a query over connections `c` to these. */
+export const among = (members: Connection[]): Conditions =>
+  new Conditions().add(`c.id IN (${members.map(({ key }) => key).join()})`);
+
+/** The visible groups that each application's claims cover. */
+export function groupsByApp(context: Context, via: Connection, apps: App[]): (app: App) => Group[] {
+  const claimants = claimIndex(apps);
+  const pairs = selectRows(context.store, GROUPS, among(membersOf(context, via)), { sort: 'name' }).flatMap(
+    (group) => claimants('group', group.name).map(({ app }) => ({ app, group })),
+  );
+  const byApp = Map.groupBy(pairs, ({ app }) => app);
+  return (app) => byApp.get(app)?.map(({ group }) => group) ?? [];
+}
+
+export function toRow({ claims, inputs, outputs, ...app }: App, health: Health, groups: Group[]): AppRow {
+  const claimed = (wanted: ClaimKind) => claims.flatMap(({ kind, name }) => (kind === wanted ? name : []));
+  const named = (datasets: Dataset[]) => datasets.map(({ id, kind, name }) => (kind === 'topic' ? name : id));
+  const lagAtLeast = groups.reduce((sum, group) => sum + (group.lag ?? group.lagAtLeast), 0);
+  return {
+    ...app,
+    inputs: named(inputs),
+    outputs: named(outputs),
+    groups: claimed('group'),
+    principals: claimed('principal'),
+    clientIds: claimed('clientId'),
+    transactionalIds: claimed('transactionalId'),
+    runners: health.runners.map(({ url }) => url),
+    health: health.state,
+    healthReason: health.reason,
+    checkedAt: health.checkedAt,
+    lag: groups.length > 0 && groups.every(({ lag }) => lag !== null) ? lagAtLeast : null,
+    lagAtLeast,
+  };
+}
+
+const OWN_FILTERS = {
+  env: 'environment',
+  environment: 'environment',
+  type: 'type',
+  health: 'health',
+} as const;
+
+const textOf = (row: AppRow) =>
+  [
+    [row.name, row.owner, row.description, row.type, row.version, row.deployment, row.environment],
+    [
+      row.tags,
+      row.inputs,
+      row.outputs,
+      row.groups,
+      row.principals,
+      row.clientIds,
+      row.transactionalIds,
+    ].flat(),
+  ]
+    .flat()
+    .join('\n')
+    .toLowerCase();
+
+function matcher(text: string): (row: AppRow) => boolean {
+  const { words, filters } = parseQuery(text, Object.keys(OWN_FILTERS));
+  const passes = (row: AppRow, name: string, value: string) => {
+    const key = OWN_FILTERS[name as keyof typeof OWN_FILTERS] ?? (name === 'tag' ? 'tags' : name);
+    return [row[key]].flat().some((each) => each && (value === '' || each.toLowerCase() === value));
+  };
+  return (row) =>
+    filters.every(({ name, value }) => passes(row, name, value)) &&
+    words.every((word) => textOf(row).includes(word.toLowerCase()));
+}
+
+export function listApps(context: Context, cluster: string | undefined, query: string): AppRow[] {
+  return workspacesOf(context, cluster)
+    .flatMap((via) => {
+      const apps = loadApps(context.store, via);
+      const [health, groups] = [healthOf(context, via.workspace), groupsByApp(context, via, apps)];
+      return apps.map((app) => toRow(app, health(app.id), groups(app)));
+    })
+    .filter(matcher(query));
+}
