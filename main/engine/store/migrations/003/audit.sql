@@ -44,3 +44,57 @@ CREATE TABLE log_appends (
   time TEXT NOT NULL,
   PRIMARY KEY (cluster_id, topic, partition, base_offset)
 ) STRICT, WITHOUT ROWID;
+
+-- How far a file or a topic has been read. A file's mark is the hash of its first line, so a copy is the same log.
+CREATE TABLE log_reads (
+  cluster_id TEXT NOT NULL,
+  mark TEXT NOT NULL,
+  name TEXT NOT NULL,
+  position TEXT NOT NULL,
+  kinds TEXT NOT NULL,
+  events INTEGER NOT NULL,
+  skipped INTEGER NOT NULL,
+  read_at TEXT NOT NULL,
+  PRIMARY KEY (cluster_id, mark)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE log_follows (
+  connection INTEGER NOT NULL REFERENCES connections ON DELETE CASCADE,
+  topic TEXT NOT NULL,
+  origin INTEGER NOT NULL REFERENCES connections ON DELETE CASCADE,
+  time_zone TEXT,
+  service TEXT,
+  checked_at TEXT,
+  problem TEXT,
+  PRIMARY KEY (connection, topic)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE log_denials (
+  id INTEGER PRIMARY KEY,
+  cluster_id TEXT NOT NULL,
+  principal TEXT NOT NULL,
+  operation TEXT NOT NULL,
+  resource_type TEXT NOT NULL,
+  resource TEXT NOT NULL,
+  source TEXT NOT NULL,
+  host TEXT,
+  client_id TEXT,
+  count INTEGER NOT NULL,
+  first_seen TEXT NOT NULL,
+  last_seen TEXT NOT NULL,
+  UNIQUE (cluster_id, principal, operation, resource_type, resource, source)
+) STRICT;
+
+-- Each denial that was counted, so that logs which overlap count it once.
+CREATE TABLE log_denial_events (
+  denial INTEGER NOT NULL REFERENCES log_denials ON DELETE CASCADE,
+  mark TEXT NOT NULL,
+  PRIMARY KEY (denial, mark)
+) STRICT, WITHOUT ROWID;
+
+-- A log shows that a deletion was allowed. Only the cluster can say that it happened.
+CREATE TABLE log_deletions (
+  cluster_id TEXT NOT NULL,
+  topic TEXT NOT NULL,
+  PRIMARY KEY (cluster_id, topic)
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,22 @@
+// A log is read a million lines at a time, too many to check each against a schema.
+export type Json = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is Json =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+export const objectOf = (value: unknown): Json => (isObject(value) ? value : {});
+export const objectsOf = (value: unknown): Json[] => (Array.isArray(value) ? value.filter(isObject) : []);
+export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
+export const numberOf = (value: unknown): number | null => (typeof value === 'number' ? value : null);
+
+/** The object that starts at `start`. A layout may add text after it, braces included. */
+export function objectAt(line: string, start: number): Json | null {
+  let end = line.length;
+  for (let tries = 0; tries < 4 && (end = line.lastIndexOf('}', end - 1)) > start; tries++) {
+    try {
+      return objectOf(JSON.parse(line.slice(start, end + 1)));
+    } catch {
+      // Try the brace before.
+    }
+  }
+  return null;
+}

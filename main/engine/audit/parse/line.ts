@@ -1,0 +1,49 @@
+import type { LogEvent, Skip } from '../event.ts';
+import { AUTHORIZER_MARK, authorizerEvent } from './authorizer.ts';
+import { objectAt, textOf, type Json } from './json.ts';
+import { rangerEvent } from './ranger.ts';
+import { REQUEST_MARK, requestEvent } from './request.ts';
+
+const STAMP = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?: ?(?:Z|UTC|[+-]\d\d:?\d\d)\b)?/g;
+const RANGER_MARK = 'reqUser';
+
+/** A collector's own time may stand before the broker's. One with a zone is the surer. */
+function stampIn(prefix: string): string | null {
+  const stamps = prefix.match(STAMP);
+  return stamps?.find((each) => /(Z|C|[+-]\d\d:?\d\d)$/.test(each)) ?? stamps?.at(-1) ?? null;
+}
+
+/** Reads the lines of one log, whatever its layout puts around an event. */
+export class LineParser {
+  #namesRequests = false;
+
+  parse(line: string, isWhole = true): LogEvent | Skip {
+    const brace = line.indexOf('{"');
+    const request = line.indexOf(REQUEST_MARK);
+    const decision = line.indexOf(AUTHORIZER_MARK);
+    // What comes first decides, since a client chooses its id and could put a mark in it.
+    const isFirst = (at: number) => at >= 0 && (brace < 0 || at < brace);
+    if (isFirst(decision) && !(request >= 0 && request < decision)) {
+      const event = authorizerEvent(line.slice(decision), stampIn(line.slice(0, decision)), isWhole && !this.#namesRequests);
+      this.#namesRequests ||= line.includes(' for request = ');
+      return event;
+    }
+    if (request < 0 && decision < 0 && !line.includes(RANGER_MARK) && !line.includes('requestHeader'))
+      return isWhole || brace < 0 ? 'foreign' : 'cut';
+    const start = brace < 0 ? line.indexOf('{') : brace;
+    const json = start < 0 ? null : objectAt(line, start);
+    return json ? this.#ofJson(json, stampIn(line.slice(0, start))) : 'cut';
+  }
+
+  #ofJson(json: Json, stamp: string | null): LogEvent | Skip {
+    if (RANGER_MARK in json) return rangerEvent(json);
+    if ('requestHeader' in json) return requestEvent(json, stamp);
+    // Docker, Filebeat and log4j's JSON layouts wrap the line.
+    const inner = textOf(json.message) || textOf(json.log) || textOf(json.msg);
+    const event = inner ? this.parse(inner.trimEnd()) : 'foreign';
+    const wrapped = json['@timestamp'] ?? json.timestamp ?? json.time ?? json.timeMillis;
+    if (typeof event !== 'string' && (typeof wrapped === 'string' || typeof wrapped === 'number'))
+      event.stamp ??= wrapped;
+    return event;
+  }
+}
