@@ -1,0 +1,54 @@
+import { LineCounter, parseAllDocuments } from 'yaml';
+import { attemptJson } from './json-value.ts';
+import { fail } from '../../../shared/problem.ts';
+
+export interface Values {
+  values: unknown[];
+  /** Where the parts that could not be parsed start. */
+  brokenLines: number[];
+}
+
+/** One object after another: a line each, or as jq prints them. */
+function jsonSequence(text: string): Values | null {
+  for (const boundary of [/(?<=\n)/, /(?<=^\}\n)/m]) {
+    const found: Values = { values: [], brokenLines: [] };
+    let line = 1;
+    for (const part of text.split(boundary)) {
+      // A console transport prints its logger's prefix first.
+      const value = attemptJson(/^\s/.test(part) && !/^\n*\{/.test(part) ? '' : part.slice(Math.max(0, part.indexOf('{'))));
+      if (typeof value === 'object' && value !== null) found.values.push(value);
+      else if (part.trim()) found.brokenLines.push(line);
+      line += part.split('\n').length - 1;
+    }
+    if (found.values.length > 0 && found.values.length >= found.brokenLines.length) return found;
+  }
+  return null;
+}
+
+function yamlDocuments(name: string, text: string): Values {
+  const lineCounter = new LineCounter();
+  const found: Values = { values: [], brokenLines: [] };
+  let reason = '';
+  for (const document of parseAllDocuments(text, { lineCounter, merge: true, prettyErrors: false, uniqueKeys: false })) {
+    const [error] = document.errors;
+    try {
+      if (error) throw error;
+      if (document.contents) found.values.push(document.toJS());
+    } catch (thrown) {
+      const { line } = lineCounter.linePos(error?.pos[0] ?? document.range[0]);
+      found.brokenLines.push(line);
+      reason ||= `line ${line}: ${(thrown as Error).message}`;
+    }
+  }
+  if (found.values.length === 0 && reason) fail('bad-file', `${name} is not valid JSON or YAML at ${reason}.`, 'Correct it there.');
+  return found;
+}
+
+/** The values in JSON, JSON lines or YAML documents. A list gives its items. */
+export function valuesOf(name: string, raw: string): Values {
+  const text = raw.replace(/\r\n?/g, '\n');
+  const whole = attemptJson(text);
+  const { values, brokenLines } =
+    whole === undefined ? ((/^[^\s#]?.{0,200}\{"|^\s*\{/.test(text.trimStart()) && !/^---/m.test(text) && jsonSequence(text)) || yamlDocuments(name, text)) : { values: [whole], brokenLines: [] };
+  return { values: values.flat().filter((each) => each !== null), brokenLines };
+}
