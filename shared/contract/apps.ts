@@ -242,6 +242,24 @@ export const appMethods = {
     input: AnyCluster.extend({ names: z.array(z.string().min(1)).min(1), wait }),
     output: EditResult,
   },
+  'inbox.list': { effect: 'read', input: AnyCluster, output: z.array(InboxItem) },
+  /** For the whole team. By default it takes the suggestion, and the most exact tie. */
+  'inbox.confirm': {
+    effect: 'local-write',
+    input: AnyCluster.extend({
+      key: z.string(),
+      app: z.string().optional(),
+      tie: Tie.shape.kind.optional(),
+      wait,
+    }),
+    output: Registered,
+  },
+  /** On this laptop alone. */
+  'inbox.dismiss': {
+    effect: 'local-write',
+    input: AnyCluster.extend({ key: z.string(), dismissed: z.boolean().default(true) }),
+    output: z.null(),
+  },
   'teams.list': { effect: 'read', input: AnyCluster, output: z.array(Team) },
   'teams.get': { effect: 'read', input: Named, output: Team },
   'teams.set': {

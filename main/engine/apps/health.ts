@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import { DEFAULT_INTERVAL_MS, MIN_INTERVAL_MS, RUNNER_PREFIX } from '../../../shared/app-fields.ts';
 import type { Health, Runner } from '../../../shared/contract/apps.ts';
+import type { Connector } from '../../../shared/contract/connect.ts';
 import { formatAge, plural } from '../../../shared/format.ts';
+import { namedId } from '../../../shared/ids.ts';
 import { deletedSql } from '../catalog/entities.ts';
+import { cachedConnectors } from '../connect/cached.ts';
 import type { Context } from '../context.ts';
 import type { Store } from '../store/store.ts';
 import { hostGuard, hostOf } from './hosts.ts';
@@ -11,6 +14,7 @@ type Reader = Pick<Context, 'store' | 'now'>;
 
 /** An answer counts for three intervals, and for this long at least. */
 const MIN_TRUSTED_MS = 120_000;
+const CONNECT_TRUSTED_MS = 300_000;
 
 // Any program may have written it.
 const Settings = z
@@ -76,8 +80,40 @@ function consolidate(runners: Runner[]): Health {
   );
 }
 
+/** Tasks can fail under a connector that says it is running. */
+function connectorHealth(connectors: Connector[], nowMs: number): Health {
+  const [checkedAt = null] = connectors.flatMap((each) => each.checkedAt ?? []).sort();
+  const health = (state: Health['state'], reason: string) => ({ state, reason, checkedAt, runners: [] });
+  if (!checkedAt || nowMs - Date.parse(checkedAt) > CONNECT_TRUSTED_MS)
+    return health('unknown', 'Its Connect has not answered lately.');
+  const parts = connectors.flatMap((each) => [
+    { ...each, label: 'The connector' },
+    ...each.tasks.map((task) => ({ ...task, label: `Task ${task.id}` })),
+  ]);
+  const worst =
+    parts.find(({ state }) => state === 'FAILED') ?? parts.find(({ state }) => state !== 'RUNNING');
+  if (worst)
+    return health(
+      'degraded',
+      `${worst.label} is ${worst.state.toLowerCase()}${worst.error ? ` (${worst.error})` : ''}.`,
+    );
+  const tasks = parts.length - connectors.length;
+  return tasks === 0
+    ? health('degraded', 'The connector has no task.')
+    : health('running', `The connector and its ${plural(tasks, 'task')} are running.`);
+}
+
 /** Reads once, and then gives the health of any application by its id. With `only`, it reads that one alone. */
 export function healthOf(reader: Reader, workspace: number | null, only?: string): (app: string) => Health {
   const runners = loadRunners(reader, workspace, only);
-  return (app) => consolidate(runners.get(app) ?? []);
+  const connectors = Map.groupBy(
+    cachedConnectors(reader.store, 'c.workspace = @workspace', { workspace }),
+    ({ name }) => namedId('app', name),
+  );
+  return (app) => {
+    const own = connectors.get(app);
+    return own && !runners.has(app)
+      ? connectorHealth(own, Date.parse(reader.now()))
+      : consolidate(runners.get(app) ?? []);
+  };
 }

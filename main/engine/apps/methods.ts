@@ -1,5 +1,7 @@
+import { CLAIM_LISTS } from '../../../shared/app-fields.ts';
 import type { appMethods, appStreams, Team } from '../../../shared/contract/apps.ts';
 import { namedId } from '../../../shared/ids.ts';
+import { fail } from '../../../shared/problem.ts';
 import type { Capability } from '../capability.ts';
 import { entityVia, resolveEntity, type ResolvedEntity } from '../catalog/entities.ts';
 import type { FieldChange } from '../governance/edits.ts';
@@ -7,6 +9,7 @@ import { publisher } from '../governance/publisher.ts';
 import { appDetail, findApp, requireApp } from './detail.ts';
 import { readEntries } from './file.ts';
 import { allowedHosts, setAllowed } from './hosts.ts';
+import { listInbox } from './inbox.ts';
 import { claimantsOf, loadApps } from './load.ts';
 import { checkedName } from './plan.ts';
 import { Poller } from './poller.ts';
@@ -64,6 +67,38 @@ export const appCapability: Capability<typeof appMethods, typeof appStreams> = (
           [{ field: 'exists', value: false }],
           wait,
         );
+      },
+      'inbox.list': ({ cluster }) => connections.select(cluster).flatMap((each) => listInbox(context, each)),
+      'inbox.confirm'({ cluster, key, wait, ...chosen }) {
+        const item = listInbox(context, connections.choose(cluster)).find((each) => each.key === key);
+        if (!item)
+          fail(
+            'not-found',
+            `${key} is not in the inbox.`,
+            'Someone may have confirmed it. List the inbox again.',
+          );
+        const name = chosen.app ?? item.suggestion?.app;
+        if (!name) fail('bad-input', `There is no suggestion for ${item.name}.`, 'Name its application.');
+        const tie = item.ties.find(({ kind }) => kind === (chosen.tie ?? kind));
+        if (!tie)
+          fail(
+            'bad-input',
+            `Nothing of that kind is known of ${item.name}.`,
+            `Use ${item.ties.map(({ kind }) => kind).join(' or ')}.`,
+          );
+        const registration = {
+          name,
+          [tie.kind === 'output' ? 'outputs' : CLAIM_LISTS[tie.kind]]: [tie.name],
+        };
+        return registerApps(context, courier, { cluster, lists: 'add', wait }, [
+          { label: '', read: () => registration },
+        ]);
+      },
+      'inbox.dismiss'({ cluster, key: item, dismissed }) {
+        const { key } = connections.choose(cluster);
+        store.run('DELETE FROM inbox_dismissed WHERE connection = @key AND item = @item', { key, item });
+        if (dismissed) store.run('INSERT INTO inbox_dismissed VALUES (@key, @item)', { key, item });
+        return null;
       },
       'teams.list': ({ cluster }) => workspacesOf(context, cluster).flatMap((via) => listTeams(store, via)),
       'teams.get': ({ cluster, name }) => listTeams(store, team(cluster, name).connection, name)[0] as Team,

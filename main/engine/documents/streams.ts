@@ -16,7 +16,12 @@ interface Node {
 const NODE = /\b(Source|Processor|Sink): +(\S+) +\((.*)\)\s*$/;
 export const INTERNAL_TOPIC = /-(repartition|changelog|subscription-(registration|response)(-\d+)?-topic)$/i;
 
-const listIn = (text: string) => /\[(.*)\]/.exec(text)?.[1]?.split(',').map((each) => each.trim()).filter(Boolean) ?? [];
+const listIn = (text: string) =>
+  /\[(.*)\]/
+    .exec(text)?.[1]
+    ?.split(',')
+    .map((each) => each.trim())
+    .filter(Boolean) ?? [];
 
 function parse(text: string): Map<string, Node> {
   const nodes = new Map<string, Node>();
@@ -25,33 +30,64 @@ function parse(text: string): Map<string, Node> {
     const [, role, name, about = ''] = NODE.exec(line) ?? [];
     if (line.includes('Sub-topology')) isGlobal = line.includes('global store');
     else if (role && name) nodes.set(name, (last = { role, about, next: [], isGlobal }));
-    else last?.next.push(...(/--> (.*)/.exec(line)?.[1]?.split(',').map((each) => each.trim()) ?? []));
+    else
+      last?.next.push(
+        ...(/--> (.*)/
+          .exec(line)?.[1]
+          ?.split(',')
+          .map((each) => each.trim()) ?? []),
+      );
   }
   return nodes;
 }
 
 export function readStreamsTopology(text: string, reading: Reading): void {
   const { app, topics, skip } = reading;
-  if (!app) fail('needs-app', 'A Streams topology does not say which application it is.', 'Give its application.id.');
+  if (!app)
+    fail('needs-app', 'A Streams topology does not say which application it is.', 'Give its application.id.');
   const nodes = parse(text);
-  if (nodes.size === 0) fail('bad-file', 'The topology has no source, processor or sink.', 'Give the whole text of Topology.describe(), with its line breaks.');
-  const said = reading.statement(`streams-topology/${app}`, app).say('exists').say('type', 'Kafka Streams').claim('group', app);
+  if (nodes.size === 0)
+    fail(
+      'bad-file',
+      'The topology has no source, processor or sink.',
+      'Give the whole text of Topology.describe(), with its line breaks.',
+    );
+  const said = reading
+    .statement(`streams-topology/${app}`, app)
+    .say('exists')
+    .say('type', 'Kafka Streams')
+    .claim('group', app);
   reading.count();
 
   // The text leaves the application's id off its internal topics.
   const idOf = (name: string) =>
-    topics.idOf(INTERNAL_TOPIC.test(name) && (topics.names.has(`${app}-${name}`) || !topics.names.has(name)) ? `${app}-${name}` : name);
+    topics.idOf(
+      INTERNAL_TOPIC.test(name) && (topics.names.has(`${app}-${name}`) || !topics.names.has(name))
+        ? `${app}-${name}`
+        : name,
+    );
   const storesOf = ({ role, about }: Node) => (role === 'Processor' ? listIn(about) : []);
-  const sharing = Map.groupBy([...nodes].flatMap(([name, node]) => storesOf(node).map((store) => ({ store, name }))), ({ store }) => store);
+  const sharing = Map.groupBy(
+    [...nodes].flatMap(([name, node]) => storesOf(node).map((store) => ({ store, name }))),
+    ({ store }) => store,
+  );
   function after(name: string): string[] {
     const node = nodes.get(name);
-    return node ? [...node.next, ...storesOf(node).flatMap((store) => sharing.get(store)?.map((each) => each.name) ?? [])] : [];
+    return node
+      ? [
+          ...node.next,
+          ...storesOf(node).flatMap((store) => sharing.get(store)?.map((each) => each.name) ?? []),
+        ]
+      : [];
   }
   const sinkOf = ({ role, about }: Node) => (role === 'Sink' ? /^topic: (\S+)$/.exec(about)?.[1] : undefined);
   const outputsOf = (node: Node) => [
     ...[sinkOf(node) ?? ''].filter(isTopicName).map(idOf),
     // A store may have no changelog.
-    ...storesOf(node).map((store) => `${app}-${store}-changelog`).filter((name) => topics.names.has(name)).map(topics.idOf),
+    ...storesOf(node)
+      .map((store) => `${app}-${store}-changelog`)
+      .filter((name) => topics.names.has(name))
+      .map((each) => topics.idOf(each)),
   ];
 
   for (const [name, node] of nodes) {
@@ -60,7 +96,9 @@ export function readStreamsTopology(text: string, reading: Reading): void {
     if (node.role !== 'Source') continue;
     const given = node.about.replace(/^topics?: /, '');
     const isList = /^\[[\w., -]*\]$/.test(given) || isTopicName(given);
-    const inputs = isList ? listIn(`[${given.replace(/^\[|\]$/g, '')}]`).map(idOf) : [...topics.names].filter(wholeMatcher(given)).map(topics.idOf);
+    const inputs = isList
+      ? listIn(`[${given.replace(/^\[|\]$/g, '')}]`).map(idOf)
+      : [...topics.names].filter(wholeMatcher(given)).map((each) => topics.idOf(each));
     if (inputs.length === 0) skip('a source whose pattern matches no topic here');
     const reached = [...reachable([name], after)].flatMap((each) => nodes.get(each) ?? []);
     // Any processor may look into a global store, and the text does not say which does.

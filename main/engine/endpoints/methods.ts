@@ -2,6 +2,8 @@ import type { Endpoint, endpointMethods, endpointStreams } from '../../../shared
 import { attempt } from '../../../shared/problem.ts';
 import type { Capability } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
+import { endConnect, readConnect } from '../connect/read.ts';
+import { readMetrics } from '../diagnosis/prometheus.ts';
 import { probe } from './probe.ts';
 import {
   chooseEndpoint,
@@ -13,18 +15,33 @@ import {
 } from './saved.ts';
 import { saveEndpoint, tidy } from './settings.ts';
 
+const ROUND_MS = 60_000;
+
 const toEndpoint = ({ key, ...endpoint }: SavedEndpoint): Endpoint => endpoint;
 
 export const endpointCapability: Capability<typeof endpointMethods, typeof endpointStreams> = (context) => {
   const { store, connections, closing } = context;
 
   async function contact(connection: Connection, endpoint: SavedEndpoint, signal: AbortSignal) {
-    const reply = await attempt(() => probe(context, connection, endpoint, signal));
+    const reply = await attempt(() =>
+      (endpoint.kind === 'connect' ? readConnect : readMetrics)(context, connection, endpoint, signal),
+    );
     signal.throwIfAborted();
     noteContact(context, endpoint, reply);
   }
 
+  async function contactAll(connection: Connection | undefined, signal: AbortSignal) {
+    const saved = connection ? listEndpoints(context, connection) : [];
+    for (const endpoint of saved) if (connection) await attempt(() => contact(connection, endpoint, signal));
+    if (saved.length > 0 && !signal.aborted) context.emit({ type: 'changed' });
+  }
+
   return {
+    afterSync: contactAll,
+    keeper:
+      ({ key }, signal) =>
+      () =>
+        contactAll(connections.byKey(key), signal).then(() => ROUND_MS),
     methods: {
       'endpoints.list': ({ cluster }) =>
         connections.select(cluster).flatMap((each) => listEndpoints(context, each).map(toEndpoint)),
@@ -37,7 +54,9 @@ export const endpointCapability: Capability<typeof endpointMethods, typeof endpo
         return toEndpoint(await saveEndpoint(context, connection, { ...before, url, login, tls }, before));
       },
       async 'endpoints.remove'({ cluster, name }) {
-        const endpoint = chooseEndpoint(context, connections.choose(cluster), name);
+        const connection = connections.choose(cluster);
+        const endpoint = chooseEndpoint(context, connection, name);
+        endConnect(context, connection, endpoint);
         store.run('DELETE FROM endpoints WHERE id = @key', { key: endpoint.key });
         await connections.vault.release(securityOf(endpoint), securitiesInUse(context));
         return null;

@@ -4,8 +4,21 @@ import { canonicalId, encodeName, kafkaId, parseId } from '../../../shared/ids.t
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 
-const DEFAULT_PORTS: Record<string, number> = { postgres: 5432, mysql: 3306, sqlserver: 1433, oracle: 1521, mongodb: 27017, elasticsearch: 9200 };
-const SCHEMES: Record<string, string> = { postgresql: 'postgres', mariadb: 'mysql', mssql: 'sqlserver', s3a: 's3', s3n: 's3' };
+const DEFAULT_PORTS: Record<string, number> = {
+  postgres: 5432,
+  mysql: 3306,
+  sqlserver: 1433,
+  oracle: 1521,
+  mongodb: 27017,
+  elasticsearch: 9200,
+};
+const SCHEMES: Record<string, string> = {
+  postgresql: 'postgres',
+  mariadb: 'mysql',
+  mssql: 'sqlserver',
+  s3a: 's3',
+  s3n: 's3',
+};
 
 export function schemeOf(word: string): string {
   const plain = word.toLowerCase().replace(/[^a-z0-9+.-]|^[^a-z]+/g, '');
@@ -24,14 +37,27 @@ export const datasetId = (scheme: string, instance: string, path: string): strin
 
 /** A topic's fields are under `value`, unless `side` says otherwise. */
 export const fieldId = (dataset: string, path: string, side = 'value'): string =>
-  canonicalId(`${dataset}#${parseId(dataset)?.kind === 'topic' ? `${side}.` : ''}${path.replaceAll('%', '%25')}`) ?? dataset;
+  canonicalId(
+    `${dataset}#${parseId(dataset)?.kind === 'topic' ? `${side}.` : ''}${path.replaceAll('%', '%25')}`,
+  ) ?? dataset;
 
 /** The saved cluster that has one of these addresses, if just one has. */
 export function clusterAt({ store, connections }: Context, addresses: string): Connection | undefined {
-  const wanted = addresses.toLowerCase().split(',').map((each) => each.trim().replace(/^\w+:\/\//, ''));
+  const wanted = addresses
+    .toLowerCase()
+    .split(',')
+    .map((each) => each.trim().replace(/^\w+:\/\//, ''));
   const matches = connections.select(undefined).filter(({ key, bootstrap, clusterId }) => {
-    const brokers = store.all<{ address: string }>("SELECT host || ':' || port AS address FROM cache_brokers WHERE connection = @key", { key });
-    return clusterId !== null && [...bootstrap, ...brokers.map(({ address }) => address)].some((each) => wanted.includes(each.toLowerCase()));
+    const brokers = store.all<{ address: string }>(
+      "SELECT host || ':' || port AS address FROM cache_brokers WHERE connection = @key",
+      { key },
+    );
+    return (
+      clusterId !== null &&
+      [...bootstrap, ...brokers.map(({ address }) => address)].some((each) =>
+        wanted.includes(each.toLowerCase()),
+      )
+    );
   });
   return new Set(matches.map(({ clusterId }) => clusterId)).size === 1 ? matches[0] : undefined;
 }
@@ -39,12 +65,16 @@ export function clusterAt({ store, connections }: Context, addresses: string): C
 export interface Topics {
   /** Those that were visible at the last refresh. */
   names: Set<string>;
-  idOf(name: string): string;
+  idOf(name: string, clusterId?: string): string;
 }
 
 export const topicsOf = ({ store }: Context, { key, clusterId }: Connection): Topics => ({
   names: new Set(
-    store.all<{ name: string }>("SELECT name FROM cache_entities WHERE connection = @key AND kind = 'topic'", { key }).map(({ name }) => name),
+    store
+      .all<{ name: string }>("SELECT name FROM cache_entities WHERE connection = @key AND kind = 'topic'", {
+        key,
+      })
+      .map(({ name }) => name),
   ),
-  idOf: (name) => kafkaId(clusterId ?? '', 'topic', name),
+  idOf: (name, on = clusterId ?? '') => kafkaId(on, 'topic', name),
 });

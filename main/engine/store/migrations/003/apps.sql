@@ -37,3 +37,9 @@ WHEN new.subject GLOB 'app://*' BEGIN
   INSERT INTO app_stamps (workspace, subject) VALUES (new.workspace, new.subject)
   ON CONFLICT DO UPDATE SET stamp = excluded.stamp;
 END;
+
+CREATE TABLE inbox_dismissed (
+  connection INTEGER NOT NULL REFERENCES connections ON DELETE CASCADE,
+  item TEXT NOT NULL,
+  PRIMARY KEY (connection, item)
+) STRICT, WITHOUT ROWID;
