@@ -10,7 +10,8 @@ import type { Reading } from './reading.ts';
 const BUCKETS = new Set(['s3', 'gs', 'abfss', 'wasbs', 'dbfs']);
 
 const facet = (holder: Json, name: string) => objectOf(objectOf(holder.facets)[name]);
-const kafkaAddress = ({ namespace }: Json) => /^kafka(?::\/\/(.*))?$/i.exec(textOf(namespace))?.map((each) => each ?? '')[1];
+const kafkaAddress = ({ namespace }: Json) =>
+  /^kafka(?::\/\/(.*))?$/i.exec(textOf(namespace))?.map((each) => each ?? '')[1];
 
 /** One team, or else one owner of any kind. Of several, none is picked. */
 function ownerOf(holder: Json): string {
@@ -28,12 +29,19 @@ function datasetNamer({ context, subject, warn }: Reading) {
   }
   /** `beside` are the event's other datasets. */
   return (dataset: Json, beside: Json[]): string | null => {
-    const [namespace, name, address] = [textOf(dataset.namespace), textOf(dataset.name), kafkaAddress(dataset)];
+    const [namespace, name, address] = [
+      textOf(dataset.namespace),
+      textOf(dataset.name),
+      kafkaAddress(dataset),
+    ];
     if (!namespace || !name) return null;
     if (address === undefined) {
       const [, word = namespace, authority = ''] = /^([^:]+):\/\/([^/?;]*)/.exec(namespace) ?? [];
       const scheme = schemeOf(word);
-      if (!authority) return /^(bigquery|file)$/.test(scheme) ? datasetId(scheme, '', name) : datasetId('dataset', namespace, name);
+      if (!authority)
+        return /^(bigquery|file)$/.test(scheme)
+          ? datasetId(scheme, '', name)
+          : datasetId('dataset', namespace, name);
       return datasetId(scheme, BUCKETS.has(scheme) ? authority : instanceAt(scheme, authority), name);
     }
     if (!isTopicName(name)) return null;
@@ -41,8 +49,10 @@ function datasetNamer({ context, subject, warn }: Reading) {
     if (clusterId) return kafkaId(clusterId, 'topic', name);
     if (beside.some((other) => clusterIdAt(kafkaAddress(other) ?? '') === subject.clusterId))
       return kafkaId(instanceAt('kafka', address), 'topic', name);
-    warn(`No saved cluster has the address ${address.replace(/^.*@/, '') || 'kafka'}, so its topics were taken to be on ${subject.name}.`,
-      'If they are not, forget the source and ingest it for the right cluster.');
+    warn(
+      `No saved cluster has the address ${address.replace(/^.*@/, '') || 'kafka'}, so its topics were taken to be on ${subject.name}.`,
+      'If they are not, forget the source and ingest it for the right cluster.',
+    );
     return kafkaId(subject.clusterId, 'topic', name);
   };
 }
@@ -51,17 +61,25 @@ export function readOpenLineage(events: unknown[], reading: Reading): void {
   const idOf = datasetNamer(reading);
   const clock = logClock('UTC');
   const now = reading.context.now();
-  for (const event of events.map(objectOf).flatMap((each) => (Array.isArray(each.events) ? objectsOf(each.events) : each))) {
+  for (const event of events
+    .map(objectOf)
+    .flatMap((each): Json[] | Json => (Array.isArray(each.events) ? objectsOf(each.events) : each))) {
     const job = objectOf(event.job);
     const name = textOf(job.name).trim();
     if (!name) {
-      reading.skip(event.dataset ? 'a dataset event, which names no job' : 'not an OpenLineage event with a job');
+      reading.skip(
+        event.dataset ? 'a dataset event, which names no job' : 'not an OpenLineage event with a job',
+      );
       continue;
     }
     reading.count();
     const time = new Date(clock(textOf(event.eventTime))?.ms ?? now).toISOString();
     const seen = { lastSeen: time < now ? time : now };
-    const said = reading.statement(`openlineage/${textOf(job.namespace).replace(/\/\/.*@/, '//')}/${name}`, name, { adds: true });
+    const said = reading.statement(
+      `openlineage/${textOf(job.namespace).replace(/\/\/.*@/, '//')}/${name}`,
+      name,
+      { adds: true },
+    );
     said.say('exists', true, seen).say('owner', ownerOf(job), seen);
     said.say('type', textOf(facet(job, 'jobType').integration), seen);
     said.say('description', textOf(facet(job, 'documentation').description), seen);
@@ -78,19 +96,26 @@ export function readOpenLineage(events: unknown[], reading: Reading): void {
       if (typeof to !== 'string') continue;
       const lineage = facet(output, 'columnLineage');
       // What only filters or sorts the whole output is listed under `dataset`.
-      const columns = [...Object.entries(objectOf(lineage.fields)), ['', { inputFields: lineage.dataset }] as const];
+      const columns = [
+        ...Object.entries(objectOf(lineage.fields)),
+        ['', { inputFields: lineage.dataset }] as const,
+      ];
       said.writes(to, seen);
       for (const [column, origin] of columns) {
         for (const input of objectsOf(objectOf(origin).inputFields)) {
           const from = named(input);
           if (typeof from !== 'string') continue;
-          said.reads(from, { ...seen, ...MAPPED }).writes(to, { ...seen, ...MAPPED }).feeds(from, to, seen);
+          said
+            .reads(from, { ...seen, ...MAPPED })
+            .writes(to, { ...seen, ...MAPPED })
+            .feeds(from, to, seen);
           const steps = objectsOf(input.transformations);
           const detail = {
             ...(steps.some(({ masking }) => masking === true) && { masked: true }),
             ...(steps.length > 0 && steps.every(({ type }) => type === 'INDIRECT') && { indirect: true }),
           };
-          if (column && textOf(input.field)) said.feeds(fieldId(from, textOf(input.field)), fieldId(to, column), { ...seen, detail });
+          if (column && textOf(input.field))
+            said.feeds(fieldId(from, textOf(input.field)), fieldId(to, column), { ...seen, detail });
         }
       }
     }

@@ -2,6 +2,7 @@ import type { TopicProducers } from '../../../shared/contract/producers.ts';
 import { ProblemError, STOPPED } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { recordPaces } from '../diagnosis/pace.ts';
 import type { KafkaClient } from '../kafka/client.ts';
 import { catchUp } from '../masking/catch-up.ts';
 import { maskedPaths } from '../masking/plan.ts';
@@ -124,6 +125,7 @@ export async function refreshProducers(
     const [attributed] = readProducers(context, connection, topic);
     if (!attributed) throw new ProblemError(STOPPED);
     recordWriters(context, connection, [attributed]);
+    recordPaces(store, connection.key, survey, attributed);
     return { survey, attributed };
   } finally {
     signal.removeEventListener('abort', close);
