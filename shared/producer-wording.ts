@@ -24,3 +24,9 @@ export function describeDoubt({ candidates }: Pick<Attribution, 'candidates'>): 
   if (names.length === 0) return 'unknown';
   return names.length > 2 ? `${names.length} candidates` : `perhaps ${names.join(' or ')}`;
 }
+
+/** A rate against its usual one. */
+export const formatChange = (factor: number): string =>
+  factor >= 2
+    ? `×${formatCount(Math.round(factor))}`
+    : `${factor < 0.995 ? '−' : '+'}${Math.round(Math.abs(factor - 1) * 100)}%`;

@@ -165,3 +165,12 @@ export function noteUnsampled({ out }: Session, all: ClusterStatus[]): void {
       `Not sampled for fields yet: ${plural(waiting, 'topic')}. To finish: headwater sync --sample-all`,
     );
 }
+
+/** The one cluster that a command is about. If it has never been read, it is now. */
+export async function reachedCluster(session: Session): Promise<string> {
+  const { name } = await session.call('clusters.get', { cluster: session.cluster });
+  const [status] = await session.call('sync.status', { cluster: name });
+  const [synced] = status?.syncedAt === null ? await sync(session, name, 'none') : [];
+  if (synced?.problem) throw new ProblemError(synced.problem);
+  return name;
+}

@@ -37,6 +37,8 @@ export type Edge = z.infer<typeof Edge>;
 export const LineageNode = Found.extend({
   /** Steps from the focus, negative upstream. Null without a focus. */
   distance: z.number().nullable(),
+  /** Every route to it runs through an application that merely has both an input and an output on it. */
+  possible: z.boolean(),
 });
 export type LineageNode = z.infer<typeof LineageNode>;
 

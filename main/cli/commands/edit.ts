@@ -17,7 +17,7 @@ const DELIVERY: Record<EditResult['state'], string> = {
 };
 
 /** Says what was done and how far it got. Returns the exit code. */
-async function report({ call, out }: Session, result: EditResult, done: string): Promise<number> {
+export async function report({ call, out }: Session, result: EditResult, done: string): Promise<number> {
   const { entities, events, state, problem: cause } = result;
   const current = await Promise.all(
     entities.map(({ cluster, id }) => call('entities.get', { cluster, entity: id })),

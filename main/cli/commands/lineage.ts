@@ -38,7 +38,11 @@ function describeEdge({ from, to, grade, evidence }: Edge, direction: Direction)
 const COLUMNS: Column<Reached>[] = [
   { header: 'DIRECTION', cell: ({ direction }) => direction },
   { header: 'STEPS', cell: ({ distance }) => String(distance), right: true },
-  { header: 'ENTITY', cell: (node) => typedName(node) + (node.visible ? '' : ' (not visible)') },
+  {
+    header: 'ENTITY',
+    cell: (node) =>
+      typedName(node) + (node.visible ? '' : ' (not visible)') + (node.possible ? ' (possible)' : ''),
+  },
   {
     header: 'VIA',
     cell: ({ edges, direction }) => listOf(edges.map((edge) => describeEdge(edge, direction))),

@@ -10,23 +10,11 @@ import {
 } from '../../../shared/producer-wording.ts';
 import { ProblemError } from '../../../shared/problem.ts';
 import { sync } from '../cache.ts';
+import { figure } from '../columns.ts';
 import type { Column } from '../output.ts';
 import { examples, withSession, type Session } from '../session.ts';
 
 const MAX_EXPLAINED = 10;
-
-const figure = (
-  header: string,
-  of: (row: Producer) => number | null,
-  format: (value: number) => string,
-): Column<Producer> => ({
-  header,
-  right: true,
-  cell(row) {
-    const value = of(row);
-    return value === null ? '?' : format(value);
-  },
-});
 
 const COLUMNS: Column<Producer>[] = [
   { header: 'PRODUCER', cell: ({ producerId }) => producerId ?? 'no id' },

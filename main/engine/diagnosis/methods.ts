@@ -32,8 +32,8 @@ export const diagnosisCapability: Capability<typeof diagnosisMethods, typeof dia
             ? dueTopics(context, connection, false).slice(0, TOPICS_PER_ROUND)
             : [];
         if (!connection || due.length === 0) return IDLE_MS;
-        await Array.fromAsync(surveyTopics(context, connection, due, signal));
-        emit({ type: 'changed' });
+        for await (const topic of surveyTopics(context, connection, due, signal))
+          if (topic === due.at(-1)?.topic) emit({ type: 'changed' });
         return ROUND_MS;
       },
     methods: {

@@ -61,9 +61,9 @@ export function readOpenLineage(events: unknown[], reading: Reading): void {
   const idOf = datasetNamer(reading);
   const clock = logClock('UTC');
   const now = reading.context.now();
-  for (const event of events
-    .map(objectOf)
-    .flatMap((each): Json[] | Json => (Array.isArray(each.events) ? objectsOf(each.events) : each))) {
+  // A batch, or a page of Marquez's, holds its events in a list.
+  const all = events.map(objectOf).flatMap((each) => objectsOf(each.events ?? [each]));
+  for (const event of all) {
     const job = objectOf(event.job);
     const name = textOf(job.name).trim();
     if (!name) {

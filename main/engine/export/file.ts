@@ -20,7 +20,7 @@ export async function openExportFile(chosen: string) {
   const handle: FileHandle = await explained(open(partial, 'wx', 0o600));
   return {
     path,
-    write: (text: string) => explained(handle.appendFile(text)),
+    write: (content: string | Buffer) => explained(handle.appendFile(content)),
     async keep() {
       await explained(handle.sync());
       await explained(handle.close());

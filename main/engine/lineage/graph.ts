@@ -1,4 +1,4 @@
-import { GRADES, type Direction, type Edge, type Evidence } from '../../../shared/contract/lineage.ts';
+import { GRADES, type Edge, type Evidence } from '../../../shared/contract/lineage.ts';
 import type { Store } from '../store/store.ts';
 
 type EdgeRow = Pick<Edge, 'from' | 'to' | 'relation'> & Omit<Evidence, 'current'> & { current: number };
@@ -21,24 +21,4 @@ export function loadEdges(store: Store, connections: number[]): Edge[] {
     edges.set(key, edge);
   }
   return [...edges.values()];
-}
-
-/**
- * The nodes within `depth` steps of the focus, nearest first, with their distance (negative upstream).
- * Upstream and downstream follow the flow. Both ways also turns at each node, to reach what shares a reader.
- */
-export function walk(edges: Edge[], focus: string, direction: Direction, depth: number): Map<string, number> {
-  const outgoing = Map.groupBy(direction === 'upstream' ? [] : edges, ({ from }) => from);
-  const incoming = Map.groupBy(direction === 'downstream' ? [] : edges, ({ to }) => to);
-  const distances = new Map([[focus, 0]]);
-  // A Map's iterator also visits what is added on the way, which makes this a breadth-first search.
-  for (const [id, distance] of distances) {
-    if (Math.abs(distance) >= depth) continue;
-    const reach = (next: string, sign: number) => {
-      if (!distances.has(next)) distances.set(next, distance + (Math.sign(distance) || sign));
-    };
-    for (const { to } of outgoing.get(id) ?? []) reach(to, 1);
-    for (const { from } of incoming.get(id) ?? []) reach(from, -1);
-  }
-  return distances;
 }

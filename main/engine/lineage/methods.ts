@@ -1,39 +1,43 @@
 import type { lineageMethods } from '../../../shared/contract/lineage.ts';
 import { describeEntity, resolveEntity } from '../catalog/entities.ts';
 import type { Context, Handlers } from '../context.ts';
-import { loadEdges, walk } from './graph.ts';
+import { directFeeds, walk } from './flow.ts';
+import { isCurrent, loadLandscape, withNeighbours } from './landscape.ts';
+
+const NO_FOCUS = { distance: null, possible: false };
 
 export const lineageHandlers = (context: Context): Handlers<typeof lineageMethods> => ({
   'lineage.graph'({ cluster, entity, direction, depth, limit }) {
     const focus = entity === undefined ? null : resolveEntity(context, { cluster, entity });
-    const connections = focus ? [focus.connection] : context.connections.select(cluster);
-    const edges = loadEdges(
-      context.store,
-      connections.map(({ key }) => key),
+    const connections = focus
+      ? withNeighbours(context, [focus.connection])
+      : context.connections.select(cluster);
+    const landscape = loadLandscape(context, connections);
+    const { uses, claimed, feeds } = landscape;
+    const all =
+      focus?.kind === 'field'
+        ? [...feeds.values()].filter(isCurrent)
+        : [...uses, ...claimed, ...directFeeds(landscape, uses)];
+    // What was taken back is not lineage. A group that has gone quiet still is.
+    const edges = all.filter(
+      (edge) => isCurrent(edge) || edge.evidence.some(({ grade }) => grade === 'observed'),
     );
-    // Without a depth, both ways means the two flows, not all that is connected by any route.
-    const around = (id: string) =>
-      depth === undefined && direction === 'both'
-        ? new Map([...walk(edges, id, 'upstream', Infinity), ...walk(edges, id, 'downstream', Infinity)])
-        : walk(edges, id, direction, depth ?? Infinity);
-    const reached: Map<string, number | null> = focus
-      ? around(focus.id)
-      : new Map(
-          edges.flatMap(({ from, to }) => [
-            [from, null],
-            [to, null],
-          ]),
-        );
-    const nearestFirst = [...reached].sort(([, a], [, b]) => Math.abs(a ?? 0) - Math.abs(b ?? 0));
-    const shown = new Map(nearestFirst.slice(0, limit));
+    const reached: [string, { distance: number | null; possible: boolean }][] = focus
+      ? [...walk(landscape, edges, focus.id, direction, depth)]
+      : [...new Set(edges.flatMap(({ from, to }) => [from, to]))].map((id) => [id, NO_FOCUS]);
+    const shown = new Map(
+      reached
+        .toSorted(([, a], [, b]) => Math.abs(a.distance ?? 0) - Math.abs(b.distance ?? 0))
+        .slice(0, limit),
+    );
     return {
       focus: focus?.id ?? null,
-      nodes: [...shown].map(([id, distance]) => ({
+      nodes: [...shown].map(([id, reach]) => ({
         ...describeEntity(context.store, connections, id),
-        distance,
+        ...reach,
       })),
       edges: edges.filter(({ from, to }) => shown.has(from) && shown.has(to)),
-      omitted: reached.size - shown.size,
+      omitted: reached.length - shown.size,
     };
   },
 });

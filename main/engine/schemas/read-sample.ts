@@ -72,17 +72,19 @@ async function decodeAll(
   }
 }
 
-/** The shape of a topic's newest records. It sees masked fields, and returns nothing of their values. */
-export async function readSample(
+export type DecodedRecord = Awaited<ReturnType<typeof decodeAll>>[number];
+
+/** A topic's newest records, unmasked. No value of theirs may leave the engine. */
+export async function readDecoded(
   context: Context,
   connection: Connection,
   request: SampleRequest,
   stop: AbortSignal,
-): Promise<Sample> {
+): Promise<DecodedRecord[]> {
   const signal = AbortSignal.any([stop, AbortSignal.timeout(request.timeoutMs)]);
   const reply = await attempt(async () => {
     const records = await readRecords(context, connection.name, request, signal);
-    return sampleOf(await decodeAll(context, connection, request.topic, records, signal), context.now());
+    return decodeAll(context, connection, request.topic, records, signal);
   });
   if (reply.ok && !signal.aborted) return reply.value;
   stop.throwIfAborted();
@@ -96,3 +98,11 @@ export async function readSample(
       : reply.problem,
   );
 }
+
+/** The shape of a topic's newest records. It sees masked fields, and returns nothing of their values. */
+export const readSample = async (
+  context: Context,
+  connection: Connection,
+  request: SampleRequest,
+  stop: AbortSignal,
+): Promise<Sample> => sampleOf(await readDecoded(context, connection, request, stop), context.now());

@@ -42,7 +42,7 @@ export interface SampledRecord {
 
 const MAX_SCHEMAS = 50;
 
-function structureOf({ payload, parsed }: Decoded): unknown {
+export function structureOf({ payload, parsed }: Decoded): unknown {
   const json = payload.truncated || payload.error ? null : jsonOf(payload);
   return json === null ? undefined : (parsed ?? JSON.parse(json));
 }

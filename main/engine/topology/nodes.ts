@@ -1,0 +1,79 @@
+import type { TopologyNode } from '../../../shared/contract/topology.ts';
+import { parseId } from '../../../shared/ids.ts';
+import { healthOf } from '../apps/health.ts';
+import { toEntity, toMetadata } from '../catalog/entities.ts';
+import type { Connection } from '../clusters/connections.ts';
+import type { Context } from '../context.ts';
+import type { Landscape } from '../lineage/landscape.ts';
+
+interface Cached {
+  subject: string;
+  trouble: number | null;
+  lag: number | null;
+}
+
+const HEALTH = { running: 'ok', degraded: 'degraded', unknown: null } as const;
+
+/** Reads once, and then describes any node. */
+export function nodeDescriber(
+  context: Context,
+  connections: Connection[],
+  { apps, appOf }: Landscape,
+): (id: string) => TopologyNode {
+  const { store } = context;
+  const workspaces = [...new Set(connections.map(({ workspace }) => workspace))];
+  const written = new Map(
+    workspaces.flatMap((workspace) =>
+      store
+        .all<{ subject: string; metadata: string }>(
+          'SELECT subject, metadata FROM annotations WHERE workspace = @workspace',
+          { workspace },
+        )
+        .map(({ subject, metadata }) => [subject, metadata] as const),
+    ),
+  );
+  const cached = new Map(
+    connections.flatMap(({ key }) =>
+      store
+        .all<Cached>(
+          `SELECT subject, t.under_replicated + t.offline AS trouble, g.lag FROM cache_entities e
+           LEFT JOIN cache_topics t ON t.entity = e.id LEFT JOIN cache_groups g ON g.entity = e.id WHERE connection = @key`,
+          { key },
+        )
+        .map((row) => [row.subject, row] as const),
+    ),
+  );
+  const healths = workspaces.map((workspace) => healthOf(context, workspace));
+  const groupsOf = Map.groupBy(
+    [...appOf.keys()].filter((id) => cached.has(id) && parseId(id)?.kind === 'group'),
+    (id) => appOf.get(id),
+  );
+
+  return (id) => {
+    const clusterId = parseId(id)?.clusterId ?? null;
+    const home = clusterId === null ? undefined : connections.find((each) => each.clusterId === clusterId);
+    const [app, row] = [apps.get(id), cached.get(id)];
+    const entity = toEntity(id, home?.name ?? app?.cluster ?? connections[0]?.name ?? '');
+    const lags = (app ? (groupsOf.get(id) ?? []) : [id]).map((each) => cached.get(each)?.lag ?? null);
+    const appHealth = app && healths.map((health) => HEALTH[health(id).state]).find(Boolean);
+    return {
+      ...entity,
+      ...toMetadata(written.get(id) ?? null),
+      visible:
+        entity.kind === 'app'
+          ? app !== undefined
+          : clusterId === null || row !== undefined || entity.kind === 'principal',
+      environment: app?.environment ?? home?.environment ?? null,
+      health: appHealth ?? (row?.trouble == null ? null : row.trouble > 0 ? 'degraded' : 'ok'),
+      lag:
+        lags.length === 0 || lags.includes(null)
+          ? null
+          : lags.reduce<number>((sum, each) => sum + (each ?? 0), 0),
+      distance: null,
+      possible: false,
+      change: null,
+      context: false,
+      members: 1,
+    };
+  };
+}
