@@ -25,6 +25,7 @@ import { addEndpointCommands } from './commands/endpoints.ts';
 import { addFlowCommands } from './commands/flows.ts';
 import { Output } from './output.ts';
 import { examples, Exit } from './session.ts';
+import { addTeamCommands } from './commands/teams.ts';
 
 const USAGE_CODES = ['bad-input', 'bad-address', 'bad-sql', 'which-cluster', 'usage'];
 
@@ -65,6 +66,7 @@ addDecodingCommand(program);
 program.commandsGroup('Trace:');
 addLineageCommand(program);
 addAppCommands(program);
+addTeamCommands(program);
 addProducerCommands(program);
 addDiagnosisCommands(program);
 addTopologyCommands(program);

@@ -21,7 +21,11 @@ export interface Upkeep {
   beforeClose?: () => Promise<unknown> | undefined;
 }
 
-export type Capability<Methods extends Record<string, Method>, Streams extends Record<string, Method>> = (
+type Contract = Record<string, Method>;
+
+export type Capability<Methods extends Contract, Streams extends Contract | null = null> = (
   context: Context,
   services: Services,
-) => Upkeep & { methods: Handlers<Methods>; streams: StreamHandlers<Streams> };
+) => Upkeep & { methods: Handlers<Methods> } & (Streams extends Contract
+    ? { streams: StreamHandlers<Streams> }
+    : unknown);

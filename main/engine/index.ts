@@ -33,7 +33,7 @@ import { diagnosisCapability } from './diagnosis/methods.ts';
 import { auditCapability } from './audit/methods.ts';
 import { endpointCapability } from './endpoints/methods.ts';
 import { connectCapability } from './connect/methods.ts';
-import { documentCapability } from './documents/methods.ts';
+import { documentUpkeep } from './documents/upkeep.ts';
 import { flowCapability } from './flows/methods.ts';
 import { topologyCapability } from './topology/methods.ts';
 import { Store } from './store/store.ts';
@@ -100,7 +100,7 @@ export function openEngine({
     audit: auditCapability(context, services),
     endpoints: endpointCapability(context, services),
     connect: connectCapability(context, services),
-    documents: documentCapability(context, services),
+    documents: documentUpkeep(context),
     flows: flowCapability(context, services),
     topology: topologyCapability(context, services),
   };
@@ -135,7 +135,6 @@ export function openEngine({
     ...capabilities.audit.methods,
     ...capabilities.endpoints.methods,
     ...capabilities.connect.methods,
-    ...capabilities.documents.methods,
     ...capabilities.flows.methods,
     ...capabilities.topology.methods,
   };
@@ -149,16 +148,9 @@ export function openEngine({
       ...sqlStreamHandlers(context),
       ...exportStreamHandlers(context, tickets),
       ...producing.streams,
-      ...capabilities.apps.streams,
-      ...capabilities.producers.streams,
-      ...capabilities.requestLog.streams,
       ...capabilities.diagnosis.streams,
       ...capabilities.audit.streams,
-      ...capabilities.endpoints.streams,
-      ...capabilities.connect.streams,
-      ...capabilities.documents.streams,
       ...capabilities.flows.streams,
-      ...capabilities.topology.streams,
     },
   };
 

@@ -39,7 +39,6 @@ export function record(dataDir: string): string {
       .all() as string[];
     const statements = [
       '-- Recorded from the sandbox. To make it again: npm run demo:record',
-      // One format may take several files, so the version does not say which.
       `-- Tables up to ${migrationFiles().at(-1)}`,
       `PRAGMA user_version = ${db.pragma('user_version', { simple: true })};`,
       ...tables.flatMap((table) => dumpTable(db, table)),

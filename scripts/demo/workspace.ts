@@ -7,6 +7,7 @@ import { AVRO_FILE, PROTO_FILE, SETTLEMENT_COLUMNS } from '../sandbox/shop/encod
 import { SetupError } from '../setup/error.ts';
 import { withEngine, type Call } from './engine.ts';
 import { NOTES, type Note } from './notes.ts';
+import { REGISTRATIONS, TEAMS } from './registrations.ts';
 
 export const CONNECTION = 'sandbox';
 
@@ -44,6 +45,16 @@ async function writeNotes(call: Call, cluster: string, notes: Record<string, Not
     ];
     await call('metadata.edit', { targets: [{ cluster, entity }], changes });
   }
+}
+
+/** Like the notes, each is written once. */
+async function registerApps(call: Call, cluster: string): Promise<void> {
+  const isNew = async (entity: string) => (await call('metadata.history', { cluster, entity })).length === 0;
+  const apps = [];
+  for (const app of REGISTRATIONS) if (await isNew(`app://${app.name}`)) apps.push(app);
+  if (apps.length > 0) await call('apps.register', { cluster, apps });
+  for (const [name, contact] of Object.entries(TEAMS))
+    if (await isNew(`team://${name}`)) await call('teams.set', { cluster, name, ...contact });
 }
 
 /** What detection cannot know. */
@@ -84,6 +95,7 @@ export async function prepareWorkspace(dataDir: string, sandbox: Sandbox): Promi
   if (!hasReadEdits) return;
   for (const [user, notes] of Object.entries(NOTES))
     await withEngine({ dataDir, user }, (call) => writeNotes(call, cluster, notes));
+  await withEngine({ dataDir, user: 'mei' }, (call) => registerApps(call, cluster));
   // The first edit made the governance topic, which the list of topics should show.
   await withEngine({ dataDir }, (call) => call('sync.run', { cluster }));
 }

@@ -277,5 +277,3 @@ export const appMethods = {
   /** Asks the allowed runners now: one application's, or all. */
   'runners.check': { effect: 'local-write', input: Named.partial(), output: z.null() },
 } as const satisfies Record<string, Method>;
-
-export const appStreams = {} as const satisfies Record<string, Method>;

@@ -24,5 +24,3 @@ export const connectMethods = {
   /** As each Connect last answered. */
   'connectors.list': { effect: 'read', input: AnyCluster, output: z.array(Connector) },
 } as const satisfies Record<string, Method>;
-
-export const connectStreams = {} as const satisfies Record<string, Method>;

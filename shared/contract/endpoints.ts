@@ -79,5 +79,3 @@ export const endpointMethods = {
   /** Asks a saved endpoint now, and reads a Connect's connectors. A failure is in the state that comes back. */
   'endpoints.test': { effect: 'local-write', input: EndpointRef, output: Endpoint },
 } as const satisfies Record<string, Method>;
-
-export const endpointStreams = {} as const satisfies Record<string, Method>;

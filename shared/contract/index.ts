@@ -13,16 +13,15 @@ import { messageMethods, messageStreams } from './messages.ts';
 import { schemaMethods, schemaStreams } from './schemas.ts';
 import { sqlMethods, sqlStreams } from './sql.ts';
 import { produceMethods, produceStreams } from './produce.ts';
-import { appMethods, appStreams } from './apps.ts';
-import { producerMethods, producerStreams } from './producers.ts';
-import { requestLogMethods, requestLogStreams } from './request-log.ts';
+import { appMethods } from './apps.ts';
+import { producerMethods } from './producers.ts';
+import { requestLogMethods } from './request-log.ts';
 import { diagnosisMethods, diagnosisStreams } from './diagnosis.ts';
 import { auditMethods, auditStreams } from './audit.ts';
-import { endpointMethods, endpointStreams } from './endpoints.ts';
-import { connectMethods, connectStreams } from './connect.ts';
-import { documentMethods, documentStreams } from './documents.ts';
+import { endpointMethods } from './endpoints.ts';
+import { connectMethods } from './connect.ts';
 import { flowMethods, flowStreams } from './flows.ts';
-import { topologyMethods, topologyStreams } from './topology.ts';
+import { topologyMethods } from './topology.ts';
 
 export const methods = {
   ...clusterMethods,
@@ -44,7 +43,6 @@ export const methods = {
   ...auditMethods,
   ...endpointMethods,
   ...connectMethods,
-  ...documentMethods,
   ...flowMethods,
   ...topologyMethods,
 };
@@ -56,16 +54,9 @@ export const streams = {
   ...sqlStreams,
   ...exportStreams,
   ...produceStreams,
-  ...appStreams,
-  ...producerStreams,
-  ...requestLogStreams,
   ...diagnosisStreams,
   ...auditStreams,
-  ...endpointStreams,
-  ...connectStreams,
-  ...documentStreams,
   ...flowStreams,
-  ...topologyStreams,
 };
 
 type Contract = typeof methods & typeof streams;

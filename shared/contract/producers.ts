@@ -126,5 +126,3 @@ export const producerMethods = {
     output: TopicProducers,
   },
 } as const satisfies Record<string, Method>;
-
-export const producerStreams = {} as const satisfies Record<string, Method>;

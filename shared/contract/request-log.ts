@@ -71,5 +71,3 @@ export const requestLogMethods = {
     output: z.null(),
   },
 } as const satisfies Record<string, Method>;
-
-export const requestLogStreams = {} as const satisfies Record<string, Method>;

@@ -97,5 +97,3 @@ export const topologyMethods = {
     output: z.null(),
   },
 } as const satisfies Record<string, Method>;
-
-export const topologyStreams = {} as const satisfies Record<string, Method>;

@@ -68,7 +68,7 @@ async function add(session: Session, kind: EndpointKind, url: string, options: O
     url,
     name,
     login: loginOf(options),
-    tls: tlsWith(null, { ca: file(ca), cert: file(cert), key: file(key) }),
+    tls: tlsWith(null, { ca: file(ca), certificate: file(cert), key: file(key) }),
   };
   await session.call('endpoints.add', { cluster: await reachedCluster(session), ...settings });
   return test(session, name);

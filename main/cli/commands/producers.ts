@@ -34,7 +34,7 @@ const COLUMNS: Column<Producer>[] = [
   { header: 'CODEC', cell: ({ codecs }) => codecs.join(',') },
   { header: 'LAST WRITE', cell: ({ lastWrite }) => (lastWrite ? formatAge(lastWrite) : '?') },
 ];
-const DELAY = figure('DELAY', (row) => row.delayMs, formatDuration);
+const DELAY = figure<Producer>('DELAY', (row) => row.delayMs, formatDuration);
 
 const COMMANDS: Record<string, string> = {
   claim: 'headwater app register FILE',

@@ -1,5 +1,5 @@
 import { CLAIM_LISTS } from '../../../shared/app-fields.ts';
-import type { appMethods, appStreams, Team } from '../../../shared/contract/apps.ts';
+import type { appMethods, Team } from '../../../shared/contract/apps.ts';
 import { namedId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Capability } from '../capability.ts';
@@ -17,10 +17,7 @@ import { registerApps } from './register.ts';
 import { listApps, workspacesOf } from './rows.ts';
 import { contactChanges, listTeams } from './teams.ts';
 
-export const appCapability: Capability<typeof appMethods, typeof appStreams> = (
-  context,
-  { courier, tickets },
-) => {
+export const appCapability: Capability<typeof appMethods> = (context, { courier, tickets }) => {
   const { store, connections, closing } = context;
   const poller = new Poller(context);
   const { apply } = publisher(context, courier);
@@ -116,6 +113,5 @@ export const appCapability: Capability<typeof appMethods, typeof appStreams> = (
         return null;
       },
     },
-    streams: {},
   };
 };

@@ -1,4 +1,4 @@
-import type { Endpoint, endpointMethods, endpointStreams } from '../../../shared/contract/endpoints.ts';
+import type { Endpoint, endpointMethods } from '../../../shared/contract/endpoints.ts';
 import { attempt } from '../../../shared/problem.ts';
 import type { Capability } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -19,7 +19,7 @@ const ROUND_MS = 60_000;
 
 const toEndpoint = ({ key, ...endpoint }: SavedEndpoint): Endpoint => endpoint;
 
-export const endpointCapability: Capability<typeof endpointMethods, typeof endpointStreams> = (context) => {
+export const endpointCapability: Capability<typeof endpointMethods> = (context) => {
   const { store, connections, closing } = context;
 
   async function contact(connection: Connection, endpoint: SavedEndpoint, signal: AbortSignal) {
@@ -70,6 +70,5 @@ export const endpointCapability: Capability<typeof endpointMethods, typeof endpo
         return toEndpoint(chooseEndpoint(context, connection, name));
       },
     },
-    streams: {},
   };
 };

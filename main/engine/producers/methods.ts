@@ -1,10 +1,10 @@
-import type { producerMethods, producerStreams } from '../../../shared/contract/producers.ts';
+import type { producerMethods } from '../../../shared/contract/producers.ts';
 import type { Capability } from '../capability.ts';
 import { readProducers, refreshProducers } from './cache.ts';
 import { refreshAccess } from './permitted.ts';
 import { producerUpkeep } from './upkeep.ts';
 
-export const producerCapability: Capability<typeof producerMethods, typeof producerStreams> = (context) => ({
+export const producerCapability: Capability<typeof producerMethods> = (context) => ({
   ...producerUpkeep(context),
   methods: {
     'producers.list': ({ cluster, topic }) =>
@@ -15,5 +15,4 @@ export const producerCapability: Capability<typeof producerMethods, typeof produ
       return (await refreshProducers(context, connection, topic, { signal: context.closing })).attributed;
     },
   },
-  streams: {},
 });

@@ -1,4 +1,4 @@
-import type { requestLogMethods, requestLogStreams } from '../../../shared/contract/request-log.ts';
+import type { requestLogMethods } from '../../../shared/contract/request-log.ts';
 import { ProblemError, STOPPED } from '../../../shared/problem.ts';
 import { owedBrokers, stillLogging } from '../../../shared/request-log.ts';
 import { recordActivity } from '../activity/log.ts';
@@ -13,9 +13,7 @@ const RETRY_MS = 10_000;
 /** A refused login is not repeated often: that can lock an account. */
 const REFUSED_RETRY_MS = 300_000;
 
-export const requestLogCapability: Capability<typeof requestLogMethods, typeof requestLogStreams> = (
-  context,
-) => {
+export const requestLogCapability: Capability<typeof requestLogMethods> = (context) => {
   const { connections } = context;
   const loggers = new LoggerSwitch(context);
   const current = (id: string) => {
@@ -66,7 +64,6 @@ export const requestLogCapability: Capability<typeof requestLogMethods, typeof r
         return null;
       },
     },
-    streams: {},
     keeper:
       ({ key }) =>
       async () => {

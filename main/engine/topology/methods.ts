@@ -1,8 +1,4 @@
-import {
-  TopologyView,
-  type topologyMethods,
-  type topologyStreams,
-} from '../../../shared/contract/topology.ts';
+import { TopologyView, type topologyMethods } from '../../../shared/contract/topology.ts';
 import { fail } from '../../../shared/problem.ts';
 import { contactOf } from '../apps/load.ts';
 import type { Capability } from '../capability.ts';
@@ -11,10 +7,7 @@ import { openExportFile } from '../export/file.ts';
 import { topologyOf, type View } from './graph.ts';
 import { toMermaid, toSvg } from './pictures.ts';
 
-export const topologyCapability: Capability<typeof topologyMethods, typeof topologyStreams> = (
-  context,
-  { tickets },
-) => {
+export const topologyCapability: Capability<typeof topologyMethods> = (context, { tickets }) => {
   const render = (view: View, format: 'svg' | 'mermaid') =>
     (format === 'svg' ? toSvg : toMermaid)(topologyOf(context, view));
   return {
@@ -51,6 +44,5 @@ export const topologyCapability: Capability<typeof topologyMethods, typeof topol
         return null;
       },
     },
-    streams: {},
   };
 };

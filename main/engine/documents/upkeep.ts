@@ -1,15 +1,15 @@
-import type { documentMethods, documentStreams } from '../../../shared/contract/documents.ts';
 import { attempt } from '../../../shared/problem.ts';
 import { isReached } from '../audit/subject.ts';
-import type { Capability } from '../capability.ts';
+import type { Upkeep } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { readLensesTopology } from './lenses-topology.ts';
 import { recordNaming } from './naming.ts';
+import type { Context } from '../context.ts';
 
 const ROUND_MS = 2000;
 
 /** The sources that a refresh brings by itself. Documents come in through the auditor's ingest. */
-export const documentCapability: Capability<typeof documentMethods, typeof documentStreams> = (context) => {
+export function documentUpkeep(context: Context): Upkeep {
   const { store, connections, emit } = context;
 
   async function read(connection: Connection, signal: AbortSignal): Promise<void> {
@@ -38,7 +38,5 @@ export const documentCapability: Capability<typeof documentMethods, typeof docum
         return ROUND_MS;
       };
     },
-    methods: {},
-    streams: {},
   };
-};
+}
