@@ -4,6 +4,7 @@ import { EmptyState } from '../ui/EmptyState.tsx';
 import { QUOTA_COLUMNS } from './access-columns.tsx';
 import { ListPage } from './ListPage.tsx';
 import { useList } from './use-list.ts';
+import { EffectiveQuotaButton } from '../diagnosis/EffectiveQuota.tsx';
 
 export const QuotasPage = () => (
   <ListPage
@@ -16,7 +17,12 @@ export const QuotasPage = () => (
       if (user !== null && !defaults.includes('user'))
         navigate({ page: 'principal', cluster, name: `User:${user}` });
     }}
-    controls={<span className="muted">Each limit applies on each broker</span>}
+    controls={
+      <>
+        <span className="muted">Each limit applies on each broker</span>
+        <EffectiveQuotaButton />
+      </>
+    }
     empty={
       <EmptyState icon={Gauge} title="No quotas">
         No limit is set for any user, client id or address.

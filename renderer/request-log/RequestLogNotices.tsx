@@ -9,34 +9,23 @@ import {
   stillLogging,
   WHERE_THE_LOG_IS,
 } from '../../shared/request-log.ts';
-import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
 import { Button, CopyButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Notice } from '../ui/Notice.tsx';
-import { showProblem } from '../ui/Toasts.tsx';
+import { navigate } from '../shell/navigation.ts';
+import { act } from '../api/act.ts';
+import { TaskButton } from '../ui/TaskButton.tsx';
 
 type RunProps = { run: RequestLogRun };
 
-function RestoreButton({ cluster, children }: { cluster: string; children: string }) {
-  const [busy, setBusy] = useState(false);
-  async function restore(): Promise<void> {
-    setBusy(true);
-    const reply = await api.call('requestLog.restore', { cluster });
-    setBusy(false);
-    if (!reply.ok) showProblem(reply.problem);
-  }
-  return (
-    <Button small busy={busy} onClick={() => void restore()}>
-      {children}
-    </Button>
-  );
-}
+const RestoreButton = ({ cluster, children }: { cluster: string; children: string }) => (
+  <TaskButton small task={() => act('requestLog.restore', { cluster })}>
+    {children}
+  </TaskButton>
+);
 
-async function forget(cluster: string, abandon: boolean): Promise<void> {
-  const reply = await api.call('requestLog.forget', { cluster, abandon });
-  if (!reply.ok) showProblem(reply.problem);
-}
+const forget = (cluster: string, abandon: boolean) => act('requestLog.forget', { cluster, abandon });
 
 function Logging({ run: { cluster, brokers, until } }: RunProps) {
   const [now, setNow] = useState(Date.now);
@@ -96,6 +85,9 @@ function Owed({ run }: RunProps) {
 function Restored({ run }: RunProps) {
   const actions = (
     <span className="row">
+      <Button small onClick={() => navigate({ page: 'sources', cluster: run.cluster, tab: 'logs' })}>
+        Ingest the log…
+      </Button>
       <Button small variant="ghost" onClick={() => void forget(run.cluster, false)}>
         Dismiss
       </Button>

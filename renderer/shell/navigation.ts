@@ -28,7 +28,7 @@ const MAX_HISTORY = 200;
 
 export const useNavigation = create<{ back: Route[]; route: Route; forward: Route[] }>(() => ({
   back: [],
-  route: { page: 'topics' },
+  route: { page: 'home' },
   forward: [],
 }));
 

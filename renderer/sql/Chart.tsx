@@ -1,9 +1,9 @@
 import { useMemo } from 'react';
 import type { SqlHeading } from '../../shared/contract/sql.ts';
-import { formatCount } from '../../shared/format.ts';
+import { formatCount, plural } from '../../shared/format.ts';
 import { printable } from '../../shared/printable.ts';
 import { chartOf, type ChartData } from './chart-data.ts';
-import { LineChart } from './LineChart.tsx';
+import { LineChart } from '../charts/LineChart.tsx';
 
 const MAX_BARS = 100;
 
@@ -57,7 +57,12 @@ export function Chart({
       {data.kind === 'bars' ? (
         <BarChart data={data} label={label} />
       ) : (
-        <LineChart data={data} label={label} />
+        <>
+          <LineChart lines={data.lines} label={label} />
+          {data.undated > 0 && (
+            <p className="muted">Not drawn: {plural(data.undated, 'row')} with no time.</p>
+          )}
+        </>
       )}
     </div>
   );

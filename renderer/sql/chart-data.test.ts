@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { chartOf, measuresOf, stretchesOf, ticksFor } from './chart-data.ts';
+import { stretchesOf, ticksFor } from '../charts/scales.ts';
+import { chartOf, measuresOf } from './chart-data.ts';
 
 const heading = { columns: ['group', 'n'], aggregates: [1], record: null, scans: [] };
 

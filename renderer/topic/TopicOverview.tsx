@@ -7,6 +7,7 @@ import { configInWords } from './ConfigTab.tsx';
 import { Consumers } from './Consumers.tsx';
 import { Retention } from './labels.tsx';
 import { Writers } from './Writers.tsx';
+import { Link } from '../ui/Link.tsx';
 
 const KEY_CONFIGS = { 'min.insync.replicas': 'Min. in sync', 'max.message.bytes': 'Max. batch' };
 
@@ -53,7 +54,14 @@ export function TopicOverview({ entity, detail }: { entity: Found; detail: Topic
         </Section>
         <Section
           title="Who may write to it"
-          aside={<span className="muted">By ACL. Kafka does not record who did.</span>}
+          aside={
+            <Link
+              to={{ page: 'topic', cluster: topic.cluster, name: topic.name, tab: 'producers' }}
+              className="link text-link"
+            >
+              By ACL. See who is writing
+            </Link>
+          }
         >
           <Card>
             <Writers detail={detail} />

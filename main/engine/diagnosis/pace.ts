@@ -147,7 +147,7 @@ export const historyOf = (
 ): Points =>
   store
     .all<{ ms: number; rate: number }>(
-      `SELECT time_ms AS ms, coalesce(max(bytes_per_second) FILTER (producer_id = @id), max(bytes_per_second)) AS rate
+      `SELECT time_ms AS ms, coalesce(max(bytes_per_second) FILTER (WHERE producer_id = @id), max(bytes_per_second)) AS rate
        FROM writer_history WHERE connection = @key AND topic = @topic AND (producer_id = @id OR app = @app AND time_ms < (
          SELECT min(time_ms) FROM writer_history WHERE connection = @key AND topic = @topic AND producer_id = @id))
        GROUP BY time_ms ORDER BY time_ms`,

@@ -21,6 +21,7 @@ export interface Window {
 const CODECS = ['none', 'gzip', 'snappy', 'lz4', 'zstd'];
 export const LONGEST_WINDOW_MS = 15 * 60_000;
 const SHORTEST_WINDOW_MS = 100;
+const SHORTEST_RUN_MS = 20_000;
 const LATEST_DATE_MS = 8.64e15;
 
 const toMs = (timestamp: bigint) => (timestamp < 0n || timestamp > LATEST_DATE_MS ? null : Number(timestamp));
@@ -44,6 +45,17 @@ export const writesIn = ({ partition, batches }: RecentBatches): Write[] =>
     }))
     .filter(({ records }) => records > 0);
 
+/** Steady writing that began within the window is measured from its start, or it would look slower than it is. */
+function startOfRun(writes: Write[], window: Window): number {
+  const times = within(writes, window)
+    .flatMap(({ timeMs }) => timeMs ?? [])
+    .sort((a, b) => a - b);
+  const [firstMs = window.toMs] = times;
+  const longestPause = times.reduce((most, ms, at) => Math.max(most, (times[at + 1] ?? window.toMs) - ms), 0);
+  const isSteady = window.toMs - firstMs > Math.max(SHORTEST_RUN_MS, 3 * longestPause);
+  return isSteady && firstMs - window.fromMs > 3 * longestPause ? firstMs : window.fromMs;
+}
+
 /** The time before `nowMs` that every partition's batches cover. Null if the timestamps cannot tell. */
 export function windowOf(read: RecentBatches[], nowMs: number): Window | null {
   let fromMs = nowMs - LONGEST_WINDOW_MS;
@@ -52,6 +64,7 @@ export function windowOf(read: RecentBatches[], nowMs: number): Window | null {
     if (times.includes(null)) return null;
     if (!each.complete) fromMs = Math.max(fromMs, times[0] ?? fromMs);
   }
+  fromMs = startOfRun(read.flatMap(writesIn), { fromMs, toMs: nowMs });
   return nowMs - fromMs < SHORTEST_WINDOW_MS ? null : { fromMs, toMs: nowMs };
 }
 

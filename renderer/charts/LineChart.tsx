@@ -1,12 +1,12 @@
 import { useRef, useState, type PointerEvent } from 'react';
-import { formatCount, plural } from '../../shared/format.ts';
+import { formatCount } from '../../shared/format.ts';
 import { useWidth } from '../ui/use-width.ts';
-import { stretchesOf, ticksFor, type ChartData } from './chart-data.ts';
+import './charts.css';
+import { stretchesOf, ticksFor, type Point } from './scales.ts';
 
 const COLOURS = ['blue', 'orange', 'teal', 'pink', 'violet', 'green', 'amber', 'red'].map(
   (name) => `var(--${name})`,
 );
-const HEIGHT = 340;
 const PLOT = { left: 52, right: 36, top: 10, bottom: 26 };
 const LABEL_WIDTH = 130;
 const DAY_MS = 864e5;
@@ -29,24 +29,36 @@ function timeTicks(fromMs: number, toMs: number, most: number): { timeMs: number
   return ticks;
 }
 
-export function LineChart({ data, label }: { data: Extract<ChartData, { kind: 'lines' }>; label: string }) {
+interface LineChartProps {
+  label: string;
+  lines: { label: string; points: Point[] }[];
+  height?: number;
+  format?: (value: number) => string;
+  /** Points further apart than one and a half of this are not joined. By default, the least distance. */
+  stepMs?: number;
+  limit?: { value: number; label: string };
+  /** What the legend says of a line with no point at the time shown. */
+  absent?: string;
+}
+
+export function LineChart(props: LineChartProps) {
+  const { label, height = 340, format = formatCount, limit, absent = 'no row' } = props;
   const host = useRef<HTMLDivElement>(null);
   const width = useWidth(host) ?? 0;
   const [pointedMs, setPointedMs] = useState<number | null>(null);
-  const lines = data.lines.slice(0, COLOURS.length);
+  const lines = props.lines.slice(0, COLOURS.length);
   const all = lines.flatMap(({ points }) => points);
   const times = [...new Set(all.map(({ timeMs }) => timeMs))].sort((a, b) => a - b);
   const [fromMs = 0, toMs = fromMs] = [times[0], times.at(-1)];
-  const stepMs = times.reduce(
-    (least, each, at) => Math.min(least, each - (times[at - 1] ?? -Infinity)),
-    Infinity,
-  );
-  const ticks = ticksFor(all.flatMap(({ value }) => value ?? []));
+  const stepMs =
+    props.stepMs ??
+    times.reduce((least, each, at) => Math.min(least, each - (times[at - 1] ?? -Infinity)), Infinity);
+  const ticks = ticksFor([limit?.value ?? 0, ...all.flatMap(({ value }) => value ?? [])]);
   const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
   const span = width - PLOT.left - PLOT.right;
   const x = (timeMs: number) =>
     PLOT.left + span * (toMs > fromMs ? (timeMs - fromMs) / (toMs - fromMs) : 0.5);
-  const y = (value: number) => PLOT.top + ((HEIGHT - PLOT.top - PLOT.bottom) * (high - value)) / (high - low);
+  const y = (value: number) => PLOT.top + ((height - PLOT.top - PLOT.bottom) * (high - value)) / (high - low);
   const shownMs = pointedMs ?? toMs;
   const valuesShown = lines.map(({ points }) => points.find(({ timeMs }) => timeMs === shownMs)?.value);
 
@@ -57,7 +69,7 @@ export function LineChart({ data, label }: { data: Extract<ChartData, { kind: 'l
   }
 
   return (
-    <div ref={host} className="sql-lines figure">
+    <div ref={host} className="line-chart figure">
       <ul className="row wrap">
         <li className="muted">{iso(shownMs).slice(0, 19)} UTC</li>
         {lines.map((line, at) => {
@@ -66,7 +78,7 @@ export function LineChart({ data, label }: { data: Extract<ChartData, { kind: 'l
             <li key={line.label} className="row tight">
               <i style={{ background: COLOURS[at] }} />
               <span className="truncate soft">{line.label}</span>
-              <strong>{value === undefined ? 'no row' : value === null ? 'NULL' : formatCount(value)}</strong>
+              <strong>{value === undefined ? absent : value === null ? 'NULL' : format(value)}</strong>
             </li>
           );
         })}
@@ -74,7 +86,7 @@ export function LineChart({ data, label }: { data: Extract<ChartData, { kind: 'l
       <svg
         role="img"
         aria-label={label}
-        height={HEIGHT}
+        height={height}
         onPointerMove={point}
         onPointerLeave={() => setPointedMs(null)}
       >
@@ -87,10 +99,18 @@ export function LineChart({ data, label }: { data: Extract<ChartData, { kind: 'l
           </g>
         ))}
         {timeTicks(fromMs, toMs, Math.max(2, span / LABEL_WIDTH)).map((tick) => (
-          <text key={tick.timeMs} x={x(tick.timeMs)} y={HEIGHT - 6} textAnchor="middle">
+          <text key={tick.timeMs} x={x(tick.timeMs)} y={height - 6} textAnchor="middle">
             {tick.label}
           </text>
         ))}
+        {limit && (
+          <g className="limit" transform={`translate(0 ${Math.round(y(limit.value)) + 0.5})`}>
+            <line x1={PLOT.left} x2={PLOT.left + Math.max(span, 0)} />
+            <text x={PLOT.left + 4} y={14}>
+              {limit.label}
+            </text>
+          </g>
+        )}
         {pointedMs !== null && (
           <line data-zero x1={x(pointedMs)} x2={x(pointedMs)} y1={PLOT.top} y2={y(low)} />
         )}
@@ -111,12 +131,11 @@ export function LineChart({ data, label }: { data: Extract<ChartData, { kind: 'l
           );
         })}
       </svg>
-      {data.lines.length > lines.length && (
+      {props.lines.length > lines.length && (
         <p className="muted">
-          The first {lines.length} of {formatCount(data.lines.length)} series are drawn.
+          The first {lines.length} of {formatCount(props.lines.length)} series are drawn.
         </p>
       )}
-      {data.undated > 0 && <p className="muted">Not drawn: {plural(data.undated, 'row')} with no time.</p>}
     </div>
   );
 }

@@ -1,0 +1,40 @@
+import { formatCount, plural } from '../../shared/format.ts';
+import { act } from '../api/act.ts';
+import { useQuery } from '../api/use-query.ts';
+import { Switch } from '../ui/inputs.tsx';
+
+/** How much the lists of producers cover, so that an empty one is not taken for good news. */
+export function WatchStatus({ cluster }: { cluster: string | undefined }) {
+  const all = useQuery('writers.status', { cluster }).data;
+  if (!all?.length) return null;
+  const sum = (key: 'topics' | 'surveyed') => all.reduce((total, each) => total + each[key], 0);
+  const unreadable = all.flatMap((each) => each.unreadable);
+  return (
+    <footer className="status-bar">
+      <span>
+        Producers surveyed on {formatCount(sum('surveyed'))} of {plural(sum('topics'), 'topic')}
+      </span>
+      {unreadable.length > 0 && (
+        <span
+          className="toned"
+          data-tone="warning"
+          title={unreadable
+            .slice(0, 10)
+            .map(({ topic, problem }) => `${topic}: ${problem.message}`)
+            .join('\n')}
+        >
+          {formatCount(unreadable.length)} could not be read
+        </span>
+      )}
+      <span className="grow" />
+      <Switch
+        checked={all.some(({ watching }) => watching)}
+        onChange={(watching) =>
+          all.forEach((each) => void act('writers.watch', { cluster: each.cluster, watching }))
+        }
+      >
+        Survey in the background
+      </Switch>
+    </footer>
+  );
+}

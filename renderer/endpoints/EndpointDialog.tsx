@@ -1,0 +1,134 @@
+import { useState } from 'react';
+import { Tls, type Source } from '../../shared/contract/clusters.ts';
+import {
+  ENDPOINT_KINDS,
+  ENDPOINT_LABELS,
+  type Endpoint,
+  type EndpointKind,
+  type EndpointLogin,
+} from '../../shared/contract/endpoints.ts';
+import type { Reply } from '../../shared/problem.ts';
+import { api } from '../api/client.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Segmented } from '../ui/inputs.tsx';
+import { Notice, ProblemNotice } from '../ui/Notice.tsx';
+import { TaskButton } from '../ui/TaskButton.tsx';
+import { TextEntry } from '../ui/TextEntry.tsx';
+
+const LOGINS = [
+  { value: 'none', label: 'No login' },
+  { value: 'basic', label: 'Password' },
+  { value: 'bearer', label: 'Token' },
+] as const;
+const EXAMPLES = { connect: 'http://connect.internal:8083', prometheus: 'http://prometheus.internal:9090' };
+
+const secretOf = (login: EndpointLogin | null | undefined) =>
+  login?.type === 'basic' ? login.password : login?.token;
+
+export function EndpointDialog({
+  cluster,
+  saved,
+  onClose,
+}: {
+  cluster: string;
+  saved?: Endpoint;
+  onClose: () => void;
+}) {
+  const savedCa = saved?.tls?.ca?.from === 'file' ? saved.tls.ca.path : '';
+  const [kind, setKind] = useState<EndpointKind>(saved?.kind ?? 'connect');
+  const [name, setName] = useState(saved?.name ?? '');
+  const [url, setUrl] = useState(saved?.url ?? '');
+  const [type, setType] = useState<(typeof LOGINS)[number]['value']>(saved?.login?.type ?? 'none');
+  const [username, setUsername] = useState(saved?.login?.type === 'basic' ? saved.login.username : '');
+  const [secret, setSecret] = useState('');
+  const [ca, setCa] = useState(savedCa);
+  const [outcome, setOutcome] = useState<Reply<{ summary: string }>>();
+
+  const kept = saved?.login?.type === type && !saved.missingSecret ? secretOf(saved.login) : undefined;
+  const source: Source = secret === '' && kept ? kept : { from: 'value', value: secret };
+  const changes = {
+    url,
+    login:
+      type === 'none'
+        ? null
+        : type === 'basic'
+          ? { type, username, password: source }
+          : { type, token: source },
+    tls:
+      ca === savedCa
+        ? (saved?.tls ?? null)
+        : Tls.parse({ ...saved?.tls, ca: ca ? { from: 'file', path: ca } : null }),
+  };
+  const settings = { cluster, kind, name: name.trim() || kind, ...changes };
+
+  async function save(): Promise<void> {
+    const reply = await (saved
+      ? api.call('endpoints.update', { cluster, name: saved.name, changes })
+      : api.call('endpoints.add', settings));
+    if (!reply.ok) return setOutcome(reply);
+    onClose();
+    void api.call('endpoints.test', { cluster, name: reply.value.name });
+  }
+
+  return (
+    <Dialog
+      title={saved ? `Edit ${saved.name}` : 'Add a server'}
+      description="Only this laptop knows its address and login. Headwater only reads from it."
+      submitLabel="Save"
+      canSubmit={url.trim() !== ''}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      {!saved && (
+        <div>
+          <Segmented
+            label="Kind"
+            value={kind}
+            onChange={setKind}
+            options={ENDPOINT_KINDS.map((value) => ({ value, label: ENDPOINT_LABELS[value] }))}
+          />
+        </div>
+      )}
+      <TextEntry label="Address" autoFocus placeholder={EXAMPLES[kind]} value={url} onChange={setUrl} />
+      {!saved && <TextEntry label="Name" placeholder={kind} value={name} onChange={setName} />}
+      <div>
+        <Segmented label="Login" value={type} onChange={setType} options={LOGINS} />
+      </div>
+      {type !== 'none' && (
+        <div className="field-pairs">
+          {type === 'basic' && <TextEntry label="User" value={username} onChange={setUsername} />}
+          <TextEntry
+            label={type === 'basic' ? 'Password' : 'Token'}
+            type="password"
+            autoComplete="off"
+            placeholder={kept && 'Unchanged'}
+            value={secret}
+            onChange={setSecret}
+          />
+        </div>
+      )}
+      {/^https:/i.test(url) && (
+        <TextEntry
+          label="CA file"
+          hint="Its path, if the system does not trust the server."
+          value={ca}
+          onChange={setCa}
+        />
+      )}
+      <div>
+        <TaskButton
+          disabled={url.trim() === ''}
+          task={async () => setOutcome(await api.call('endpoints.try', settings))}
+        >
+          Test
+        </TaskButton>
+      </div>
+      {outcome &&
+        (outcome.ok ? (
+          <Notice tone="ok" title={outcome.value.summary} />
+        ) : (
+          <ProblemNotice problem={outcome.problem} />
+        ))}
+    </Dialog>
+  );
+}
