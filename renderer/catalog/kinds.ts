@@ -1,6 +1,7 @@
 import {
   AppWindow,
   Box,
+  Boxes,
   Braces,
   Contact,
   FileCode2,
@@ -18,6 +19,7 @@ const ICONS = new Map<string, LucideIcon>([
   ['app', AppWindow],
   ['team', Contact],
   ['producer', Send],
+  ['bundle', Boxes],
   ['field', Braces],
   ['subject', FileCode2],
 ]);

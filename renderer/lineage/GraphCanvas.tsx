@@ -1,17 +1,17 @@
 import type { Core, EventObject } from 'cytoscape';
 import { Maximize, Minus, Plus } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import type { Graph } from '../../shared/contract/lineage.ts';
+import type { Topology } from '../../shared/contract/topology.ts';
 import { plural } from '../../shared/format.ts';
 import { iconOf, labelOf } from '../catalog/kinds.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { createDrawing, draw, fit, highlight, reveal, zoomBy } from './drawing.ts';
-import { DRAWN_KINDS, graphStyle } from './graph-style.ts';
+import { DRAWN_KINDS, drawnKind, graphStyle } from './graph-style.ts';
 
 const ZOOM_STEP = 1.3;
 
 interface GraphCanvasProps {
-  graph: Graph;
+  graph: Topology;
   chosen: string | null;
   /** The chosen node, if it was the user who chose it. */
   picked: string | null;
@@ -57,8 +57,9 @@ export default function GraphCanvas({ graph, chosen, picked, onChoose, onFocus }
     if (drawing && !drawing.destroyed() && picked !== null) reveal(drawing, picked);
   }, [drawing, picked]);
 
+  const kinds = new Set(graph.nodes.map(({ kind }) => drawnKind(kind)));
   const grades = new Set(graph.edges.map(({ grade }) => grade));
-  const hasPast = graph.edges.some(({ evidence }) => evidence.every(({ current }) => !current));
+  const hasPast = graph.edges.some(({ current }) => !current);
   return (
     <div className="graph">
       <div
@@ -71,7 +72,7 @@ export default function GraphCanvas({ graph, chosen, picked, onChoose, onFocus }
         {Object.entries(DRAWN_KINDS).map(([kind, color]) => {
           const Icon = iconOf(kind);
           return (
-            <span key={kind} data-kind={kind}>
+            <span key={kind} data-kind={kind} hidden={!kinds.has(kind)}>
               <span style={{ color: `var(${color})` }}>
                 <Icon />
               </span>

@@ -22,10 +22,15 @@ export function LineagePage({ focus }: { focus: Entity | undefined }) {
       title={focus?.name ?? 'Lineage'}
       icon={focus ? iconOf(focus.kind) : Waypoints}
       crumbs={crumbs}
-      actions={<Freshness cluster={cluster} />}
+      actions={
+        <>
+          {!focus && <ScopeSelect />}
+          <Freshness cluster={cluster} />
+        </>
+      }
     >
       <Caveats cluster={cluster} parts={['groups']} />
-      <LineageView focus={focus}>{!focus && <ScopeSelect />}</LineageView>
+      <LineageView key={focus?.id ?? scope} focus={focus} />
     </Page>
   );
 }

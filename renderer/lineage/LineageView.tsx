@@ -1,125 +1,143 @@
 import { Waypoints } from 'lucide-react';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
-import { create } from 'zustand';
+import { lazy, Suspense, useState } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
-import type { Direction } from '../../shared/contract/lineage.ts';
+import type { Topology, TopologyView } from '../../shared/contract/topology.ts';
 import { formatCount, plural } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { Absence } from '../clusters/Absence.tsx';
 import { useClusters } from '../clusters/store.ts';
 import { navigate } from '../shell/navigation.ts';
+import { Button } from '../ui/Button.tsx';
 import { EmptyState, Loading, Pending } from '../ui/EmptyState.tsx';
 import { useEscape } from '../ui/focus.ts';
-import { Segmented, Select } from '../ui/inputs.tsx';
-import { Toolbar } from '../ui/layout.tsx';
 import { Notice } from '../ui/Notice.tsx';
+import { EdgeTable } from './EdgeTable.tsx';
+import { ExportPicture } from './ExportPicture.tsx';
 import './lineage.css';
+import { LineageToolbar } from './LineageToolbar.tsx';
 import { NodeList, NodePanel } from './NodePanel.tsx';
+import { NO_NARROWING, useLineage } from './view-store.ts';
 
 // Cytoscape is a third of the page's code, so it loads when a graph is first shown.
 const GraphCanvas = lazy(() => import('./GraphCanvas.tsx'));
 
-/** More cannot be read on a screen, and their layout would hold up the window. */
-const MAX_NODES = 250;
+function Comparison({ graph: { edges, knownSince }, since }: { graph: Topology; since: string }) {
+  const count = (change: string) =>
+    edges.reduce((sum, edge) => sum + (edge.change === change ? edge.count : 0), 0);
+  return (
+    <Notice
+      banner
+      title={`Since ${new Date(since).toLocaleDateString()}: ${plural(count('added'), 'edge')} added, ${formatCount(count('removed'))} removed.`}
+    >
+      {knownSince !== null &&
+        knownSince > since &&
+        `The evidence begins on ${new Date(knownSince).toLocaleDateString()}, so what is older also looks new.`}
+    </Notice>
+  );
+}
 
-const DIRECTIONS = [
-  { value: 'upstream', label: 'Upstream' },
-  { value: 'both', label: 'Both ways' },
-  { value: 'downstream', label: 'Downstream' },
-] as const;
-
-const DEPTHS = [1, 2, 3, 4, 5, 10].map((depth) => ({ value: String(depth), label: plural(depth, 'step') }));
-
-const useLineage = create<{ direction: Direction; depth: number }>(() => ({ direction: 'both', depth: 1 }));
-
-/** Without a focus, the whole landscape. `children` go first in the toolbar. */
-export function LineageView({ focus, children }: { focus: Entity | undefined; children?: ReactNode }) {
-  const { direction, depth } = useLineage();
+/** Without a focus, the whole landscape. */
+export function LineageView({ focus }: { focus: Entity | undefined }) {
+  const { direction, depth, shownAs } = useLineage();
   const scope = useClusters((state) => state.scope);
   const cluster = focus?.cluster ?? scope;
-  const input = { cluster, limit: MAX_NODES, ...(focus && { entity: focus.id, direction, depth }) };
-  const { data: graph, problem } = useQuery('lineage.graph', input, { keepPrevious: true });
+  const [narrowing, setNarrowing] = useState(NO_NARROWING);
+  const { day, ...filters } = narrowing;
+  const since = new Date(`${day}T00:00`).toJSON() ?? undefined;
+  const view: TopologyView = {
+    cluster,
+    since,
+    ...filters,
+    ...(focus && { entity: focus.id, direction, depth }),
+  };
+  const query = useQuery(
+    'topology.graph',
+    shownAs === 'table' ? { ...view, groupBy: 'none', collapse: false } : view,
+    { keepPrevious: true },
+  );
+  // The table's answer is too large to draw.
+  const graph = (query.answered?.collapse === false) === (shownAs === 'table') ? query.data : undefined;
   const [picked, setPicked] = useState<string | null>(null);
   const nodeOf = (wanted: string | null) => graph?.nodes.find(({ id }) => id === wanted);
   const chosen = nodeOf(picked) ?? nodeOf(graph?.focus ?? null);
-
   const unpick = chosen && chosen.id !== graph?.focus ? () => setPicked(null) : undefined;
   useEscape(unpick);
 
-  function focusOn(wanted: string): void {
+  /** Opens a bundle, and focuses on anything else. */
+  function open(wanted: string): void {
     const node = nodeOf(wanted);
-    if (node)
+    if (node?.kind === 'bundle') setNarrowing({ ...narrowing, expanded: [...narrowing.expanded, wanted] });
+    else if (node)
       navigate({
         page: 'lineage',
         focus: { id: node.id, kind: node.kind, name: node.name, cluster: node.cluster },
       });
   }
 
-  return (
-    <>
-      <Toolbar>
-        {children}
-        {focus && (
-          <>
-            <Segmented
-              label="Direction"
-              options={DIRECTIONS}
-              value={direction}
-              onChange={(direction) => useLineage.setState({ direction })}
-            />
-            <Select
-              label="Depth"
-              options={DEPTHS}
-              value={String(depth)}
-              onChange={(depth) => useLineage.setState({ depth: Number(depth) })}
-            />
-          </>
-        )}
-        {focus && <span className="grow" />}
-        <span className="muted truncate">
-          Topics and the groups that read them. Double-click a node to focus on it.
-        </span>
-      </Toolbar>
-      {graph && graph.omitted > 0 && (
-        <Notice
-          banner
-          title={`${formatCount(MAX_NODES)} of ${formatCount(MAX_NODES + graph.omitted)} nodes are drawn.`}
-        >
-          {focus
-            ? `These are the nearest.${depth > 1 ? ' Choose fewer steps or one direction.' : ''}`
-            : 'Focus on a topic or a group to see what is around it.'}
-        </Notice>
-      )}
-      {!graph ? (
-        <Pending problem={problem} />
-      ) : graph.nodes.length === 0 ? (
+  function content(graph: Topology) {
+    if (graph.nodes.length === 0)
+      return (
         <Absence cluster={cluster} part="groups">
-          <EmptyState icon={Waypoints} title="No visible group reads any topic">
-            The graph is drawn from the assignments and commits of consumer groups.
+          <EmptyState icon={Waypoints} title="Nothing is known to read or write here">
+            The graph is drawn from consumer groups, registered applications and the sources that you add.
           </EmptyState>
         </Absence>
-      ) : (
-        <div className="split">
-          <Suspense fallback={<Loading />}>
-            <GraphCanvas
-              graph={graph}
-              chosen={chosen?.id ?? null}
-              picked={picked}
-              onChoose={setPicked}
-              onFocus={focusOn}
-            />
-          </Suspense>
-          {chosen ? (
-            <NodePanel
-              node={chosen}
-              onClose={unpick}
-              onFocus={chosen.id === graph.focus ? undefined : () => focusOn(chosen.id)}
-            />
-          ) : (
-            <NodeList graph={graph} onChoose={setPicked} />
-          )}
-        </div>
+      );
+    if (shownAs === 'table') return <EdgeTable graph={graph} onFocus={open} />;
+    return (
+      <div className="split">
+        <Suspense fallback={<Loading />}>
+          <GraphCanvas
+            graph={graph}
+            chosen={chosen?.id ?? null}
+            picked={picked}
+            onChoose={setPicked}
+            onFocus={open}
+          />
+        </Suspense>
+        {chosen ? (
+          <NodePanel
+            node={chosen}
+            onClose={unpick}
+            onFocus={chosen.id === graph.focus ? undefined : () => open(chosen.id)}
+          />
+        ) : (
+          <NodeList graph={graph} onChoose={setPicked} />
+        )}
+      </div>
+    );
+  }
+
+  const isBundled = graph?.nodes.some(({ kind }) => kind === 'bundle') || narrowing.expanded.length > 0;
+  return (
+    <>
+      <LineageToolbar
+        isFocused={Boolean(focus)}
+        choices={query.data?.choices}
+        narrowing={narrowing}
+        onNarrow={(change) => setNarrowing({ ...narrowing, ...change })}
+      >
+        <ExportPicture view={view} />
+      </LineageToolbar>
+      {graph && since && <Comparison graph={graph} since={since} />}
+      {graph && shownAs === 'graph' && isBundled && (
+        <Notice
+          banner
+          title={`${plural(graph.total.nodes, 'node')} drawn as ${formatCount(graph.nodes.length)}.`}
+          action={
+            narrowing.expanded.length > 0 && (
+              <Button small onClick={() => setNarrowing({ ...narrowing, expanded: [] })}>
+                Close all bundles
+              </Button>
+            )
+          }
+        >
+          Double-click a bundle to open it.{' '}
+          {graph.omittedEdges > 0 &&
+            `The lightest ${formatCount(graph.omittedEdges)} links between bundles are left out. The table has all.`}
+        </Notice>
       )}
+      {graph ? content(graph) : <Pending problem={query.problem} />}
     </>
   );
 }

@@ -1,6 +1,9 @@
-import { Crosshair, X } from 'lucide-react';
+import { Crosshair, Megaphone, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Edge, Evidence, Graph, LineageNode } from '../../shared/contract/lineage.ts';
+import type { Topology, TopologyNode } from '../../shared/contract/topology.ts';
+import { describeKinds } from '../../shared/ingest-wording.ts';
+import { nodeCaption } from '../../shared/topology-wording.ts';
+import type { Edge, Evidence, LineageNode } from '../../shared/contract/lineage.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOf } from '../catalog/kinds.ts';
 import { EntityLink } from '../catalog/links.tsx';
@@ -8,23 +11,26 @@ import { ClusterLink } from '../clusters/labels.tsx';
 import { NoValue } from '../metadata/absence.tsx';
 import { Sensitivity, TagList } from '../metadata/labels.tsx';
 import { routeOf } from '../shell/navigation.ts';
-import { Badge } from '../ui/Badge.tsx';
+import { GradeBadge } from '../evidence/labels.tsx';
+import { ImpactDialog } from './ImpactDialog.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Filter } from '../ui/inputs.tsx';
 import { Properties, Property, Section } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Age } from '../ui/values.tsx';
 
-const MAX_NEIGHBOURS = 200;
+const MAX_NEIGHBOURS = 50;
 
 const SOURCES = new Map([
   ['group-assignment', 'Assigned partitions'],
+  ['operator', 'Registered'],
+  ['producers', 'Its producer is in the batches'],
   ['group-commit', 'Holds committed offsets'],
 ]);
 
 const EvidenceLine = ({ source, current, firstSeen, lastSeen }: Evidence) => (
   <li title={`First seen by this laptop: ${new Date(firstSeen).toLocaleString()}`}>
-    {SOURCES.get(source) ?? source}, {current ? 'seen' : 'last seen'} <Age time={lastSeen} />
+    {SOURCES.get(source) ?? describeKinds([source])}, {current ? 'seen' : 'last seen'} <Age time={lastSeen} />
   </li>
 );
 
@@ -35,7 +41,7 @@ function Neighbour({ node, edge }: { node: LineageNode; edge: Edge }) {
         <span className="grow">
           <EntityLink entity={node} withIcon />
         </span>
-        <Badge tone={edge.grade === 'observed' ? 'ok' : 'neutral'}>{edge.grade}</Badge>
+        <GradeBadge grade={edge.grade} />
       </div>
       <ul className="muted">
         {edge.evidence.map((evidence) => (
@@ -48,27 +54,28 @@ function Neighbour({ node, edge }: { node: LineageNode; edge: Edge }) {
 
 /** Asks for the node's own neighbours: the graph on show may stop short of them. */
 function Neighbours({ node, direction }: { node: LineageNode; direction: 'upstream' | 'downstream' }) {
-  const { data } = useQuery('lineage.graph', {
+  const { data } = useQuery('topology.graph', {
     cluster: node.cluster,
     entity: node.id,
     direction,
     depth: 1,
-    limit: MAX_NEIGHBOURS,
+    collapse: false,
   });
   if (!data) return null;
   const [near, far] = direction === 'upstream' ? (['to', 'from'] as const) : (['from', 'to'] as const);
+  const nodes = new Map(data.nodes.map((each) => [each.id, each]));
   const rows = data.edges.flatMap((edge) => {
-    const other = edge[near] === node.id && data.nodes.find(({ id }) => id === edge[far]);
+    const other = edge[near] === node.id && nodes.get(edge[far]);
     return other ? <Neighbour key={`${other.id} ${edge.relation}`} node={other} edge={edge} /> : [];
   });
   const unknowns: Record<string, ReactNode> = {
     'topic upstream': (
       <>
-        Unknown: Kafka does not record who writes. The{' '}
-        <Link to={routeOf(node, 'access')} className="link text-link">
-          ACLs
+        Unknown. Its{' '}
+        <Link to={routeOf(node, 'producers')} className="link text-link">
+          Producers
         </Link>{' '}
-        show who may.
+        tab says what would tell.
       </>
     ),
     'group downstream': 'Unknown: Kafka does not record where a group sends what it reads.',
@@ -77,22 +84,39 @@ function Neighbours({ node, direction }: { node: LineageNode; direction: 'upstre
   return (
     <Section title={direction === 'upstream' ? 'Upstream' : 'Downstream'}>
       {rows.length > 0 ? (
-        <ul className="stack">{rows}</ul>
+        <ul className="stack">{rows.slice(0, MAX_NEIGHBOURS)}</ul>
       ) : (
         <p className="muted">{whenEmpty ?? 'None seen.'}</p>
       )}
-      {data.omitted > 0 && <p className="muted">And {data.omitted} more.</p>}
+      {rows.length > MAX_NEIGHBOURS && <p className="muted">And {rows.length - MAX_NEIGHBOURS} more.</p>}
     </Section>
   );
 }
 
 interface NodePanelProps {
-  node: LineageNode;
+  node: TopologyNode;
   onFocus: (() => void) | undefined;
   onClose: (() => void) | undefined;
 }
 
+const BundlePanel = ({ node, onFocus, onClose }: NodePanelProps) => (
+  <aside className="side-panel" aria-label="Chosen node">
+    <div className="section">
+      <header className="row">
+        <h2 className="grow truncate">{node.name}</h2>
+        <Button small onClick={onFocus}>
+          Open
+        </Button>
+        <IconButton small icon={X} label="Close" onClick={onClose} />
+      </header>
+      <p className="soft">{nodeCaption(node)}</p>
+    </div>
+  </aside>
+);
+
 export function NodePanel({ node, onFocus, onClose }: NodePanelProps) {
+  const [showsImpact, setShowsImpact] = useState(false);
+  if (node.kind === 'bundle') return <BundlePanel {...{ node, onFocus, onClose }} />;
   const notSet = (
     <NoValue cluster={node.cluster}>
       <span className="muted">Not set</span>
@@ -124,15 +148,19 @@ export function NodePanel({ node, onFocus, onClose }: NodePanelProps) {
           </Property>
         </Properties>
         {node.tags.length > 0 && <TagList tags={node.tags} />}
+        <Button icon={Megaphone} onClick={() => setShowsImpact(true)}>
+          Who is affected…
+        </Button>
       </div>
       <Neighbours node={node} direction="upstream" />
       <Neighbours node={node} direction="downstream" />
+      {showsImpact && <ImpactDialog entity={node} onClose={() => setShowsImpact(false)} />}
     </aside>
   );
 }
 
 /** With no node chosen: the way to find one, also by keyboard. */
-export function NodeList({ graph, onChoose }: { graph: Graph; onChoose: (id: string) => void }) {
+export function NodeList({ graph, onChoose }: { graph: Topology; onChoose: (id: string) => void }) {
   const [filter, setFilter] = useState('');
   const nodes = graph.nodes
     .filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase()))
@@ -157,7 +185,9 @@ export function NodeList({ graph, onChoose }: { graph: Graph; onChoose: (id: str
         })}
         {nodes.length === 0 && (
           <li className="muted">
-            {graph.omitted > 0 ? 'No drawn node matches. Search finds the others.' : 'Nothing matches.'}
+            {graph.total.nodes > graph.nodes.length
+              ? 'No drawn node matches. Search finds the others.'
+              : 'Nothing matches.'}
           </li>
         )}
       </ul>

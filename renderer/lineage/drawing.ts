@@ -1,7 +1,8 @@
 import cytoscape, { type Core, type EdgeSingular, type ElementDefinition } from 'cytoscape';
 import dagre, { type DagreLayoutOptions } from 'cytoscape-dagre';
-import type { Graph } from '../../shared/contract/lineage.ts';
-import { labelWidth, nodeMetrics } from './graph-style.ts';
+import type { Topology } from '../../shared/contract/topology.ts';
+import { nodeCaption } from '../../shared/topology-wording.ts';
+import { captionWidth, drawnKind, labelWidth, nodeMetrics } from './graph-style.ts';
 
 cytoscape.use(dagre);
 
@@ -15,7 +16,7 @@ const LAYOUT: DagreLayoutOptions = {
   rankDir: 'LR',
   nodeSep: 12,
   edgeSep: 0,
-  rankSep: 170,
+  rankSep: 110,
   fit: false,
 };
 
@@ -31,27 +32,36 @@ export const createDrawing = (container: HTMLElement): Core =>
     boxSelectionEnabled: false,
   });
 
-function elementsOf({ nodes, edges, focus }: Graph): ElementDefinition[] {
-  const measured = nodes.map((node) => ({ ...node, labelPx: labelWidth(node.name) }));
-  const widest = Math.max(...measured.map(({ labelPx }) => labelPx));
+function elementsOf({ nodes, edges, focus }: Topology): ElementDefinition[] {
+  const measured = nodes.map((node) => ({
+    ...node,
+    caption: nodeCaption(node),
+    labelPx: labelWidth(node.name),
+  }));
+  const widest = Math.max(
+    ...measured.map(({ labelPx, caption }) => Math.max(labelPx, captionWidth(caption))),
+  );
+  const possible = new Set(nodes.flatMap(({ id, possible }) => (possible ? id : [])));
   return [
-    ...measured.map(({ id, name, kind, visible, labelPx }) => ({
+    ...measured.map(
+      ({ id, name, kind, visible, labelPx, caption, health, sensitivity, change, context }) => ({
+        data: {
+          ...{ id, visible, caption, health, change, context },
+          label: name,
+          kind: drawnKind(kind),
+          sensitive: sensitivity !== null && sensitivity !== 'public' && sensitivity !== 'internal',
+          isFocus: id === focus,
+          ...nodeMetrics(labelPx, widest),
+        },
+      }),
+    ),
+    ...edges.map(({ from, to, relation, grade, current, change, count }) => ({
       data: {
-        id,
-        label: name,
-        kind,
-        visible,
-        isFocus: id === focus,
-        ...nodeMetrics(labelPx, widest),
-      },
-    })),
-    ...edges.map(({ from, to, relation, grade, evidence }) => ({
-      data: {
+        ...{ grade, current, change },
         id: `${from} ${to} ${relation}`,
         source: from,
         target: to,
-        grade,
-        current: evidence.some(({ current }) => current),
+        label: count > 1 ? String(count) : possible.has(from) !== possible.has(to) ? 'possible' : '',
       },
     })),
   ];
@@ -100,7 +110,7 @@ export const zoomBy = (drawing: Core, factor: number) =>
   });
 
 /** A refresh that changes no node or edge leaves the layout and the viewport alone. */
-export function draw(drawing: Core, graph: Graph): void {
+export function draw(drawing: Core, graph: Topology): void {
   const elements = elementsOf(graph);
   const isSameShape =
     elements.length === drawing.elements().length &&

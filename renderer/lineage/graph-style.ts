@@ -1,7 +1,18 @@
 import type { NodeSingular, StylesheetJson } from 'cytoscape';
 
-export const NODE_HEIGHT_PX = 34;
-export const DRAWN_KINDS = { topic: '--accent', group: '--violet' };
+export const NODE_HEIGHT_PX = 44;
+export const DRAWN_KINDS = {
+  topic: '--accent',
+  app: '--teal',
+  group: '--violet',
+  principal: '--pink',
+  dataset: '--orange',
+  bundle: '--text-soft',
+};
+/** Tables, indexes and buckets are all drawn as datasets. */
+export const drawnKind = (kind: string): string => (Object.hasOwn(DRAWN_KINDS, kind) ? kind : 'dataset');
+const CAPTION_SIZE_PX = 11;
+const CAPTION_HEIGHT_PX = 14;
 
 const LABEL_SIZE_PX = 13;
 const MAX_LABEL_PX = 260;
@@ -12,9 +23,43 @@ const token = (name: string) => getComputedStyle(document.documentElement).getPr
 
 const ruler = new OffscreenCanvas(1, 1).getContext('2d');
 
-export function labelWidth(label: string): number {
-  if (ruler) ruler.font = `500 ${LABEL_SIZE_PX}px ${token('--font')}`;
-  return Math.min(ruler?.measureText(label).width ?? Infinity, MAX_LABEL_PX);
+const captionFont = () => `${CAPTION_SIZE_PX}px ${token('--font')}`;
+
+function widthOf(text: string, font: string): number {
+  if (ruler) ruler.font = font;
+  return Math.min(ruler?.measureText(text).width ?? Infinity, MAX_LABEL_PX);
+}
+
+export const labelWidth = (label: string) => widthOf(label, `500 ${LABEL_SIZE_PX}px ${token('--font')}`);
+export const captionWidth = (caption: string) => widthOf(caption, captionFont());
+
+/** Cytoscape gives a node one label, so the line under it is a picture. */
+function captionImage(caption: string, color: string): string {
+  const scale = 3;
+  const canvas = Object.assign(document.createElement('canvas'), {
+    width: MAX_LABEL_PX * scale,
+    height: CAPTION_HEIGHT_PX * scale,
+  });
+  const pen = canvas.getContext('2d', { willReadFrequently: true });
+  if (pen) Object.assign(pen, { font: captionFont(), fillStyle: color });
+  pen?.scale(scale, scale);
+  pen?.fillText(caption, 0, CAPTION_SIZE_PX, MAX_LABEL_PX);
+  return canvas.toDataURL();
+}
+
+function nodeImages(legend: Element): (node: NodeSingular) => string[] {
+  const made = new Map<string, string[]>();
+  return (node) => {
+    const { kind, caption, health, sensitive } = node.data() as Record<string, string>;
+    const color = token(health === 'degraded' ? '--danger' : sensitive ? '--warning' : '--text-muted');
+    const key = `${kind} ${color} ${caption}`;
+    const images = made.get(key) ?? [
+      iconImage(legend, kind as keyof typeof DRAWN_KINDS),
+      captionImage(caption ?? '', color),
+    ];
+    made.set(key, images);
+    return images;
+  };
 }
 
 /** Every node is as wide as the widest, so that they line up. Cytoscape centres a label; `shift` moves it left. */
@@ -24,11 +69,14 @@ export const nodeMetrics = (labelPx: number, widestPx: number) => ({
 });
 
 /** A canvas cannot use a React icon, so it borrows the one that the legend has drawn. */
-function iconImage(legend: Element, kind: string, color: string): string {
+function iconImage(legend: Element, kind: keyof typeof DRAWN_KINDS): string {
+  const color = token(DRAWN_KINDS[kind]);
   const icon = legend.querySelector(`[data-kind=${kind}] svg`);
   const svg = icon ? new XMLSerializer().serializeToString(icon).replaceAll('currentColor', color) : '';
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
+
+const lineColor = (name: string) => ({ 'line-color': token(name), 'target-arrow-color': token(name) });
 
 /** From the page's tokens as they are now, so it must be made again when the theme changes. */
 export const graphStyle = (legend: Element): StylesheetJson => [
@@ -41,9 +89,11 @@ export const graphStyle = (legend: Element): StylesheetJson => [
       label: 'data(label)',
       color: token('--text'),
       'background-color': token('--bg-raised'),
-      'background-width': 15,
-      'background-height': 15,
-      'background-position-x': PADDING_PX - 1,
+      'background-image': nodeImages(legend),
+      'background-width': [15, MAX_LABEL_PX],
+      'background-height': [15, CAPTION_HEIGHT_PX],
+      'background-position-x': [PADDING_PX - 1, PADDING_PX + ICON_SPACE_PX],
+      'background-position-y': [(NODE_HEIGHT_PX - 15) / 2, NODE_HEIGHT_PX / 2 + 2],
       'border-width': 1,
       'border-color': token('--border-strong'),
       'font-family': 'Inter Variable',
@@ -51,17 +101,23 @@ export const graphStyle = (legend: Element): StylesheetJson => [
       'font-weight': 500,
       'text-valign': 'center',
       'text-margin-x': (node: NodeSingular) => node.data('shift') as number,
-      'text-margin-y': 1,
+      'text-margin-y': -6,
       'text-wrap': 'ellipsis',
       'text-max-width': `${MAX_LABEL_PX}px`,
       'overlay-opacity': 0,
     },
   },
-  ...Object.entries(DRAWN_KINDS).map(([kind, color]) => ({
-    selector: `node[kind = "${kind}"]`,
-    style: { 'background-image': iconImage(legend, kind, token(color)) },
-  })),
-  { selector: 'node[kind = "group"]', style: { 'corner-radius': `${NODE_HEIGHT_PX / 2}` } },
+  { selector: 'node[kind = "bundle"]', style: { 'border-style': 'double', 'border-width': 4 } },
+  { selector: 'node[?context]', style: { opacity: 0.6 } },
+  {
+    selector: 'node[health = "degraded"], node[change = "removed"]',
+    style: { 'border-color': token('--danger') },
+  },
+  { selector: 'node[change = "added"]', style: { 'border-color': token('--ok') } },
+  {
+    selector: 'node[kind = "group"], node[kind = "app"], node[kind = "principal"]',
+    style: { 'corner-radius': `${NODE_HEIGHT_PX / 2}` },
+  },
   { selector: 'node[!visible]', style: { 'border-style': 'dashed', color: token('--text-muted') } },
   { selector: 'node[?isFocus]', style: { 'background-color': token('--bg-selected') } },
   { selector: 'node.chosen', style: { 'border-width': 2, 'border-color': token('--accent') } },
@@ -74,25 +130,28 @@ export const graphStyle = (legend: Element): StylesheetJson => [
       'edge-distances': 'endpoints' as 'intersection',
       'source-endpoint': '50% 0',
       'target-endpoint': '-50% 0',
-      'line-color': token('--text-muted'),
-      'target-arrow-color': token('--text-muted'),
+      ...lineColor('--text-muted'),
       'target-arrow-shape': 'triangle',
       'arrow-scale': 0.75,
       'line-opacity': 0.7,
+      label: 'data(label)',
+      color: token('--text-muted'),
+      'font-size': 10,
+      'font-family': 'Inter Variable',
+      'text-background-color': token('--bg'),
+      'text-background-opacity': 1,
+      'text-background-padding': '2px',
       events: 'no',
     },
   },
+  { selector: 'edge[grade = "declared"]', style: lineColor('--blue') },
   { selector: 'edge[grade = "inferred"]', style: { 'line-style': 'dashed' } },
   { selector: 'edge[grade = "permitted"]', style: { 'line-style': 'dotted' } },
   {
     selector: 'edge.chosen',
-    style: {
-      width: 1.75,
-      'line-opacity': 1,
-      'line-color': token('--accent'),
-      'target-arrow-color': token('--accent'),
-      'z-index': 1,
-    },
+    style: { width: 2.25, 'line-opacity': 1, 'z-index': 1 },
   },
+  { selector: 'edge[change = "added"]', style: lineColor('--ok') },
+  { selector: 'edge[change = "removed"]', style: lineColor('--danger') },
   { selector: 'edge[!current]', style: { 'line-opacity': 0.3 } },
 ];

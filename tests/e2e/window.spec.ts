@@ -107,6 +107,10 @@ for (const theme of ['Light', 'Dark']) {
       );
     }
     for (const section of [
+      'Home',
+      'Producers',
+      'Applications',
+      'Sources',
       'Topics',
       'Consumer groups',
       'ACLs',

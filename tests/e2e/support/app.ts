@@ -17,8 +17,8 @@ export interface Laptop {
   dataDir: string;
   /** Runs the built CLI on this laptop's data folder and returns its JSON lines. */
   cli(...args: string[]): Promise<any[]>;
-  /** Opens the real window on this laptop's data folder. */
-  open(): Promise<{ app: ElectronApplication; page: Page }>;
+  /** Opens the real window on this laptop's data folder, and goes on from Home to Topics. */
+  open(options?: { atHome: true }): Promise<{ app: ElectronApplication; page: Page }>;
 }
 
 /** What a laptop runs: this checkout, unless a test overrides the `program` fixture. */
@@ -55,7 +55,7 @@ export const test = base.extend<{ program: Program; newLaptop: (user?: string) =
           });
           return stdout.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
         },
-        async open() {
+        async open(options) {
           const app = await _electron.launch({
             executablePath: program.executablePath,
             args: [...program.args, `--data-dir=${dataDir}`],
@@ -66,6 +66,9 @@ export const test = base.extend<{ program: Program; newLaptop: (user?: string) =
           apps.push(app);
           const page = await app.firstWindow();
           page.on('pageerror', (error) => pageErrors.push(error.stack ?? error.message));
+          const title = page.getByRole('heading', { level: 1 });
+          if (!options?.atHome && (await title.first().textContent()) === 'Home')
+            await page.getByRole('navigation').getByRole('link', { name: 'Topics' }).click();
           return { app, page };
         },
       };
