@@ -1,5 +1,5 @@
-import type { Collision, Tie } from './contract/apps.ts';
-import type { ClaimKind } from './evidence-fields.ts';
+import { APP_FIELDS, type Collision, type Tie } from './contract/apps.ts';
+import { claimOf, type ClaimKind } from './evidence-fields.ts';
 
 /** The list of a registration that holds each kind of claim. */
 export const CLAIM_LISTS = {
@@ -24,6 +24,13 @@ export const LISTED_FIELD = 'listed';
 export const RUNNER_PREFIX = 'runner:';
 export const runnerOf = (field: string): string | null =>
   field.startsWith(RUNNER_PREFIX) ? field.slice(RUNNER_PREFIX.length) : null;
+
+/** Fields that an application's page shows in its own way. */
+export const isCatalogField = (field: string): boolean =>
+  [...APP_FIELDS, LISTED_FIELD, 'exists'].includes(field) ||
+  field.startsWith('edge:') ||
+  claimOf(field) !== null ||
+  runnerOf(field) !== null;
 
 export const DEFAULT_INTERVAL_MS = 30_000;
 export const MIN_INTERVAL_MS = 1000;

@@ -108,7 +108,7 @@ export function AppOverview({ entity, detail }: { entity: Found; detail: AppDeta
     <Overview entity={entity} details={details}>
       <Scroll>
         {collisions.length > 0 && (
-          <Notice tone="warning" title="Claims overlap, so they name no application">
+          <Notice tone="warning" title="Claims overlap, so they name no application.">
             {collisions.map(describeCollision).join(' ')}
           </Notice>
         )}

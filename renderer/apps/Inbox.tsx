@@ -77,7 +77,7 @@ function Row({ item, onAssign }: { item: InboxItem; onAssign: () => void }) {
                 : { page: 'topic', cluster, name: topics[0] ?? '', tab: 'producers' }
             }
           >
-            <strong>{name}</strong>
+            <strong className="truncate">{name}</strong>
           </Link>
           <Badge>{kind}</Badge>
           {several && <ClusterName name={cluster} />}
@@ -130,9 +130,7 @@ export function Inbox({ data, problem }: Query<InboxItem[]>) {
           Show dismissed
         </Switch>
         <span className="grow" />
-        <span className="muted">
-          Groups and producers that no application claims. A suggestion is a guess until you confirm it.
-        </span>
+        <span className="muted truncate">Nothing claims these. A suggestion is only a guess.</span>
       </Toolbar>
       {items.length === 0 ? (
         <EmptyState icon={InboxIcon} title={text ? 'Nothing matches' : 'Nothing waits'}>

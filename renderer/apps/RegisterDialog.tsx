@@ -100,7 +100,7 @@ export function RegisterDialog({ cluster, initial = {}, onClose }: RegisterDialo
         <TextArea
           {...control}
           className="mono"
-          rows={2}
+          rows={key === 'runners' ? 2 : 3}
           wrap="off"
           value={draft[key]}
           onChange={({ target }) => set(key)(target.value)}

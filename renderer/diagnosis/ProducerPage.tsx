@@ -127,14 +127,14 @@ function Findings({ diagnosis }: { diagnosis: Diagnosis }) {
           <Notice
             key={kind}
             tone={SEVERITY_TONES[severity]}
-            title={title}
+            title={`${title}.`}
             action={estimate && <Badge title="Worked out from batches. No broker said so.">estimate</Badge>}
           >
             {text} {advice}
           </Notice>
         ))}
         {findings.length === 0 && survey.problems.length === 0 && (
-          <Notice tone="ok" title="Nothing stands out">
+          <Notice tone="ok" title="Nothing stands out.">
             No sign of a quota, tiny batches, a hot partition, missing replicas, a hanging transaction, a
             flood or a stop.
           </Notice>

@@ -24,7 +24,7 @@ const MAX_NEIGHBOURS = 50;
 const SOURCES = new Map([
   ['group-assignment', 'Assigned partitions'],
   ['operator', 'Registered'],
-  ['producers', 'Its producer is in the batches'],
+  ['producers', 'Writing'],
   ['group-commit', 'Holds committed offsets'],
 ]);
 

@@ -17,6 +17,7 @@ import { DescriptionDialog, FieldEditor } from './FieldEditor.tsx';
 import { DeliveryStatus, Sensitivity, Tag } from './labels.tsx';
 import { Picker } from './Picker.tsx';
 import { FIELD_LABELS } from './wording.ts';
+import { isCatalogField } from '../../shared/app-fields.ts';
 
 function Tags({ entity }: { entity: Found }) {
   const { tags, kind } = entity;
@@ -67,8 +68,11 @@ export function MetadataPanel({ entity, children }: { entity: Found; children?: 
   const { cluster, id } = entity;
   const { data: fields = [] } = useQuery('metadata.fields', { cluster, entity: id });
   const unset = useKnowsEdits(cluster) ? 'not set' : 'unknown';
+  const isShownElsewhere = (field: string) =>
+    entity.kind === 'app' ? isCatalogField(field) : field.startsWith('edge:') || field === 'exists';
   const others = fields.filter(
-    ({ field, value }) => !isTextField(field) && tagOf(field) === null && value !== null,
+    ({ field, value }) =>
+      !isTextField(field) && tagOf(field) === null && !isShownElsewhere(field) && value !== null,
   );
   const unpublished = fields.flatMap(({ live }) => live).find(({ state }) => state !== 'published');
   const delivery = unpublished && (

@@ -1,6 +1,10 @@
 import type { Decision } from '../../shared/contract/governance.ts';
 import { tagOf, type TextField } from '../../shared/fields.ts';
 import { formatValue } from '../../shared/format.ts';
+import { runnerOf, TIE_WORDS } from '../../shared/app-fields.ts';
+import { claimOf } from '../../shared/evidence-fields.ts';
+import { labelOf } from '../../shared/topology-wording.ts';
+import { labelOf as labelOfKind } from '../catalog/kinds.ts';
 
 export const FIELD_LABELS: Record<TextField, string> = {
   owner: 'Owner',
@@ -13,6 +17,11 @@ export const FIELD_LABELS: Record<TextField, string> = {
 export function fieldLabel(field: string): string {
   const tag = tagOf(field);
   if (tag !== null) return `Tag ${tag}`.trim();
+  const [claim, runner] = [claimOf(field), runnerOf(field)];
+  if (claim) return `${labelOfKind(TIE_WORDS[claim.kind])} ${claim.name}`;
+  if (runner !== null) return `Runner ${runner}`;
+  const [, relation, target] = /^edge:(\w+):(.+)$/s.exec(field) ?? [];
+  if (relation && target) return `${labelOfKind(relation)} ${labelOf(target)}`;
   return Object.hasOwn(FIELD_LABELS, field) ? FIELD_LABELS[field as TextField] : field;
 }
 

@@ -50,7 +50,7 @@ export function Attribution({ producer }: { producer: Producer }) {
       {nextStep && (
         <Notice
           tone="accent"
-          title="What would tell"
+          title="What would tell:"
           action={<StepButton producer={producer} step={nextStep} />}
         >
           {nextStep.text}
