@@ -1,22 +1,16 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { EngineOptions, openEngine } from '../../main/engine/index.ts';
-import type { Input, MethodName, Output, StreamName } from '../../shared/contract/index.ts';
+import type { Input, MethodName, Output } from '../../shared/contract/index.ts';
 import { ROOT } from '../setup/boot/paths.js';
 import { SetupError } from '../setup/error.ts';
 
 export type Call = <Name extends MethodName>(name: Name, input: Input<Name>) => Promise<Output<Name>>;
 
-/** Runs a stream to its end, and gives its last item. */
-export type Finish = <Name extends StreamName>(
-  name: Name,
-  input: Input<Name>,
-) => Promise<Output<Name> | undefined>;
-
 /** Runs work on the built engine. A problem becomes a `SetupError`. */
 export async function withEngine<T>(
   options: EngineOptions,
-  work: (call: Call, finish: Finish) => Promise<T>,
+  work: (call: Call, engine: ReturnType<typeof openEngine>) => Promise<T>,
 ): Promise<T> {
   const built: { openEngine: typeof openEngine } = await import(
     pathToFileURL(join(ROOT, 'dist', 'main', 'engine.js')).href
@@ -29,18 +23,11 @@ export async function withEngine<T>(
     throw new SetupError((error as Error).message, remedy);
   }
   try {
-    return await work(
-      async (name, input) => {
-        const reply = await engine.call(name, input);
-        if (!reply.ok) throw new SetupError(reply.problem.message, remedy);
-        return reply.value;
-      },
-      async (name, input) => {
-        let last;
-        for await (const item of engine.stream(name, input, new AbortController().signal)) last = item;
-        return last;
-      },
-    );
+    return await work(async (name, input) => {
+      const reply = await engine.call(name, input);
+      if (!reply.ok) throw new SetupError(reply.problem.message, remedy);
+      return reply.value;
+    }, engine);
   } finally {
     await engine.close();
   }

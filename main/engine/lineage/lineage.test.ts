@@ -3,7 +3,7 @@ import type { Input } from '../../../shared/contract/index.ts';
 import type { Edge } from '../../../shared/contract/lineage.ts';
 import { openLaptop } from '../../../tests/support/laptop.ts';
 import { recordCluster } from '../../../tests/support/recorded-cluster.ts';
-import { walk } from './graph.ts';
+import { walk } from './flow.ts';
 
 const topics = { orders: {}, refunds: {}, clicks: {}, idle: {} };
 const groups = { billing: { orders: 0, refunds: 0 }, audit: { refunds: 0 }, etl: { clicks: 0 } };
@@ -53,9 +53,13 @@ test('direction follows the flow, and a depth both ways also reaches what shares
 
 test('a walk stops at its depth, takes the shortest way and ends on a cycle', () => {
   const edges = ['ab', 'bc', 'cd', 'da', 'ac'].map(([from, to]) => ({ from, to }) as Edge);
-  expect(Object.fromEntries(walk(edges, 'a', 'downstream', 1))).toEqual({ a: 0, b: 1, c: 1 });
-  expect(Object.fromEntries(walk(edges, 'a', 'downstream', Infinity))).toEqual({ a: 0, b: 1, c: 1, d: 2 });
-  expect(Object.fromEntries(walk(edges, 'a', 'upstream', Infinity))).toEqual({ a: 0, d: -1, c: -2, b: -3 });
+  const distances = (direction: 'upstream' | 'downstream', depth?: number) =>
+    Object.fromEntries(
+      [...walk({} as never, edges, 'a', direction, depth)].map(([id, { distance }]) => [id, distance]),
+    );
+  expect(distances('downstream', 1)).toEqual({ a: 0, b: 1, c: 1 });
+  expect(distances('downstream')).toEqual({ a: 0, b: 1, c: 1, d: 2 });
+  expect(distances('upstream')).toEqual({ a: 0, d: -1, c: -2, b: -3 });
 });
 
 test('a limit keeps the nearest and counts the rest', async () => {

@@ -20,14 +20,17 @@ export interface Outcome {
 
 /** As a new laptop with only this level's evidence. */
 const ask = (broker: FleetBroker, level: Level): Promise<Producer[]> =>
-  withEngine({ dataDir: join(broker.dir, `laptop-${LEVELS.indexOf(level)}`) }, async (call, finish) => {
+  withEngine({ dataDir: join(broker.dir, `laptop-${LEVELS.indexOf(level)}`) }, async (call, engine) => {
     const { security } = await call('clusters.import', { path: broker.propertiesFile(level.viewer) });
     await call('clusters.add', { name: 'fleet', bootstrap: [broker.bootstrap], security });
     await call('sync.run', {});
     if (level.apps.length > 0) await call('apps.register', { apps: level.apps, wait: false });
     // The first pass lets one topic's evidence help with another's, as the window's surveys do.
     for (const topic of TOPICS) await call('producers.refresh', { topic });
-    for (const log of level.logs ?? []) await finish('ingest.file', { file: join(broker.nodeDir, log) });
+    for (const log of level.logs ?? []) {
+      const file = engine.issueTicket({ access: 'read', path: join(broker.nodeDir, log) });
+      await Array.fromAsync(engine.stream('ingest.file', { file }, new AbortController().signal));
+    }
     const answers = [];
     for (const topic of TOPICS) answers.push(...((await call('producers.list', { topic }))?.producers ?? []));
     return answers;
