@@ -7,15 +7,20 @@ await ensureBuild(['main']);
 const outcomes = await inScratch(measureAttribution);
 const shown = process.argv.includes('--explain') ? ['wrong', 'unknown'] : ['wrong'];
 
-console.log('| Evidence | Right | Unknown | Rightly unnamed | Wrong | Right, of those with a name |');
-console.log('|---|---|---|---|---|---|');
+console.log(
+  '| Evidence | Right | Unknown | Rightly unnamed | Wrong | Right, of those with a name | Right, of the transactional |',
+);
+console.log('|---|---|---|---|---|---|---|');
 for (const outcome of outcomes) {
   const counts = (['right', 'unknown', 'withheld', 'wrong'] as const).map((verdict) =>
     countOf(outcome, verdict),
   );
-  console.log(
-    `| ${outcome.level.name} | ${counts.join(' | ')} | ${Math.floor(100 * shareRight(outcome))}% |`,
-  );
+  const transactional = {
+    ...outcome,
+    lines: outcome.lines.filter(({ truth }) => truth.writers.every(({ kind }) => kind === 'transactional')),
+  };
+  const shares = [outcome, transactional].map((each) => `${Math.floor(100 * shareRight(each))}%`);
+  console.log(`| ${[outcome.level.name, ...counts, ...shares].join(' | ')} |`);
   if (countOf(outcome, 'wrong') > 0 || shareRight(outcome) < (outcome.level.target ?? 0))
     process.exitCode = 1;
 }

@@ -55,7 +55,7 @@ async function measure(dataDir: string, apps: number): Promise<Record<string, nu
       .getByRole('button')
       .click();
     await time('Open a bundle', () => page.getByRole('button', { name: 'Open', exact: true }).click());
-    await time('Filter by team', () => page.getByLabel('Team', { exact: true }).selectOption({ index: 9 }));
+    await time('Filter by team', () => page.getByLabel('Team', { exact: true }).selectOption({ index: 5 }));
     await page.getByLabel('Team', { exact: true }).selectOption('');
     await time(
       'Table of all edges',

@@ -32,3 +32,10 @@ export async function withEngine<T>(
     await engine.close();
   }
 }
+
+/** Runs a stream to its end. */
+export async function lastOf<Item>(items: AsyncIterable<Item>): Promise<Item | undefined> {
+  let last;
+  for await (const item of items) last = item;
+  return last;
+}

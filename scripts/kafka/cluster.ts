@@ -84,9 +84,10 @@ export class KafkaNode {
 
   async #spawn(outputFile: string): Promise<ChildProcess> {
     const { java, classPath } = await ensureKafka();
-    const { heapMb = 512, detached = false } = this.#cluster;
+    const { heapMb = 512, detached = false, javaFlags = [] } = this.#cluster;
     const args = [
       ...QUICK_START_FLAGS,
+      ...javaFlags,
       '-Xms128m',
       `-Xmx${heapMb}m`,
       '-Djava.awt.headless=true',

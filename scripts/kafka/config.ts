@@ -18,6 +18,7 @@ export interface NodeLayout {
 }
 
 export interface ClusterOptions {
+  javaFlags?: string[];
   /** Holds one folder for each node. A folder that already has data is started as it is. */
   dir: string;
   /** Each node is both broker and controller. */

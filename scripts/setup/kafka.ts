@@ -38,24 +38,30 @@ export async function ensureKafka(): Promise<{ java: string; classPath: string }
   return { java, classPath: join(libs, '*') };
 }
 
-/** The class path of Kafka Streams, to go after Kafka's. Apache's release has it; Maven's broker does not. */
-export async function ensureKafkaStreams(): Promise<string> {
+/** The folder that holds an artifact and what it needs: Kafka's own, if Apache's release has it there. */
+export async function ensureArtifact(
+  what: string,
+  group: string,
+  artifact: string,
+  version = KAFKA_VERSION,
+): Promise<string> {
   const { java, classPath } = await ensureKafka();
-  const holding = (libs: string) =>
-    existsSync(join(libs, `kafka-streams-${KAFKA_VERSION}.jar`)) ? join(libs, '*') : undefined;
+  const holding = (libs: string) => (existsSync(join(libs, `${artifact}-${version}.jar`)) ? libs : undefined);
   return (
     holding(dirname(classPath)) ??
     cached({
-      name: `kafka-streams-${KAFKA_VERSION}`,
-      what: 'Kafka Streams',
+      name: `${artifact}-${version}`,
+      what,
       find: (folder) => holding(join(folder, 'libs')),
-      sources: {
-        Maven: (scratch) => fromMaven(java, [['org.apache.kafka', 'kafka-streams', KAFKA_VERSION]], scratch),
-      },
+      sources: { Maven: (scratch) => fromMaven(java, [[group, artifact, version]], scratch) },
       remedy: 'Check the network, or install Maven.',
     })
   );
 }
+
+/** The class path of Kafka Streams, to go after Kafka's. */
+export const ensureKafkaStreams = async (): Promise<string> =>
+  join(await ensureArtifact('Kafka Streams', 'org.apache.kafka', 'kafka-streams'), '*');
 
 /** Apache writes the file's name, then the digest in upper-case groups over several lines. */
 export function parseSha512(text: string): string {

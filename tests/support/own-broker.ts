@@ -18,6 +18,7 @@ export interface OwnBrokerOptions {
   /** Off unless given. With it on, ANONYMOUS is a super user. */
   authorizer?: boolean;
   properties?: Properties;
+  javaFlags?: string[];
   /** Passwords by name. These users log in with PLAIN at `saslBootstrap`. */
   users?: Record<string, string>;
 }
@@ -31,6 +32,7 @@ export async function startOwnBroker({
   authorizer = false,
   properties,
   users,
+  javaFlags,
 }: OwnBrokerOptions = {}) {
   const dir = mkdtempSync(join(tmpdir(), 'headwater-broker-'));
   const ids = Array.from({ length: nodes }, (_, index) => index + 1);
@@ -45,6 +47,7 @@ export async function startOwnBroker({
   const cluster = await startCluster({
     dir,
     nodes: layouts,
+    javaFlags,
     authorizer: authorizer && { superUsers: ['User:ANONYMOUS'] },
     properties: { ...(users && saslProperties('SASL', users)), ...properties },
   });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Producer } from '../../../shared/contract/producers.ts';
-import { withEngine } from '../../demo/engine.ts';
+import { lastOf, withEngine } from '../../demo/engine.ts';
 import { startFleetBroker, type FleetBroker } from './broker.ts';
 import { startClients } from './clients.ts';
 import { FLEET, TOPICS } from './fleet.ts';
@@ -25,14 +25,16 @@ const ask = (broker: FleetBroker, level: Level): Promise<Producer[]> =>
     await call('clusters.add', { name: 'fleet', bootstrap: [broker.bootstrap], security });
     await call('sync.run', {});
     if (level.apps.length > 0) await call('apps.register', { apps: level.apps, wait: false });
-    // The first pass lets one topic's evidence help with another's, as the window's surveys do.
-    for (const topic of TOPICS) await call('producers.refresh', { topic });
+    const topics = (await call('catalog.search', { query: '', limit: 1000 })).flatMap(({ kind, name }) =>
+      kind === 'topic' && !name.startsWith('_') ? name : [],
+    );
+    for (const topic of topics) await call('producers.refresh', { topic });
     for (const log of level.logs ?? []) {
       const file = engine.issueTicket({ access: 'read', path: join(broker.nodeDir, log) });
-      await Array.fromAsync(engine.stream('ingest.file', { file }, new AbortController().signal));
+      await lastOf(engine.stream('ingest.file', { file }, new AbortController().signal));
     }
     const answers = [];
-    for (const topic of TOPICS) answers.push(...((await call('producers.list', { topic }))?.producers ?? []));
+    for (const topic of topics) answers.push(...((await call('producers.list', { topic }))?.producers ?? []));
     return answers;
   });
 
@@ -49,6 +51,16 @@ async function untilAllWrite({ nodeDir }: FleetBroker): Promise<void> {
   }
 }
 
+/** So that the levels with headers see no record from before there were any. */
+const dropEarlierRecords = ({ withAdmin }: FleetBroker) =>
+  withAdmin(async (admin) => {
+    for (const topic of TOPICS)
+      await admin.deleteTopicRecords({
+        topic,
+        partitions: [0, 1].map((partition) => ({ partition, offset: '-1' })),
+      });
+  });
+
 /** Runs the fleet on a broker of its own, and scores every level against the broker's files. */
 export async function measureAttribution(dir: string): Promise<Outcome[]> {
   const broker = await startFleetBroker(dir);
@@ -58,7 +70,11 @@ export async function measureAttribution(dir: string): Promise<Outcome[]> {
     const askAll = async () => {
       await untilAllWrite(broker);
       for (const withHeaders of [false, true]) {
-        if (withHeaders) clients.turnHeadersOn();
+        if (withHeaders) {
+          clients.turnHeadersOn();
+          await sleep(3000);
+          await dropEarlierRecords(broker);
+        }
         await sleep(WRITING_MS);
         for (const level of LEVELS.filter(({ headers = false }) => headers === withHeaders))
           answers.set(level, await ask(broker, level));

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { registerHooks } from 'node:module';
 import type { Subject } from '../../../main/engine/audit/subject.ts';
 import type { Context } from '../../../main/engine/context.ts';
-import { withEngine } from '../../demo/engine.ts';
+import { lastOf, withEngine } from '../../demo/engine.ts';
 import { loadRecording } from '../../demo/recording.ts';
 
 const [mode, dataDir = '', path = ''] = process.argv.slice(2);
@@ -12,16 +12,19 @@ const inBatches = () =>
   withEngine({ dataDir }, async (_, engine) => {
     const file = engine.issueTicket({ access: 'read', path });
     const startMs = performance.now();
-    const items = await Array.fromAsync(
+    const last = await lastOf(
       engine.stream('ingest.file', { file, timeZone: 'UTC' }, new AbortController().signal),
     );
-    return { events: items.at(-1)?.report.events, ms: performance.now() - startMs };
+    return { events: last?.report.events, ms: performance.now() - startMs };
   });
 
 /** The same parser, folding and tables, with a commit after every event. */
 async function oneByOne() {
-  // The build turns the migrations into strings, and this runs the source.
+  // This runs the source, so it does what the build would.
+  const { alias } = await import('../../../vite.config.ts');
   registerHooks({
+    resolve: (specifier, context, next) =>
+      next(specifier.replace('@kafka-codecs', alias['@kafka-codecs']), context),
     load: (url, context, next) =>
       url.endsWith('?raw')
         ? {

@@ -1,7 +1,7 @@
 import { GRADES } from '../../../../shared/contract/lineage.ts';
 import type { Attribution, Clue } from '../../../../shared/contract/producers.ts';
 import { byHeaders, headerClue, mayBeCopied } from './by-headers.ts';
-import { byIds, claimsOf, disownsAny, fitsQuietly, type Ids } from './by-ids.ts';
+import { byIds, claimants, claimsOf, disownsAny, fitsQuietly, type Ids } from './by-ids.ts';
 import { aclClue, byTopic, onlyPermitted, saidWriters } from './by-topic.ts';
 import { clientsOf, isAlone, isOneProgram, type Clients } from './clients.ts';
 import { nextStep } from './next-step.ts';
@@ -57,6 +57,31 @@ function aloneClue({ topic }: Scene, { producerId, firstWrite, lastWrite }: Trac
   return clue('batches', 'observed', text, firstWrite, lastWrite);
 }
 
+/**
+ * A restart gives a program a new producer id. Producers that follow one another are taken for one program only
+ * where ACLs admit a single principal, which this application alone claims.
+ */
+function restartClue(scene: Scene, app: KnownApp): Clue | null {
+  const principal = onlyPermitted(scene);
+  const holders = principal === null ? [] : claimants(scene.apps, 'principal', principal);
+  if (
+    !scene.complete ||
+    holders.length !== 1 ||
+    !includes(holders, app) ||
+    scene.sharedPrincipals.has(principal ?? '')
+  )
+    return null;
+  const runs = scene.producers.toSorted((a, b) => (a.lastWrite ?? '').localeCompare(b.lastWrite ?? ''));
+  const follows = ({ producerId, firstWrite, codecs }: Trace, at: number) => {
+    const before = runs[at - 1];
+    if (producerId === null || !before) return producerId !== null;
+    const isAlike = before.codecs.length === 0 || before.codecs.join() === codecs.join();
+    return isAlike && before.lastWrite !== null && firstWrite !== null && before.lastWrite < firstWrite;
+  };
+  const text = `The producers of ${scene.topic} follow one another, as after a restart, and ACLs let only ${principal} write to it.`;
+  return runs.every(follows) ? clue('batches', 'inferred', text, null, scene.surveyedAt) : null;
+}
+
 /** Its own ids outrank its headers, and those outrank what is known of the topic. */
 function judge(scene: Scene, producer: Trace, own: Own, topic: Verdict, unplaced: Suspect[]): Verdict {
   const header = byHeaders(scene, producer);
@@ -77,10 +102,11 @@ function judge(scene: Scene, producer: Trace, own: Own, topic: Verdict, unplaced
 
   const byHeader = namedBy(header);
   if (byHeader && (fits(byHeader) || vouches(byHeader))) return header;
-  const writer = isAlone(scene) ? namedBy(topic) : null;
-  if (writer && fits(writer) && header.suspects.every(({ app }) => app === writer.app))
+  const writer = namedBy(topic);
+  const unrivalled = writer && (isAlone(scene) ? aloneClue(scene, producer) : restartClue(scene, writer.app));
+  if (writer && unrivalled && fits(writer) && header.suspects.every(({ app }) => app === writer.app))
     return {
-      suspects: [{ ...writer, evidence: [aloneClue(scene, producer), ...writer.evidence] }],
+      suspects: [{ ...writer, evidence: [unrivalled, ...writer.evidence] }],
       certain: true,
     };
 

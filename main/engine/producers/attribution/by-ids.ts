@@ -6,8 +6,10 @@ import {
   isConnectorTransaction,
   isDefaultClientId,
   looksAlike,
+  mentions,
   readId,
   startsWithName,
+  userOf,
 } from './naming.ts';
 import {
   cite,
@@ -165,6 +167,15 @@ function byPrincipal(scene: Scene, ids: Ids, holders: Suspect[]): Verdict {
   };
 }
 
+/** The application that a principal is named after. Where an id is named after another, the names disagree. */
+function loginNamesakes(apps: KnownApp[], login: string | null): Suspect[] {
+  if (login === null) return [];
+  const found = apps.filter((app) => mentions(userOf(login), app.name) && !disowns(app, 'principal', login));
+  return found
+    .filter((app) => !found.some((other) => other !== app && mentions(other.name, app.name)))
+    .map((app) => byName(app, `The principal ${login} is named after ${app.name}.`));
+}
+
 export function byIds(scene: Scene, ids: Ids): Verdict {
   const chosen = chosenIds(ids);
   const login = loginOf(ids);
@@ -186,7 +197,12 @@ export function byIds(scene: Scene, ids: Ids): Verdict {
       ? !holds && chosen.some(({ kind, name }) => disowns(app, kind, name))
       : disowns(app, 'transactionalId', ids.transactionalId);
   return {
-    suspects: distinct([...possible, ...similar, ...otherHolders]),
+    suspects: distinct([
+      ...possible,
+      ...similar,
+      ...otherHolders,
+      ...(named.length > 0 && !holds ? loginNamesakes(scene.apps, login) : []),
+    ]),
     certain: !possible.some(isDoubtful),
   };
 }

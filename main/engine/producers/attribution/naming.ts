@@ -52,6 +52,10 @@ export const stemOf = (id: string): string => readId(id).names.at(-1) ?? id;
 export const startsWithName = (text: string, name: string): boolean =>
   text.startsWith(name) && /^(?:$|[-_.:\d])/.test(text.slice(name.length));
 
+/** Whether the name is among the words of the text, as billing is in `svc-billing-prod`. */
+export const mentions = (text: string, name: string): boolean =>
+  `-${text.replace(/[_.:/@]/g, '-')}-`.includes(`-${name.replace(/[_.:/@]/g, '-')}-`);
+
 export const looksAlike = (a: string, b: string): boolean => startsWithName(a, b) || startsWithName(b, a);
 
 /** An exactly-once source connector's transactional id is `<worker group>-<connector>-<task>`. */
