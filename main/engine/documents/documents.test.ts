@@ -1,0 +1,125 @@
+import { expect, test } from 'vitest';
+import { edgesOf, flowsOf, ingest, shopWith } from '../../../tests/support/lineage.ts';
+
+const TOPICS = ['orders', 'refunds', 'invoices', 'credits'];
+const kafka = (name: string, facets = {}) => ({ namespace: 'kafka://kafka.invalid:9092', name, facets });
+
+test('OpenLineage gives a job, its datasets and its columns', async () => {
+  const laptop = await shopWith(TOPICS);
+  const from = (field: string, masking = false) => ({
+    inputFields: [{ ...kafka('orders'), field, transformations: [{ type: 'DIRECT', masking }] }],
+  });
+  const event = {
+    eventType: 'COMPLETE',
+    eventTime: '2026-01-05T10:00:00Z',
+    run: { runId: '0190b2a4-0000-7000-8000-000000000001' },
+    job: { namespace: 'etl', name: 'load-facts' },
+    inputs: [kafka('orders')],
+    outputs: [
+      {
+        namespace: 'postgres://db:5432',
+        name: 'shop.public.facts',
+        facets: { columnLineage: { fields: { amount: from('total'), buyer: from('mail', true) } } },
+      },
+    ],
+  };
+  expect(await ingest(laptop, event)).toMatchObject({ kinds: ['openlineage'], apps: ['load-facts'] });
+  await ingest(laptop, event);
+  expect(await edgesOf(laptop)).toEqual([
+    expect.stringMatching(/^load-facts > postgres:.*facts/),
+    expect.stringMatching(/^orders > load-facts/),
+  ]);
+  expect(Object.values(await flowsOf(laptop, 'load-facts'))).toEqual([
+    ['feeds', 'value.mail → buyer (masked)', 'value.total → amount'],
+  ]);
+});
+
+test.each([
+  // In version 2 the verbs are those of the application's clients.
+  [
+    '2.6.0',
+    'channels:\n  orders: { publish: { message: {} } }\n  out: { bindings: { kafka: { topic: invoices } }, subscribe: { message: {} } }',
+  ],
+  [
+    '3.0.0',
+    `channels:\n  in: { address: orders }\n  out: { address: invoices }\noperations:
+  take: { action: receive, channel: { $ref: '#/channels/in' } }\n  give: { action: send, channel: { $ref: '#/channels/out' } }`,
+  ],
+])('AsyncAPI %s says which way each channel goes', async (version, body) => {
+  const laptop = await shopWith(TOPICS);
+  await ingest(laptop, `asyncapi: ${version}\ninfo: { title: billing, version: 1.2.0 }\n${body}\n`);
+  expect(await edgesOf(laptop)).toEqual(['billing > invoices (declared)', 'orders > billing (declared)']);
+  expect(await laptop.call('apps.list', {})).toMatchObject([
+    { name: 'billing', version: '1.2.0', registered: false },
+  ]);
+});
+
+test('Backstage gives owners, and a person outranks it', async () => {
+  const laptop = await shopWith(TOPICS);
+  const catalog = `apiVersion: backstage.io/v1alpha1
+kind: Component
+metadata: { name: billing }
+spec: { type: service, lifecycle: production, owner: 'group:default/finance', providesApis: [billing-events] }
+---
+apiVersion: backstage.io/v1alpha1
+kind: API
+metadata: { name: billing-events }
+spec:
+  type: asyncapi
+  owner: finance
+  definition: |
+    asyncapi: 2.6.0
+    info: { title: Billing events, version: '1' }
+    channels: { invoices: { subscribe: { message: {} } } }
+`;
+  await ingest(laptop, catalog);
+  expect(await laptop.call('apps.list', {})).toMatchObject([
+    { name: 'billing', owner: 'finance', outputs: ['invoices'] },
+  ]);
+  await laptop.call('apps.register', { apps: [{ name: 'billing', owner: 'treasury' }] });
+  await ingest(laptop, catalog);
+  expect(await laptop.call('apps.list', {})).toMatchObject([{ owner: 'treasury' }]);
+});
+
+const TOPOLOGY = `Topologies:
+   Sub-topology: 0
+    Source: a (topics: [orders])
+      --> b
+    Sink: b (topic: by-buyer-repartition)
+      <-- a
+
+  Sub-topology: 1
+    Source: c (topics: [by-buyer-repartition])
+      --> d
+    Sink: d (topic: invoices)
+      <-- c
+
+  Sub-topology: 2
+    Source: e (topics: [refunds])
+      --> f
+    Sink: f (topic: credits)
+      <-- e
+`;
+
+test("a Streams topology keeps its sub-topologies apart, and needs the application's id", async () => {
+  const laptop = await shopWith([...TOPICS, 'billing-by-buyer-repartition']);
+  await expect(ingest(laptop, TOPOLOGY)).rejects.toThrow(/application/);
+  await ingest(laptop, TOPOLOGY, { app: 'billing' });
+  expect(await flowsOf(laptop, 'billing')).toMatchObject({
+    'orders > invoices': ['feeds'],
+    'refunds > credits': ['feeds'],
+    'orders > credits': ['ruled-out'],
+    'refunds > invoices': ['ruled-out'],
+  });
+  expect(
+    (await laptop.call('topology.impact', { entity: 'refunds' })).affected.map(({ name }) => name),
+  ).toEqual(['billing', 'credits']);
+});
+
+test('a damaged document is refused with its line, and nothing is kept', async () => {
+  const laptop = await shopWith(TOPICS);
+  await expect(ingest(laptop, 'asyncapi: 3.0.0\ninfo: { title: billing\nchannels: [\n')).rejects.toThrow(
+    /line \d/,
+  );
+  expect(await laptop.call('apps.list', {})).toEqual([]);
+});

@@ -1,0 +1,150 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import {
+  startOwnBroker,
+  testBroker,
+  createTopic,
+  produce,
+  unique,
+  type OwnBroker,
+} from '../support/broker.ts';
+import { startConnect } from '../support/connect-worker.ts';
+import { connectedLaptop } from '../support/laptop.ts';
+import { edgesOf, flowsOf } from '../support/lineage.ts';
+import { filesHolding } from '../support/scratch.ts';
+
+const PATIENCE = { timeout: 90_000, interval: 1000 };
+const TRANSFORMS = 'org.apache.kafka.connect.transforms';
+const PASSWORD = 'correct-horse-battery';
+
+let broker: OwnBroker;
+let connect: Awaited<ReturnType<typeof startConnect>>;
+beforeAll(async () => {
+  broker = await startOwnBroker();
+  connect = await startConnect(broker.bootstrap);
+}, 600_000);
+afterAll(async () => {
+  await connect?.stop();
+  await broker?.dispose();
+});
+
+async function laptopWithConnect() {
+  const laptop = await connectedLaptop({ bootstrap: [broker.bootstrap] });
+  await laptop.call('sync.run', {});
+  await laptop.call('endpoints.add', { name: 'workers', kind: 'connect', url: connect.url });
+  const synced = async <T>(read: () => Promise<T>) => laptop.call('sync.run', {}).then(read);
+  return { ...laptop, synced };
+}
+
+async function create(name: string, settings: Record<string, string>) {
+  await connect.create(name, settings);
+  onTestFinished(() => connect.ask('DELETE', `/connectors/${name}`).catch(() => {}));
+}
+
+test('connectors are applications with their datasets, renames and masks, and no password is kept', async () => {
+  await broker.createTopic('customers');
+  await broker.createTopic('lines');
+  await broker.produce('customers', [{ value: '{"mail":"ana@example.com","name":"Ana"}' }]);
+  writeFileSync(join(connect.dir, 'in.txt'), 'one\ntwo\n');
+  await create('importer', {
+    'connector.class': 'FileStreamSource',
+    file: join(connect.dir, 'in.txt'),
+    topic: 'lines',
+  });
+  await create('archiver', {
+    'connector.class': 'FileStreamSink',
+    file: join(connect.dir, 'out.txt'),
+    topics: 'customers',
+    'connection.password': PASSWORD,
+    'connection.url': `jdbc:postgresql://db.invalid/shop?password=${PASSWORD}`,
+    transforms: 'rename,mask',
+    'transforms.rename.type': `${TRANSFORMS}.ReplaceField$Value`,
+    'transforms.rename.renames': 'mail:contact,name:label',
+    'transforms.mask.type': `${TRANSFORMS}.MaskField$Value`,
+    'transforms.mask.fields': 'contact',
+  });
+  const laptop = await laptopWithConnect();
+  const { call, synced } = laptop;
+
+  await expect
+    .poll(() => synced(() => edgesOf(laptop)), PATIENCE)
+    .toEqual([
+      expect.stringMatching(/^archiver > file:.*out\.txt \(declared\)$/),
+      'customers > archiver (observed)',
+      expect.stringMatching(/^file:.*in\.txt > importer \(declared\)$/),
+      'importer > lines (observed)',
+    ]);
+  expect(await call('connectors.list', {})).toMatchObject([
+    { name: 'archiver', type: 'sink', state: 'RUNNING', tasks: [{ id: 0, state: 'RUNNING' }] },
+    { name: 'importer', type: 'source', state: 'RUNNING' },
+  ]);
+  expect(Object.values(await flowsOf(laptop, 'archiver'))).toEqual([
+    ['feeds', 'value.mail → contact (masked)', 'value.name → label'],
+  ]);
+  expect((await call('producers.refresh', { topic: 'lines' })).producers).toMatchObject([
+    { app: 'importer' },
+  ]);
+  expect(filesHolding(laptop.dataDir, PASSWORD)).toEqual([]);
+  const [{ governanceTopic }] = (await call('clusters.list', {})) as any;
+  const { stdout: shared } = await broker.kcat(['-C', '-t', governanceTopic, '-e', '-q']);
+  expect(shared).toContain('archiver');
+  expect(shared).not.toContain(PASSWORD);
+
+  await connect.ask('DELETE', '/connectors/importer');
+  await expect
+    .poll(() => synced(() => call('apps.list', {})), PATIENCE)
+    .toMatchObject([{ name: 'archiver', health: 'running' }]);
+}, 300_000);
+
+test('a failed task degrades its application, and a Connect that is gone leaves what it showed', async () => {
+  await broker.createTopic('broken');
+  await broker.produce('broken', [{ value: `not json ${PASSWORD}` }]);
+  await create('choker', {
+    'connector.class': 'FileStreamSink',
+    file: join(connect.dir, 'never.txt'),
+    topics: 'broken',
+  });
+  const { call, synced, dataDir } = await laptopWithConnect();
+  await expect
+    .poll(() => synced(() => call('attention.list', {})), PATIENCE)
+    .toMatchObject([{ title: 'Degraded: choker' }]);
+  expect(filesHolding(dataDir, PASSWORD)).toEqual([]);
+
+  await call('endpoints.update', { name: 'workers', changes: { url: `${connect.url}/nowhere` } });
+  expect(await call('endpoints.test', { name: 'workers' })).toMatchObject({ state: 'failed' });
+  expect((await call('apps.list', {})).map(({ name }) => name)).toContain('choker');
+}, 300_000);
+
+test('MirrorMaker joins a topic of one cluster to its copy on another', async () => {
+  const topic = unique('orders');
+  await createTopic(topic);
+  await produce(topic, [{ value: '1' }]);
+  const bytes = 'org.apache.kafka.connect.converters.ByteArrayConverter';
+  await create('mirror', {
+    'connector.class': 'org.apache.kafka.connect.mirror.MirrorSourceConnector',
+    'source.cluster.alias': 'east',
+    'source.cluster.bootstrap.servers': testBroker().plaintext,
+    'target.cluster.bootstrap.servers': broker.bootstrap,
+    topics: topic,
+    'replication.factor': '1',
+    'emit.offset-syncs.enabled': 'false',
+    'sync.topic.acls.enabled': 'false',
+    'key.converter': bytes,
+    'value.converter': bytes,
+  });
+  const laptop = await laptopWithConnect();
+  await laptop.call('clusters.add', {
+    name: 'east',
+    bootstrap: [testBroker().plaintext],
+    governanceTopic: unique('_headwater'),
+  });
+  const downstream = async () =>
+    (await laptop.call('topology.impact', { cluster: 'east', entity: topic })).affected;
+  await expect
+    .poll(() => laptop.synced(downstream), PATIENCE)
+    .toMatchObject([
+      { name: 'mirror', possible: false },
+      { name: `east.${topic}`, cluster: 'test', possible: false },
+    ]);
+}, 300_000);
