@@ -5,6 +5,7 @@ import { MASK } from '../../shared/payload.ts';
 import { createTopic, kcat, produce, unique } from '../support/broker.ts';
 import { expect, openTopic, test } from './support/app.ts';
 import { addTestBroker, goTo, rows, toast } from './support/screens.ts';
+import { chooseFile } from './support/files.ts';
 
 const EMAIL = 'ana@secret.example';
 
@@ -27,9 +28,7 @@ test('masks, reveals, exports, produces and redrives, all on the record', async 
   await expect(row).toContainText(MASK);
 
   const file = join(laptop.dataDir, 'letters.csv');
-  await app.evaluate(({ dialog: native }, filePath) => {
-    native.showSaveDialog = async () => ({ canceled: false, filePath });
-  }, file);
+  await chooseFile(app, file);
   await page.getByRole('button', { name: 'Export' }).click();
   await expect(dialog.getByRole('radio', { name: /Byte-exact/ })).toBeDisabled();
   await dialog.getByRole('radio', { name: /CSV/ }).check();

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { createTopic, kcat, produce, unique } from '../support/broker.ts';
 import { expect, openTopic, test } from './support/app.ts';
 import { addTestBroker, rows, title, toast } from './support/screens.ts';
+import { chooseFile } from './support/files.ts';
 
 /** Beyond 2^53, and so equal to its neighbours as doubles. */
 const ledgerId = (n: number) => 2n ** 62n + BigInt(n);
@@ -101,9 +102,7 @@ test('finds a record, inspects it, queries it with SQL and exports it', async ({
   await test.step('export it', async () => {
     await openTopic(page, orders, 'Messages');
     const filePath = join(laptop.dataDir, 'found.jsonl');
-    await app.evaluate(({ dialog }, filePath) => {
-      dialog.showSaveDialog = async () => ({ canceled: false, filePath });
-    }, filePath);
+    await chooseFile(app, filePath);
     await expect(rows(page, 'Messages')).toHaveCount(2);
     await page.getByRole('button', { name: 'Export' }).click();
     await page.getByRole('button', { name: 'Save as…' }).click();

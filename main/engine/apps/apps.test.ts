@@ -43,13 +43,14 @@ test('YAML keeps a version as it is written, and a bad entry is named', async ()
   expect(await laptop.call('apps.list', {})).toMatchObject([{ name: 'a', version: '1.10' }]);
 });
 
-test('a runner is asked only once its host is allowed, and no redirect is followed', async () => {
+test('a runner is asked only once its host is allowed, and no redirect leads past that', async () => {
   const { call } = await shopWith([]);
   const asked: string[] = [];
   let status = 200;
+  const other = await serveHttp((request, response) => response.end(String(asked.push(request.url!))));
   const { url } = await serveHttp((request, response) => {
     asked.push(request.url!);
-    response.writeHead(request.url === '/a' ? 200 : status, { location: '/elsewhere' }).end();
+    response.writeHead(request.url === '/a' ? 200 : status, { location: `${other.url}/elsewhere` }).end();
   });
   const health = async () =>
     (await call('runners.check', {}), await call('apps.get', { name: 'billing' }))!.health.state;

@@ -56,7 +56,7 @@ function groupItem(
     (clientIds ?? []).flatMap((id) => claimants('clientId', id).map(({ app }) => [app, id] as const)),
   );
   const connector = /^connect-(.+)/.exec(name)?.[1];
-  const stem = connector ?? stemOf(name);
+  const stem = connector ?? stemOf(name.replace(/[-_.](consumers?|(consumer[-_.]?)?group|cg)$/i, ''));
   const clues = [
     claims.map(({ app, claim }) =>
       suggest(

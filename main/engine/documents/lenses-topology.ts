@@ -25,8 +25,7 @@ export function stateLensesTopology(key: string, value: unknown, topics: Topics)
     parents: [node.parents].flat().map(textOf).filter(Boolean),
   }));
   const topicNames = new Set(nodes.filter(({ isTopic }) => isTopic).map((node) => node.name));
-  const parentsOf = (child: string) =>
-    topicNames.has(child) ? [] : nodes.flatMap((node) => (node.name === child ? node.parents : []));
+  const parentsOf = (child: string) => nodes.flatMap((node) => (node.name === child ? node.parents : []));
   for (const { name: topic, parents } of nodes.filter(({ isTopic }) => isTopic)) {
     const id = topics.idOf(topic);
     if (parents.length === 0 || nodes.some((node) => node.parents.includes(topic))) said.reads(id, MAPPED);

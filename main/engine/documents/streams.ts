@@ -71,11 +71,19 @@ export function readStreamsTopology(text: string, reading: Reading): void {
     [...nodes].flatMap(([name, node]) => storesOf(node).map((store) => ({ store, name }))),
     ({ store }) => store,
   );
+  const readers = Map.groupBy(
+    [...nodes].flatMap(([name, { role, about }]) =>
+      role === 'Source' ? listIn(about).map((topic) => ({ topic, name })) : [],
+    ),
+    ({ topic }) => topic,
+  );
   function after(name: string): string[] {
     const node = nodes.get(name);
     return node
       ? [
           ...node.next,
+          // Data goes on through a repartition topic, or any other that the application reads back.
+          ...(readers.get(sinkOf(node) ?? '') ?? []).map(({ name }) => name),
           ...storesOf(node).flatMap((store) => sharing.get(store)?.map((each) => each.name) ?? []),
         ]
       : [];

@@ -85,7 +85,9 @@ function draft(
   // An app that others only wrote about has no `exists`, and can be deleted all the same.
   const deletes = field === 'exists' && value === false && winner?.value !== false;
   const isSame = !conflict && !observed && sameValue(field, winner?.value ?? null, value);
-  if (isSame && !unsure && !deletes) return null;
+  // Between an input and an output, `false` rules a flow out and `null` leaves it possible.
+  const rules = field.startsWith('edge:feeds:') && value !== (winner?.value ?? null);
+  if (isSame && !unsure && !deletes && !rules) return null;
   const event = decisionEvent({
     id: uuidV7(),
     source: author,

@@ -43,6 +43,9 @@ test('inputs only possibly feed outputs until someone says, and impact follows t
   expect(await reach()).toEqual(['billing', 'credits?', 'invoices?', 'mailer?', 'retrier?']);
   await call('flows.set', { from: 'refunds', to: 'credits', feeds: true });
   await call('flows.set', { from: 'refunds', to: 'invoices', feeds: false });
+  await call('flows.set', { from: 'orders', to: 'credits', feeds: false });
+  await call('flows.set', { from: 'orders', to: 'credits', feeds: null });
+  expect((await flowsOf(laptop, 'billing'))['orders > credits']).toEqual(['possible']);
   await call('teams.set', { name: 'finance', chat: '#finance' });
   expect(await reach()).toEqual(['billing', 'credits', 'retrier']);
   expect((await call('topology.impact', { entity: 'refunds' })).owners[0]).toMatchObject({

@@ -54,6 +54,8 @@ async function untilAllWrite({ nodeDir }: FleetBroker): Promise<void> {
 /** So that the levels with headers see no record from before there were any. */
 const dropEarlierRecords = ({ withAdmin }: FleetBroker) =>
   withAdmin(async (admin) => {
+    // Kafkajs deletes only from topics that it has looked up.
+    for (const topic of TOPICS) await admin.fetchTopicOffsets(topic);
     for (const topic of TOPICS)
       await admin.deleteTopicRecords({
         topic,
