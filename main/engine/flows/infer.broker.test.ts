@@ -35,8 +35,9 @@ test('samples show which input feeds which output; constants, flags and counters
   expect(
     await lastOf(laptop.engine.stream('flows.infer', { app: 'mixer' }, new AbortController().signal)),
   ).toMatchObject({ links: 1, problems: [] });
+  // The counter counts as a field only among records that the address has already paired.
   expect(await flowsOf(laptop, 'mixer')).toEqual({
-    [`${orders} > ${invoices}`]: ['feeds', 'value.mail → value.recipient'],
+    [`${orders} > ${invoices}`]: ['feeds', 'value.line → value.line', 'value.mail → value.recipient'],
     [`${orders} > ${stats}`]: ['possible'],
     [`${clicks} > ${invoices}`]: ['possible'],
     [`${clicks} > ${stats}`]: ['possible'],
