@@ -5,7 +5,7 @@ import { formatProperties } from '../../scripts/kafka/config.ts';
 import { QUICK_START_FLAGS, run, TOOL_LOGGING } from '../../scripts/kafka/java.ts';
 import { freePorts } from '../../scripts/kafka/ports.ts';
 import { ensureArtifact, ensureKafka } from '../../scripts/setup/kafka.ts';
-import { expect } from 'vitest';
+import { until } from '../../scripts/kafka/until.ts';
 
 /** A real, distributed Connect worker with the file and MirrorMaker connectors. End with `stop`. */
 export async function startConnect(bootstrap: string) {
@@ -51,7 +51,7 @@ export async function startConnect(bootstrap: string) {
       ({ ok }) => ok,
       () => false,
     );
-  await Promise.race([ended, expect.poll(isUp, { timeout: 120_000, interval: 500 }).toBe(true)]);
+  await Promise.race([ended, until('Connect', isUp, { timeoutMs: 120_000, intervalMs: 500 })]);
 
   async function ask(method: string, path: string, body?: object): Promise<any> {
     const response = await fetch(url + path, {

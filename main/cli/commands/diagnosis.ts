@@ -9,6 +9,7 @@ import { figure, listOf, NONE } from '../columns.ts';
 import type { Column } from '../output.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
 import { untilInterrupted } from './message-output.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 const QUOTA_COLUMNS: Column<EffectiveQuota>[] = [
   { header: 'QUOTA', cell: ({ key }) => key },
@@ -87,11 +88,22 @@ async function attention(session: Session): Promise<number> {
   return items.length > 0 ? Exit.FOUND : Exit.DONE;
 }
 
+const WATCH_MS = 10_000;
+
+/** By its timestamps alone, a busy producer with a backlog looks like one that has just stopped. */
+const mayHaveBacklog = ({ silentMs, records, recordsPerSecond }: Writer) =>
+  records >= 100 && (recordsPerSecond ?? 0) >= 1 && (silentMs ?? 0) > 5000;
+
 async function diagnose(session: Session, topic: string, id: string | undefined): Promise<void> {
   const { call, out } = session;
   const cluster = await reachedCluster(session);
   await sync(session, cluster, 'none');
-  const { producers } = await call('producers.refresh', { cluster, topic });
+  let { producers } = await call('producers.refresh', { cluster, topic });
+  if ((await call('writers.list', { cluster, topic })).some(mayHaveBacklog)) {
+    out.progress('Watching whether records still arrive');
+    await sleep(WATCH_MS);
+    ({ producers } = await call('producers.refresh', { cluster, topic }));
+  }
   const chosen = producers.filter(({ producerId }) => id === undefined || (producerId ?? 'none') === id);
   if (chosen.length === 0)
     fail(

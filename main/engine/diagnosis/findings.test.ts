@@ -44,7 +44,7 @@ const HEALTHY: Case = {
     lastWrite: ago(0),
     partitions: [0, 1].map((partition) => ({ partition, records: 500, bytes: 5e5 })),
   } as any,
-  pace: { bytesPerSecond: 20_000, recordsPerSecond: 20, gapMs: 500, surveyedMs: NOW_MS },
+  pace: { bytesPerSecond: 20_000, recordsPerSecond: 20, gapMs: 500, behindMs: null, surveyedMs: NOW_MS },
   usual: 20_000,
   silentMs: 100,
   isReplaced: false,

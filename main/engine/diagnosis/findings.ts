@@ -8,7 +8,7 @@ import type { Pace } from './pace.ts';
 
 export interface Case {
   writing: Writing;
-  pace: Pick<Pace, 'bytesPerSecond' | 'recordsPerSecond' | 'gapMs' | 'surveyedMs'>;
+  pace: Pick<Pace, 'bytesPerSecond' | 'recordsPerSecond' | 'gapMs' | 'behindMs' | 'surveyedMs'>;
   usual: number | null;
   silentMs: number | null;
   /** Another producer seems to have taken over from it, as after a restart. */
@@ -52,6 +52,7 @@ function atQuota({ quota, load, throttle, pace }: Case): Finding | null {
       `${throttle.source} shows its requests being held back for ${formatDuration(Math.round(throttle.ms))}.`,
     limit &&
       `${who} about ${formatByteRate(load.bytesPerSecond)} to one broker, ${formatShare(used)} of the ${formatByteRate(limit.value)} that ${limit.rule} may.`,
+    pace.behindMs && `Its records arrive at least ${formatDuration(pace.behindMs)} after their timestamps.`,
     quota?.unless.length ? 'Another rule may apply, since its user or its client id is not known.' : null,
   ];
   return {

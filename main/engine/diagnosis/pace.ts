@@ -15,11 +15,22 @@ export interface Pace {
   reached: Record<number, string>;
   /** Its latest batch came after this. A producer with a backlog stamps its records long before they arrive. */
   arrivedAfterMs: number | null;
+  /** What had arrived by each of the latest surveys, counted from the first. */
+  tallies: Tally[];
+  /** How old its newest record was on arrival, at least. Null unless that shows a backlog. */
+  behindMs: number | null;
   surveyedMs: number;
+}
+
+interface Tally {
+  ms: number;
+  bytes: number;
+  records: number;
 }
 
 const CURRENT_MS = 120_000;
 const MIN_SPAN_MS = 5000;
+const MAX_TALLY_GAP_MS = 10 * 60_000;
 const CHART_POINTS = 40;
 const MIN_HABIT_BATCHES = 20;
 const KEPT_MS = 7 * 86_400_000;
@@ -43,6 +54,51 @@ function chartOf(writes: Timed[], { fromMs, toMs }: Window, gapMs: number): Poin
   ]);
 }
 
+/** What came after the offsets reached before. A stretch that was not read is taken to be like the one that was. */
+function arrivedSince(reached: Pace['reached'], writes: Write[], what: 'bytes' | 'records'): number {
+  let sum = 0;
+  for (const [partition, own] of Map.groupBy(writes, (each) => each.partition)) {
+    const before = Number(reached[partition] ?? -1);
+    const [first = 0, last = 0] = [own[0], own.at(-1)].map((each) => Number(each?.batch.firstOffset));
+    sum +=
+      before >= 0 && first > before && last > first
+        ? (total(own.slice(1), what) * (last - before)) / (last - first)
+        : total(
+            own.filter(({ batch }) => batch.firstOffset > before),
+            what,
+          );
+  }
+  return sum;
+}
+
+function talliesOf(writes: Write[], ms: number, before: Pace | undefined): Tally[] {
+  const last = before?.tallies.at(-1);
+  if (!before || !last || ms - last.ms > MAX_TALLY_GAP_MS) return [{ ms, bytes: 0, records: 0 }];
+  const count = (what: 'bytes' | 'records') => last[what] + arrivedSince(before.reached, writes, what);
+  const all = [...before.tallies, { ms, bytes: count('bytes'), records: count('records') }];
+  return all.slice(
+    Math.max(
+      0,
+      all.findLastIndex((each) => each.ms <= ms - CURRENT_MS),
+    ),
+  );
+}
+
+/** By the clock of the surveys. Null until two are far enough apart, with something between them. */
+function arrivalRates(tallies: Tally[]) {
+  const [first, last] = [tallies[0], tallies.at(-1)];
+  if (!first || !last || last.ms - first.ms < MIN_SPAN_MS || last.bytes === first.bytes) return null;
+  const rate = (to: Tally, what: 'bytes' | 'records') =>
+    ((to[what] - first[what]) * 1000) / (to.ms - first.ms);
+  return {
+    bytesPerSecond: rate(last, 'bytes'),
+    recordsPerSecond: rate(last, 'records'),
+    recent: tallies.flatMap((each): Points =>
+      each.ms - first.ms < MIN_SPAN_MS ? [] : [[each.ms, Math.round(rate(each, 'bytes'))]],
+    ),
+  };
+}
+
 export function paceOf(
   all: Write[],
   window: Window | null,
@@ -62,11 +118,24 @@ export function paceOf(
   const [firstMs = 0, lastMs = 0] = [writes[0]?.timeMs, writes.at(-1)?.timeMs];
   const gapMs =
     writes.length >= MIN_HABIT_BATCHES ? (lastMs - firstMs) / (writes.length - 1) : (before?.gapMs ?? null);
-  const known = { gapMs, reached, arrivedAfterMs, surveyedMs };
+  const tallies = talliesOf(all, surveyedMs, before);
+  const lateMs = writes.length > 0 && arrivedAfterMs !== null ? arrivedAfterMs - lastMs : 0;
+  const known = {
+    gapMs,
+    reached,
+    arrivedAfterMs,
+    tallies,
+    behindMs: lateMs > MIN_SPAN_MS ? lateMs : null,
+    surveyedMs,
+  };
+  // A producer that is held back stamps its records as it makes them, so the stamps say nothing of what gets through.
+  const areStampsOld =
+    surveyedMs - lastMs > Math.max(MIN_SPAN_MS, 3 * (gapMs ?? Infinity)) || known.behindMs !== null;
+  const arriving = (areStampsOld || !window) && arrivalRates(tallies);
+  if (arriving) return { ...known, ...arriving };
   if (!window) return { ...known, bytesPerSecond: null, recordsPerSecond: null, recent: [] };
-  // Records that still arrive with old stamps are measured up to the last of those.
-  const toMs = hasMoved && before && lastMs < before.surveyedMs ? lastMs : window.toMs;
-  const earliestMs = Math.max(toMs === window.toMs ? window.fromMs : 0, toMs - CURRENT_MS);
+  const { toMs } = window;
+  const earliestMs = Math.max(window.fromMs, toMs - CURRENT_MS);
   // One that has just started is measured from its start.
   const fromMs =
     writes.length >= 3 && toMs - firstMs >= MIN_SPAN_MS ? Math.max(earliestMs, firstMs) : earliestMs;

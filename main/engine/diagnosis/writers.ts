@@ -56,6 +56,7 @@ export function examine(context: Context, connection: Connection, only?: string)
           recordsPerSecond: null,
           gapMs: null,
           arrivedAfterMs: null,
+          behindMs: null,
           recent: [],
           surveyedMs: Date.parse(surveyedAt),
         };
