@@ -63,7 +63,8 @@ export class Auditor {
     const event = this.#parser.parse(line, isWhole);
     if (typeof event === 'string') return this.skip(event, number);
     const { service } = this.#options;
-    if (event.service !== undefined && service !== null && event.service !== service) return this.skip('otherService', number);
+    if (event.service !== undefined && service !== null && event.service !== service)
+      return this.skip('otherService', number);
     this.#learn(event);
     this.#batch.add(event, this.#momentOf(event, fallbackMs), (key) => this.#markOf(event, key));
     this.report.events++;
@@ -94,9 +95,19 @@ export class Auditor {
          ON CONFLICT DO UPDATE SET name = @name, position = @position, read_at = @now,
            kinds = (SELECT json_group_array(value) FROM (SELECT value FROM json_each(kinds) UNION SELECT value FROM json_each(@kinds))),
            events = iif(@isResumed, events + @newEvents, @events), skipped = iif(@isResumed, skipped + @newSkipped, @skipped)`,
-        { clusterId: this.#subject.clusterId, mark, name: report.name, position: JSON.stringify(position),
-          kinds: JSON.stringify(report.kinds), events: report.events, skipped: report.skipped, now: now(),
-          newEvents: batch.events, newSkipped: batch.skipped, isResumed: Number(report.alreadyRead > 0) },
+        {
+          clusterId: this.#subject.clusterId,
+          mark,
+          name: report.name,
+          position: JSON.stringify(position),
+          kinds: JSON.stringify(report.kinds),
+          events: report.events,
+          skipped: report.skipped,
+          now: now(),
+          newEvents: batch.events,
+          newSkipped: batch.skipped,
+          isResumed: Number(report.alreadyRead > 0),
+        },
       );
       return saveBatch(this.#context, this.#subject, batch, (resource) => this.#nameOf(resource));
     });
@@ -104,30 +115,54 @@ export class Auditor {
       const kind = field !== 'exists' ? 'edges' : subject.includes('/topic/') ? 'topics' : 'principals';
       report[kind] = this.#seen[kind].add(field === 'exists' ? subject : `${subject} ${field}`).size;
     }
-    if (report.events > 0) [report.from, report.to] = [new Date(this.#span.fromMs).toISOString(), new Date(this.#span.toMs).toISOString()];
+    if (report.events > 0)
+      [report.from, report.to] = [
+        new Date(this.#span.fromMs).toISOString(),
+        new Date(this.#span.toMs).toISOString(),
+      ];
     this.#nowMs = Date.parse(now());
   }
 
   async finish(): Promise<IngestReport> {
-    const warn = (code: string, message: string, remedy: string) => this.report.warnings.push(problem(code, message, remedy));
+    const warn = (code: string, message: string, remedy: string) =>
+      this.report.warnings.push(problem(code, message, remedy));
     const retired = await attempt(() => retireDeleted(this.#context, this.#subject));
     if (retired.ok) this.report.retired = retired.value;
-    else warn('unconfirmed', `Deleted topics could not be confirmed: ${retired.problem.message}`, 'The next sync tries again.');
+    else
+      warn(
+        'unconfirmed',
+        `Deleted topics could not be confirmed: ${retired.problem.message}`,
+        'The next sync tries again.',
+      );
     if (this.#unnamed.size > 0)
-      warn('unnamed-topics', `${plural(this.#unnamed.size, 'topic')} had only an id that neither the log nor the cluster names, and got no edges.`,
-        'They were deleted, or this login may not describe them. With the right to, read the log again from the start.');
+      warn(
+        'unnamed-topics',
+        `${plural(this.#unnamed.size, 'topic')} had only an id that neither the log nor the cluster names, and got no edges.`,
+        'They were deleted, or this login may not describe them. With the right to, read the log again from the start.',
+      );
     if (this.#services.size > 1)
-      warn('several-services', `The log covers several Ranger services, and all were taken to be ${this.#subject.name}: ${[...this.#services].slice(0, 10).join(', ')}.`,
-        'If they are different clusters, forget ranger-audit and ingest it again for one service.');
+      warn(
+        'several-services',
+        `The log covers several Ranger services, and all were taken to be ${this.#subject.name}: ${[...this.#services].slice(0, 10).join(', ')}.`,
+        'If they are different clusters, forget ranger-audit and ingest it again for one service.',
+      );
     if (this.#isAhead)
-      warn('future-times', 'Some times in the log are in the future, and were taken as now.', "Give the brokers' time zone.");
+      warn(
+        'future-times',
+        'Some times in the log are in the future, and were taken as now.',
+        "Give the brokers' time zone.",
+      );
     return this.report;
   }
 
   #learn({ clusterId, topicNames = [], service }: LogEvent): void {
     const { name, clusterId: own } = this.#subject;
     if (clusterId && clusterId !== own)
-      fail('other-cluster', `This log is from the cluster with id ${clusterId}, and ${name} has ${own}.`, 'Choose the cluster that wrote it.');
+      fail(
+        'other-cluster',
+        `This log is from the cluster with id ${clusterId}, and ${name} has ${own}.`,
+        'Choose the cluster that wrote it.',
+      );
     for (const [id, topic] of topicNames) this.#topicNames.set(TOPIC_ID + id, topic);
     if (service) this.#services.add(service);
   }
@@ -158,12 +193,19 @@ export class Auditor {
 
   async #findNames({ uses, denials }: Batch): Promise<void> {
     const isUnnamed = () =>
-      [...uses.values(), ...denials.values()].some(({ access: { resource } }) => resource.startsWith(TOPIC_ID) && !this.#topicNames.has(resource));
+      [...uses.values(), ...denials.values()].some(
+        ({ access: { resource } }) => resource.startsWith(TOPIC_ID) && !this.#topicNames.has(resource),
+      );
     if (this.#hasAskedNames || !isUnnamed()) return;
     const { store, connections } = this.#context;
     const learn = (topics: { uuid: string | null; name: string }[]) =>
       topics.forEach(({ uuid, name }) => uuid && this.#topicNames.set(TOPIC_ID + uuid, name));
-    learn(store.all('SELECT uuid, name FROM cache_topics t JOIN cache_entities e ON e.id = t.entity WHERE connection = @key', { key: this.#subject.key }));
+    learn(
+      store.all(
+        'SELECT uuid, name FROM cache_topics t JOIN cache_entities e ON e.id = t.entity WHERE connection = @key',
+        { key: this.#subject.key },
+      ),
+    );
     if (!isUnnamed()) return;
     this.#hasAskedNames = true;
     const reply = await attempt(() => connections.client(this.#subject).metadata(null));

@@ -18,7 +18,11 @@ async function whole(name: string, chunks: AsyncIterable<string>, signal: AbortS
   for await (const chunk of chunks) {
     signal.throwIfAborted();
     if ((text += chunk).length > MAX_DOCUMENT_LENGTH)
-      fail('bad-file', `${name} is over 128 MB, too large to read as one document.`, 'Split it, and ingest each part.');
+      fail(
+        'bad-file',
+        `${name} is over 128 MB, too large to read as one document.`,
+        'Split it, and ingest each part.',
+      );
   }
   return text;
 }
@@ -37,7 +41,11 @@ export async function* ingest(
   const kind = documentKindOf(start);
   if (kind) {
     const text = await whole(source.name, all, signal);
-    yield { report: ingestDocument(context, subject, { kind, name: source.name, text, app: options.app }), share: 1, done: true };
+    yield {
+      report: ingestDocument(context, subject, { kind, name: source.name, text, app: options.app }),
+      share: 1,
+      done: true,
+    };
   } else if (RANGER_JSON.test(start)) {
     const { values } = valuesOf(source.name, await whole(source.name, all, signal));
     const lines = pastedSource(source.name, values.map((each) => `${JSON.stringify(each)}\n`).join(''));

@@ -22,7 +22,11 @@ export function documentKindOf(start: string): DocumentKind | null {
   if (/Completed request:|Principal = \S.* is (Allowed|Denied) |"reqUser"\s*:/.test(start)) return null;
   if (/apiVersion["']?\s*:\s*["']?backstage\.io\//.test(start)) return 'backstage';
   if (/(^|["'])asyncapi["']?\s*:\s*["']?\d/m.test(start)) return 'asyncapi';
-  if (/"(eventTime|schemaURL|_schemaURL)"\s*:/.test(start) || (/"job"\s*:\s*\{/.test(start) && start.includes('"namespace"'))) return 'openlineage';
+  if (
+    /"(eventTime|schemaURL|_schemaURL)"\s*:/.test(start) ||
+    (/"job"\s*:\s*\{/.test(start) && start.includes('"namespace"'))
+  )
+    return 'openlineage';
   return /Sub-topology: *\d/.test(start) ? 'streams-topology' : null;
 }
 
@@ -48,12 +52,16 @@ export function ingestDocument(
     topics: topicsOf(context, subject),
     count: () => void report.events++,
     statement(source, about, { adds } = { adds: false }) {
-      const entry = statements.get(source) ?? { said: new Statement(checkedName(about, 'an application'), 'declared'), adds };
+      const entry = statements.get(source) ?? {
+        said: new Statement(checkedName(about, 'an application'), 'declared'),
+        adds,
+      };
       statements.set(source, entry);
       return entry.said;
     },
     warn(message, remedy) {
-      if (!report.warnings.some((each) => each.message === message)) report.warnings.push(problem('assumed', message, remedy));
+      if (!report.warnings.some((each) => each.message === message))
+        report.warnings.push(problem('assumed', message, remedy));
     },
   };
   if (kind === 'streams-topology') readStreamsTopology(text, reading);
@@ -63,18 +71,34 @@ export function ingestDocument(
     READERS[kind](values, reading);
   }
   if (report.events === 0)
-    fail('unknown-file', `${name} holds nothing to ingest${report.skips[0] ? `, only what is ${report.skips[0].reason}` : ''}.`, 'Give a document that describes a job, an application or a component.');
+    fail(
+      'unknown-file',
+      `${name} holds nothing to ingest${report.skips[0] ? `, only what is ${report.skips[0].reason}` : ''}.`,
+      'Give a document that describes a job, an application or a component.',
+    );
   context.store.transaction(() => {
     for (const [source, { said, adds }] of statements)
-      recordSightings(context, { workspace: subject.workspace, name: source, shared: true }, said.sightings, adds ? undefined : () => true);
+      recordSightings(
+        context,
+        { workspace: subject.workspace, name: source, shared: true },
+        said.sightings,
+        adds ? undefined : () => true,
+      );
   });
   const all = [...statements.values()].flatMap(({ said }) => said.sightings);
   const edges = all.flatMap(({ subject: id, field }) => edgeOf(id, field) ?? []);
-  const named = (ids: string[], wanted: string) => [...new Set(ids)].flatMap((id) => (parseId(id)?.kind === wanted ? (parseId(id)?.name ?? []) : []));
+  const named = (ids: string[], wanted: string) =>
+    [...new Set(ids)].flatMap((id) => (parseId(id)?.kind === wanted ? (parseId(id)?.name ?? []) : []));
   return {
     ...report,
-    apps: named(all.map((each) => each.subject), 'app'),
-    topics: named(edges.flatMap(({ from, to }) => [from, to]), 'topic').length,
+    apps: named(
+      all.map((each) => each.subject),
+      'app',
+    ),
+    topics: named(
+      edges.flatMap(({ from, to }) => [from, to]),
+      'topic',
+    ).length,
     edges: edges.length,
   };
 }

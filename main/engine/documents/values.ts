@@ -15,7 +15,9 @@ function jsonSequence(text: string): Values | null {
     let line = 1;
     for (const part of text.split(boundary)) {
       // A console transport prints its logger's prefix first.
-      const value = attemptJson(/^\s/.test(part) && !/^\n*\{/.test(part) ? '' : part.slice(Math.max(0, part.indexOf('{'))));
+      const value = attemptJson(
+        /^\s/.test(part) && !/^\n*\{/.test(part) ? '' : part.slice(Math.max(0, part.indexOf('{'))),
+      );
       if (typeof value === 'object' && value !== null) found.values.push(value);
       else if (part.trim()) found.brokenLines.push(line);
       line += part.split('\n').length - 1;
@@ -29,7 +31,12 @@ function yamlDocuments(name: string, text: string): Values {
   const lineCounter = new LineCounter();
   const found: Values = { values: [], brokenLines: [] };
   let reason = '';
-  for (const document of parseAllDocuments(text, { lineCounter, merge: true, prettyErrors: false, uniqueKeys: false })) {
+  for (const document of parseAllDocuments(text, {
+    lineCounter,
+    merge: true,
+    prettyErrors: false,
+    uniqueKeys: false,
+  })) {
     const [error] = document.errors;
     try {
       if (error) throw error;
@@ -40,7 +47,8 @@ function yamlDocuments(name: string, text: string): Values {
       reason ||= `line ${line}: ${(thrown as Error).message}`;
     }
   }
-  if (found.values.length === 0 && reason) fail('bad-file', `${name} is not valid JSON or YAML at ${reason}.`, 'Correct it there.');
+  if (found.values.length === 0 && reason)
+    fail('bad-file', `${name} is not valid JSON or YAML at ${reason}.`, 'Correct it there.');
   return found;
 }
 
@@ -49,6 +57,9 @@ export function valuesOf(name: string, raw: string): Values {
   const text = raw.replace(/\r\n?/g, '\n');
   const whole = attemptJson(text);
   const { values, brokenLines } =
-    whole === undefined ? ((/^[^\s#]?.{0,200}\{"|^\s*\{/.test(text.trimStart()) && !/^---/m.test(text) && jsonSequence(text)) || yamlDocuments(name, text)) : { values: [whole], brokenLines: [] };
+    whole === undefined
+      ? (/^[^\s#]?.{0,200}\{"|^\s*\{/.test(text.trimStart()) && !/^---/m.test(text) && jsonSequence(text)) ||
+        yamlDocuments(name, text)
+      : { values: [whole], brokenLines: [] };
   return { values: values.flat().filter((each) => each !== null), brokenLines };
 }

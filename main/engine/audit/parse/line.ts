@@ -24,7 +24,11 @@ export class LineParser {
     // What comes first decides, since a client chooses its id and could put a mark in it.
     const isFirst = (at: number) => at >= 0 && (brace < 0 || at < brace);
     if (isFirst(decision) && !(request >= 0 && request < decision)) {
-      const event = authorizerEvent(line.slice(decision), stampIn(line.slice(0, decision)), isWhole && !this.#namesRequests);
+      const event = authorizerEvent(
+        line.slice(decision),
+        stampIn(line.slice(0, decision)),
+        isWhole && !this.#namesRequests,
+      );
       this.#namesRequests ||= line.includes(' for request = ');
       return event;
     }

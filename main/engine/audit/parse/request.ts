@@ -4,9 +4,17 @@ import { numberOf, objectOf, objectsOf, textOf, type Json } from './json.ts';
 export const REQUEST_MARK = 'Completed request:';
 const [TOPIC_REFUSED, GROUP_REFUSED, TRANSACTION_REFUSED] = [29, 30, 53];
 /** Older brokers log only the number. */
-const API_NAMES: Record<number, string> = { 0: 'PRODUCE', 1: 'FETCH', 3: 'METADATA', 11: 'JOIN_GROUP', 20: 'DELETE_TOPICS', 22: 'INIT_PRODUCER_ID' };
+const API_NAMES: Record<number, string> = {
+  0: 'PRODUCE',
+  1: 'FETCH',
+  3: 'METADATA',
+  11: 'JOIN_GROUP',
+  20: 'DELETE_TOPICS',
+  22: 'INIT_PRODUCER_ID',
+};
 
-const topicOf = (entry: Json) => textOf(entry.name) || textOf(entry.topic) || TOPIC_ID + textOf(entry.topicId);
+const topicOf = (entry: Json) =>
+  textOf(entry.name) || textOf(entry.topic) || TOPIC_ID + textOf(entry.topicId);
 const onTopic = (operation: string, entry: Json, outcome: Access['outcome']): Access => ({
   operation,
   resourceType: 'TOPIC',
@@ -26,11 +34,16 @@ function produced(request: Json, response: Json): Access[] {
   return objectsOf(request.topicData).flatMap((topic) => {
     const answers = objectsOf(answered.find((each) => topicOf(each) === topicOf(topic))?.partitionResponses);
     if (answers.length === 0) return onTopic('WRITE', topic, request.acks === 0 ? 'sent' : 'allowed');
-    if (answers[0]?.errorCode === TRANSACTION_REFUSED) return refused('WRITE', 'TRANSACTIONAL_ID', request.transactionalId);
+    if (answers[0]?.errorCode === TRANSACTION_REFUSED)
+      return refused('WRITE', 'TRANSACTIONAL_ID', request.transactionalId);
     const sent = objectsOf(topic.partitionData);
     const appends = answers.flatMap(({ index, errorCode, baseOffset }) =>
       !errorCode && Number.isSafeInteger(index) && Number.isSafeInteger(baseOffset) && Number(baseOffset) >= 0
-        ? { partition: Number(index), offset: Number(baseOffset), bytes: numberOf(sent.find((each) => each.index === index)?.recordsSizeInBytes) }
+        ? {
+            partition: Number(index),
+            offset: Number(baseOffset),
+            bytes: numberOf(sent.find((each) => each.index === index)?.recordsSizeInBytes),
+          }
         : [],
     );
     return { ...onTopic('WRITE', topic, outcomeOf(answers)), appends };
@@ -61,20 +74,33 @@ function accessesOf(api: string, request: Json, response: Json): Access[] {
         topic.errorCode === TOPIC_REFUSED ? onTopic('DESCRIBE', topic, 'denied') : [],
       );
     case 'FIND_COORDINATOR':
-      return [{ key: request.key, errorCode: response.errorCode }, ...objectsOf(response.coordinators)].flatMap(({ key, errorCode }) =>
+      return [
+        { key: request.key, errorCode: response.errorCode },
+        ...objectsOf(response.coordinators),
+      ].flatMap(({ key, errorCode }) =>
         errorCode === GROUP_REFUSED || errorCode === TRANSACTION_REFUSED
           ? refused('DESCRIBE', errorCode === GROUP_REFUSED ? 'GROUP' : 'TRANSACTIONAL_ID', key)
           : [],
       );
     default:
       if (response.errorCode === GROUP_REFUSED) return refused('READ', 'GROUP', request.groupId);
-      return response.errorCode === TRANSACTION_REFUSED ? refused('WRITE', 'TRANSACTIONAL_ID', request.transactionalId) : [];
+      return response.errorCode === TRANSACTION_REFUSED
+        ? refused('WRITE', 'TRANSACTIONAL_ID', request.transactionalId)
+        : [];
   }
 }
 
 export function requestEvent(json: Json, stamp: string | null): LogEvent | Skip {
-  const [header, request, response] = [objectOf(json.requestHeader), objectOf(json.request), objectOf(json.response)];
-  const [principal, clientId, connectionId] = [textOf(json.principal), textOf(header.clientId), textOf(json.connection)];
+  const [header, request, response] = [
+    objectOf(json.requestHeader),
+    objectOf(json.request),
+    objectOf(json.response),
+  ];
+  const [principal, clientId, connectionId] = [
+    textOf(json.principal),
+    textOf(header.clientId),
+    textOf(json.connection),
+  ];
   if (!principal) return 'cut';
   const api = textOf(header.requestApiKeyName) || (API_NAMES[Number(header.requestApiKey)] ?? '');
   const { softwareName, softwareVersion } = objectOf(json.clientInformation);
@@ -97,7 +123,9 @@ export function requestEvent(json: Json, stamp: string | null): LogEvent | Skip 
   if (api === 'METADATA') {
     event.clusterId = textOf(response.clusterId);
     event.topicNames = objectsOf(response.topics).flatMap(({ topicId, name, errorCode }) =>
-      !errorCode && textOf(topicId) && textOf(name) ? [[textOf(topicId), textOf(name)] as [string, string]] : [],
+      !errorCode && textOf(topicId) && textOf(name)
+        ? [[textOf(topicId), textOf(name)] as [string, string]]
+        : [],
     );
   }
   return event;
