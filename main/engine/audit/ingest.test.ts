@@ -162,3 +162,17 @@ test('with two clusters it asks which, and a file of something else says what it
   await recordCluster(laptop, 'staging', {});
   await expect(ingest(laptop, text(LINES))).rejects.toMatchObject({ problem: { code: 'which-cluster' } });
 });
+
+test("Kafka 2.8's fetch answers give readers and denials", async () => {
+  const laptop = await shopWith(['orders']);
+  const fetched = (user: string, errorCode: number) =>
+    `[2026-01-05 00:00:01,000] DEBUG Completed request:${JSON.stringify({
+      requestHeader: { requestApiKey: 1, requestApiVersion: 12, clientId: user },
+      request: { replicaId: -1, topics: [] },
+      response: { responses: [{ topic: 'orders', partitionResponses: [{ partition: 0, errorCode }] }] },
+      principal: `User:${user}`,
+    })} (kafka.request.logger)`;
+  await ingest(laptop, text([fetched('billing', 0), fetched('nosy', 29)]));
+  expect(await edgesOf(laptop)).toEqual([EDGES[1]]);
+  expect(await laptop.call('denials.list', {})).toMatchObject([{ principal: 'User:nosy' }]);
+});

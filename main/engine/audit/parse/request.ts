@@ -55,8 +55,11 @@ function fetched(request: Json, response: Json): Access[] {
   if (replica >= 0 || response.errorCode) return [];
   // Within a fetch session only the answer names the topics.
   const answered = objectsOf(response.responses);
+  // Kafka 2.8 has another name for the partitions.
   return answered.length > 0
-    ? answered.map((topic) => onTopic('READ', topic, outcomeOf(objectsOf(topic.partitions))))
+    ? answered.map((topic) =>
+        onTopic('READ', topic, outcomeOf(objectsOf(topic.partitions ?? topic.partitionResponses))),
+      )
     : objectsOf(request.topics).map((topic) => onTopic('READ', topic, 'allowed'));
 }
 
