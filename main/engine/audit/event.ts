@@ -45,6 +45,7 @@ export interface LogEvent {
 export const SKIPS = {
   foreign: 'not a log event that Headwater reads',
   cut: 'cut off or damaged',
+  tooOld: 'from a request log of Kafka before 2.8, which is not JSON',
   otherService: 'about another Ranger service',
   long: 'too long to be an event',
 } as const;

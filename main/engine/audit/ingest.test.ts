@@ -176,3 +176,9 @@ test("Kafka 2.8's fetch answers give readers and denials", async () => {
   expect(await edgesOf(laptop)).toEqual([EDGES[1]]);
   expect(await laptop.call('denials.list', {})).toMatchObject([{ principal: 'User:nosy' }]);
 });
+
+test('a request log from before Kafka 2.8 is refused as that, and not as damaged', async () => {
+  const line =
+    '[2026-01-05 00:00:01,000] DEBUG Completed request:RequestHeader(apiKey=PRODUCE, apiVersion=8, clientId=a, correlationId=4) -- {acks=1,timeout=30000,numPartitions=1},response:{responses=[]} (kafka.request.logger)';
+  await expect(ingest(await shopWith([]), text([line]))).rejects.toThrow(/before 2\.8/);
+});

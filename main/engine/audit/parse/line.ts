@@ -6,6 +6,7 @@ import { REQUEST_MARK, requestEvent } from './request.ts';
 
 const STAMP = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?: ?(?:Z|UTC|[+-]\d\d:?\d\d)\b)?/g;
 const RANGER_MARK = 'reqUser';
+const OLD_REQUEST = /^Completed request: ?(RequestHeader\(|\{api_key=)/;
 
 /** A collector's own time may stand before the broker's. One with a zone is the surer. */
 function stampIn(prefix: string): string | null {
@@ -34,6 +35,7 @@ export class LineParser {
     }
     if (request < 0 && decision < 0 && !line.includes(RANGER_MARK) && !line.includes('requestHeader'))
       return isWhole || brace < 0 ? 'foreign' : 'cut';
+    if (isFirst(request) && OLD_REQUEST.test(line.slice(request, request + 60))) return 'tooOld';
     const start = brace < 0 ? line.indexOf('{') : brace;
     const json = start < 0 ? null : objectAt(line, start);
     return json ? this.#ofJson(json, stampIn(line.slice(0, start))) : 'cut';
