@@ -182,3 +182,13 @@ test('a request log from before Kafka 2.8 is refused as that, and not as damaged
     '[2026-01-05 00:00:01,000] DEBUG Completed request:RequestHeader(apiKey=PRODUCE, apiVersion=8, clientId=a, correlationId=4) -- {acks=1,timeout=30000,numPartitions=1},response:{responses=[]} (kafka.request.logger)';
   await expect(ingest(await shopWith([]), text([line]))).rejects.toThrow(/before 2\.8/);
 });
+
+const probe = check(6, 'lister', 'Denied', 'DESCRIBE', 'secrets', 'Metadata');
+test.each([
+  ['plain', probe.replace('INFO', 'TRACE')],
+  ['in a JSON layout', JSON.stringify({ level: 'TRACE', message: probe.replace(/^.*INFO /, '') })],
+])('what the authorizer only probes, %s, is no denial', async (_, line) => {
+  const laptop = await shopWith(['orders']);
+  expect(await ingest(laptop, text([line]))).toMatchObject({ events: 1, denied: 0 });
+  expect(await laptop.call('denials.list', {})).toEqual([]);
+});

@@ -14,6 +14,12 @@ function stampIn(prefix: string): string | null {
   return stamps?.find((each) => /(Z|C|[+-]\d\d:?\d\d)$/.test(each)) ?? stamps?.at(-1) ?? null;
 }
 
+/** At TRACE the authorizer logs what nobody tried to do, such as each topic that it leaves out of a list. */
+const atLevel = (event: LogEvent | Skip, level: string): LogEvent | Skip =>
+  typeof event !== 'string' && event.kind === 'authorizer-log' && /\bTRACE\b/.test(level)
+    ? { ...event, accesses: [] }
+    : event;
+
 /** Reads the lines of one log, whatever its layout puts around an event. */
 export class LineParser {
   #namesRequests = false;
@@ -31,7 +37,7 @@ export class LineParser {
         isWhole && !this.#namesRequests,
       );
       this.#namesRequests ||= line.includes(' for request = ');
-      return event;
+      return atLevel(event, line.slice(0, decision));
     }
     if (request < 0 && decision < 0 && !line.includes(RANGER_MARK) && !line.includes('requestHeader'))
       return isWhole || brace < 0 ? 'foreign' : 'cut';
@@ -50,6 +56,6 @@ export class LineParser {
     const wrapped = json['@timestamp'] ?? json.timestamp ?? json.time ?? json.timeMillis;
     if (typeof event !== 'string' && (typeof wrapped === 'string' || typeof wrapped === 'number'))
       event.stamp ??= wrapped;
-    return event;
+    return atLevel(event, textOf(json.level ?? json['log.level']));
   }
 }
