@@ -37,6 +37,7 @@ export class Auditor {
   #nowMs: number;
   #hasAskedNames = false;
   #isAhead = false;
+  #undated = 0;
   #span = { fromMs: Infinity, toMs: -Infinity };
 
   constructor(context: Context, subject: Subject, name: string, options: LogOptions) {
@@ -66,7 +67,9 @@ export class Auditor {
     if (event.service !== undefined && service !== null && event.service !== service)
       return this.skip('otherService', number);
     this.#learn(event);
-    this.#batch.add(event, this.#momentOf(event, fallbackMs), (key) => this.#markOf(event, key));
+    this.#batch.add(event, this.#momentOf(event, fallbackMs, number !== null), (key) =>
+      this.#markOf(event, key),
+    );
     this.report.events++;
     if (event.accesses.some(({ outcome }) => outcome === 'denied')) this.report.denied++;
     return true;
@@ -146,6 +149,12 @@ export class Auditor {
         `The log covers several Ranger services, and all were taken to be ${this.#subject.name}: ${[...this.#services].slice(0, 10).join(', ')}.`,
         'If they are different clusters, forget ranger-audit and ingest it again for one service.',
       );
+    if (this.#undated > 0)
+      warn(
+        'undated',
+        `${plural(this.#undated, 'event')} had no time that Headwater reads, and got the file's.`,
+        'Log times in the form 2026-01-05 10:00:00,123.',
+      );
     if (this.#isAhead)
       warn(
         'future-times',
@@ -167,8 +176,11 @@ export class Auditor {
     if (service) this.#services.add(service);
   }
 
-  #momentOf({ stamp }: LogEvent, fallbackMs: number): Moment {
-    const moment = this.#clock(stamp) ?? { ms: fallbackMs, zoneKnown: false };
+  #momentOf({ stamp }: LogEvent, fallbackMs: number, isFile: boolean): Moment {
+    const written = this.#clock(stamp);
+    // A record's own time is near enough, and a file's may be days off.
+    if (!written && isFile) this.#undated++;
+    const moment = written ?? { ms: fallbackMs, zoneKnown: false };
     if (moment.ms > this.#nowMs + FUTURE_SLACK_MS) [this.#isAhead, moment.zoneKnown] = [true, false];
     moment.ms = Math.min(moment.ms, this.#nowMs);
     if (moment.ms < this.#span.fromMs) this.#span.fromMs = moment.ms;

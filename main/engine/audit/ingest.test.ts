@@ -192,3 +192,18 @@ test.each([
   expect(await ingest(laptop, text([line]))).toMatchObject({ events: 1, denied: 0 });
   expect(await laptop.call('denials.list', {})).toEqual([]);
 });
+
+const bare = check(3, 'nosy', 'Denied', 'READ', 'orders').replace(/^.*INFO /, '');
+test.each([
+  ["log4j 2's JsonLayout", { instant: { epochSecond: 1767571203, nanoOfSecond: 0 }, message: bare }],
+  ['journalctl', { __REALTIME_TIMESTAMP: '1767571203000000', MESSAGE: bare }],
+])('a line from %s keeps its time', async (_, wrapped) => {
+  const laptop = await shopWith(['orders']);
+  await ingest(laptop, text([JSON.stringify(wrapped)]));
+  expect(await laptop.call('denials.list', {})).toMatchObject([{ lastSeen: '2026-01-05T00:00:03.000Z' }]);
+});
+
+test('a time that cannot be read is warned of', async () => {
+  const { warnings } = await ingest(await shopWith([]), text([`05/01/2026 00:00:03 INFO ${bare}`]));
+  expect(warnings).toMatchObject([{ code: 'undated' }]);
+});

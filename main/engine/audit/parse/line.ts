@@ -1,6 +1,6 @@
 import type { LogEvent, Skip } from '../event.ts';
 import { AUTHORIZER_MARK, authorizerEvent } from './authorizer.ts';
-import { objectAt, textOf, type Json } from './json.ts';
+import { objectAt, objectOf, textOf, type Json } from './json.ts';
 import { rangerEvent } from './ranger.ts';
 import { REQUEST_MARK, requestEvent } from './request.ts';
 
@@ -12,6 +12,13 @@ const OLD_REQUEST = /^Completed request: ?(RequestHeader\(|\{api_key=)/;
 function stampIn(prefix: string): string | null {
   const stamps = prefix.match(STAMP);
   return stamps?.find((each) => /(Z|C|[+-]\d\d:?\d\d)$/.test(each)) ?? stamps?.at(-1) ?? null;
+}
+
+/** log4j 2 gives seconds and nanoseconds, and journalctl microseconds. */
+function epochMsOf({ instant, __REALTIME_TIMESTAMP: micros }: Json): number | null {
+  const { epochSecond, nanoOfSecond = 0 } = objectOf(instant);
+  const ms = instant ? Number(epochSecond) * 1000 + Number(nanoOfSecond) / 1e6 : Number(micros) / 1000;
+  return Math.floor(ms) || null;
 }
 
 /** At TRACE the authorizer logs what nobody tried to do, such as each topic that it leaves out of a list. */
@@ -50,10 +57,10 @@ export class LineParser {
   #ofJson(json: Json, stamp: string | null): LogEvent | Skip {
     if (RANGER_MARK in json) return rangerEvent(json);
     if ('requestHeader' in json) return requestEvent(json, stamp);
-    // Docker, Filebeat and log4j's JSON layouts wrap the line.
-    const inner = textOf(json.message) || textOf(json.log) || textOf(json.msg);
+    // Docker, Filebeat, journalctl and log4j's JSON layouts wrap the line.
+    const inner = textOf(json.message) || textOf(json.log) || textOf(json.msg) || textOf(json.MESSAGE);
     const event = inner ? this.parse(inner.trimEnd()) : 'foreign';
-    const wrapped = json['@timestamp'] ?? json.timestamp ?? json.time ?? json.timeMillis;
+    const wrapped = json['@timestamp'] ?? json.timestamp ?? json.time ?? json.timeMillis ?? epochMsOf(json);
     if (typeof event !== 'string' && (typeof wrapped === 'string' || typeof wrapped === 'number'))
       event.stamp ??= wrapped;
     return atLevel(event, textOf(json.level ?? json['log.level']));
