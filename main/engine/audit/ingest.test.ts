@@ -207,3 +207,26 @@ test('a time that cannot be read is warned of', async () => {
   const { warnings } = await ingest(await shopWith([]), text([`05/01/2026 00:00:03 INFO ${bare}`]));
   expect(warnings).toMatchObject([{ code: 'undated' }]);
 });
+
+test.each<[string, (docs: object[]) => string]>([
+  ['Solr', (docs) => JSON.stringify({ responseHeader: { status: 0 }, response: { docs } }, null, 2)],
+  [
+    'Elasticsearch',
+    (docs) => JSON.stringify({ took: 1, hits: { hits: docs.map((_source) => ({ _source })) } }),
+  ],
+  [
+    'elasticdump',
+    (docs) => text(docs.map((_source) => JSON.stringify({ _index: 'ranger_audits', _source }))),
+  ],
+])("Ranger's events are read as %s gives them", async (_, write) => {
+  const laptop = await shopWith([]);
+  const docs = [ranger(1, 'checkout', 'publish', 'orders'), ranger(2, 'billing', 'consume', 'orders')];
+  await ingest(laptop, write(docs));
+  expect(await edgesOf(laptop)).toEqual(EDGES);
+});
+
+test("Ranger's numbers may be written as text", async () => {
+  const laptop = await shopWith([]);
+  await ingest(laptop, ranger(1, 'nosy', 'publish', 'orders', { result: '0', event_count: '4' }));
+  expect(await laptop.call('denials.list', {})).toMatchObject([{ count: 4 }]);
+});

@@ -4,14 +4,20 @@ import type { Context } from '../context.ts';
 import { documentKindOf, ingestDocument } from '../documents/ingest.ts';
 import { valuesOf } from '../documents/values.ts';
 import { Auditor, type LogOptions } from './auditor.ts';
+import { objectOf } from './parse/json.ts';
 import { readLog } from './read-file.ts';
 import type { Subject } from './subject.ts';
 import { pastedSource, peek, type TextSource } from './text-source.ts';
 
 const HEAD_LENGTH = 1 << 16;
 const MAX_DOCUMENT_LENGTH = 128 << 20;
-/** Ranger's events as a JSON array, or each over several lines. */
-const RANGER_JSON = /^\s*(\[\s*\{|\{\s*\n)[^]*"reqUser"/;
+/** Ranger's events as a JSON array, each over several lines, or in the answer of Solr or Elasticsearch. */
+const RANGER_JSON = /^\s*(\[\s*\{|\{\s*(\n|"(responseHeader|response|took)"))[^]*"reqUser"/;
+
+function eventsIn(value: unknown): unknown[] {
+  const { response, hits } = objectOf(value);
+  return [objectOf(response).docs ?? objectOf(hits).hits ?? value].flat();
+}
 
 async function whole(name: string, chunks: AsyncIterable<string>, signal: AbortSignal): Promise<string> {
   let text = '';
@@ -48,7 +54,13 @@ export async function* ingest(
     };
   } else if (RANGER_JSON.test(start)) {
     const { values } = valuesOf(source.name, await whole(source.name, all, signal));
-    const lines = pastedSource(source.name, values.map((each) => `${JSON.stringify(each)}\n`).join(''));
+    const lines = pastedSource(
+      source.name,
+      values
+        .flatMap(eventsIn)
+        .map((each) => `${JSON.stringify(each)}\n`)
+        .join(''),
+    );
     yield* readLog(auditor, lines, lines.open(), signal);
   } else yield* readLog(auditor, source, all, signal);
 }

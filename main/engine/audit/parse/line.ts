@@ -56,6 +56,8 @@ export class LineParser {
 
   #ofJson(json: Json, stamp: string | null): LogEvent | Skip {
     if (RANGER_MARK in json) return rangerEvent(json);
+    // Elasticsearch keeps a document under `_source`.
+    if ('_source' in json) return this.#ofJson(objectOf(json._source), stamp);
     if ('requestHeader' in json) return requestEvent(json, stamp);
     // Docker, Filebeat, journalctl and log4j's JSON layouts wrap the line.
     const inner = textOf(json.message) || textOf(json.log) || textOf(json.msg) || textOf(json.MESSAGE);

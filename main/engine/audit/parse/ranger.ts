@@ -29,7 +29,7 @@ export function rangerEvent(json: Json): LogEvent | Skip {
     host: textOf(json.cliIP) || null,
     id: textOf(json.id),
     service: textOf(json.repo),
-    count: Math.max(1, Math.trunc(numberOf(json.event_count) ?? 1)),
+    count: Math.max(1, Math.trunc(Number(json.event_count)) || 1),
     accesses: [{ operation, resourceType, resource, outcome: result === '1' ? 'allowed' : 'denied' }],
   };
 }
