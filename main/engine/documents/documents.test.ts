@@ -123,3 +123,9 @@ test('a damaged document is refused with its line, and nothing is kept', async (
   );
   expect(await laptop.call('apps.list', {})).toEqual([]);
 });
+
+test('a version and a name keep the digits that they are written with', async () => {
+  const laptop = await shopWith(TOPICS);
+  await ingest(laptop, 'asyncapi: 3.0.0\ninfo: { title: 007, version: 1.10 }\n');
+  expect(await laptop.call('apps.list', {})).toMatchObject([{ name: '007', version: '1.10' }]);
+});

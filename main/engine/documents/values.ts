@@ -1,4 +1,4 @@
-import { LineCounter, parseAllDocuments } from 'yaml';
+import { LineCounter, parseAllDocuments, visit } from 'yaml';
 import { attemptJson } from './json-value.ts';
 import { fail } from '../../../shared/problem.ts';
 
@@ -40,6 +40,12 @@ function yamlDocuments(name: string, text: string): Values {
     const [error] = document.errors;
     try {
       if (error) throw error;
+      // As numbers, version 1.10 would be 1.1 and the name 007 would be 7.
+      visit(document, {
+        Scalar(_key, node) {
+          if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
+        },
+      });
       if (document.contents) found.values.push(document.toJS());
     } catch (thrown) {
       const { line } = lineCounter.linePos(error?.pos[0] ?? document.range[0]);
