@@ -129,3 +129,19 @@ test('a version and a name keep the digits that they are written with', async ()
   await ingest(laptop, 'asyncapi: 3.0.0\ninfo: { title: 007, version: 1.10 }\n');
   expect(await laptop.call('apps.list', {})).toMatchObject([{ name: '007', version: '1.10' }]);
 });
+
+const JOB = { eventTime: '2026-01-05T10:00:00Z', job: { namespace: 'etl', name: 'load' } };
+
+test.each([
+  ['Spark', '26/01/05 10:00:00 INFO ConsoleTransport: '],
+  ['Airflow', '[2026-01-05T10:00:00.000+0000] {console.py:35} INFO - '],
+])("OpenLineage events are found among the other lines of %s's log", async (_, prefix) => {
+  const laptop = await shopWith(TOPICS);
+  const event = JSON.stringify({ ...JOB, inputs: [kafka('orders')] });
+  const log = ['Starting: a: b', '--------', prefix + event, 'Stopping', prefix + event.slice(0, 70)];
+  expect(await ingest(laptop, log.join('\n'))).toMatchObject({
+    events: 1,
+    skips: [{ reason: 'cut off or damaged', count: 1, firstLine: 5 }],
+  });
+  expect(await edgesOf(laptop)).toEqual(['orders > load (declared)']);
+});

@@ -13,7 +13,7 @@ import { readBackstage } from './backstage.ts';
 import { readOpenLineage } from './openlineage.ts';
 import type { Reading } from './reading.ts';
 import { readStreamsTopology } from './streams.ts';
-import { valuesOf } from './values.ts';
+import { loggedEvents, valuesOf } from './values.ts';
 
 const READERS = { openlineage: readOpenLineage, asyncapi: readAsyncApi, backstage: readBackstage };
 
@@ -66,7 +66,7 @@ export function ingestDocument(
   };
   if (kind === 'streams-topology') readStreamsTopology(text, reading);
   else {
-    const { values, brokenLines } = valuesOf(name, text);
+    const { values, brokenLines } = (kind === 'openlineage' && loggedEvents(text)) || valuesOf(name, text);
     for (const line of brokenLines) skip('cut off or damaged', line);
     READERS[kind](values, reading);
   }

@@ -1,4 +1,5 @@
 import { LineCounter, parseAllDocuments, visit } from 'yaml';
+import { objectAt } from '../audit/parse/json.ts';
 import { attemptJson } from './json-value.ts';
 import { fail } from '../../../shared/problem.ts';
 
@@ -56,6 +57,21 @@ function yamlDocuments(name: string, text: string): Values {
   if (found.values.length === 0 && reason)
     fail('bad-file', `${name} is not valid JSON or YAML at ${reason}.`, 'Correct it there.');
   return found;
+}
+
+/** The OpenLineage events that a console transport printed among a job's other output. Null if there are none. */
+export function loggedEvents(text: string): Values | null {
+  const found: Values = { values: [], brokenLines: [] };
+  let isLog = false;
+  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
+    const start = line.indexOf('{"');
+    if (start < 0 || !line.includes('"eventTime"')) continue;
+    const event = objectAt(line, start);
+    if (event) found.values.push(event);
+    else found.brokenLines.push(index + 1);
+    isLog ||= event !== null && /\w/.test(line.slice(0, start).replace(/"[^"]*"/g, ''));
+  }
+  return isLog ? found : null;
 }
 
 /** The values in JSON, JSON lines or YAML documents. A list gives its items. */
