@@ -145,3 +145,17 @@ test.each([
   });
   expect(await edgesOf(laptop)).toEqual(['orders > load (declared)']);
 });
+
+test("Spark's columns of a topic are the parts of a record, and not fields of its value", async () => {
+  const laptop = await shopWith(TOPICS);
+  const from = (field: string) => ({ inputFields: [{ ...kafka('orders'), field }] });
+  const fields = { key: from('key'), value: from('value'), timestamp: from('timestamp') };
+  await ingest(laptop, {
+    ...JOB,
+    job: { ...JOB.job, facets: { jobType: { integration: 'SPARK' } } },
+    outputs: [kafka('invoices', { columnLineage: { fields } })],
+  });
+  expect(await flowsOf(laptop, 'load')).toEqual({
+    'orders > invoices': ['feeds', 'key → key', 'value → value'],
+  });
+});

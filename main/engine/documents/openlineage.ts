@@ -1,4 +1,4 @@
-import { kafkaId } from '../../../shared/ids.ts';
+import { kafkaId, parseId } from '../../../shared/ids.ts';
 import { logClock } from '../audit/clock.ts';
 import { isTopicName } from '../audit/event.ts';
 import { objectOf, objectsOf, textOf, type Json } from '../audit/parse/json.ts';
@@ -19,6 +19,16 @@ function ownerOf(holder: Json): string {
   const teams = names.filter((name) => /^(team|group):/i.test(name));
   const [only = '', ...others] = new Set(teams.length > 0 ? teams : names);
   return others.length > 0 ? '' : only.replace(/^(team|group|user):/i, '');
+}
+
+/** Spark's columns of a topic are a record's key and value, and the rest, such as its offset, are in neither. */
+function columnId(dataset: string, column: string, job: Json): string | null {
+  const isSpark = /^spark$/i.test(textOf(facet(job, 'jobType').integration));
+  if (isSpark && parseId(dataset)?.kind === 'topic') {
+    if (/^(key|value)$/.test(column)) return `${dataset}#${column}`;
+    if (/^(topic|partition|offset|timestamp|timestampType|headers)$/.test(column)) return null;
+  }
+  return column ? fieldId(dataset, column) : null;
 }
 
 function datasetNamer({ context, subject, warn }: Reading) {
@@ -114,8 +124,8 @@ export function readOpenLineage(events: unknown[], reading: Reading): void {
             ...(steps.some(({ masking }) => masking === true) && { masked: true }),
             ...(steps.length > 0 && steps.every(({ type }) => type === 'INDIRECT') && { indirect: true }),
           };
-          if (column && textOf(input.field))
-            said.feeds(fieldId(from, textOf(input.field)), fieldId(to, column), { ...seen, detail });
+          const [source, target] = [columnId(from, textOf(input.field), job), columnId(to, column, job)];
+          if (source && target) said.feeds(source, target, { ...seen, detail });
         }
       }
     }
