@@ -159,3 +159,12 @@ test("Spark's columns of a topic are the parts of a record, and not fields of it
     'orders > invoices': ['feeds', 'key → key', 'value → value'],
   });
 });
+
+test('the older column lineage says that a column is masked', async () => {
+  const laptop = await shopWith(TOPICS);
+  const buyer = { inputFields: [{ ...kafka('orders'), field: 'mail' }], transformationType: 'MASKED' };
+  await ingest(laptop, { ...JOB, outputs: [kafka('invoices', { columnLineage: { fields: { buyer } } })] });
+  expect(await flowsOf(laptop, 'load')).toEqual({
+    'orders > invoices': ['feeds', 'value.mail → value.buyer (masked)'],
+  });
+});

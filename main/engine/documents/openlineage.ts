@@ -120,8 +120,11 @@ export function readOpenLineage(events: unknown[], reading: Reading): void {
             .writes(to, { ...seen, ...MAPPED })
             .feeds(from, to, seen);
           const steps = objectsOf(input.transformations);
+          // Older producers say it of the whole column.
+          const isMasked =
+            objectOf(origin).transformationType === 'MASKED' || steps.some(({ masking }) => masking === true);
           const detail = {
-            ...(steps.some(({ masking }) => masking === true) && { masked: true }),
+            ...(isMasked && { masked: true }),
             ...(steps.length > 0 && steps.every(({ type }) => type === 'INDIRECT') && { indirect: true }),
           };
           const [source, target] = [columnId(from, textOf(input.field), job), columnId(to, column, job)];
