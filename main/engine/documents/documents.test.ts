@@ -168,3 +168,9 @@ test('the older column lineage says that a column is masked', async () => {
     'orders > invoices': ['feeds', 'value.mail → value.buyer (masked)'],
   });
 });
+
+test('the nodes of a Streams topology may have spaces in their names', async () => {
+  const laptop = await shopWith(TOPICS);
+  await ingest(laptop, TOPOLOGY.replace(/\b[ab]\b(?!y)/g, 'Step $&'), { app: 'billing' });
+  expect(await flowsOf(laptop, 'billing')).toMatchObject({ 'orders > invoices': ['feeds'] });
+});

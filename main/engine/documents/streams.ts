@@ -13,7 +13,7 @@ interface Node {
   isGlobal: boolean;
 }
 
-const NODE = /\b(Source|Processor|Sink): +(\S+) +\((.*)\)\s*$/;
+const NODE = /\b(Source|Processor|Sink): +(\S.*?) +\(((?:topics?|stores|extractor class):.*)\)\s*$/;
 export const INTERNAL_TOPIC = /-(repartition|changelog|subscription-(registration|response)(-\d+)?-topic)$/i;
 
 const listIn = (text: string) =>
