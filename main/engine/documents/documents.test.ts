@@ -174,3 +174,23 @@ test('the nodes of a Streams topology may have spaces in their names', async () 
   await ingest(laptop, TOPOLOGY.replace(/\b[ab]\b(?!y)/g, 'Step $&'), { app: 'billing' });
   expect(await flowsOf(laptop, 'billing')).toMatchObject({ 'orders > invoices': ['feeds'] });
 });
+
+test('a stream that only looks into a table does not feed what the table feeds', async () => {
+  const laptop = await shopWith([...TOPICS, 'billing-known-changelog']);
+  const topology = `Topologies:
+   Sub-topology: 0
+    Source: a (topics: [orders])
+      --> KSTREAM-LEFTJOIN-0000000005
+    Processor: KSTREAM-LEFTJOIN-0000000005 (stores: [known])
+      --> b
+    Sink: b (topic: invoices)
+    Source: c (topics: [refunds])
+      --> KTABLE-SOURCE-0000000002
+    Processor: KTABLE-SOURCE-0000000002 (stores: [known])
+      --> d
+    Sink: d (topic: credits)
+`;
+  await ingest(laptop, topology, { app: 'billing' });
+  const flows = await flowsOf(laptop, 'billing');
+  expect(flows).toMatchObject({ 'refunds > invoices': ['feeds'], 'orders > credits': ['ruled-out'] });
+});

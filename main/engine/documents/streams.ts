@@ -11,9 +11,12 @@ interface Node {
   about: string;
   next: string[];
   isGlobal: boolean;
+  isLookup: boolean;
 }
 
 const NODE = /\b(Source|Processor|Sink): +(\S.*?) +\(((?:topics?|stores|extractor class):.*)\)\s*$/;
+/** A join with a table reads the table's store, and puts nothing into it. */
+const LOOKUP = /^(KSTREAM-(LEFT)?JOIN|KTABLE-JOIN(THIS|OTHER))-\d+$/;
 export const INTERNAL_TOPIC = /-(repartition|changelog|subscription-(registration|response)(-\d+)?-topic)$/i;
 
 const listIn = (text: string) =>
@@ -29,7 +32,8 @@ function parse(text: string): Map<string, Node> {
   for (const line of text.split(/\r\n?|\n/)) {
     const [, role, name, about = ''] = NODE.exec(line) ?? [];
     if (line.includes('Sub-topology')) isGlobal = line.includes('global store');
-    else if (role && name) nodes.set(name, (last = { role, about, next: [], isGlobal }));
+    else if (role && name)
+      nodes.set(name, (last = { role, about, next: [], isGlobal, isLookup: LOOKUP.test(name) }));
     else
       last?.next.push(
         ...(/--> (.*)/
@@ -67,6 +71,7 @@ export function readStreamsTopology(text: string, reading: Reading): void {
         : name,
     );
   const storesOf = ({ role, about }: Node) => (role === 'Processor' ? listIn(about) : []);
+  const filledBy = (node: Node) => (node.isLookup ? [] : storesOf(node));
   const sharing = Map.groupBy(
     [...nodes].flatMap(([name, node]) => storesOf(node).map((store) => ({ store, name }))),
     ({ store }) => store,
@@ -84,7 +89,7 @@ export function readStreamsTopology(text: string, reading: Reading): void {
           ...node.next,
           // Data goes on through a repartition topic, or any other that the application reads back.
           ...(readers.get(sinkOf(node) ?? '') ?? []).map(({ name }) => name),
-          ...storesOf(node).flatMap((store) => sharing.get(store)?.map((each) => each.name) ?? []),
+          ...filledBy(node).flatMap((store) => sharing.get(store)?.map((each) => each.name) ?? []),
         ]
       : [];
   }
@@ -92,7 +97,7 @@ export function readStreamsTopology(text: string, reading: Reading): void {
   const outputsOf = (node: Node) => [
     ...[sinkOf(node) ?? ''].filter(isTopicName).map(idOf),
     // A store may have no changelog.
-    ...storesOf(node)
+    ...filledBy(node)
       .map((store) => `${app}-${store}-changelog`)
       .filter((name) => topics.names.has(name))
       .map((each) => topics.idOf(each)),
