@@ -194,3 +194,8 @@ test('a stream that only looks into a table does not feed what the table feeds',
   const flows = await flowsOf(laptop, 'billing');
   expect(flows).toMatchObject({ 'refunds > invoices': ['feeds'], 'orders > credits': ['ruled-out'] });
 });
+
+test('a job with no usable name is skipped, and the others are kept', async () => {
+  const events = [{ ...JOB, job: { namespace: 'etl', name: 'select '.repeat(50) } }, JOB];
+  expect(await ingest(await shopWith([]), events)).toMatchObject({ apps: ['load'], skipped: 1 });
+});

@@ -1,4 +1,5 @@
 import { kafkaId, parseId } from '../../../shared/ids.ts';
+import { checkedName } from '../apps/plan.ts';
 import { logClock } from '../audit/clock.ts';
 import { isTopicName } from '../audit/event.ts';
 import { objectOf, objectsOf, textOf, type Json } from '../audit/parse/json.ts';
@@ -80,6 +81,13 @@ export function readOpenLineage(events: unknown[], reading: Reading): void {
       reading.skip(
         event.dataset ? 'a dataset event, which names no job' : 'not an OpenLineage event with a job',
       );
+      continue;
+    }
+    try {
+      checkedName(name, 'a job');
+    } catch {
+      // One job that is named after its SQL must not cost the rest.
+      reading.skip('a job whose name is too long, or not one line');
       continue;
     }
     reading.count();
