@@ -1,5 +1,5 @@
-import type { IngestProgress } from '../../../shared/contract/audit.ts';
-import { fail } from '../../../shared/problem.ts';
+import type { DocumentKind, IngestProgress } from '../../../shared/contract/audit.ts';
+import { fail, ProblemError } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import { documentKindOf, ingestDocument } from '../documents/ingest.ts';
 import { valuesOf } from '../documents/values.ts';
@@ -33,6 +33,18 @@ async function whole(name: string, chunks: AsyncIterable<string>, signal: AbortS
   return text;
 }
 
+/** An application's own log may print its OpenLineage events or its topology long after it starts. */
+async function kindFurtherOn(source: TextSource, signal: AbortSignal): Promise<DocumentKind | null> {
+  let before = '';
+  for await (const chunk of source.open()) {
+    signal.throwIfAborted();
+    const kind = documentKindOf(before + chunk);
+    if (kind) return kind;
+    before = chunk.slice(-100);
+  }
+  return null;
+}
+
 /** Tells a document from a log by how it starts, and reads it. */
 export async function* ingest(
   context: Context,
@@ -45,13 +57,16 @@ export async function* ingest(
   const { head, all } = await peek(source.open(), (got) => got.join('').length >= HEAD_LENGTH);
   const start = head.join('');
   const kind = documentKindOf(start);
-  if (kind) {
-    const text = await whole(source.name, all, signal);
+  async function* readDocument(kind: DocumentKind, chunks: AsyncIterable<string>) {
+    const text = await whole(source.name, chunks, signal);
     yield {
       report: ingestDocument(context, subject, { kind, name: source.name, text, app: options.app }),
       share: 1,
       done: true,
     };
+  }
+  if (kind) {
+    yield* readDocument(kind, all);
   } else if (RANGER_JSON.test(start)) {
     const { values } = valuesOf(source.name, await whole(source.name, all, signal));
     const lines = pastedSource(
@@ -62,5 +77,14 @@ export async function* ingest(
         .join(''),
     );
     yield* readLog(auditor, lines, lines.open(), signal);
-  } else yield* readLog(auditor, source, all, signal);
+  } else {
+    try {
+      yield* readLog(auditor, source, all, signal);
+    } catch (error) {
+      const isUnknown = error instanceof ProblemError && error.problem.code === 'unknown-file';
+      const later = isUnknown && source.canReopen && (await kindFurtherOn(source, signal));
+      if (!later) throw error;
+      yield* readDocument(later, source.open());
+    }
+  }
 }

@@ -199,3 +199,13 @@ test('a job with no usable name is skipped, and the others are kept', async () =
   const events = [{ ...JOB, job: { namespace: 'etl', name: 'select '.repeat(50) } }, JOB];
   expect(await ingest(await shopWith([]), events)).toMatchObject({ apps: ['load'], skipped: 1 });
 });
+
+test.each([
+  ['openlineage', JSON.stringify({ ...JOB, inputs: [kafka('refunds')] }), 'refunds > load (declared)'],
+  ['streams-topology', TOPOLOGY, 'refunds > billing (declared)'],
+])("%s is found far into an application's log", async (kind, printed, edge) => {
+  const laptop = await shopWith(TOPICS);
+  const log = `${'10:00:00 INFO Still starting\n'.repeat(10_000)}10:00:01 INFO ${printed}\n`;
+  expect(await ingest(laptop, log, { app: 'billing' })).toMatchObject({ kinds: [kind] });
+  expect(await edgesOf(laptop)).toContain(edge);
+});
