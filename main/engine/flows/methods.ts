@@ -10,7 +10,8 @@ import { recordSightings } from '../evidence/sightings.ts';
 import { Statement } from '../evidence/statement.ts';
 import { publisher } from '../governance/publisher.ts';
 import { flowOf, runsThrough } from '../lineage/flow.ts';
-import { isCurrent, loadLandscape, pairKey, withNeighbours } from '../lineage/landscape.ts';
+import { isCurrent, loadLandscape, pairKey } from '../lineage/landscape.ts';
+import { withNeighbours } from '../lineage/neighbours.ts';
 import { readDecoded } from '../schemas/read-sample.ts';
 import { compareSamples, marker, type Marks } from './compare.ts';
 import { valuesOf } from './values.ts';
@@ -62,12 +63,10 @@ export const flowCapability: Capability<typeof flowMethods, typeof flowStreams> 
           )
           .sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
         return {
-          flows: flows
-            .slice(0, MAX_PAIRS)
-            .map((flow) => ({
-              ...flow,
-              fields: flow.state === 'feeds' ? (fields.get(pairKey(flow.from, flow.to)) ?? []) : [],
-            })),
+          flows: flows.slice(0, MAX_PAIRS).map((flow) => ({
+            ...flow,
+            fields: flow.state === 'feeds' ? (fields.get(pairKey(flow.from, flow.to)) ?? []) : [],
+          })),
           omitted: Math.max(0, flows.length - MAX_PAIRS),
         };
       },

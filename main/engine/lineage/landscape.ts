@@ -52,7 +52,8 @@ export function loadLandscape({ store }: Context, connections: Connection[]): La
   const claimants = new Map<string | null, ReturnType<typeof claimIndex>>();
   for (const [workspace, members] of Map.groupBy(connections, (each) => each.workspace)) {
     const own = members[0] ? loadApps(store, members[0]) : [];
-    for (const app of own) apps.set(app.id, app);
+    // Of two applications with one name, that of the first connection is shown.
+    for (const app of own) if (!apps.has(app.id)) apps.set(app.id, app);
     const index = claimIndex(own);
     for (const { clusterId } of members) claimants.set(clusterId, index);
     for (const { subject, field, value, grade, evidence, decided: isDecided } of readFacts(store, workspace, {
@@ -114,16 +115,3 @@ export function loadLandscape({ store }: Context, connections: Connection[]): La
     ),
   };
 }
-
-/** With a focus, or with none chosen, lineage runs on into every cluster that shares a workspace. */
-export const withNeighbours = ({ connections }: Context, chosen: Connection[]): Connection[] => [
-  ...chosen,
-  ...connections
-    .select(undefined)
-    .filter(
-      (other) =>
-        !chosen.some(({ key }) => key === other.key) &&
-        other.workspace !== null &&
-        chosen.some(({ workspace }) => workspace === other.workspace),
-    ),
-];

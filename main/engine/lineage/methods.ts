@@ -2,7 +2,8 @@ import type { lineageMethods } from '../../../shared/contract/lineage.ts';
 import { describeEntity, resolveEntity } from '../catalog/entities.ts';
 import type { Context, Handlers } from '../context.ts';
 import { directFeeds, walk } from './flow.ts';
-import { isCurrent, loadLandscape, withNeighbours } from './landscape.ts';
+import { isCurrent, loadLandscape } from './landscape.ts';
+import { withNeighbours } from './neighbours.ts';
 
 const NO_FOCUS = { distance: null, possible: false };
 

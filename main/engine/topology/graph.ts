@@ -10,7 +10,8 @@ import { parseId } from '../../../shared/ids.ts';
 import { resolveEntity } from '../catalog/entities.ts';
 import type { Context } from '../context.ts';
 import { directFeeds, walk } from '../lineage/flow.ts';
-import { isCurrent, loadLandscape, withNeighbours } from '../lineage/landscape.ts';
+import { isCurrent, loadLandscape } from '../lineage/landscape.ts';
+import { withNeighbours } from '../lineage/neighbours.ts';
 import { bundle } from './bundle.ts';
 import { nodeDescriber } from './nodes.ts';
 
