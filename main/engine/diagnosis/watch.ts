@@ -4,10 +4,9 @@ import { attempt, type Problem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { refreshProducers } from '../producers/cache.ts';
+import { GLANCE } from '../producers/survey.ts';
 import { toJson, type Store } from '../store/store.ts';
 
-/** For one topic. A survey that someone asks for reads more. */
-const BUDGET = { offsets: 2000, bytes: 512 * 1024 };
 const AGAIN_MS = 60_000;
 const RETRY_MS = 15 * 60_000;
 
@@ -45,7 +44,7 @@ export async function* surveyTopics(
   try {
     for (const { topic, ends } of due) {
       const reply = await attempt(() =>
-        refreshProducers(context, connection, topic, { signal, client, budget: BUDGET }),
+        refreshProducers(context, connection, topic, { signal, client, budget: GLANCE }),
       );
       if (signal.aborted) return;
       context.store.run(

@@ -1,6 +1,7 @@
 import type { producerMethods } from '../../../shared/contract/producers.ts';
 import type { Capability } from '../capability.ts';
 import { readProducers, refreshProducers } from './cache.ts';
+import { checkHeaders } from './check-headers.ts';
 import { refreshAccess } from './permitted.ts';
 import { producerUpkeep } from './upkeep.ts';
 
@@ -12,7 +13,8 @@ export const producerCapability: Capability<typeof producerMethods> = (context) 
     async 'producers.refresh'({ cluster, topic, acls }) {
       const connection = context.connections.choose(cluster);
       if (acls) await refreshAccess(context, connection);
-      return (await refreshProducers(context, connection, topic, { signal: context.closing })).attributed;
+      const { attributed } = await refreshProducers(context, connection, topic, { signal: context.closing });
+      return checkHeaders(context, connection, attributed);
     },
   },
 });

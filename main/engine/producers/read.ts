@@ -6,38 +6,14 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { readParts } from '../discovery/parts.ts';
 import { maskedPaths } from '../masking/plan.ts';
-import type { Store } from '../store/store.ts';
 import type { Located, Place } from './appends.ts';
 import { attribute } from './attribution/attribute.ts';
-import type { HeaderMarks, KnownApp } from './attribution/scene.ts';
+import type { HeaderMarks } from './attribution/scene.ts';
+import { echoFinder } from './echoes.ts';
 import { withoutOwnEdges } from './edges.ts';
 import { withoutMasked } from './headers.ts';
 import { loggedWriters, sharedPrincipals, tieFinder } from './logs.ts';
 import { permittedBy } from './permitted.ts';
-
-/** Gives another topic that has readers, and a different producer whose headers give one of the same names. */
-function echoFinder(store: Store, { key, clusterId }: Connection, apps: KnownApp[]) {
-  const load = () => {
-    const inputs = new Set(apps.flatMap((app) => app.inputs.map(({ id }) => id)));
-    const named = store.all<{ value: string; topic: string; producerId: string | null; hasGroup: number }>(
-      `SELECT name.value ->> 'value' AS value, topic, producer_id AS producerId,
-         topic IN (SELECT o.topic FROM cache_group_offsets o JOIN cache_entities e ON e.id = o.consumer_group
-           WHERE e.connection = @key) AS hasGroup
-       FROM cache_producers, json_each(headers, '$.names') name WHERE connection = @key`,
-      { key },
-    );
-    const read = named.filter(
-      ({ topic, hasGroup }) => hasGroup || inputs.has(kafkaId(clusterId ?? '', 'topic', topic)),
-    );
-    return Map.groupBy(read, ({ value }) => value);
-  };
-  let byValue: ReturnType<typeof load> | undefined;
-  return (topic: string, producerId: string | null, { names }: HeaderMarks): string | null =>
-    names
-      .flatMap(({ value }) => (byValue ??= load()).get(value) ?? [])
-      .find((other) => other.topic !== topic && (producerId === null || other.producerId !== producerId))
-      ?.topic ?? null;
-}
 
 /** The producers of one surveyed topic, or of all, attributed by what is known now. It asks no broker. */
 export function readProducers(context: Context, connection: Connection, only?: string): TopicProducers[] {
@@ -51,7 +27,7 @@ export function readProducers(context: Context, connection: Connection, only?: s
   if (surveys.length === 0) return [];
   const apps = withoutOwnEdges(loadApps(store, connection));
   const shared = sharedPrincipals(store, clusterId);
-  const echoOf = echoFinder(store, connection, apps);
+  const mayEcho = echoFinder(store, connection, apps);
   const [acls] = readParts(store, key, ['acls']);
   // What was read before the right to read ACLs was taken away may no longer hold.
   const aclsReadAt = acls?.problem && !acls.problem.retriable ? null : acls?.syncedAt;
@@ -89,7 +65,7 @@ export function readProducers(context: Context, connection: Connection, only?: s
         ]);
         return {
           writing,
-          trace: { ...writing, headers, ties, echoedOn: echoOf(topic, writing.producerId, headers) },
+          trace: { ...writing, headers, ties, mayEcho: mayEcho(topic, writing.producerId, headers) },
         };
       });
     if (rows.length === 0) return { cluster, topic, ...survey, producers: [] };

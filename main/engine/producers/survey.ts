@@ -23,6 +23,8 @@ export interface TopicSurvey extends Survey {
   producers: SurveyedProducer[];
 }
 
+/** For a survey that nobody asked for by name. */
+export const GLANCE: Budget = { offsets: 2000, bytes: 512 * 1024 };
 export const THOROUGH: Budget = { offsets: 50_000, bytes: 32 * 2 ** 20 };
 
 export const producerIdOf = (id: bigint): string | null => (id === -1n ? null : String(id));

@@ -30,7 +30,7 @@ const producer = (more: Partial<Trace> = {}): Trace => ({
     firstWrite: at(1),
     lastWrite: at(9),
     ties: [],
-    echoedOn: null,
+    mayEcho: false,
   },
   headers: { names: [], mixed: false, forwarded: false },
   ...more,

@@ -69,8 +69,8 @@ function downstreamOf(origin: KnownApp, apps: KnownApp[]): Set<KnownApp> {
   return reached;
 }
 
-export const mayBeCopied = ({ headers, echoedOn }: Trace): boolean =>
-  headers.mixed || headers.forwarded || echoedOn !== null;
+export const mayBeCopied = ({ headers, mayEcho }: Trace): boolean =>
+  headers.mixed || headers.forwarded || mayEcho;
 
 export function byHeaders(scene: Scene, producer: Trace): Verdict {
   const verdicts = producer.headers.names.map((name) => readName(scene, producer, name));

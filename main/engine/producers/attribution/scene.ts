@@ -47,8 +47,8 @@ export interface Trace extends Pick<
 > {
   headers: HeaderMarks;
   ties: Tie[];
-  /** Another topic, with readers, where a different producer's records give the same name. */
-  echoedOn: string | null;
+  /** The names in its headers may have come from a topic that it reads. */
+  mayEcho: boolean;
 }
 
 /** Whom ACLs allow to write. Super users need none, and cannot be seen. */
