@@ -21,8 +21,21 @@ test('the recording opens as one, with every note, search and lineage', async ()
     });
   expect(await call('catalog.search', { query: 'erasure' })).toMatchObject([{ name: 'customers.profiles' }]);
   expect((await call('topics.get', { cluster, name: 'orders.created' }))?.consumers).toHaveLength(4);
-  expect((await call('lineage.graph', { entity: 'orders.created' })).edges).toHaveLength(4);
+  expect(
+    (await call('lineage.graph', { entity: 'orders.created', direction: 'upstream', depth: 1 })).nodes.map(
+      ({ name }) => name,
+    ),
+  ).toContain('checkout-service');
   expect(await call('sync.run', {})).toMatchObject([{ problem: null }]);
+});
+
+test('the recording shows the throttled producer and its owner', async () => {
+  expect(await openRecording().call('attention.list', {})).toContainEqual(
+    expect.objectContaining({
+      title: expect.stringContaining('At its quota: supplier-import'),
+      owner: 'merchandising',
+    }),
+  );
 });
 
 test('an edit of the recording is local, and is still there the next time', async () => {
