@@ -27,7 +27,7 @@ import { AppOverview } from './AppOverview.tsx';
 import { RegisterDialog } from './RegisterDialog.tsx';
 
 const byPeople = ({ evidence }: { evidence: Evidence[] }) =>
-  evidence.some(({ source }) => source === 'operator');
+  evidence.some(({ source, current }) => current && source === 'operator');
 
 /** Only what people declared, so that saving the form turns no inference into a declaration. */
 function registrationOf({ app, health }: AppDetail, clusterId: string | null | undefined): Registration {

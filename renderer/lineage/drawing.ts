@@ -9,8 +9,8 @@ cytoscape.use(dagre);
 const MARGIN_PX = 48;
 const MAX_FIT_ZOOM = 1;
 /** Below this the labels cannot be read. */
-const MIN_LEGIBLE_ZOOM = 0.45;
-const READING_ZOOM = 0.8;
+const MIN_LEGIBLE_ZOOM = 0.38;
+const READING_ZOOM = 0.7;
 const LAYOUT: DagreLayoutOptions = {
   name: 'dagre',
   rankDir: 'LR',

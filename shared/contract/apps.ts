@@ -113,7 +113,7 @@ export const AppDetail = z.object({
   contact: Contact.nullable(),
   /** The visible groups that its claims cover, on every cluster of the workspace. */
   groups: z.array(Group),
-  /** Those of its inputs and outputs that are visible topics, and the topics that its groups read. */
+  /** Those of its inputs and outputs that are visible topics. */
   topics: z.array(Topic),
   /** The ACLs that name its principals. */
   acls: z.array(Acl),

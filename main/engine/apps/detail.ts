@@ -1,7 +1,7 @@
 import type { App, AppDetail } from '../../../shared/contract/apps.ts';
 import type { Quota } from '../../../shared/contract/catalog.ts';
 import { claimCovers, type ClaimKind } from '../../../shared/evidence-fields.ts';
-import { kafkaId, namedId } from '../../../shared/ids.ts';
+import { namedId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
 import { ACLS, QUOTAS } from '../catalog/access.ts';
 import { selectRows } from '../catalog/listing.ts';
@@ -9,6 +9,7 @@ import { TOPICS } from '../catalog/topics.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { collisionsOf } from './claims.ts';
+import { withAllDatasets } from './datasets.ts';
 import { healthOf } from './health.ts';
 import { contactOf, loadApps } from './load.ts';
 import { among, groupsByApp, membersOf, toRow, workspacesOf } from './rows.ts';
@@ -50,17 +51,14 @@ function mayApply(app: App, { user, clientId, ip, defaults }: Quota): boolean {
   return ip === null && !parts.includes('other') && (parts.includes('it') || !parts.includes('unsure'));
 }
 
-export function appDetail(context: Context, via: Connection, app: App): AppDetail {
+export function appDetail(context: Context, via: Connection, registered: App): AppDetail {
   const { store } = context;
   const members = membersOf(context, via);
+  const app = withAllDatasets(context, members, registered);
   const health = healthOf(context, via.workspace, app.id)(app.id);
   const groups = groupsByApp(context, via, [app])(app);
 
-  const read = groups.flatMap(({ cluster, topics }) => {
-    const clusterId = members.find(({ name }) => name === cluster)?.clusterId ?? '';
-    return topics.map((topic) => kafkaId(clusterId, 'topic', topic));
-  });
-  const ids = [...app.inputs, ...app.outputs].map(({ id }) => id).concat(read);
+  const ids = [...app.inputs, ...app.outputs].map(({ id }) => id);
   const topics = among(members);
   topics.add(`e.subject IN (SELECT value FROM json_each(${topics.bind(JSON.stringify(ids))}))`);
 

@@ -46,7 +46,7 @@ export function toRow({ claims, inputs, outputs, ...app }: App, health: Health, 
   const lagAtLeast = groups.reduce((sum, group) => sum + (group.lag ?? group.lagAtLeast), 0);
   return {
     ...app,
-    inputs: named(inputs),
+    inputs: [...new Set([...named(inputs), ...groups.flatMap(({ topics }) => topics)])],
     outputs: named(outputs),
     groups: claimed('group'),
     principals: claimed('principal'),
