@@ -209,3 +209,10 @@ test.each([
   expect(await ingest(laptop, log, { app: 'billing' })).toMatchObject({ kinds: [kind] });
   expect(await edgesOf(laptop)).toContain(edge);
 });
+
+test('an AsyncAPI address with parameters fits only topics that have all its fixed parts', async () => {
+  const laptop = await shopWith(['eu-orders-v1', 'eu-refunds-v1', 'invoices', 'a.ba']);
+  const channels = { '{region}-orders-{version}': { subscribe: {} }, 'a.ba{x}a': { subscribe: {} } };
+  await ingest(laptop, { asyncapi: '2.6.0', info: { title: 'billing' }, channels });
+  expect(await edgesOf(laptop)).toEqual(['billing > eu-orders-v1 (inferred)']);
+});
