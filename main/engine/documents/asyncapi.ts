@@ -157,10 +157,13 @@ export function readAsyncApi(documents: unknown[], reading: Reading): void {
         `This is AsyncAPI ${version}, and Headwater reads 2 and 3.`,
         'Convert it with asyncapi convert.',
       );
-    const name = reading.app ?? scalarOf(info.title).trim();
+    const title = scalarOf(info.title).trim();
+    const name = reading.app ?? title;
     if (!name)
       fail('needs-app', 'The document has no info.title to name its application.', 'Name the application.');
-    const said = reading.statement(`asyncapi/${name}`, name).say('exists');
+    // An application may have several documents, and one must not replace another.
+    const source = title && title !== name ? `asyncapi/${name}/${title}` : `asyncapi/${name}`;
+    const said = reading.statement(source, name).say('exists');
     said.say('version', scalarOf(info.version)).say('description', textOf(info.description));
     // `info.contact` is whom to ask about the document, often a help desk.
     said.say('owner', textOf(info['x-owner']) || textOf(document['x-owner']));

@@ -216,3 +216,12 @@ test('an AsyncAPI address with parameters fits only topics that have all its fix
   await ingest(laptop, { asyncapi: '2.6.0', info: { title: 'billing' }, channels });
   expect(await edgesOf(laptop)).toEqual(['billing > eu-orders-v1 (inferred)']);
 });
+
+test('two AsyncAPI documents about one application add up', async () => {
+  const laptop = await shopWith(TOPICS);
+  for (const topic of ['invoices', 'credits']) {
+    const document = { asyncapi: '2.6.0', info: { title: topic }, channels: { [topic]: { subscribe: {} } } };
+    await ingest(laptop, document, { app: 'billing' });
+  }
+  expect(await edgesOf(laptop)).toEqual(['billing > credits (declared)', 'billing > invoices (declared)']);
+});
