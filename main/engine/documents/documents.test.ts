@@ -225,3 +225,33 @@ test('two AsyncAPI documents about one application add up', async () => {
   }
   expect(await edgesOf(laptop)).toEqual(['billing > credits (declared)', 'billing > invoices (declared)']);
 });
+
+const worker = (namespace: string, owner: string, topic: string) => `apiVersion: backstage.io/v1alpha1
+kind: Component
+metadata: { name: worker, namespace: ${namespace} }
+spec: { owner: ${owner}, providesApis: [events] }
+---
+apiVersion: backstage.io/v1alpha1
+kind: API
+metadata: { name: events, namespace: ${namespace} }
+spec: { type: asyncapi, definition: '{ asyncapi: 2.6.0, channels: { ${topic}: { subscribe: {} } } }' }
+`;
+
+test('Backstage components of one name in two namespaces keep their own owners', async () => {
+  const [first, second] = [worker('billing', 'finance', 'invoices'), worker('shop', 'sales', 'orders')];
+  const [together, apart] = [await shopWith(TOPICS), await shopWith(TOPICS)];
+  const [finance, sales] = [
+    { owner: 'finance', outputs: ['invoices'] },
+    { owner: 'sales', outputs: ['orders'] },
+  ];
+  await ingest(together, `${first}---\n${second}`);
+  expect(await together.call('apps.list', {})).toMatchObject([
+    { name: 'billing/worker', ...finance },
+    { name: 'shop/worker', ...sales },
+  ]);
+  for (const file of [first, second, first, second]) await ingest(apart, file);
+  expect(await apart.call('apps.list', {})).toMatchObject([
+    { name: 'shop/worker', ...sales },
+    { name: 'worker', ...finance },
+  ]);
+});
