@@ -255,3 +255,16 @@ test('Backstage components of one name in two namespaces keep their own owners',
     { name: 'worker', ...finance },
   ]);
 });
+
+test('a document that gives another owner than an earlier source is warned of', async () => {
+  const laptop = await shopWith(TOPICS);
+  const warningsOf = async (owner: string) =>
+    (await ingest(laptop, { asyncapi: '2.6.0', info: { title: 'worker', 'x-owner': owner } })).warnings;
+  await ingest(laptop, worker('default', 'finance', 'invoices'));
+  expect(await warningsOf('sales')).toMatchObject([
+    { message: expect.stringMatching(/worker.*finance.*backstage\/component\/worker.*sales/) },
+  ]);
+  expect(await warningsOf('finance')).toEqual([]);
+  await laptop.call('apps.register', { apps: [{ name: 'worker', owner: 'treasury' }] });
+  expect(await warningsOf('sales')).toEqual([]);
+});

@@ -1,11 +1,13 @@
 import type { DocumentKind, IngestReport } from '../../../shared/contract/audit.ts';
 import { edgeOf } from '../../../shared/evidence-fields.ts';
+import { formatValue } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { fail, problem } from '../../../shared/problem.ts';
 import { checkedName } from '../apps/plan.ts';
 import { emptyReport, type Subject } from '../audit/subject.ts';
 import type { Context } from '../context.ts';
 import { topicsOf } from '../evidence/datasets.ts';
+import { readFacts } from '../evidence/facts.ts';
 import { recordSightings } from '../evidence/sightings.ts';
 import { Statement } from '../evidence/statement.ts';
 import { readAsyncApi } from './asyncapi.ts';
@@ -28,6 +30,22 @@ export function documentKindOf(start: string): DocumentKind | null {
   )
     return 'openlineage';
   return /Sub-topology: *\d/.test(start) ? 'streams-topology' : null;
+}
+
+/** The later source wins, which nobody would notice otherwise. */
+function warnOfOtherOwners(source: string, said: Statement, { context, subject, warn }: Reading): void {
+  for (const { subject: id, field, value } of said.sightings) {
+    if (field !== 'owner') continue;
+    const before = readFacts(context.store, subject.workspace, { subject: id, fieldPrefix: field }).find(
+      (fact) => fact.field === field,
+    );
+    const other = before?.evidence[0]?.source;
+    if (!before?.value || before.decided || before.value === value || other === source) continue;
+    warn(
+      `${parseId(id)?.name ?? id} is owned by ${formatValue(before.value)} according to ${other}, and by ${formatValue(value)} according to ${source}.`,
+      'The later one is shown. Set its owner to settle it.',
+    );
+  }
 }
 
 /** Nothing is saved unless the whole document could be read. */
@@ -77,13 +95,15 @@ export function ingestDocument(
       'Give a document that describes a job, an application or a component.',
     );
   context.store.transaction(() => {
-    for (const [source, { said, adds }] of statements)
+    for (const [source, { said, adds }] of statements) {
+      warnOfOtherOwners(source, said, reading);
       recordSightings(
         context,
         { workspace: subject.workspace, name: source, shared: true },
         said.sightings,
         adds ? undefined : () => true,
       );
+    }
   });
   const all = [...statements.values()].flatMap(({ said }) => said.sightings);
   const edges = all.flatMap(({ subject: id, field }) => edgeOf(id, field) ?? []);
