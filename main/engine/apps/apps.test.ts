@@ -103,3 +103,32 @@ test("overlapping claims are reported, and a team's contacts reach its applicati
     code: 'bad-input',
   });
 });
+
+test('a secret in a runner, a dataset or a contact is neither kept nor repeated', async () => {
+  const { call, refusal } = await shopWith([]);
+  const url =
+    'http://billing.invalid/health;jsessionid=hunter2?code=hunter2&access_key=hunter2&pass=hunter2&full=true';
+  const datasets = [
+    'postgres://db/orders?password=hunter2',
+    'jdbc:sqlserver://db;user=me;password=hunter2',
+    'postgres://me:hunter2/x@db/orders',
+    'https://hunter2@api.invalid/orders',
+  ];
+  const result = await call('apps.register', {
+    apps: [
+      { name: 'billing', runners: [{ url }], outputs: ['abfss://raw@lake/orders'] },
+      ...datasets.map((dataset, index) => ({ name: `app-${index}`, outputs: [dataset] })),
+    ],
+  });
+  expect(result.rejected).toHaveLength(datasets.length);
+  expect(JSON.stringify(result)).not.toContain('hunter2');
+  expect(await call('apps.list', {})).toMatchObject([
+    { runners: ['http://billing.invalid/health?full=true'] },
+  ]);
+  for (const chat of [
+    'https://hooks.slack.com/services/T0/B0/hunter2',
+    'https://chat.invalid/room?token=hunter2',
+  ])
+    expect(await refusal('teams.set', { name: 'finance', chat })).toMatchObject({ code: 'bad-input' });
+  await call('teams.set', { name: 'finance', onCall: 'https://rota.invalid/?projectKey=OPS' });
+});

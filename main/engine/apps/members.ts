@@ -22,7 +22,13 @@ export interface MemberList {
   members: FieldChange[] | undefined;
 }
 
-const SECRET_PARAMETER = /token|secret|passw|api[-_]?key|signature|^(key|auth|sig|pwd)$/i;
+const SECRET_PARAMETER =
+  /token|secret|passw|signature|credential|session|jwt|(key|pass|pwd)$|^(auth|authorization|sig|code)$/i;
+
+/** Before an @ or among the parameters. Azure's `container@account` is no login. */
+const hasLogin = (address: string) =>
+  /:\/\/[^/]*:.*@|^https?:\/\/[^/]*@/i.test(address) ||
+  [...address.matchAll(/[?&;]([^?&;=]+)=/g)].some(([, key = '']) => SECRET_PARAMETER.test(key));
 
 const withType = (principal: string) =>
   /^\w+:/.test(principal) ? principal.replace(/^user:\s*/i, 'User:') : `User:${principal}`;
@@ -45,8 +51,7 @@ function claim(kind: ClaimKind, typed: string): string {
 }
 
 function dataset({ clusterId, name: cluster }: Connection, name: string): string {
-  // What stands before an @ may be a password.
-  if (/:\/\/[^/]*:[^/]*@/.test(name))
+  if (hasLogin(name))
     fail(
       'bad-input',
       'An input or an output has a login in it.',
@@ -77,7 +82,9 @@ function runner(
       'Write it like https://billing.internal/health.',
     );
   const secrets = [...url.searchParams.keys()].filter((key) => SECRET_PARAMETER.test(key));
-  if (url.username || url.password || secrets.length > 0) {
+  const path = url.pathname.replace(/;jsessionid=[^/;]*/i, '');
+  if (url.username || url.password || secrets.length > 0 || path !== url.pathname) {
+    url.pathname = path;
     url.username = url.password = '';
     for (const key of secrets) url.searchParams.delete(key);
     warn(

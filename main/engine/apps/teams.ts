@@ -8,6 +8,10 @@ import { normalizeChange, type FieldChange } from '../governance/edits.ts';
 import type { Store } from '../store/store.ts';
 import { contactOf, loadApps } from './load.ts';
 
+/** A webhook's address is its password. */
+const SECRET_LINK =
+  /^https?:\/\/(hooks\.slack\.com\/|[^/]*\.webhook\.office\.com\/|[^/]*\/api\/webhooks\/|.*[?&][\w-]*(token|secret|password|api[-_]?key)=)/i;
+
 /** Every owner is a team, whether or not it has contacts. With `only`, that one, even if nobody has named it yet. */
 export function listTeams(store: Store, via: Connection, only?: string): Team[] {
   const { workspace } = via;
@@ -54,6 +58,12 @@ export function contactChanges(contact: {
         'Give an https:// link with no login in it, or plain text such as #payments.',
       );
     }
+    if (SECRET_LINK.test(text))
+      fail(
+        'bad-input',
+        'The link is a webhook or holds a token, and the whole team could read it.',
+        'Give the link that a person would open, or plain text such as #payments.',
+      );
     return normalizeChange({ field, value: text });
   });
   if (changes.length === 0)
