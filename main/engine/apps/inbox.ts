@@ -117,10 +117,20 @@ function tiesOf({ topic, transactionalId, clientId, principal, nextStep }: Produ
   ];
 }
 
-function producerItems(producers: Producer[], apps: App[]): Item[] {
+/** Confirming what its one candidate claims already would change nothing, and it would wait here for ever. */
+function newTiesOf(producer: Producer, apps: App[]): Tie[] {
+  const [only, rival] = producer.candidates;
+  const claims = (only && !rival && apps.find(({ name }) => name === only.app)?.claims) || [];
+  return tiesOf(producer).filter(
+    (tie) =>
+      !claims.some(({ kind, name, grade }) => kind === tie.kind && name === tie.name && grade !== 'inferred'),
+  );
+}
+
+export function producerItems(producers: Producer[], apps: App[]): Item[] {
   const open = producers
     .filter(({ app }) => app === null)
-    .map((producer) => ({ producer, ties: tiesOf(producer) }));
+    .map((producer) => ({ producer, ties: newTiesOf(producer, apps) }));
   return [...Map.groupBy(open, ({ ties: [tie] }) => `${tie?.kind}:${tie?.name}`)].flatMap(([key, same]) => {
     const [{ producer, ties } = { producer: null, ties: [] }] = same;
     const [tie] = ties;
