@@ -86,7 +86,13 @@ export async function reportRegistered(session: Session, result: Registered): Pr
   for (const each of result.warnings) out.problem(each, 'warning');
   for (const each of result.collisions)
     out.problem(
-      problem('collision', describeCollision(each), 'Neither is named for what both claim.'),
+      problem(
+        'collision',
+        describeCollision(each),
+        each.name === each.rivalName || each.kind === 'principal'
+          ? 'Neither is named for what both claim.'
+          : 'The more exact claim holds.',
+      ),
       'warning',
     );
   for (const each of result.rejected) out.problem(each);

@@ -132,3 +132,22 @@ test('a secret in a runner, a dataset or a contact is neither kept nor repeated'
     expect(await refusal('teams.set', { name: 'finance', chat })).toMatchObject({ code: 'bad-input' });
   await call('teams.set', { name: 'finance', onCall: 'https://rota.invalid/?projectKey=OPS' });
 });
+
+test("a group belongs to the closest claim, and its lag is not another's too", async () => {
+  const laptop = await shopWith(['orders', 'refunds'], {
+    groups: { 'billing-main': { orders: 4 }, 'billing-audit': { refunds: 9 } },
+  });
+  const { call } = laptop;
+  await call('apps.register', {
+    apps: [
+      { name: 'audit', groups: ['billing-audit'] },
+      { name: 'billing', groups: ['billing-*'] },
+    ],
+  });
+  expect(await call('apps.list', {})).toMatchObject([{ lag: 1 }, { lag: 6 }]);
+  expect(await call('apps.get', { name: 'billing' })).toMatchObject({
+    groups: [{ name: 'billing-main' }],
+    collisions: [{ rival: 'audit' }],
+  });
+  expect(await edgesOf(laptop)).toEqual(['orders > billing (observed)', 'refunds > audit (observed)']);
+});

@@ -6,8 +6,10 @@ export interface Claimant {
   claim: Claim;
 }
 
-/** Finds the claims that cover a name without going through every application. */
-export function claimIndex(apps: App[]): (kind: ClaimKind, name: string) => Claimant[] {
+type Index = (kind: ClaimKind, name: string) => Claimant[];
+
+/** Finds the claims that cover a name, the closest first, without going through every application. */
+function coveringIndex(apps: App[]): Index {
   const all = apps.flatMap((app) => app.claims.map((claim) => ({ app, claim })));
   const byName = Map.groupBy(all, ({ claim }) => `${claim.kind}:${claim.name}`);
   const prefixLengths = [
@@ -23,9 +25,19 @@ export function claimIndex(apps: App[]): (kind: ClaimKind, name: string) => Clai
   };
 }
 
+/** Those whose claim no closer one beats. A guess beats none, and neither does a principal, which is often shared. */
+export function claimIndex(apps: App[]): Index {
+  const covering = coveringIndex(apps);
+  return (kind, name) => {
+    const all = covering(kind, name);
+    const best = kind !== 'principal' && all.find(({ claim }) => claim.grade !== 'inferred');
+    return best ? all.slice(0, all.findLastIndex(({ claim }) => claim.name === best.claim.name) + 1) : all;
+  };
+}
+
 /** Where the claims of the named applications overlap another's. A pair of two named ones is given once. */
 export function collisionsOf(apps: App[], names: Set<string>): Collision[] {
-  const claimants = claimIndex(apps);
+  const claimants = coveringIndex(apps);
   const found = new Map<string, Collision>();
   for (const app of apps) {
     for (const { kind, name } of app.claims) {

@@ -56,7 +56,8 @@ export function appDetail(context: Context, via: Connection, registered: App): A
   const members = membersOf(context, via);
   const app = withAllDatasets(context, members, registered);
   const health = healthOf(context, via.workspace, app.id)(app.id);
-  const groups = groupsByApp(context, via, [app])(app);
+  const apps = loadApps(store, via);
+  const groups = groupsByApp(context, via, apps)(app);
 
   const ids = [...app.inputs, ...app.outputs].map(({ id }) => id);
   const topics = among(members);
@@ -78,6 +79,6 @@ export function appDetail(context: Context, via: Connection, registered: App): A
     quotas: selectRows(store, QUOTAS, among(members), { sort: 'user' }).filter((quota) =>
       mayApply(app, quota),
     ),
-    collisions: collisionsOf(loadApps(store, via), new Set([app.name])),
+    collisions: collisionsOf(apps, new Set([app.name])),
   };
 }

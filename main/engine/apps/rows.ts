@@ -36,8 +36,8 @@ export function groupsByApp(context: Context, via: Connection, apps: App[]): (ap
   const pairs = selectRows(context.store, GROUPS, among(membersOf(context, via)), { sort: 'name' }).flatMap(
     (group) => claimants('group', group.name).map(({ app }) => ({ app, group })),
   );
-  const byApp = Map.groupBy(pairs, ({ app }) => app);
-  return (app) => byApp.get(app)?.map(({ group }) => group) ?? [];
+  const byApp = Map.groupBy(pairs, ({ app }) => app.id);
+  return (app) => byApp.get(app.id)?.map(({ group }) => group) ?? [];
 }
 
 export function toRow({ claims, inputs, outputs, ...app }: App, health: Health, groups: Group[]): AppRow {
