@@ -151,3 +151,13 @@ test("a group belongs to the closest claim, and its lag is not another's too", a
   });
   expect(await edgesOf(laptop)).toEqual(['orders > billing (observed)', 'refunds > audit (observed)']);
 });
+
+test('JSON may have comment lines', async () => {
+  const laptop = await shopWith([]);
+  const file = ticketFor(
+    laptop,
+    '// exported\n{\n  // since May\n  "name": "a", "description": "see http://x"\n}',
+  );
+  await laptop.call('apps.registerFile', { file });
+  expect(await laptop.call('apps.list', {})).toMatchObject([{ name: 'a', description: 'see http://x' }]);
+});

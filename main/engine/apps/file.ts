@@ -82,7 +82,10 @@ function entriesOf({ value, line, broken }: Part): Entry[] {
 
 /** JSON or YAML with one application or many: a list, several documents, or JSON lines. */
 export async function parseEntries(raw: string): Promise<Entry[]> {
-  const text = raw.replace(/\r\n?/g, '\n');
+  const lines = raw.replace(/\r\n?/g, '\n');
+  // Editors allow comment lines in JSON. In YAML, such a line may be part of a text.
+  const bare = lines.replace(/^[ \t]*\/\/.*/gm, '');
+  const text = /^\s*[[{]/.test(bare) ? bare : lines;
   const whole = parseJson(text);
   const parts = whole.broken
     ? (/^\s*\{/.test(text) && !/^---/m.test(text) && jsonSequence(text)) || (await yamlParts(text))
