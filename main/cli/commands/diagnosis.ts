@@ -133,7 +133,7 @@ export function addDiagnosisCommands(program: Command): void {
     .action(withSession(writers));
   program
     .command('diagnose <topic> [producer]')
-    .description("say why a topic's producers are slow; none is those with no id")
+    .description("say why a topic's producers are slow; the producer is an id, or none for those without one")
     .action(withSession(diagnose));
   program
     .command('attention')

@@ -10,7 +10,7 @@ import {
 } from '../../../shared/producer-wording.ts';
 import { ProblemError } from '../../../shared/problem.ts';
 import { sync } from '../cache.ts';
-import { figure } from '../columns.ts';
+import { figure, NONE } from '../columns.ts';
 import type { Column } from '../output.ts';
 import { examples, withSession, type Session } from '../session.ts';
 
@@ -19,9 +19,9 @@ const MAX_EXPLAINED = 10;
 const COLUMNS: Column<Producer>[] = [
   { header: 'PRODUCER', cell: ({ producerId }) => producerId ?? 'no id' },
   { header: 'APP', cell: (row) => row.app ?? describeDoubt(row) },
-  { header: 'GRADE', cell: ({ grade }) => grade ?? '' },
-  { header: 'OWNER', cell: ({ owner }) => owner ?? '' },
-  { header: 'CLIENT ID', cell: ({ clientId }) => clientId ?? '' },
+  { header: 'GRADE', cell: ({ grade }) => grade ?? NONE },
+  { header: 'OWNER', cell: ({ owner }) => owner ?? NONE },
+  { header: 'CLIENT ID', cell: ({ clientId }) => clientId ?? NONE },
   figure('RECORDS/S', (row) => row.recordsPerSecond, formatRate),
   figure('BYTES', (row) => row.bytesPerSecond, formatByteRate),
   figure('SHARE', (row) => row.share, formatShare),
@@ -89,7 +89,7 @@ async function listProducers(session: Session, topic: string): Promise<void> {
 export function addProducerCommands(program: Command): void {
   program
     .command('producers')
-    .description("List who wrote a topic's recent records, with the evidence")
+    .description("list who wrote a topic's recent records, with the evidence")
     .argument('<topic>')
     .addHelpText('after', examples('producers orders', 'producers orders --json | jq -r .owner'))
     .action(withSession(listProducers));

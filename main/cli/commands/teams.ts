@@ -22,7 +22,8 @@ const INBOX_COLUMNS: Column<InboxItem>[] = [
   {
     header: 'SUGGESTION',
     cell: ({ suggestion, candidates }) =>
-      suggestion?.app ?? (candidates.length > 0 ? candidates.map(({ app }) => app).join(' or ') : NONE),
+      suggestion?.app ??
+      (candidates.length > 0 ? `perhaps ${candidates.map(({ app }) => app).join(' or ')}` : NONE),
   },
   { header: 'WHY', cell: ({ suggestion, nextStep }) => suggestion?.why ?? nextStep ?? '' },
 ];
