@@ -7,7 +7,7 @@ import {
   type EndpointKind,
   type EndpointLogin,
 } from '../../../shared/contract/endpoints.ts';
-import { fail } from '../../../shared/problem.ts';
+import { fail, problem } from '../../../shared/problem.ts';
 import { fromCache, reachedCluster } from '../cache.ts';
 import { CLUSTER, listOf, NONE } from '../columns.ts';
 import type { Column } from '../output.ts';
@@ -70,7 +70,19 @@ async function add(session: Session, kind: EndpointKind, url: string, options: O
     login: loginOf(options),
     tls: tlsWith(null, { ca: file(ca), certificate: file(cert), key: file(key) }),
   };
-  await session.call('endpoints.add', { cluster: await reachedCluster(session), ...settings });
+  const { login } = await session.call('endpoints.add', {
+    cluster: await reachedCluster(session),
+    ...settings,
+  });
+  if (login?.type === 'basic' && login.password.from === 'memory')
+    session.out.problem(
+      problem(
+        'secret-not-kept',
+        'There is no keychain here, so the password is forgotten when this command ends.',
+        'Remove the endpoint, and add it with --user and --password-env or --password-file.',
+      ),
+      'warning',
+    );
   return test(session, name);
 }
 
