@@ -86,6 +86,11 @@ export function findEntity(session: Session, entity: string) {
     if (found.visible || found.id.startsWith('kafka://')) return found;
     if ((await call('metadata.history', { cluster: found.cluster, entity: found.id })).length > 0)
       return found;
+    if (
+      found.kind === 'team' &&
+      (await call('teams.list', { cluster })).some(({ name }) => name === found.name)
+    )
+      return found;
     fail('not-found', `Nothing is known about ${entity}.`, 'Check the spelling with `headwater search`.');
   });
 }

@@ -85,7 +85,7 @@ const claimColumns = (cluster: string): ArrayColumn<Claim>[] => [
 ];
 
 export function AppOverview({ entity, detail }: { entity: Found; detail: AppDetail }) {
-  const { app, row, health, contact, collisions } = detail;
+  const { app, row, health, contact, collisions, ownerCandidates } = detail;
   const { cluster, name } = app;
   const connectors =
     useQuery('connectors.list', { cluster }).data?.filter((each) => each.name === name) ?? [];
@@ -110,6 +110,12 @@ export function AppOverview({ entity, detail }: { entity: Found; detail: AppDeta
         {collisions.length > 0 && (
           <Notice tone="warning" title="Claims overlap, so they name no application.">
             {collisions.map(describeCollision).join(' ')}
+          </Notice>
+        )}
+        {ownerCandidates.length > 0 && (
+          <Notice tone="warning" title="Its sources disagree on the owner.">
+            {ownerCandidates.map(({ owner, source }) => `${source} says ${owner}. `)}Set the owner to settle
+            it.
           </Notice>
         )}
         <Stats>

@@ -103,14 +103,6 @@ export function LineChart(props: LineChartProps) {
             {tick.label}
           </text>
         ))}
-        {limit && (
-          <g className="limit" transform={`translate(0 ${Math.round(y(limit.value)) + 0.5})`}>
-            <line x1={PLOT.left} x2={PLOT.left + Math.max(span, 0)} />
-            <text x={PLOT.left + 4} y={14}>
-              {limit.label}
-            </text>
-          </g>
-        )}
         {pointedMs !== null && (
           <line data-zero x1={x(pointedMs)} x2={x(pointedMs)} y1={PLOT.top} y2={y(low)} />
         )}
@@ -130,6 +122,14 @@ export function LineChart(props: LineChartProps) {
             </g>
           );
         })}
+        {limit && (
+          <g className="limit" transform={`translate(0 ${Math.round(y(limit.value)) + 0.5})`}>
+            <line x1={PLOT.left} x2={PLOT.left + Math.max(span, 0)} />
+            <text x={PLOT.left + 4} y={14}>
+              {limit.label}
+            </text>
+          </g>
+        )}
       </svg>
       {props.lines.length > lines.length && (
         <p className="muted">

@@ -111,6 +111,8 @@ export const AppDetail = z.object({
   row: AppRow,
   health: Health,
   contact: Contact.nullable(),
+  /** Where sources disagree, the application has no owner until a person sets one. */
+  ownerCandidates: z.array(z.object({ owner: z.string(), source: z.string() })),
   /** The visible groups that its claims cover, on every cluster of the workspace. */
   groups: z.array(Group),
   /** Those of its inputs and outputs that are visible topics. */

@@ -67,6 +67,8 @@ async function show(session: Session, name: string): Promise<void> {
     detail,
     Object.entries(facts).map(([label, value]) => `${label.padEnd(18)} ${listOf([value ?? []].flat())}`),
   );
+  for (const { owner, source } of detail.ownerCandidates)
+    out.note(`${source} says that its owner is ${owner}.`);
   for (const each of collisions) out.note(describeCollision(each));
 }
 

@@ -1,6 +1,7 @@
 import type { App, AppDetail } from '../../../shared/contract/apps.ts';
 import type { Quota } from '../../../shared/contract/catalog.ts';
 import { claimCovers, type ClaimKind } from '../../../shared/evidence-fields.ts';
+import { formatValue } from '../../../shared/format.ts';
 import { namedId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
 import { ACLS, QUOTAS } from '../catalog/access.ts';
@@ -8,6 +9,7 @@ import { selectRows } from '../catalog/listing.ts';
 import { TOPICS } from '../catalog/topics.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { disagree, saidBySources } from '../governance/said.ts';
 import { collisionsOf } from './claims.ts';
 import { withAllDatasets } from './datasets.ts';
 import { healthOf } from './health.ts';
@@ -57,6 +59,7 @@ export function appDetail(context: Context, via: Connection, registered: App): A
   const app = withAllDatasets(context, members, registered);
   const health = healthOf(context, via.workspace, app.id)(app.id);
   const apps = loadApps(store, via);
+  const owners = saidBySources(store, via.workspace, app.id, 'owner');
   const groups = groupsByApp(context, via, apps)(app);
 
   const ids = [...app.inputs, ...app.outputs].map(({ id }) => id);
@@ -73,6 +76,10 @@ export function appDetail(context: Context, via: Connection, registered: App): A
     row: toRow(app, health, groups),
     health,
     contact: app.owner === null ? null : contactOf(store, via.workspace, app.owner),
+    ownerCandidates:
+      app.owner === null && disagree(owners)
+        ? owners.map(({ value, source }) => ({ owner: formatValue(JSON.parse(value)), source }))
+        : [],
     groups,
     topics: selectRows(store, TOPICS, topics, { sort: 'name' }),
     acls: selectRows(store, ACLS, acls, { sort: 'principal' }),

@@ -264,7 +264,14 @@ test('a document that gives another owner than an earlier source is warned of', 
   expect(await warningsOf('sales')).toMatchObject([
     { message: expect.stringMatching(/worker.*finance.*backstage\/component\/worker.*sales/) },
   ]);
+  expect(await laptop.call('apps.get', { name: 'worker' })).toMatchObject({
+    app: { owner: null },
+    ownerCandidates: expect.arrayContaining(
+      ['sales', 'finance'].map((owner) => expect.objectContaining({ owner })),
+    ),
+  });
   expect(await warningsOf('finance')).toEqual([]);
+  expect(await laptop.call('apps.list', {})).toMatchObject([{ owner: 'finance' }]);
   await laptop.call('apps.register', { apps: [{ name: 'worker', owner: 'treasury' }] });
   expect(await warningsOf('sales')).toEqual([]);
 });

@@ -32,7 +32,6 @@ export function documentKindOf(start: string): DocumentKind | null {
   return /Sub-topology: *\d/.test(start) ? 'streams-topology' : null;
 }
 
-/** The later source wins, which nobody would notice otherwise. */
 function warnOfOtherOwners(source: string, said: Statement, { context, subject, warn }: Reading): void {
   for (const { subject: id, field, value } of said.sightings) {
     if (field !== 'owner') continue;
@@ -43,7 +42,7 @@ function warnOfOtherOwners(source: string, said: Statement, { context, subject, 
     if (!before?.value || before.decided || before.value === value || other === source) continue;
     warn(
       `${parseId(id)?.name ?? id} is owned by ${formatValue(before.value)} according to ${other}, and by ${formatValue(value)} according to ${source}.`,
-      'The later one is shown. Set its owner to settle it.',
+      `${id.startsWith('app://') ? 'Neither' : 'The later one'} is shown. Set its owner to settle it.`,
     );
   }
 }

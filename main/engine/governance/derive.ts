@@ -8,6 +8,7 @@ import { holdMask } from '../masking/held.ts';
 import { fromJson, type Store } from '../store/store.ts';
 import { decisionsOn } from './decisions.ts';
 import { resolveField } from './resolve.ts';
+import { disagree, saidBySources } from './said.ts';
 
 export function currentFields(store: Store, workspace: number | null, subject: string) {
   return store
@@ -20,6 +21,12 @@ export function currentFields(store: Store, workspace: number | null, subject: s
       value: JSON.parse(value) as unknown,
       conflict: conflict === 1,
     }));
+}
+
+function observedValue(store: Store, workspace: number, subject: string, field: string): string | undefined {
+  const said = saidBySources(store, workspace, subject, field);
+  // An application's owner gets paged, so no source wins by being later.
+  return field === 'owner' && subject.startsWith('app://') && disagree(said) ? undefined : said[0]?.value;
 }
 
 function deriveField(store: Store, workspace: number, subject: string, field: string): void {
@@ -35,14 +42,7 @@ function deriveField(store: Store, workspace: number, subject: string, field: st
     });
   }
   // A decision outranks any observation.
-  const value = winner
-    ? JSON.stringify(winner.value)
-    : store.get<{ value: string }>(
-        `SELECT value, time, source FROM observations WHERE ${here} AND record -> '$.data.endedAt' IS NULL
-         UNION ALL SELECT value, last_seen, source FROM sightings WHERE ${here} AND ended_at IS NULL
-         ORDER BY time DESC, source DESC`,
-        place,
-      )?.value;
+  const value = winner ? JSON.stringify(winner.value) : observedValue(store, workspace, subject, field);
   const before = store.get<{ value: string }>(`DELETE FROM fields WHERE ${here} RETURNING value`, place);
   const known = [value, before?.value].map((json) => fromJson(json ?? null));
   holdMask(store, place, [...known, ...live.map((each) => each.value)]);
