@@ -9,7 +9,7 @@ import { LOGS, writeLog } from './ingest/logs.ts';
 
 const RUNS = 3;
 const BASELINE_EVENTS = 20_000;
-const SIZES = [250_000, 1_000_000];
+const SIZES = [1_000_000, 4_000_000];
 
 await ensureBuild(['main']);
 await inScratch(async (dir) => {
