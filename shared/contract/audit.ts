@@ -34,7 +34,11 @@ export const IngestReport = z.object({
 export type IngestReport = z.infer<typeof IngestReport>;
 
 /** All that an item counts has been saved. The last has `done`. */
-export const IngestProgress = z.object({ report: IngestReport, share: z.number().nullable(), done: z.boolean() });
+export const IngestProgress = z.object({
+  report: IngestReport,
+  share: z.number().nullable(),
+  done: z.boolean(),
+});
 export type IngestProgress = z.infer<typeof IngestProgress>;
 
 const LogOptions = AnyCluster.extend({
@@ -93,7 +97,12 @@ export const Denial = z.object({
 export type Denial = z.infer<typeof Denial>;
 
 /** What one source on this laptop still shows. */
-export const SourceUse = z.object({ cluster: ClusterName, source: z.string(), facts: z.number(), lastSeen: Time });
+export const SourceUse = z.object({
+  cluster: ClusterName,
+  source: z.string(),
+  facts: z.number(),
+  lastSeen: Time,
+});
 export type SourceUse = z.infer<typeof SourceUse>;
 
 export const auditMethods = {
@@ -104,17 +113,29 @@ export const auditMethods = {
   },
   /** The window reads a followed topic as it grows, and each sync catches up with it. */
   'logs.follow': { effect: 'local-write', input: LogOptions.extend(LogTopic.shape), output: z.null() },
-  'logs.unfollow': { effect: 'local-write', input: AnyCluster.extend({ topic: z.string() }), output: z.null() },
+  'logs.unfollow': {
+    effect: 'local-write',
+    input: AnyCluster.extend({ topic: z.string() }),
+    output: z.null(),
+  },
   /** The latest first. */
   'denials.list': { effect: 'read', input: AnyCluster, output: z.array(Denial) },
   /** The logs and documents that were ingested here. */
   'ingested.list': { effect: 'read', input: AnyCluster, output: z.array(SourceUse) },
   /** Takes back all that one showed, for the team too. */
-  'ingested.forget': { effect: 'local-write', input: AnyCluster.extend({ source: z.string() }), output: z.null() },
+  'ingested.forget': {
+    effect: 'local-write',
+    input: AnyCluster.extend({ source: z.string() }),
+    output: z.null(),
+  },
 } as const satisfies Record<string, Method>;
 
 export const auditStreams = {
-  'ingest.file': { effect: 'local-write', input: Ingest.extend({ file: z.string() }), output: IngestProgress },
+  'ingest.file': {
+    effect: 'local-write',
+    input: Ingest.extend({ file: z.string() }),
+    output: IngestProgress,
+  },
   'ingest.text': { effect: 'local-write', input: Ingest.extend(Pasted.shape), output: IngestProgress },
   /** Up to the topic's present end. */
   'ingest.topic': { effect: 'local-write', input: Ingest.extend(LogTopic.shape), output: IngestProgress },

@@ -16,7 +16,13 @@ export type LoggedAppend = Append & { event: LogEvent; topic: string; ms: number
 /** One is enough to tie a connection to a producer id. A few outlast a batch that was aborted or compacted. */
 const APPENDS_PER_CONNECTION = 4;
 
-function widen<Kept extends Span>(spans: Map<string, Kept>, key: string, event: LogEvent, { ms, zoneKnown }: Moment, make: (span: Span) => Kept): Kept {
+function widen<Kept extends Span>(
+  spans: Map<string, Kept>,
+  key: string,
+  event: LogEvent,
+  { ms, zoneKnown }: Moment,
+  make: (span: Span) => Kept,
+): Kept {
   let span = spans.get(key);
   if (!span) spans.set(key, (span = make({ event, firstMs: ms, lastMs: ms, zoneKnown })));
   if (ms < span.firstMs) span.firstMs = ms;
@@ -41,8 +47,10 @@ export class Batch {
     const who = `${kind}\n${principal}`;
     this.events++;
     this.kinds.add(kind);
-    if (producerId) widen(this.producerIds, `${who}\n${clientId}\n${producerId}`, event, moment, (span) => span);
-    if (accesses.some(({ outcome }) => outcome !== 'denied')) widen(this.principals, who, event, moment, (span) => span);
+    if (producerId)
+      widen(this.producerIds, `${who}\n${clientId}\n${producerId}`, event, moment, (span) => span);
+    if (accesses.some(({ outcome }) => outcome !== 'denied'))
+      widen(this.principals, who, event, moment, (span) => span);
     for (const access of accesses) {
       const { operation, resourceType, resource, outcome } = access;
       const key = `${who}\n${operation}\n${resourceType}\n${resource}`;
@@ -50,7 +58,10 @@ export class Batch {
         const denial = widen(this.denials, key, event, moment, (span) => ({ ...span, access, checks: [] }));
         denial.checks.push([markOf(key), event.count ?? 1]);
       } else if (resourceType === 'TOPIC' && outcome !== 'checked' && !operation.startsWith('DESCRIBE')) {
-        widen(this.uses, `${key}\n${outcome}\n${clientId}\n${transactionalId}`, event, moment, (span) => ({ ...span, access }));
+        widen(this.uses, `${key}\n${outcome}\n${clientId}\n${transactionalId}`, event, moment, (span) => ({
+          ...span,
+          access,
+        }));
         if (access.appends) this.#keep(event, resource, access.appends, moment.ms);
       }
     }

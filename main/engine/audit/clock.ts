@@ -9,7 +9,10 @@ export interface Moment {
 
 function offsetFinder(timeZone: string | null): (ms: number) => number {
   try {
-    const format = new Intl.DateTimeFormat('en', { timeZone: timeZone ?? undefined, timeZoneName: 'longOffset' });
+    const format = new Intl.DateTimeFormat('en', {
+      timeZone: timeZone ?? undefined,
+      timeZoneName: 'longOffset',
+    });
     return (ms) => {
       const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(format.format(ms)) ?? [];
       return (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
@@ -31,7 +34,8 @@ export function logClock(timeZone: string | null): (stamp: string | number | nul
   }
 
   return (stamp) => {
-    if (typeof stamp === 'number') return stamp > 0 && stamp < 1e14 ? { ms: stamp < 1e11 ? stamp * 1000 : stamp, zoneKnown: true } : null;
+    if (typeof stamp === 'number')
+      return stamp > 0 && stamp < 1e14 ? { ms: stamp < 1e11 ? stamp * 1000 : stamp, zoneKnown: true } : null;
     const [, day, minute, seconds, fraction = '', zone] = PARTS.exec(stamp ?? '') ?? [];
     if (!day) return null;
     const key = `${day}${minute}${zone}`;

@@ -39,12 +39,20 @@ export async function readFollowed(context: Context, subject: Subject, signal: A
     const auditor = new Auditor(context, subject, topic, { timeZone, service, again: false });
     const reply = await attempt(async () => {
       const client = connections.client(connections.byKey(origin) ?? subject);
-      for await (const { report } of readLogTopic(auditor, client, topic, signal)) if (report.events > 0) emit({ type: 'changed' });
+      for await (const { report } of readLogTopic(auditor, client, topic, signal))
+        if (report.events > 0) emit({ type: 'changed' });
     });
     if (signal.aborted) return;
     const problem = reply.ok ? null : toJson(reply.problem);
-    store.run('UPDATE log_follows SET checked_at = @now, problem = @problem WHERE connection = @key AND topic = @topic', {
-      now: now(), problem, key: subject.key, topic });
+    store.run(
+      'UPDATE log_follows SET checked_at = @now, problem = @problem WHERE connection = @key AND topic = @topic',
+      {
+        now: now(),
+        problem,
+        key: subject.key,
+        topic,
+      },
+    );
     if (problem !== before.problem || before.checkedAt === null) emit({ type: 'changed' });
   }
 }

@@ -20,7 +20,9 @@ async function* linesOf(chunks: AsyncIterable<string>) {
   let rest: string | null = '';
   let wasCr = false;
   for await (const chunk of chunks) {
-    const lines: (string | null)[] = (wasCr ? chunk.replace(/^\n/, '') : chunk).split(chunk.includes('\r') ? /\r\n?|\n/ : '\n');
+    const lines: (string | null)[] = (wasCr ? chunk.replace(/^\n/, '') : chunk).split(
+      chunk.includes('\r') ? /\r\n?|\n/ : '\n',
+    );
     wasCr = chunk.endsWith('\r');
     lines[0] = rest === null ? null : rest + lines[0];
     rest = lines.pop() ?? null;

@@ -8,12 +8,20 @@ import type { Auditor } from './auditor.ts';
 import { BATCH_LINES } from './read-file.ts';
 
 /** Reads a topic of log lines from the saved offsets to its present end. It joins no group and commits nothing. */
-export async function* readLogTopic(auditor: Auditor, client: KafkaClient, name: string, signal: AbortSignal): AsyncGenerator<IngestProgress> {
+export async function* readLogTopic(
+  auditor: Auditor,
+  client: KafkaClient,
+  name: string,
+  signal: AbortSignal,
+): AsyncGenerator<IngestProgress> {
   const { report } = auditor;
   const topic = await Topic.open(client, name);
   const mark = `topic ${topic.uuid ?? name}`;
   const offsets = auditor.positionOf<Record<number, string>>(mark) ?? {};
-  const [starts, ends] = await Promise.all([topic.offsets(topic.partitions, 'start'), topic.offsets(topic.partitions, 'end')]);
+  const [starts, ends] = await Promise.all([
+    topic.offsets(topic.partitions, 'start'),
+    topic.offsets(topic.partitions, 'end'),
+  ]);
   const ranges = topic.partitions.map((partition) => {
     const missing = { ok: false, problem: noLeader(name, partition) } as const;
     const [start, end] = [unwrap(starts.get(partition) ?? missing), unwrap(ends.get(partition) ?? missing)];
@@ -31,12 +39,18 @@ export async function* readLogTopic(auditor: Auditor, client: KafkaClient, name:
       signal.throwIfAborted();
       const leader = topic.leaderOf(partition);
       if (leader === null) throw new ProblemError(noLeader(name, partition));
-      const { records, nextOffset } = await fetchRecords(client, { topic: name, partition, leader, offset: range.offset });
+      const { records, nextOffset } = await fetchRecords(client, {
+        topic: name,
+        partition,
+        leader,
+        offset: range.offset,
+      });
       // An open transaction holds the rest back.
       if (nextOffset <= range.offset) break;
       for (const { value, timestampMs } of records) {
         for (const line of value?.toString().split('\n') ?? [])
-          if (line.trim()) auditor.read(line.trim(), null, timestampMs < 0n ? Date.now() : Number(timestampMs));
+          if (line.trim())
+            auditor.read(line.trim(), null, timestampMs < 0n ? Date.now() : Number(timestampMs));
       }
       range.offset = nextOffset;
       offsets[partition] = String(nextOffset);

@@ -20,11 +20,16 @@ export async function retireDeleted(context: Context, subject: Subject): Promise
     .map(({ topic }) => topic)
     .filter((topic) =>
       store.count(`SELECT count(*) FROM sightings WHERE ${standing} AND subject = @id`, {
-        workspace, sources, id: kafkaId(clusterId, 'topic', topic) }),
+        workspace,
+        sources,
+        id: kafkaId(clusterId, 'topic', topic),
+      }),
     );
   if (waiting.length === 0) return [];
   const { topics } = await connections.client(subject).metadata(waiting);
-  const gone = topics.filter(({ errorCode }) => errorCode === ErrorCode.UNKNOWN_TOPIC_OR_PARTITION).map(({ name }) => name);
+  const gone = topics
+    .filter(({ errorCode }) => errorCode === ErrorCode.UNKNOWN_TOPIC_OR_PARTITION)
+    .map(({ name }) => name);
   store.transaction(() => {
     for (const topic of gone) {
       const id = kafkaId(clusterId, 'topic', topic);
@@ -34,7 +39,10 @@ export async function retireDeleted(context: Context, subject: Subject): Promise
       );
       for (const name of LOG_KINDS) endSightings(context, { workspace, name }, places);
       for (const table of ['log_writers', 'log_appends'])
-        store.run(`DELETE FROM ${table} WHERE cluster_id = @clusterId AND topic = @topic`, { clusterId, topic });
+        store.run(`DELETE FROM ${table} WHERE cluster_id = @clusterId AND topic = @topic`, {
+          clusterId,
+          topic,
+        });
     }
   });
   return gone.sort();

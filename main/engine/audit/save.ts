@@ -24,8 +24,17 @@ function saveDenial(store: Store, clusterId: string, span: DenialSpan, resource:
        client_id = iif(@lastSeen >= last_seen, @clientId, client_id),
        first_seen = min(first_seen, @firstSeen), last_seen = max(last_seen, @lastSeen)
      RETURNING id`,
-    { clusterId, resource, principal: event.principal, operation: access.operation, resourceType: access.resourceType,
-      source: event.kind, host: event.host, clientId: event.clientId || null, ...timesOf(span) },
+    {
+      clusterId,
+      resource,
+      principal: event.principal,
+      operation: access.operation,
+      resourceType: access.resourceType,
+      source: event.kind,
+      host: event.host,
+      clientId: event.clientId || null,
+      ...timesOf(span),
+    },
   ) as { id: number };
   let added = 0;
   for (const [mark, count] of checks)
@@ -33,7 +42,11 @@ function saveDenial(store: Store, clusterId: string, span: DenialSpan, resource:
   store.run('UPDATE log_denials SET count = count + @added WHERE id = @id', { id, added });
 }
 
-const clientOf = ({ principal, clientId = '', transactionalId = '' }: Span['event']) => ({ principal, clientId, transactionalId });
+const clientOf = ({ principal, clientId = '', transactionalId = '' }: Span['event']) => ({
+  principal,
+  clientId,
+  transactionalId,
+});
 
 function saveWriter(store: Store, clusterId: string, span: AccessSpan, topic: string): void {
   const { event, zoneKnown } = span;
@@ -43,8 +56,16 @@ function saveWriter(store: Store, clusterId: string, span: AccessSpan, topic: st
      ON CONFLICT DO UPDATE SET host = iif(@lastSeen >= last_seen, @host, host), software = coalesce(@software, software),
        zone_known = iif(@lastSeen >= last_seen, @zoneKnown, zone_known),
        first_seen = min(first_seen, @firstSeen), last_seen = max(last_seen, @lastSeen)`,
-    { clusterId, topic, ...clientOf(event), ...timesOf(span), source: event.kind, host: event.host,
-      software: event.software || null, zoneKnown: Number(zoneKnown) },
+    {
+      clusterId,
+      topic,
+      ...clientOf(event),
+      ...timesOf(span),
+      source: event.kind,
+      host: event.host,
+      software: event.software || null,
+      zoneKnown: Number(zoneKnown),
+    },
   );
 }
 
@@ -62,8 +83,17 @@ function saveTies(store: Store, clusterId: string, { producerIds, appends }: Bat
       store.run(
         `INSERT OR REPLACE INTO log_appends VALUES (@clusterId, @topic, @partition, @offset, @bytes, @principal,
            @clientId, @connectionId, @throttleMs, @time)`,
-        { clusterId, topic, partition, offset, bytes, ...clientOf(event), connectionId: event.connectionId ?? '',
-          throttleMs: event.throttleMs ?? null, time: iso(ms) },
+        {
+          clusterId,
+          topic,
+          partition,
+          offset,
+          bytes,
+          ...clientOf(event),
+          connectionId: event.connectionId ?? '',
+          throttleMs: event.throttleMs ?? null,
+          time: iso(ms),
+        },
       );
     }
     store.run(
@@ -86,13 +116,24 @@ const wasRefused = (store: Store, clusterId: string, principal: string, topic: s
 type NameOf = (resource: string) => string | null;
 
 /** Saves a batch, within the caller's transaction. Saving it again changes nothing. */
-export function saveBatch(context: Context, { workspace, clusterId }: Subject, batch: Batch, nameOf: NameOf): Sighting[] {
+export function saveBatch(
+  context: Context,
+  { workspace, clusterId }: Subject,
+  batch: Batch,
+  nameOf: NameOf,
+): Sighting[] {
   const { store } = context;
   const sightings = new Map<string, Sighting & { source: string; firstSeen: string; lastSeen: string }>();
   function see(span: Span, subject: string, field: string): void {
     const { kind: source } = span.event;
     const isSure = (span as Partial<AccessSpan>).access?.outcome !== 'sent';
-    const seen = { source, subject, field, grade: isSure ? ('observed' as const) : ('inferred' as const), ...timesOf(span) };
+    const seen = {
+      source,
+      subject,
+      field,
+      grade: isSure ? ('observed' as const) : ('inferred' as const),
+      ...timesOf(span),
+    };
     const key = `${source} ${subject} ${field}`;
     const kept = sightings.get(key) ?? seen;
     if (seen.firstSeen < kept.firstSeen) kept.firstSeen = seen.firstSeen;
@@ -110,10 +151,12 @@ export function saveBatch(context: Context, { workspace, clusterId }: Subject, b
   for (const span of batch.uses.values()) {
     const { operation, resource, outcome } = span.access;
     const topic = nameOf(resource);
-    if (topic === null || (outcome === 'sent' && wasRefused(store, clusterId, span.event.principal, topic))) continue;
+    if (topic === null || (outcome === 'sent' && wasRefused(store, clusterId, span.event.principal, topic)))
+      continue;
     const id = kafkaId(clusterId, 'topic', topic);
     const relation = RELATIONS.get(operation);
-    if (operation === 'DELETE') store.run('INSERT OR IGNORE INTO log_deletions VALUES (@clusterId, @topic)', { clusterId, topic });
+    if (operation === 'DELETE')
+      store.run('INSERT OR IGNORE INTO log_deletions VALUES (@clusterId, @topic)', { clusterId, topic });
     else see(span, id, 'exists');
     if (relation) see(span, principalOf(span), edgeField(relation, id));
     if (relation === 'writes') saveWriter(store, clusterId, span, topic);

@@ -11,11 +11,26 @@ export const isReached = (connection: Connection): connection is Subject =>
 
 export function subjectOf({ connections }: Context, cluster: string | undefined): Subject {
   const connection = connections.choose(cluster);
-  if (!isReached(connection)) fail('no-workspace', `${connection.name} has never been reached.`, `Sync ${connection.name} once.`);
+  if (!isReached(connection))
+    fail('no-workspace', `${connection.name} has never been reached.`, `Sync ${connection.name} once.`);
   return connection;
 }
 
 export const emptyReport = (cluster: string, name: string): IngestReport => ({
-  cluster, name, kinds: [], events: 0, denied: 0, alreadyRead: 0, skipped: 0, skips: [], apps: [],
-  principals: 0, topics: 0, edges: 0, retired: [], from: null, to: null, warnings: [],
+  cluster,
+  name,
+  kinds: [],
+  events: 0,
+  denied: 0,
+  alreadyRead: 0,
+  skipped: 0,
+  skips: [],
+  apps: [],
+  principals: 0,
+  topics: 0,
+  edges: 0,
+  retired: [],
+  from: null,
+  to: null,
+  warnings: [],
 });

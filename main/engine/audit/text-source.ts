@@ -47,13 +47,18 @@ const peekBytes = async (chunks: AsyncIterable<Buffer>) => {
 async function* decode(name: string, raw: AsyncIterable<Buffer>): AsyncGenerator<string> {
   let { start, all } = await peekBytes(raw);
   const [, packing] = Object.entries(OTHER_PACKINGS).find(([magic]) => start.startsWith(magic)) ?? [];
-  if (packing) fail('bad-file', `${name} is packed with ${packing}.`, 'Unpack it first. Only gzip is read as it is.');
+  if (packing)
+    fail('bad-file', `${name} is packed with ${packing}.`, 'Unpack it first. Only gzip is read as it is.');
   if (start.startsWith('1f8b')) {
     // A log that was copied while it was being packed ends early.
     const gunzip = createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 1 << 16 });
     ({ start, all } = await peekBytes(pipeline(Readable.from(all), gunzip, () => undefined)));
   }
-  const encoding = /^(fffe|..00..00)/.test(start) ? 'utf-16le' : /^(feff|00..00)/.test(start) ? 'utf-16be' : 'utf-8';
+  const encoding = /^(fffe|..00..00)/.test(start)
+    ? 'utf-16le'
+    : /^(feff|00..00)/.test(start)
+      ? 'utf-16be'
+      : 'utf-8';
   const decoder = new TextDecoder(encoding);
   for await (const chunk of all) yield decoder.decode(chunk, { stream: true });
   yield decoder.decode();
@@ -65,7 +70,11 @@ export async function fileSource(path: string | null): Promise<TextSource> {
   function refuse(error: unknown): never {
     if (error instanceof ProblemError) throw error;
     if ((error as NodeJS.ErrnoException).code?.startsWith('Z_'))
-      fail('bad-file', `${name} is a damaged gzip file.`, 'Copy it again. What was read before the damage is kept.');
+      fail(
+        'bad-file',
+        `${name} is a damaged gzip file.`,
+        'Copy it again. What was read before the damage is kept.',
+      );
     fail('bad-file', `${path ?? name} cannot be read: ${fileReason(error)}.`, 'Check the path.');
   }
   const file = path === null ? null : await stat(path).catch(refuse);

@@ -31,7 +31,11 @@ export class Statement {
     const kept = before && (before.lastSeen ?? '') > (next.lastSeen ?? '') ? before : next;
     const [firstSeen] = [before, next].flatMap((each) => each?.firstSeen ?? each?.lastSeen ?? []).sort();
     const detail = (before?.detail ?? next.detail) && { ...before?.detail, ...next.detail };
-    this.#sightings.set(`${subject} ${field}`, { ...kept, ...(firstSeen && { firstSeen }), ...(detail && { detail }) });
+    this.#sightings.set(`${subject} ${field}`, {
+      ...kept,
+      ...(firstSeen && { firstSeen }),
+      ...(detail && { detail }),
+    });
     return this;
   }
 
@@ -49,7 +53,12 @@ export class Statement {
 
   /** Two datasets, or two fields. */
   feeds(from: string, to: string, extra: Extra = {}): this {
-    return this.say(edgeField('feeds', to), true, { ...extra, detail: { ...extra.detail, via: this.id } }, from);
+    return this.say(
+      edgeField('feeds', to),
+      true,
+      { ...extra, detail: { ...extra.detail, via: this.id } },
+      from,
+    );
   }
 }
 
