@@ -164,7 +164,7 @@ test('the broker throttles the supplier import', async () => {
   const logger = '--alter --broker-logger 1 --add-config kafka.request.logger=DEBUG';
   await tool('configs', logger, sandbox.adminProperties);
   const throttled = await until('a throttled request in the log', () =>
-    lines(readFileSync(join(dir, 'node-1', 'server.log'), 'utf8')).find((line) =>
+    lines(readFileSync(join(dir, 'node-1', 'kafka-request.log'), 'utf8')).find((line) =>
       /"throttleTimeMs":[1-9]/.test(line),
     ),
   );
