@@ -1,14 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import {
-  startOwnBroker,
-  testBroker,
-  createTopic,
-  produce,
-  unique,
-  type OwnBroker,
-} from '../support/broker.ts';
+import { startOwnBroker, unique, type OwnBroker } from '../support/broker.ts';
 import { startConnect } from '../support/connect-worker.ts';
 import { connectedLaptop } from '../support/laptop.ts';
 import { edgesOf, flowsOf } from '../support/lineage.ts';
@@ -118,13 +111,15 @@ test('a failed task degrades its application, and a Connect that is gone leaves 
 
 test('MirrorMaker joins a topic of one cluster to its copy on another', async () => {
   const topic = unique('orders');
-  await createTopic(topic);
-  await produce(topic, [{ value: '1' }]);
+  const east = await startOwnBroker();
+  onTestFinished(() => east.dispose());
+  await east.createTopic(topic);
+  await east.produce(topic, [{ value: '1' }]);
   const bytes = 'org.apache.kafka.connect.converters.ByteArrayConverter';
   await create('mirror', {
     'connector.class': 'org.apache.kafka.connect.mirror.MirrorSourceConnector',
     'source.cluster.alias': 'east',
-    'source.cluster.bootstrap.servers': testBroker().plaintext,
+    'source.cluster.bootstrap.servers': east.bootstrap,
     'target.cluster.bootstrap.servers': broker.bootstrap,
     topics: topic,
     'replication.factor': '1',
@@ -136,7 +131,7 @@ test('MirrorMaker joins a topic of one cluster to its copy on another', async ()
   const laptop = await laptopWithConnect();
   await laptop.call('clusters.add', {
     name: 'east',
-    bootstrap: [testBroker().plaintext],
+    bootstrap: [east.bootstrap],
     governanceTopic: unique('_headwater'),
   });
   const downstream = async () =>

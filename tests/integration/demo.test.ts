@@ -87,6 +87,7 @@ test('with no display the demo walks the tour and stops its sandbox; a second ru
 test('the window opens on the sandbox, and closing it ends the demo', async () => {
   const dir = demoFolder();
   const { page, ended } = await openDemoWindow(dir);
+  await page.getByRole('navigation').getByRole('link', { name: 'Topics' }).click();
   await expectPage(page.getByRole('row', { name: /customers\.profiles/ })).toContainText('identity', {
     timeout: 30_000,
   });
@@ -117,6 +118,7 @@ test('with no Java and no display the demo tours the recording, and says so', as
 test('with no Java the window opens on the recording, labelled as one', async () => {
   const { page, ended } = await openDemoWindow(demoFolder(), await withoutJava());
   await expectPage(page.getByText('recorded-shop is a recording.')).toBeVisible({ timeout: 30_000 });
+  await page.getByRole('navigation').getByRole('link', { name: 'Topics' }).click();
   await expectPage(page.getByRole('row', { name: /customers\.profiles/ })).toContainText('identity');
   await page.close();
   expect(await ended).toMatchObject({ code: 0, ownData: [] });

@@ -37,9 +37,9 @@ export async function connectedLaptop(
   const laptop = openLaptop(options);
   await laptop.call('clusters.add', {
     name: 'test',
-    bootstrap: [testBroker().plaintext],
     governanceTopic: unique('_headwater'),
     ...settings,
+    bootstrap: settings.bootstrap ?? [testBroker().plaintext],
   });
   return laptop;
 }
