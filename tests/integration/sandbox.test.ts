@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { run } from '../../scripts/kafka/java.ts';
 import { sandboxDown, sandboxStatus, sandboxUp, type Sandbox } from '../../scripts/sandbox/index.ts';
 import { loginOf, requireSettings } from '../../scripts/sandbox/settings.ts';
@@ -246,7 +246,9 @@ test('a second `up` changes nothing', async () => {
 test('`down` stops both processes, and `up` returns to the same data whatever the pid files say', async () => {
   const { brokerPid, shopPid } = await sandboxStatus({ dir });
   expect(await command('down')).toMatchObject({ code: 0, stdout: 'The sandbox is down.\n' });
-  for (const pid of [brokerPid, shopPid]) expect(() => process.kill(pid!, 0)).toThrow(/ESRCH/);
+  // An orphan that has ended keeps its id until init collects it.
+  for (const pid of [brokerPid, shopPid])
+    await vi.waitFor(() => expect(() => process.kill(pid!, 0)).toThrow(/ESRCH/), 5000);
 
   // As after a reboot, when the recorded ids have gone to other programs.
   const bystander = spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000)']);
