@@ -10,6 +10,7 @@ import { editsLeftBehind } from '../../../shared/edit-warnings.ts';
 import { plural, shellWord } from '../../../shared/format.ts';
 import { fail, problem, type Problem } from '../../../shared/problem.ts';
 import { sourcesOf } from '../../../shared/secret-slots.ts';
+import { secretNotKept } from '../secret-not-kept.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
 import { addConnectionOptions, changesFrom, type ConnectionOptions } from './cluster-options.ts';
 
@@ -44,9 +45,8 @@ function warnOf({ out }: Session, { name, security, missingSecrets }: Cluster): 
   for (const [slot, { from }] of sourcesOf(security)) {
     if (from !== 'memory' || missingSecrets.includes(slot)) continue;
     warn(
-      problem(
-        'secret-not-kept',
-        `There is no keychain here, so the ${SLOT_LABELS[slot]} is forgotten when this command ends.`,
+      secretNotKept(
+        SLOT_LABELS[slot],
         `Keep it in a config file: headwater cluster edit ${shellWord(name)} --config FILE`,
       ),
     );

@@ -7,9 +7,10 @@ import {
   type EndpointKind,
   type EndpointLogin,
 } from '../../../shared/contract/endpoints.ts';
-import { fail, problem } from '../../../shared/problem.ts';
+import { fail } from '../../../shared/problem.ts';
 import { fromCache, reachedCluster } from '../cache.ts';
 import { CLUSTER, listOf, NONE } from '../columns.ts';
+import { secretNotKept } from '../secret-not-kept.ts';
 import type { Column } from '../output.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
 import { env, file, tlsWith } from './sources.ts';
@@ -76,9 +77,8 @@ async function add(session: Session, kind: EndpointKind, url: string, options: O
   });
   if (login?.type === 'basic' && login.password.from === 'memory')
     session.out.problem(
-      problem(
-        'secret-not-kept',
-        'There is no keychain here, so the password is forgotten when this command ends.',
+      secretNotKept(
+        'password',
         'Remove the endpoint, and add it with --user and --password-env or --password-file.',
       ),
       'warning',
