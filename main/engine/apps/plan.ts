@@ -21,9 +21,12 @@ export interface Plan {
   changes: FieldChange[];
 }
 
+export const isUsableName = (name: string): boolean =>
+  name !== '' && name.length <= MAX_NAME_LENGTH && !/\p{Cc}/u.test(name);
+
 export function checkedName(typed: string, what: string): string {
   const name = typed.trim();
-  if (name === '' || name.length > MAX_NAME_LENGTH || /\p{Cc}/u.test(name))
+  if (!isUsableName(name))
     fail(
       'bad-input',
       `The name of ${what} is one line of 1 to ${MAX_NAME_LENGTH} characters.`,

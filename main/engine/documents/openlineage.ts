@@ -1,5 +1,5 @@
 import { kafkaId, parseId } from '../../../shared/ids.ts';
-import { checkedName } from '../apps/plan.ts';
+import { isUsableName } from '../apps/plan.ts';
 import { logClock } from '../audit/clock.ts';
 import { isTopicName } from '../audit/event.ts';
 import { objectOf, objectsOf, textOf, type Json } from '../audit/parse/json.ts';
@@ -83,9 +83,7 @@ export function readOpenLineage(events: unknown[], reading: Reading): void {
       );
       continue;
     }
-    try {
-      checkedName(name, 'a job');
-    } catch {
+    if (!isUsableName(name)) {
       // One job that is named after its SQL must not cost the rest.
       reading.skip('a job whose name is too long, or not one line');
       continue;
