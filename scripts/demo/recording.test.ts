@@ -21,6 +21,7 @@ test('the recording opens as one, with every note, search and lineage', async ()
     });
   expect(await call('catalog.search', { query: 'erasure' })).toMatchObject([{ name: 'customers.profiles' }]);
   expect((await call('topics.get', { cluster, name: 'orders.created' }))?.consumers).toHaveLength(4);
+  expect((await call('lineage.graph', { entity: 'orders.created' })).edges).toHaveLength(39);
   expect(
     (await call('lineage.graph', { entity: 'orders.created', direction: 'upstream', depth: 1 })).nodes.map(
       ({ name }) => name,
