@@ -14,6 +14,9 @@ files:
   - '!node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)'
   - '!node_modules/node-addon-api'
   - '!node_modules/protobufjs/dist'
+  # ssh2 runs without its optional native parts, which are built for one version of Node.
+  - '!node_modules/{cpu-features,nan,buildcheck}/**'
+  - '!node_modules/ssh2/{test,examples,lib/protocol/crypto/{src,build}}'
   - '!node_modules/**/*.map'
 # The native modules use Node-API, so their prebuilt binaries run in Electron as they are.
 npmRebuild: false

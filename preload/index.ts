@@ -1,6 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import type { CommandId } from '../shared/commands.ts';
-import { Channel, type DesktopBridge } from '../shared/desktop.ts';
+import { Channel, type Cause, type DesktopBridge } from '../shared/desktop.ts';
 
 // A port cannot cross the context bridge, but it can ride on a window message.
 ipcRenderer.on(Channel.enginePort, ({ ports }) =>
@@ -11,6 +11,8 @@ contextBridge.exposeInMainWorld('desktop', {
   requestEnginePort: () => ipcRenderer.send(Channel.enginePort),
   onCommand: (listener) =>
     void ipcRenderer.on(Channel.command, (_event, command: CommandId) => listener(command)),
+  onOpenCause: (listener) =>
+    void ipcRenderer.on(Channel.openCause, (_event, cause: Cause | null) => listener(cause)),
   copyText: (text) => ipcRenderer.send(Channel.copy, text),
   openLink: (url) => ipcRenderer.send(Channel.openLink, url),
   setTheme: (theme) => ipcRenderer.send(Channel.theme, theme),

@@ -2,6 +2,7 @@ import './api/no-eval.ts';
 import './ui/base.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { followNotifications } from './alerts/causes.ts';
 import { followClusters } from './clusters/store.ts';
 import { warnOfUnknownMasks } from './masking/warnings.ts';
 import { App } from './shell/App.tsx';
@@ -10,6 +11,7 @@ import { restoreTheme } from './shell/theme.ts';
 
 restoreTheme();
 followClusters();
+followNotifications();
 warnOfUnknownMasks();
 listenForCommands();
 

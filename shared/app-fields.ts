@@ -37,3 +37,8 @@ export const MIN_INTERVAL_MS = 1000;
 
 export const describeCollision = ({ app, kind, name, rival, rivalName }: Collision): string =>
   `${app} claims the ${TIE_WORDS[kind]} ${name}, and ${rival} claims ${rivalName === name ? 'it too' : rivalName}.`;
+
+export const collisionVerdict = ({ kind, name, rivalName }: Collision): string =>
+  name === rivalName || kind === 'principal'
+    ? 'Neither is named for what both claim.'
+    : 'The more exact claim holds.';

@@ -4,6 +4,7 @@ import type { CommandId } from './commands.ts';
 export const Channel = {
   enginePort: 'engine-port',
   command: 'command',
+  openCause: 'open-cause',
   copy: 'copy',
   openLink: 'open-link',
   theme: 'theme',
@@ -12,6 +13,12 @@ export const Channel = {
 
 export const THEMES = ['system', 'light', 'dark'] as const;
 export type Theme = (typeof THEMES)[number];
+
+/** What an incident is about: an entity's id, or with null the cluster. */
+export interface Cause {
+  cluster: string;
+  entity: string | null;
+}
 
 /** A file that the user chose in a dialog. The engine takes the ticket; the page never has the path. */
 export interface FileTicket {
@@ -24,6 +31,8 @@ export interface DesktopBridge {
   /** The port arrives as a window message, and again whenever the engine restarts. */
   requestEnginePort(): void;
   onCommand(listener: (command: CommandId) => void): void;
+  /** A notification was clicked. Null if it stood for many incidents. */
+  onOpenCause(listener: (cause: Cause | null) => void): void;
   copyText(text: string): void;
   /** In the system's browser or mail program. Any other kind of address is ignored. */
   openLink(url: string): void;

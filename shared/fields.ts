@@ -11,3 +11,6 @@ export const tagOf = (field: string): string | null =>
 
 /** A member of a set is a field of its own, true or false. */
 export const isMemberField = (field: string): boolean => /^(tag:|clientId:|edge:|exists$)/.test(field);
+
+/** With the id of a finding of the access audit, the field that holds why it was accepted. */
+export const ACCEPTED_PREFIX = 'accepted:';

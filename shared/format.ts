@@ -61,3 +61,10 @@ export const formatValue = (value: unknown): string =>
 
 export const shellWord = (word: string): string =>
   /^[\w.,:=@/-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** As in "a, b, c and 4 more". */
+export function formatSome(items: string[], most = 3): string {
+  const shown =
+    items.length > most + 1 ? [...items.slice(0, most), `${formatCount(items.length - most)} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}

@@ -35,3 +35,5 @@ export function parseTime(typed: string, nowMs: number): number {
   // Kafka gives negative times other meanings, and has no record before 1970.
   return Math.max(0, timeMs);
 }
+
+export const instantOf = (typed: string): string => new Date(parseTime(typed, Date.now())).toISOString();

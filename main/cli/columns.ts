@@ -2,7 +2,8 @@
 import type { Acl, Group, Quota, Topic } from '../../shared/contract/catalog.ts';
 import type { Entity, Metadata } from '../../shared/contract/common.ts';
 import { formatBytes, formatCount, formatLag, formatQuota, formatRetention } from '../../shared/format.ts';
-import type { Column } from './output.ts';
+import { formatTimeLag, lagInWords, VERDICTS } from '../../shared/lag-wording.ts';
+import { tableLines, type Column } from './output.ts';
 
 export const NONE = '-';
 
@@ -22,6 +23,19 @@ export const figure = <Row>(
   value: (row: Row) => number | null,
   format: (value: number) => string = formatCount,
 ): Column<Row> => ({ header, cell: (row) => orUnknown(value(row), format), right: true });
+
+export const offset = <Row>(header: string, value: (row: Row) => string | null): Column<Row> => ({
+  header,
+  cell: (row) => orUnknown(value(row)),
+  right: true,
+});
+
+/** Left out when empty: a warning says if that is for want of a right. */
+export const section = <Row>(
+  title: string,
+  rows: Row[] | null | undefined,
+  columns: Column<Row>[],
+): string[] => (rows?.length ? ['', title, ...tableLines(rows, columns).map((line) => `  ${line}`)] : []);
 
 export const CLUSTER: Column<{ cluster: string }> = { header: 'CLUSTER', cell: ({ cluster }) => cluster };
 
@@ -63,7 +77,9 @@ export const GROUP_COLUMNS: Column<Group>[] = [
   { header: 'STATE', cell: ({ state }) => state },
   { header: 'TYPE', cell: ({ type }) => type },
   figure('MEMBERS', ({ members }) => members),
-  { header: 'LAG', cell: formatLag, right: true },
+  { header: 'LAG', cell: (group) => (group.uncounted ? lagInWords(group) : formatLag(group)), right: true },
+  { header: 'TIME LAG', cell: formatTimeLag, right: true },
+  { header: 'VERDICT', cell: ({ verdict }) => VERDICTS[verdict].toLowerCase() },
   ...OWNER_AND_TAGS,
 ];
 

@@ -2,10 +2,12 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { problem, toProblem } from '../../shared/problem.ts';
 import { endOnClosedPipe } from './closed-pipe.ts';
+import { addAlertCommands } from './commands/alerts.ts';
 import { addClusterCommands } from './commands/cluster.ts';
 import { addDecodingCommand } from './commands/decoding.ts';
 import { addEditCommands } from './commands/edit.ts';
 import { addHistoryCommands } from './commands/history.ts';
+import { addLagCommand } from './commands/lag.ts';
 import { addLineageCommand } from './commands/lineage.ts';
 import { addListCommands } from './commands/lists.ts';
 import { addMaskCommands } from './commands/masks.ts';
@@ -26,6 +28,11 @@ import { addFlowCommands } from './commands/flows.ts';
 import { Output } from './output.ts';
 import { examples, Exit } from './session.ts';
 import { addTeamCommands } from './commands/teams.ts';
+import { addAccessCommands } from './commands/access.ts';
+import { addChangeCommands } from './commands/change.ts';
+import { addConnectorCommands } from './commands/change-connectors.ts';
+import { addGroupChangeCommands } from './commands/change-groups.ts';
+import { addTopicChangeCommands } from './commands/change-topics.ts';
 
 const USAGE_CODES = ['bad-input', 'bad-address', 'bad-sql', 'which-cluster', 'usage'];
 
@@ -59,6 +66,8 @@ addSyncCommands(program);
 program.commandsGroup('Look:');
 addListCommands(program);
 addShowCommand(program);
+addLagCommand(program);
+addAlertCommands(program);
 addSchemaCommands(program);
 addMessageCommands(program);
 addSqlCommands(program);
@@ -80,6 +89,12 @@ addHistoryCommands(program);
 program.commandsGroup('Act:');
 addProduceCommands(program);
 addMaskCommands(program);
+program.commandsGroup('Operate (without --yes, a change is only planned):');
+addTopicChangeCommands(program);
+addGroupChangeCommands(program);
+addAccessCommands(program);
+addConnectorCommands(program);
+addChangeCommands(program);
 
 endOnClosedPipe();
 

@@ -17,6 +17,8 @@ export interface Session {
   out: Output;
   /** The value of --cluster. */
   cluster: string | undefined;
+  /** Whether --yes was given. */
+  yes: boolean;
   /** Returns if the user agrees or gave --yes, and throws otherwise. */
   confirm(question: string): Promise<void>;
 }
@@ -53,6 +55,7 @@ export function withSession<Args extends unknown[]>(
       call: async (name, input) => unwrap(await engine.call(name, input)),
       out: new Output(options.json ?? false),
       cluster: options.cluster,
+      yes: options.yes ?? false,
       confirm: async (question) => (options.yes ? undefined : ask(question)),
     };
     const warnings = new Map<string, Problem>();

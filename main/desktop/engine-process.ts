@@ -6,7 +6,11 @@ import type { SupervisorMessage } from './supervisor.ts';
 
 const dataDir = process.argv[2] ?? '';
 // If the data folder cannot be opened, the process stays up to tell each window why.
-const opened = attempt(() => openEngine({ dataDir, background: true }));
+const opened = attempt(() => {
+  const engine = openEngine({ dataDir, background: true });
+  engine.subscribe((event) => event.type === 'incidents' && process.parentPort.postMessage(event.incidents));
+  return engine;
+});
 
 async function handle(message: SupervisorMessage, port: MessagePortMain | undefined): Promise<void> {
   const engine = await opened;

@@ -5,17 +5,21 @@ import { resolveDataDir } from '../engine/data-dir.ts';
 import { registerAppScheme, serveBundle } from './app-protocol.ts';
 import { listenToPages } from './ipc.ts';
 import { installMenu } from './menu.ts';
+import { notify } from './notifications.ts';
 import { EngineSupervisor } from './supervisor.ts';
 import { lockDownPages, openWindow } from './window.ts';
 
-function showWindow(): void {
+function showWindow(): BrowserWindow {
   const window = BrowserWindow.getAllWindows()[0] ?? openWindow();
   if (window.isMinimized()) window.restore();
   window.focus();
+  return window;
 }
 
 function start(dataDir: string): void {
-  const supervisor = new EngineSupervisor(dataDir);
+  const supervisor = new EngineSupervisor(dataDir, (incidents) => notify(incidents, showWindow));
+  // Windows shows no notification without it.
+  if (process.platform === 'win32') app.setAppUserModelId('dev.headwater.app');
   lockDownPages();
   serveBundle();
   listenToPages(supervisor);

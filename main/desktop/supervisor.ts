@@ -2,6 +2,7 @@ import { MessageChannelMain, utilityProcess, type UtilityProcess, type WebConten
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Incident } from '../../shared/contract/alerts.ts';
 import { Channel } from '../../shared/desktop.ts';
 import type { ChosenFile } from '../engine/tickets.ts';
 
@@ -15,13 +16,15 @@ const STOP_TIMEOUT_MS = 7000;
 /** Runs the engine in a utility process, restarts it when it dies, and gives each page a port to it. */
 export class EngineSupervisor {
   readonly #dataDir: string;
+  readonly #onIncidents: (incidents: Incident[]) => void;
   readonly #pages = new Set<WebContents>();
   #process: UtilityProcess | null = null;
   #restartDelayMs = 0;
   #stopping = false;
 
-  constructor(dataDir: string) {
+  constructor(dataDir: string, onIncidents: (incidents: Incident[]) => void) {
     this.#dataDir = dataDir;
+    this.#onIncidents = onIncidents;
     this.#start();
   }
 
@@ -65,6 +68,7 @@ export class EngineSupervisor {
     this.#process = utilityProcess.fork(join(import.meta.dirname, 'engine-process.js'), [this.#dataDir], {
       serviceName: 'Headwater engine',
     });
+    this.#process.on('message', this.#onIncidents);
     this.#process.once('exit', () => {
       this.#process = null;
       const crashLoop = Date.now() - startedAt < STABLE_AFTER_MS;

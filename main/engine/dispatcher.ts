@@ -30,7 +30,8 @@ function admit<Handler>(context: Context, table: Table<Handler>, name: string, r
   if (!input.success) fail('bad-input', describeIssues(input.error), 'Correct the value and try again.');
   const modes = MODES_ALLOWING[method.effect];
   if (modes) {
-    const { name: cluster, mode } = context.connections.choose((input.data as { cluster?: string }).cluster);
+    const connection = context.connections.choose((input.data as { cluster?: string }).cluster);
+    const [cluster, mode] = [connection.name, context.connections.unlocks.modeOf(connection, context.now())];
     if (!modes.includes(mode)) {
       fail(
         mode === 'read-only' ? 'read-only' : 'mode',

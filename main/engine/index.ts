@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { methods, streams, type Api, type EngineEvent } from '../../shared/contract/index.ts';
 import { userSource } from '../../shared/ids.ts';
 import { activityHandlers } from './activity/methods.ts';
+import { alertCapability } from './alerts/methods.ts';
 import { Background } from './background.ts';
 import { catalogHandlers } from './catalog/methods.ts';
 import { Connections } from './clusters/connections.ts';
@@ -17,6 +18,7 @@ import { exportStreamHandlers } from './export/methods.ts';
 import { Courier } from './governance/courier.ts';
 import { governanceFollower } from './governance/follow.ts';
 import { governanceHandlers } from './governance/methods.ts';
+import { lagCapability } from './lag/methods.ts';
 import { lineageHandlers } from './lineage/methods.ts';
 import { logError } from './log.ts';
 import { maskingHandlers } from './masking/methods.ts';
@@ -38,6 +40,9 @@ import { flowCapability } from './flows/methods.ts';
 import { topologyCapability } from './topology/methods.ts';
 import { Store } from './store/store.ts';
 import { Tickets, type ChosenFile } from './tickets.ts';
+import { accessCapability } from './access/methods.ts';
+import { changeCapability } from './changes/methods.ts';
+import { housekeepingCapability } from './housekeeping/methods.ts';
 
 export interface EngineOptions {
   dataDir: string;
@@ -93,7 +98,12 @@ export function openEngine({
   const tickets = new Tickets();
   const services = { tickets, courier, refresher };
   const capabilities = {
+    lag: lagCapability(context, services),
+    alerts: alertCapability(context, services),
     apps: appCapability(context, services),
+    access: accessCapability(context, services),
+    changes: changeCapability(context, services),
+    housekeeping: housekeepingCapability(context, services),
     producers: producerCapability(context, services),
     requestLog: requestLogCapability(context, services),
     diagnosis: diagnosisCapability(context, services),
@@ -128,7 +138,12 @@ export function openEngine({
     ...messageHandlers(context),
     ...sqlHandlers(context),
     ...decodingHandlers(context),
+    ...capabilities.lag.methods,
+    ...capabilities.alerts.methods,
     ...capabilities.apps.methods,
+    ...capabilities.access.methods,
+    ...capabilities.changes.methods,
+    ...capabilities.housekeeping.methods,
     ...capabilities.producers.methods,
     ...capabilities.requestLog.methods,
     ...capabilities.diagnosis.methods,
@@ -167,6 +182,7 @@ export function openEngine({
       background?.restart();
     },
     async close() {
+      if (closing.signal.aborted) return;
       const undoing = upkeep.flatMap(({ beforeClose }) => beforeClose?.() ?? []);
       if (undoing.length > 0)
         await Promise.race([Promise.all(undoing), sleep(UNDO_MS, null, { ref: false })]);

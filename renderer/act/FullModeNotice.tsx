@@ -1,19 +1,28 @@
-import { useCluster } from '../clusters/store.ts';
+import { useMode } from '../clusters/store.ts';
+import { UnlockButton } from '../clusters/Unlock.tsx';
 import { navigate } from '../shell/navigation.ts';
 import { Button } from '../ui/Button.tsx';
+import { closeDialog } from '../ui/DialogHost.tsx';
 import { Notice } from '../ui/Notice.tsx';
 
 /** Shown unless the connection may change its cluster. */
 export function FullModeNotice({ cluster, children }: { cluster: string; children: string }) {
-  const mode = useCluster(cluster)?.mode;
+  const mode = useMode(cluster);
   if (mode === 'full') return null;
+  function edit(): void {
+    closeDialog();
+    navigate({ page: 'connect', cluster });
+  }
   return (
     <Notice
       title={`${cluster} is in ${mode} mode.`}
       action={
-        <Button small onClick={() => navigate({ page: 'connect', cluster })}>
-          Edit connection
-        </Button>
+        <span className="row tight">
+          <UnlockButton small cluster={cluster} />
+          <Button small onClick={edit}>
+            Edit connection
+          </Button>
+        </span>
       }
     >
       {children}

@@ -1,16 +1,17 @@
-import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import type { Input } from '../../shared/contract/index.ts';
-import type { WritePlan, WriteStatus } from '../../shared/contract/produce.ts';
+import type { WriteStatus } from '../../shared/contract/produce.ts';
 import { formatCount, plural } from '../../shared/format.ts';
 import { describeOffsets } from '../../shared/write-report.ts';
-import { ClusterBadges, ClusterName } from '../clusters/labels.tsx';
-import { useCluster } from '../clusters/store.ts';
+import { useMode } from '../clusters/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { ProblemNotice } from '../ui/Notice.tsx';
 import { showToast } from '../ui/Toasts.tsx';
+import { useArmed } from '../ui/use-armed.ts';
 import { FullModeNotice } from './FullModeNotice.tsx';
 import { PlanView, ResultView } from './PlanView.tsx';
 import { Progress } from './Progress.tsx';
+import { TargetCluster } from './TargetCluster.tsx';
 import { useWrite } from './use-write.ts';
 
 interface WriteDialogProps {
@@ -24,9 +25,6 @@ interface WriteDialogProps {
   onClose: () => void;
 }
 
-/** So that a double click on Preview cannot also confirm it. */
-const ARM_AFTER_MS = 400;
-
 function announce({ written, partitions }: WriteStatus): void {
   const [only] = partitions;
   const topics = [...new Set(partitions.map(({ topic }) => topic))].join(', ');
@@ -39,15 +37,11 @@ function announce({ written, partitions }: WriteStatus): void {
 
 export function WriteDialog({ title, cluster, request, children, onWritten, onClose }: WriteDialogProps) {
   const { state, preview, write, back } = useWrite();
-  const mode = useCluster(cluster)?.mode;
-  const [armed, setArmed] = useState<WritePlan | null>(null);
+  const mode = useMode(cluster);
   const plan = state.step === 'preview' ? state.plan : null;
   const open = useEffectEvent(() => !children && request && void preview(request));
   useEffect(() => void open(), []);
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(plan), ARM_AFTER_MS);
-    return () => clearTimeout(timer);
-  }, [plan]);
+  const isArmed = useArmed(plan);
 
   async function submit(): Promise<void> {
     if (state.step === 'ended') return onClose();
@@ -64,12 +58,7 @@ export function WriteDialog({ title, cluster, request, children, onWritten, onCl
   return (
     <Dialog
       title={title}
-      description={
-        <span className="row act-cluster">
-          <ClusterName name={cluster} />
-          <ClusterBadges name={cluster} />
-        </span>
-      }
+      description={<TargetCluster name={cluster} />}
       submitLabel={
         editing
           ? 'Preview'
@@ -80,7 +69,7 @@ export function WriteDialog({ title, cluster, request, children, onWritten, onCl
       cancelLabel={state.step === 'ended' ? null : closes ? 'Cancel' : plan ? 'Back' : 'Stop'}
       canSubmit={
         plan
-          ? mode === 'full' && plan.records > 0 && armed === plan
+          ? mode === 'full' && plan.records > 0 && isArmed
           : state.step === 'ended' || (state.step === 'form' && request !== null)
       }
       onSubmit={submit}

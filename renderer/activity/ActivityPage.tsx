@@ -4,12 +4,13 @@ import type { Activity } from '../../shared/contract/activity.ts';
 import type { Mask } from '../../shared/contract/masking.ts';
 import { formatCount } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
+import { ChangesTab } from '../changes/ChangesTab.tsx';
 import { ClusterName } from '../clusters/labels.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
 import { acceptUnmasking } from '../masking/MaskNotice.tsx';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
-import { Badge, Status, type Tone } from '../ui/Badge.tsx';
+import { Badge, Status } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { textColumn } from '../ui/columns.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
@@ -18,16 +19,9 @@ import { Page, Tabs, Toolbar } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { ProblemNotice } from '../ui/Notice.tsx';
 import { Age, None } from '../ui/values.tsx';
+import { OUTCOME_TONES } from './outcomes.ts';
 
 const MAX_ROWS = 5000;
-const OUTCOMES: Record<Activity['outcome'], Tone> = {
-  started: 'neutral',
-  done: 'ok',
-  incomplete: 'warning',
-  stopped: 'warning',
-  failed: 'danger',
-};
-
 type Placed = { cluster: string; topic: string | null };
 
 function usePlaceColumns(): ArrayColumn<Placed>[] {
@@ -58,8 +52,8 @@ function Log({ cluster }: { cluster: string | undefined }) {
   if (data.length === 0) {
     return (
       <EmptyState icon={History} title="Nothing is recorded yet">
-        Reveals, exports and writes from this computer are listed here. The log holds no payload, and is not
-        shared.
+        Reveals, exports and writes from this computer are listed here. The log holds no payload. Only writes
+        are shared with the team.
       </EmptyState>
     );
   }
@@ -72,7 +66,7 @@ function Log({ cluster }: { cluster: string | undefined }) {
       cell: ({ time }) => <Age time={time} />,
     },
     {
-      ...textColumn('action', 'Action', '92px'),
+      ...textColumn('action', 'Action', '124px'),
       cell: ({ action, fields }) => (
         <Badge tone={action === 'reveal' || fields.length > 0 ? 'warning' : 'neutral'}>{action}</Badge>
       ),
@@ -94,7 +88,7 @@ function Log({ cluster }: { cluster: string | undefined }) {
     },
     {
       ...textColumn('outcome', 'Outcome', '104px'),
-      cell: ({ outcome }) => <Status tone={OUTCOMES[outcome]}>{outcome}</Status>,
+      cell: ({ outcome }) => <Status tone={OUTCOME_TONES[outcome]}>{outcome}</Status>,
     },
     { ...textColumn('user', 'Who', '96px'), optional: true },
   ];
@@ -108,7 +102,7 @@ function Log({ cluster }: { cluster: string | undefined }) {
       <Toolbar>
         <Filter label="Filter the log" value={filter} onChange={setFilter} />
         <span className="grow" />
-        <span className="muted">Kept on this computer only</span>
+        <span className="muted">What was done on this computer</span>
       </Toolbar>
       {rows.length > 0 ? (
         <ArrayTable label="Activity" columns={columns} rows={rows} />
@@ -181,6 +175,7 @@ export function ActivityPage({ tab }: { tab?: string }) {
         open={tab}
         tabs={[
           { id: 'log', label: 'Log', content: <Log cluster={cluster} /> },
+          { id: 'changes', label: 'Changes', content: <ChangesTab cluster={cluster} /> },
           { id: 'masks', label: 'Masked fields', content: <Masks cluster={cluster} /> },
         ]}
       />

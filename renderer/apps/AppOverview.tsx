@@ -1,5 +1,5 @@
 import { Fingerprint, Layers, RefreshCw } from 'lucide-react';
-import { describeCollision, TIE_WORDS } from '../../shared/app-fields.ts';
+import { collisionVerdict, describeCollision, TIE_WORDS } from '../../shared/app-fields.ts';
 import { APP_FIELDS, type AppDetail, type Claim, type Dataset } from '../../shared/contract/apps.ts';
 import type { Found } from '../../shared/contract/catalog.ts';
 import type { Evidence, Grade } from '../../shared/contract/lineage.ts';
@@ -8,6 +8,7 @@ import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
 import { labelOf } from '../catalog/kinds.ts';
 import { EntityLink, PrincipalLink } from '../catalog/links.tsx';
+import { ConnectorActions } from '../changes/connector-dialogs.tsx';
 import { ConnectorTasks } from '../endpoints/Connectors.tsx';
 import { Overview } from '../entity/EntityFrame.tsx';
 import { GradeBadge } from '../evidence/labels.tsx';
@@ -108,8 +109,8 @@ export function AppOverview({ entity, detail }: { entity: Found; detail: AppDeta
     <Overview entity={entity} details={details}>
       <Scroll>
         {collisions.length > 0 && (
-          <Notice tone="warning" title="Claims overlap, so they name no application.">
-            {collisions.map(describeCollision).join(' ')}
+          <Notice tone="warning" title="Claims overlap.">
+            {collisions.map((each) => `${describeCollision(each)} ${collisionVerdict(each)}`).join(' ')}
           </Notice>
         )}
         {ownerCandidates.length > 0 && (
@@ -123,13 +124,17 @@ export function AppOverview({ entity, detail }: { entity: Found; detail: AppDeta
             <AppHealth {...health} />
           </Stat>
           <Stat label="Lag" note={row.groups.length === 0 && 'It claims no group.'}>
-            {row.groups.length === 0 ? <None /> : <Lag {...row} lagUnknown={null} />}
+            {row.groups.length === 0 ? <None /> : <Lag {...row} />}
           </Stat>
           <Stat label="Inputs">{formatCount(row.inputs.length)}</Stat>
           <Stat label="Outputs">{formatCount(row.outputs.length)}</Stat>
         </Stats>
         {connectors.map((connector) => (
-          <Section key={connector.endpoint} title={`Tasks on ${connector.endpoint}`}>
+          <Section
+            key={connector.endpoint}
+            title={`Tasks on ${connector.endpoint}`}
+            aside={<ConnectorActions connector={connector} />}
+          >
             <Card>
               <ConnectorTasks connector={connector} />
             </Card>

@@ -25,6 +25,7 @@ import { EmptyState } from '../ui/EmptyState.tsx';
 import { Card, Scroll, Section } from '../ui/layout.tsx';
 import { AppOverview } from './AppOverview.tsx';
 import { RegisterDialog } from './RegisterDialog.tsx';
+import { Link } from '../ui/Link.tsx';
 
 const byPeople = ({ evidence }: { evidence: Evidence[] }) =>
   evidence.some(({ source, current }) => current && source === 'operator');
@@ -94,7 +95,17 @@ const Access = ({ detail: { app, acls, quotas } }: { detail: AppDetail }) => (
         )}
       </Card>
     </Section>
-    <Section title="ACLs">
+    <Section
+      title="ACLs"
+      aside={
+        <Link
+          to={{ page: 'access', cluster: app.cluster, tab: 'generate', app: app.name }}
+          className="link text-link"
+        >
+          Work out the least that it needs
+        </Link>
+      }
+    >
       <Card>
         {acls.length > 0 ? (
           <ArrayTable label="ACLs" columns={ACL_COLUMNS} rows={acls} maxRows={16} />

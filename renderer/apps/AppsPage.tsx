@@ -45,8 +45,8 @@ export const APP_COLUMNS: ArrayColumn<AppRow>[] = [
     cell: (row) => <AppHealth state={row.health} reason={row.healthReason} />,
   },
   {
-    ...figureColumn('lag', 'Lag', 84),
-    cell: (row) => (row.groups.length === 0 ? <None /> : <Lag {...row} lagUnknown={null} />),
+    ...figureColumn('lag', 'Lag', 112),
+    cell: (row) => (row.groups.length === 0 ? <None /> : <Lag {...row} />),
   },
   countColumn('inputs', 'Inputs'),
   countColumn('outputs', 'Outputs'),

@@ -4,6 +4,7 @@ import { EmptyState } from '../ui/EmptyState.tsx';
 import { ACL_COLUMNS } from './access-columns.tsx';
 import { ListPage } from './ListPage.tsx';
 import { useList } from './use-list.ts';
+import { ACL_ACTIONS, NewAclButton } from '../changes/acl-dialogs.tsx';
 
 export const AclsPage = () => (
   <ListPage
@@ -11,7 +12,8 @@ export const AclsPage = () => (
     icon={ShieldCheck}
     list={useList('acls')}
     placeholder="Filter by principal, operation or resource"
-    columns={ACL_COLUMNS}
+    columns={[...ACL_COLUMNS, ACL_ACTIONS]}
+    controls={<NewAclButton />}
     onOpen={({ cluster, principal }) => navigate({ page: 'principal', cluster, name: principal })}
     empty={
       <EmptyState icon={ShieldCheck} title="No ACLs">

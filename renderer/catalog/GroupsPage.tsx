@@ -1,5 +1,11 @@
 import type { Group } from '../../shared/contract/catalog.ts';
-import { LAG_COLUMN, MEMBERS_COLUMN, STATE_COLUMN } from '../group/columns.tsx';
+import {
+  LAG_COLUMN,
+  MEMBERS_COLUMN,
+  STATE_COLUMN,
+  TIME_LAG_COLUMN,
+  VERDICT_COLUMN,
+} from '../group/columns.tsx';
 import { protocolOf } from '../group/labels.tsx';
 import { BulkEditor } from '../metadata/BulkEditor.tsx';
 import { navigate, routeOf } from '../shell/navigation.ts';
@@ -32,16 +38,18 @@ function Topics({ cluster, topics, problem }: Group) {
 
 const COLUMNS: Column<Group>[] = [
   nameColumn('Group'),
-  OWNER_COLUMN,
-  { ...TAGS_COLUMN, width: 'minmax(110px, 1.3fr)', optional: true },
+  VERDICT_COLUMN,
+  { ...STATE_COLUMN, optional: true },
+  { ...OWNER_COLUMN, optional: true },
   {
     id: 'topics',
     header: 'Reads',
     optional: true,
-    width: 'minmax(140px, 1.9fr)',
+    width: 'minmax(120px, 1.9fr)',
     cell: (group) => <Topics {...group} />,
   },
-  STATE_COLUMN,
+  { ...TAGS_COLUMN, width: 'minmax(110px, 1.3fr)', optional: true },
+  MEMBERS_COLUMN,
   {
     id: 'type',
     header: 'Protocol',
@@ -50,8 +58,8 @@ const COLUMNS: Column<Group>[] = [
     sortable: true,
     cell: (group) => <span className="soft">{protocolOf(group)}</span>,
   },
-  MEMBERS_COLUMN,
   LAG_COLUMN,
+  TIME_LAG_COLUMN,
 ];
 
 export function GroupsPage() {

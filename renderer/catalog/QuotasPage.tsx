@@ -1,10 +1,13 @@
-import { Gauge } from 'lucide-react';
+import { Gauge, Plus } from 'lucide-react';
 import { navigate } from '../shell/navigation.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { QUOTA_COLUMNS } from './access-columns.tsx';
 import { ListPage } from './ListPage.tsx';
 import { useList } from './use-list.ts';
 import { EffectiveQuotaButton } from '../diagnosis/EffectiveQuota.tsx';
+import { QUOTA_ACTIONS, QuotaDialog } from '../changes/quota-dialogs.tsx';
+import { Button } from '../ui/Button.tsx';
+import { openDialog } from '../ui/DialogHost.tsx';
 
 export const QuotasPage = () => (
   <ListPage
@@ -12,7 +15,7 @@ export const QuotasPage = () => (
     icon={Gauge}
     list={useList('quotas')}
     placeholder="Filter by user or client id"
-    columns={QUOTA_COLUMNS}
+    columns={[...QUOTA_COLUMNS, QUOTA_ACTIONS]}
     onOpen={({ cluster, user, defaults }) => {
       if (user !== null && !defaults.includes('user'))
         navigate({ page: 'principal', cluster, name: `User:${user}` });
@@ -21,6 +24,9 @@ export const QuotasPage = () => (
       <>
         <span className="muted">Each limit applies on each broker</span>
         <EffectiveQuotaButton />
+        <Button icon={Plus} onClick={() => openDialog((close) => <QuotaDialog onClose={close} />)}>
+          New quota…
+        </Button>
       </>
     }
     empty={

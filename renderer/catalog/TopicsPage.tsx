@@ -1,4 +1,4 @@
-import { CircleCheck } from 'lucide-react';
+import { CircleCheck, Plus } from 'lucide-react';
 import type { Topic } from '../../shared/contract/catalog.ts';
 import { formatBytes } from '../../shared/format.ts';
 import { BulkEditor } from '../metadata/BulkEditor.tsx';
@@ -14,6 +14,9 @@ import { useLists } from './list-store.ts';
 import { ListPage } from './ListPage.tsx';
 import { useList } from './use-list.ts';
 import { useSelection } from './use-selection.tsx';
+import { CreateTopicDialog } from '../changes/topic-dialogs.tsx';
+import { Button } from '../ui/Button.tsx';
+import { openDialog } from '../ui/DialogHost.tsx';
 
 const COLUMNS: Column<Topic>[] = [
   nameColumn<Topic>('Topic', (topic) => <TopicHealth topic={topic} />),
@@ -61,6 +64,9 @@ export function TopicsPage() {
           <Switch checked={internal} onChange={(internal) => useLists.setState({ internal })}>
             Internal
           </Switch>
+          <Button icon={Plus} onClick={() => openDialog((close) => <CreateTopicDialog onClose={close} />)}>
+            New topic…
+          </Button>
         </>
       }
       empty={

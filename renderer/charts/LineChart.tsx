@@ -8,7 +8,7 @@ const COLOURS = ['blue', 'orange', 'teal', 'pink', 'violet', 'green', 'amber', '
   (name) => `var(--${name})`,
 );
 const PLOT = { left: 52, right: 36, top: 10, bottom: 26 };
-const LABEL_WIDTH = 130;
+const LABEL_WIDTH = 100;
 const DAY_MS = 864e5;
 const TICK_STEPS_MS = [1, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 10800, 21600, 43200, 86400].map(
   (s) => s * 1000,
@@ -29,43 +29,57 @@ function timeTicks(fromMs: number, toMs: number, most: number): { timeMs: number
   return ticks;
 }
 
+interface Span {
+  fromMs: number;
+  toMs: number;
+}
+
 interface LineChartProps {
   label: string;
-  lines: { label: string; points: Point[] }[];
+  lines: { label: string; points: Point[]; dashed?: boolean }[];
   height?: number;
   format?: (value: number) => string;
   /** Points further apart than one and a half of this are not joined. By default, the least distance. */
   stepMs?: number;
+  /** By default, from the first point to the last. */
+  range?: Span;
+  /** Shaded, as times of which nothing is known. */
+  gaps?: Span[];
+  /** What the axis counts in. */
+  unit?: { size: number; label: string };
   limit?: { value: number; label: string };
   /** What the legend says of a line with no point at the time shown. */
   absent?: string;
 }
 
 export function LineChart(props: LineChartProps) {
-  const { label, height = 340, format = formatCount, limit, absent = 'no row' } = props;
+  const { label, height = 340, format = formatCount, limit, unit, absent = 'no row' } = props;
   const host = useRef<HTMLDivElement>(null);
   const width = useWidth(host) ?? 0;
   const [pointedMs, setPointedMs] = useState<number | null>(null);
   const lines = props.lines.slice(0, COLOURS.length);
   const all = lines.flatMap(({ points }) => points);
   const times = [...new Set(all.map(({ timeMs }) => timeMs))].sort((a, b) => a - b);
-  const [fromMs = 0, toMs = fromMs] = [times[0], times.at(-1)];
+  const [firstMs = 0, lastMs = firstMs] = [times[0], times.at(-1)];
+  const { fromMs, toMs } = props.range ?? { fromMs: firstMs, toMs: lastMs };
+  const unitSize = unit?.size ?? 1;
   const stepMs =
     props.stepMs ??
     times.reduce((least, each, at) => Math.min(least, each - (times[at - 1] ?? -Infinity)), Infinity);
-  const ticks = ticksFor([limit?.value ?? 0, ...all.flatMap(({ value }) => value ?? [])]);
+  const values = [limit?.value ?? 0, ...all.flatMap(({ value }) => value ?? [])];
+  const ticks = ticksFor(values.map((value) => value / unitSize)).map((tick) => tick * unitSize);
   const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
   const span = width - PLOT.left - PLOT.right;
   const x = (timeMs: number) =>
     PLOT.left + span * (toMs > fromMs ? (timeMs - fromMs) / (toMs - fromMs) : 0.5);
   const y = (value: number) => PLOT.top + ((height - PLOT.top - PLOT.bottom) * (high - value)) / (high - low);
-  const shownMs = pointedMs ?? toMs;
+  const shownMs = pointedMs ?? lastMs;
   const valuesShown = lines.map(({ points }) => points.find(({ timeMs }) => timeMs === shownMs)?.value);
 
   function point({ clientX, currentTarget }: PointerEvent) {
     const distance = (timeMs: number) =>
       Math.abs(x(timeMs) - clientX + currentTarget.getBoundingClientRect().left);
-    setPointedMs(times.reduce((best, each) => (distance(each) < distance(best) ? each : best), fromMs));
+    setPointedMs(times.reduce((best, each) => (distance(each) < distance(best) ? each : best), firstMs));
   }
 
   return (
@@ -90,15 +104,26 @@ export function LineChart(props: LineChartProps) {
         onPointerMove={point}
         onPointerLeave={() => setPointedMs(null)}
       >
+        {width > 0 &&
+          props.gaps?.map((gap) => (
+            <rect
+              key={gap.fromMs}
+              x={x(gap.fromMs)}
+              width={x(gap.toMs) - x(gap.fromMs)}
+              y={y(high)}
+              height={y(low) - y(high)}
+            />
+          ))}
         {ticks.map((tick) => (
           <g key={tick} transform={`translate(0 ${Math.round(y(tick)) + 0.5})`}>
             <line x1={PLOT.left} x2={PLOT.left + Math.max(span, 0)} data-zero={tick === 0 || undefined} />
             <text x={PLOT.left - 10} dy="0.32em" textAnchor="end">
-              {axisNumber.format(tick)}
+              {axisNumber.format(tick / unitSize)}
+              {unit && ` ${unit.label}`}
             </text>
           </g>
         ))}
-        {timeTicks(fromMs, toMs, Math.max(2, span / LABEL_WIDTH)).map((tick) => (
+        {timeTicks(fromMs, toMs, Math.max(3, span / LABEL_WIDTH)).map((tick) => (
           <text key={tick.timeMs} x={x(tick.timeMs)} y={height - 6} textAnchor="middle">
             {tick.label}
           </text>
@@ -113,7 +138,11 @@ export function LineChart(props: LineChartProps) {
           const value = valuesShown[at];
           return (
             <g key={line.label} color={COLOURS[at]}>
-              <path strokeWidth={1.75} d={stretches.map((each) => `M${each.join('L')}`).join('')} />
+              <path
+                strokeWidth={1.75}
+                strokeDasharray={line.dashed ? '4 4' : undefined}
+                d={stretches.map((each) => `M${each.join('L')}`).join('')}
+              />
               <path
                 strokeWidth={5}
                 d={stretches.map((each) => (each.length === 1 ? `M${each[0]}h0` : '')).join('')}

@@ -2,6 +2,8 @@ export interface Point {
   timeMs: number;
   /** Null is unknown, and is drawn as nothing. */
   value: number | null;
+  /** It is not joined to the point before. */
+  breaks?: boolean;
 }
 
 /** The stretches of a line that may be joined: it breaks at a null, and where a bucket has no row. */
@@ -10,7 +12,8 @@ export function stretchesOf(points: Point[], stepMs: number): Point[][] {
   for (const [at, point] of points.entries()) {
     if (point.value === null) continue;
     const before = points[at - 1];
-    if (!before || before.value === null || point.timeMs - before.timeMs > 1.5 * stepMs) stretches.push([]);
+    if (point.breaks || !before || before.value === null || point.timeMs - before.timeMs > 1.5 * stepMs)
+      stretches.push([]);
     stretches.at(-1)?.push(point);
   }
   return stretches;

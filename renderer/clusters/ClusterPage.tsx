@@ -8,8 +8,8 @@ import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Status } from '../ui/Badge.tsx';
 import { Button, CopyButton } from '../ui/Button.tsx';
 import { figureColumn } from '../ui/columns.tsx';
-import { EmptyState } from '../ui/EmptyState.tsx';
-import { Card, Page, Properties, Property, Scroll, Section, Stat, Stats } from '../ui/layout.tsx';
+import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { Card, Page, Properties, Property, Scroll, Section, Stat, Stats, Tabs } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Age, Figure, None, Unknown } from '../ui/values.tsx';
 import { Caveats } from './Caveats.tsx';
@@ -17,6 +17,11 @@ import { Freshness } from './Freshness.tsx';
 import { ClusterBadges, MODE_LABELS, Swatch } from './labels.tsx';
 import { PART_LABELS } from './parts.ts';
 import { setScope, useCluster, useClusterStatus } from './store.ts';
+import { UnlockButton } from './Unlock.tsx';
+import { Disks } from '../housekeeping/Disks.tsx';
+import { Duplicates } from '../housekeeping/Duplicates.tsx';
+import { PartitionHealth } from '../housekeeping/PartitionHealth.tsx';
+import { UnusedTopics } from '../housekeeping/UnusedTopics.tsx';
 
 const brokerColumns = (reachable: boolean): ArrayColumn<Broker>[] => [
   { id: 'id', header: 'Id', width: '56px', cell: ({ id }) => id, sortBy: ({ id }) => id },
@@ -130,10 +135,11 @@ function Connection({ cluster }: { cluster: Cluster }) {
   );
 }
 
-export function ClusterPage({ cluster: name }: { cluster: string }) {
+export function ClusterPage({ cluster: name, tab }: { cluster: string; tab?: string }) {
   const cluster = useCluster(name);
   const status = useClusterStatus(name);
   const { data: brokers = [] } = useQuery('brokers.list', { cluster: name });
+  const { data: health, problem } = useQuery('clusters.health', { cluster: name });
   if (!cluster) {
     return (
       <Page title={name}>
@@ -144,10 +150,40 @@ export function ClusterPage({ cluster: name }: { cluster: string }) {
   const actions = (
     <>
       <Freshness cluster={name} />
+      <UnlockButton cluster={name} />
       <Button icon={Settings2} onClick={() => navigate({ page: 'connect', cluster: name })}>
         Edit connection
       </Button>
     </>
+  );
+  const overview = (
+    <div className="split">
+      <Scroll>
+        {status && <Counts {...status} />}
+        {brokers.length > 0 && (
+          <Section title="Brokers">
+            <Card>
+              <ArrayTable
+                label="Brokers"
+                columns={brokerColumns(status?.reachable === true && !cluster.recording)}
+                rows={brokers}
+                maxRows={12}
+              />
+            </Card>
+          </Section>
+        )}
+        {health?.disks && <Disks disks={health.disks} />}
+        <Section
+          title="Last refresh"
+          aside={<span className="muted">Kafka omits what this login may not describe</span>}
+        >
+          <Card>{status && <Parts {...status} />}</Card>
+        </Section>
+      </Scroll>
+      <aside className="side-panel" aria-label="Details">
+        <Connection cluster={cluster} />
+      </aside>
+    </div>
   );
   return (
     <Page
@@ -157,32 +193,20 @@ export function ClusterPage({ cluster: name }: { cluster: string }) {
       actions={actions}
     >
       <Caveats cluster={name} parts={[]} />
-      <div className="split">
-        <Scroll>
-          {status && <Counts {...status} />}
-          {brokers.length > 0 && (
-            <Section title="Brokers">
-              <Card>
-                <ArrayTable
-                  label="Brokers"
-                  columns={brokerColumns(status?.reachable === true && !cluster.recording)}
-                  rows={brokers}
-                  maxRows={12}
-                />
-              </Card>
-            </Section>
-          )}
-          <Section
-            title="Last refresh"
-            aside={<span className="muted">Kafka omits what this login may not describe</span>}
-          >
-            <Card>{status && <Parts {...status} />}</Card>
-          </Section>
-        </Scroll>
-        <aside className="side-panel" aria-label="Details">
-          <Connection cluster={cluster} />
-        </aside>
-      </div>
+      <Tabs
+        open={tab}
+        tabs={[
+          { id: 'overview', label: 'Overview', content: overview },
+          {
+            id: 'partitions',
+            label: 'Partitions',
+            count: health?.partitions.length || null,
+            content: health ? <PartitionHealth health={health} /> : <Pending problem={problem} />,
+          },
+          { id: 'unused', label: 'Unused topics', content: <UnusedTopics cluster={name} /> },
+          { id: 'duplicates', label: 'Duplicate pipelines', content: <Duplicates cluster={name} /> },
+        ]}
+      />
     </Page>
   );
 }

@@ -1,9 +1,9 @@
-import { Film, Lock, PenLine, Tags } from 'lucide-react';
+import { Film, Lock, LockOpen, PenLine, Tags } from 'lucide-react';
 import type { Cluster, Color } from '../../shared/contract/clusters.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Link } from '../ui/Link.tsx';
 import './clusters.css';
-import { useCluster } from './store.ts';
+import { useCluster, useUnlockedUntil } from './store.ts';
 
 export const Swatch = ({ color }: { color: Color }) => (
   <span className="swatch" style={{ background: `var(--${color})` }} />
@@ -42,6 +42,13 @@ export const MODE_LABELS = {
 } as const;
 
 function ModeBadge({ cluster }: { cluster: Cluster }) {
+  const until = useUnlockedUntil(cluster.name);
+  if (until)
+    return (
+      <Badge tone="warning" icon={LockOpen} title="This window may change the cluster until then.">
+        full until {new Date(until).toLocaleTimeString([], { timeStyle: 'short' })}
+      </Badge>
+    );
   const mode = cluster.recording ? 'recording' : cluster.mode;
   const { meaning, ...look } = MODE_LABELS[mode];
   return (

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Unlock } from '../../shared/contract/changes.ts';
 import type { Cluster } from '../../shared/contract/clusters.ts';
 import type { ClusterStatus } from '../../shared/contract/discovery.ts';
 import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
@@ -11,6 +12,7 @@ interface ClustersState {
   clusters: Cluster[] | null;
   statuses: ClusterStatus[];
   workspaces: WorkspaceStatus[];
+  unlocked: Unlock[];
   /** Why the engine cannot answer at all. */
   problem: Problem | null;
   /** The cluster that lists are narrowed to. */
@@ -21,6 +23,7 @@ export const useClusters = create<ClustersState>(() => ({
   clusters: null,
   statuses: [],
   workspaces: [],
+  unlocked: [],
   problem: null,
   scope: undefined,
 }));
@@ -29,6 +32,15 @@ export const setScope = (scope: string | undefined) => useClusters.setState({ sc
 
 export const useCluster = (name: string | undefined) =>
   useClusters(({ clusters }) => clusters?.find((cluster) => cluster.name === name));
+
+export const useUnlockedUntil = (name: string) =>
+  useClusters(({ unlocked }) => unlocked.find(({ cluster }) => cluster === name)?.until);
+
+/** The mode that holds now, with an unlock. */
+export function useMode(name: string) {
+  const mode = useCluster(name)?.mode;
+  return useUnlockedUntil(name) ? 'full' : mode;
+}
 
 export const useClusterStatus = (name: string) =>
   useClusters(({ statuses }) => statuses.find((status) => status.cluster === name));
@@ -44,6 +56,7 @@ export function followClusters(): void {
       scope: reply.value.find(({ name }) => name === scope)?.name,
     }));
   });
+  watch('clusters.unlocked', {}, (reply) => reply.ok && useClusters.setState({ unlocked: reply.value }));
   watch('sync.status', {}, (reply) => reply.ok && useClusters.setState({ statuses: reply.value }));
   watch('governance.status', {}, (reply) => reply.ok && useClusters.setState({ workspaces: reply.value }));
   api.subscribe((event) => {

@@ -7,7 +7,7 @@ import { EmptyState, Loading } from '../ui/EmptyState.tsx';
 import { Page } from '../ui/layout.tsx';
 import './connect.css';
 import { ConnectionForm } from './ConnectionForm.tsx';
-import { draftOf, newDraft, suggestName, withConfig, type Draft } from './draft.ts';
+import { draftOf, newDraft, presetFor, suggestName, withConfig, type Draft } from './draft.ts';
 import { useFileDrop } from './files.tsx';
 import { ImportButtons } from './ImportButtons.tsx';
 import { RemoveButton } from './RemoveButton.tsx';
@@ -94,9 +94,14 @@ function Editor({ saved, others }: { saved: Cluster | undefined; others: Cluster
             <Start
               isFirst={others.length === 0}
               importer={importer}
-              onAddress={(bootstrap) => {
+              onAddress={(bootstrap, platform) => {
                 importer.dismiss();
-                setDraft({ ...newDraft(others), bootstrap, name: suggestName(bootstrap, undefined, others) });
+                const started = {
+                  ...newDraft(others),
+                  bootstrap,
+                  name: suggestName(bootstrap, undefined, others),
+                };
+                setDraft({ ...started, ...(platform && presetFor(platform, started)) });
               }}
             />
           )}

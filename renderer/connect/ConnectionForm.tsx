@@ -1,21 +1,35 @@
 import { useEffect, useRef, useState } from 'react';
-import { describeSecurity, type Cluster, type ClusterSettings } from '../../shared/contract/clusters.ts';
+import {
+  describeSecurity,
+  testStepsOf,
+  type Cluster,
+  type ClusterSettings,
+  type Suggestion,
+} from '../../shared/contract/clusters.ts';
 import { editsLeftBehind } from '../../shared/edit-warnings.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
 import { showProblem } from '../ui/Toasts.tsx';
-import { settingsOf, type Draft, type Errors } from './draft.ts';
+import { settingsOf } from './draft-settings.ts';
+import type { Draft, Errors } from './draft.ts';
 import { GovernanceFields, IdentityFields, ModeFields } from './GeneralFields.tsx';
+import { LoginFields } from './LoginFields.tsx';
 import { RegistryFields, SamplingFields } from './RegistryFields.tsx';
-import { EncryptionFields, LoginFields } from './SecurityFields.tsx';
+import { accepting } from './route-draft.ts';
+import { RouteFields } from './RouteFields.tsx';
+import { EncryptionFields } from './SecurityFields.tsx';
 import { TestPanel } from './TestPanel.tsx';
 import { isOutdated, useConnectionTest } from './use-connection-test.ts';
 import type { Imported } from './use-import.ts';
 
 /** The engine's refusals that are about one field. */
-const FIELD_OF_PROBLEM: Record<string, keyof Errors> = { 'name-taken': 'name', 'bad-address': 'bootstrap' };
+const FIELD_OF_PROBLEM: Record<string, keyof Errors> = {
+  'name-taken': 'name',
+  'bad-address': 'bootstrap',
+  'region-missing': 'awsRegion',
+};
 
 function ImportReport({ config, fileName }: Imported) {
   return (
@@ -98,6 +112,13 @@ export function ConnectionForm(props: ConnectionFormProps) {
     return null;
   }
 
+  function accept(suggestion: Suggestion) {
+    const changes = accepting(suggestion, draft);
+    onChange(changes);
+    const cured = settingsOf({ ...draft, ...changes }).settings;
+    if (cured) void test.start(cured);
+  }
+
   const form = { draft, errors, change: onChange };
   const secrets = { ...form, saved, hasKeychain };
   return (
@@ -120,6 +141,7 @@ export function ConnectionForm(props: ConnectionFormProps) {
           <IdentityFields {...form} others={others} />
           <EncryptionFields {...secrets} />
           <LoginFields {...secrets} />
+          <RouteFields {...secrets} />
           <ModeFields {...form} />
           <GovernanceFields {...form} others={others} />
           <RegistryFields {...secrets} />
@@ -139,7 +161,12 @@ export function ConnectionForm(props: ConnectionFormProps) {
       <TestPanel
         run={test.run}
         isOutdated={test.run !== null && isOutdated(test.run, settings)}
-        hasRegistry={draft.registryUrl.trim() !== ''}
+        steps={testStepsOf({
+          registry: draft.registryUrl.trim() !== '',
+          tunnel: draft.tunnel !== 'none',
+          mechanism: draft.mechanism,
+        })}
+        onAccept={accept}
         onTest={() => void attempt(test.start)}
         onStop={test.stop}
       />

@@ -1,8 +1,9 @@
 import { COLORS, MODES, type Cluster, type Mode } from '../../shared/contract/clusters.ts';
+import { PLATFORM_NAMES, PLATFORMS } from '../../shared/platforms.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Select } from '../ui/inputs.tsx';
 import { Section } from '../ui/layout.tsx';
-import type { FormProps } from './draft.ts';
+import { platformIn, presetFor, type FormProps } from './draft.ts';
 import { TextField } from './TextField.tsx';
 
 const MODE_TEXTS: Record<Mode, { title: string; writes: string }> = {
@@ -22,18 +23,35 @@ const MODE_TEXTS: Record<Mode, { title: string; writes: string }> = {
 
 const ENVIRONMENTS = ['production', 'staging', 'development'];
 
+const PLATFORM_CHOICES = [
+  { value: 'other', label: 'Apache Kafka, or another' } as const,
+  ...PLATFORM_NAMES.map((value) => ({ value, label: PLATFORMS[value].label })),
+];
+
 export function IdentityFields({ others, ...form }: FormProps & { others: Cluster[] }) {
   const { draft, change } = form;
   const environments = new Set([...others.flatMap(({ environment }) => environment ?? []), ...ENVIRONMENTS]);
+  const platform = platformIn(draft);
+  const preset = platform && PLATFORMS[platform];
   return (
     <Section title="Cluster">
       <TextField form={form} field="name" label="Name" maxLength={64} />
+      <div className="field">
+        <span aria-hidden>Platform</span>
+        <Select
+          label="Platform"
+          options={PLATFORM_CHOICES}
+          value={platform ?? 'other'}
+          onChange={(next) => change(next === 'other' ? { platform: next } : presetFor(next, draft))}
+        />
+        {preset && <p>{preset.help}</p>}
+      </div>
       <TextField
         form={form}
         field="bootstrap"
         label="Brokers"
         className="mono"
-        placeholder="kafka1.example.com:9092, kafka2.example.com:9092"
+        placeholder={preset?.example ?? 'kafka1.example.com:9092, kafka2.example.com:9092'}
       />
       <TextField
         form={form}

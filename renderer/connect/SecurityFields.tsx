@@ -1,9 +1,9 @@
-import { MECHANISMS, type Slot, type Tls } from '../../shared/contract/clusters.ts';
+import type { Tls } from '../../shared/contract/clusters.ts';
 import { Segmented, Select } from '../ui/inputs.tsx';
 import { Section } from '../ui/layout.tsx';
 import { Notice } from '../ui/Notice.tsx';
+import { needsStorePassword } from './draft.ts';
 import { SourceField, type SecretsProps } from './SourceField.tsx';
-import { TextField } from './TextField.tsx';
 
 const TRANSPORTS = [
   { value: 'plaintext', label: 'Plaintext' },
@@ -17,11 +17,6 @@ const CHECKS = [
   { value: 'none', label: 'Nothing (unsafe)' },
 ] as const;
 
-const LOGINS = [
-  { value: 'none', label: 'None' } as const,
-  ...MECHANISMS.map((mechanism) => ({ value: mechanism, label: mechanism })),
-];
-
 interface TlsFieldsProps {
   form: SecretsProps;
   layer: 'tls' | 'registryTls';
@@ -34,12 +29,6 @@ export function TlsFields({ form, layer, mutual }: TlsFieldsProps) {
   const verifyField = isBrokers ? 'verify' : 'registryVerify';
   const named = (label: string) =>
     isBrokers ? label : `Registry ${label.replace(/^.(?=[a-z])/, (first) => first.toLowerCase())}`;
-  /** A store's password is asked for only once there may be a store, or if one is already set. */
-  const needsPassword = (store: Slot, password: Slot) => {
-    const source = draft.sources[store];
-    const mayBeStore = source?.from === 'file' && !/(^|\.(pem|crt|cer|der))$/i.test(source.path);
-    return mayBeStore || draft.sources[password] !== undefined;
-  };
   const field = (name: Exclude<keyof Tls, 'verify'>, label: string, hint?: string) => (
     <SourceField form={form} slot={`${layer}.${name}`} label={named(label)} hint={hint} />
   );
@@ -50,11 +39,12 @@ export function TlsFields({ form, layer, mutual }: TlsFieldsProps) {
         isBrokers ? 'CA or truststore' : 'CA',
         'PEM, JKS or PKCS12. Leave it empty to trust the system’s authorities.',
       )}
-      {needsPassword(`${layer}.ca`, `${layer}.caPassword`) && field('caPassword', 'Truststore password')}
+      {needsStorePassword(draft, `${layer}.ca`, `${layer}.caPassword`) &&
+        field('caPassword', 'Truststore password')}
       {mutual && (
         <>
           {field('certificate', 'Client certificate', 'A PEM certificate, or a JKS or PKCS12 keystore.')}
-          {needsPassword(`${layer}.certificate`, `${layer}.storePassword`) &&
+          {needsStorePassword(draft, `${layer}.certificate`, `${layer}.storePassword`) &&
             field('storePassword', 'Keystore password')}
           {field('key', 'Client key', 'Only if the key is in a file of its own.')}
           {field('keyPassword', 'Key password', 'Only if the key has a password of its own.')}
@@ -96,36 +86,6 @@ export function EncryptionFields(form: SecretsProps) {
       }
     >
       {transport !== 'plaintext' && <TlsFields form={form} layer="tls" mutual={transport === 'mutual-tls'} />}
-    </Section>
-  );
-}
-
-export function LoginFields(form: SecretsProps) {
-  const { draft, change } = form;
-  return (
-    <Section
-      title="SASL login"
-      aside={
-        <Segmented
-          label="SASL mechanism"
-          options={LOGINS}
-          value={draft.mechanism}
-          onChange={(mechanism) => change({ mechanism })}
-        />
-      }
-    >
-      {draft.mechanism !== 'none' && (
-        <>
-          <TextField
-            form={form}
-            field="username"
-            label="User name"
-            // The engine reads both from the config, since they are rotated together.
-            readOnly={draft.sources['sasl.password']?.from === 'config'}
-          />
-          <SourceField form={form} slot="sasl.password" label="Password" />
-        </>
-      )}
     </Section>
   );
 }

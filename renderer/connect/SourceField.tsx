@@ -35,6 +35,8 @@ const PEM_KINDS = [
   { value: 'env', label: 'Variable' },
 ] as const;
 
+const REQUIRED_SLOTS: Slot[] = ['sasl.password', 'sasl.secret', 'sasl.awsSecret', 'tunnel.password'];
+
 const warning = (text: string) => (
   <span className="toned" data-tone="warning">
     {text}
@@ -95,7 +97,7 @@ export function SourceField({ form, slot, label, hint }: SourceFieldProps) {
       return warning('Enter it again: with no keychain here, it was forgotten when Headwater quit.');
     if (!isEditable(source)) return undefined;
     const holdsKey = source.from === 'value' && source.value.includes('PRIVATE KEY');
-    const isUntouched = source === blank && slot !== 'sasl.password';
+    const isUntouched = source === blank && !REQUIRED_SLOTS.includes(slot);
     return (isPassword && !isUntouched) || holdsKey || source.from === 'env'
       ? whereKept(source, hasKeychain)
       : hint;

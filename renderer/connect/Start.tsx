@@ -1,5 +1,6 @@
 import { ArrowRight, Eye, FileKey2, KeyRound, Laptop } from 'lucide-react';
 import { useState } from 'react';
+import { PLATFORM_NAMES, platformOf, PLATFORMS, type PlatformName } from '../../shared/platforms.ts';
 import { Button } from '../ui/Button.tsx';
 import { Input } from '../ui/inputs.tsx';
 import { ProblemNotice } from '../ui/Notice.tsx';
@@ -43,10 +44,10 @@ const Spring = () => (
 interface StartProps {
   isFirst: boolean;
   importer: Importer;
-  onAddress: (bootstrap: string) => void;
+  onAddress: (bootstrap: string, platform: PlatformName | undefined) => void;
 }
 
-/** The two ways into the form: a config, or an address. */
+/** The ways into the form: a config, an address, or a platform's preset. */
 export function Start({ isFirst, importer, onAddress }: StartProps) {
   const [address, setAddress] = useState('');
   return (
@@ -77,7 +78,7 @@ export function Start({ isFirst, importer, onAddress }: StartProps) {
           className="row"
           onSubmit={(event) => {
             event.preventDefault();
-            onAddress(address.trim());
+            onAddress(address.trim(), platformOf(address));
           }}
         >
           <Input
@@ -93,6 +94,14 @@ export function Start({ isFirst, importer, onAddress }: StartProps) {
             <ArrowRight />
           </Button>
         </form>
+        <div className="connect-platforms" role="group" aria-label="Presets">
+          <span aria-hidden>Presets</span>
+          {PLATFORM_NAMES.map((name) => (
+            <Button key={name} variant="ghost" onClick={() => onAddress(address.trim(), name)}>
+              {PLATFORMS[name].label}
+            </Button>
+          ))}
+        </div>
       </div>
       {isFirst && (
         <ul className="connect-promises">

@@ -13,8 +13,8 @@ import {
 } from 'lucide-react';
 import {
   TEST_STEPS,
-  testStepsOf,
   type Finding,
+  type Suggestion,
   type TestStep,
   type TestStepName,
 } from '../../shared/contract/clusters.ts';
@@ -22,6 +22,7 @@ import { formatDuration, plural } from '../../shared/format.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
 import { Spinner } from '../ui/Spinner.tsx';
+import { SuggestedCure } from './SuggestedCure.tsx';
 import type { TestRun } from './use-connection-test.ts';
 
 const STEP_MARKS = {
@@ -54,7 +55,16 @@ function FindingRow({ label, state, detail, remedy }: Finding) {
   );
 }
 
-function StepRow({ name, step, isLive }: { name: TestStepName; step?: TestStep; isLive: boolean }) {
+interface StepRowProps {
+  name: TestStepName;
+  step: TestStep | undefined;
+  isLive: boolean;
+  /** Null once the settings are no longer those that were tested. */
+  onAccept: ((suggestion: Suggestion) => void) | null;
+}
+
+function StepRow({ name, step, isLive, onAccept }: StepRowProps) {
+  const suggestion = step?.suggestion;
   const state = step?.state === 'running' && !isLive ? 'stopped' : (step?.state ?? 'waiting');
   const { icon: Icon, tone, word } = STEP_MARKS[state];
   const isTimed = step && step.elapsedMs > 0 && state !== 'skipped';
@@ -73,6 +83,9 @@ function StepRow({ name, step, isLive }: { name: TestStepName; step?: TestStep; 
               <FindingRow key={finding.label} {...finding} />
             ))}
           </ul>
+        )}
+        {suggestion && onAccept && (
+          <SuggestedCure suggestion={suggestion} onAccept={() => onAccept(suggestion)} />
         )}
       </div>
     </li>
@@ -99,12 +112,13 @@ function Verdict({ run, isOutdated }: { run: TestRun | null; isOutdated: boolean
 interface TestPanelProps {
   run: TestRun | null;
   isOutdated: boolean;
-  hasRegistry: boolean;
+  steps: TestStepName[];
+  onAccept: (suggestion: Suggestion) => void;
   onTest: () => void;
   onStop: () => void;
 }
 
-export function TestPanel({ run, isOutdated, hasRegistry, onTest, onStop }: TestPanelProps) {
+export function TestPanel({ run, isOutdated, steps, onAccept, onTest, onStop }: TestPanelProps) {
   const isLive = run?.state === 'running';
   return (
     <aside className="side-panel test-panel" aria-label="Connection test" tabIndex={0}>
@@ -118,8 +132,14 @@ export function TestPanel({ run, isOutdated, hasRegistry, onTest, onStop }: Test
         <Verdict run={run} isOutdated={isOutdated} />
       </div>
       <ol className="steps">
-        {testStepsOf(hasRegistry).map((name) => (
-          <StepRow key={name} name={name} step={run?.steps[name]} isLive={isLive} />
+        {steps.map((name) => (
+          <StepRow
+            key={name}
+            name={name}
+            step={run?.steps[name]}
+            isLive={isLive}
+            onAccept={isOutdated ? null : onAccept}
+          />
         ))}
       </ol>
     </aside>

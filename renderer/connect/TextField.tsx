@@ -1,6 +1,8 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { Field, Input } from '../ui/inputs.tsx';
-import type { FormProps } from './draft.ts';
+import type { Draft, FormProps } from './draft.ts';
+
+type FreeText = { [Name in keyof Draft]: string extends Draft[Name] ? Name : never }[keyof Draft];
 
 export const FieldError = ({ children }: { children: string }) => (
   <span className="toned" data-tone="danger" role="alert">
@@ -10,19 +12,7 @@ export const FieldError = ({ children }: { children: string }) => (
 
 interface TextFieldProps extends Omit<ComponentProps<'input'>, 'form'> {
   form: FormProps;
-  field:
-    | 'name'
-    | 'environment'
-    | 'bootstrap'
-    | 'username'
-    | 'registryUrl'
-    | 'registryUsername'
-    | 'tokenUrl'
-    | 'clientId'
-    | 'scope'
-    | 'logicalCluster'
-    | 'identityPool'
-    | 'governanceTopic';
+  field: FreeText;
   label: string;
   hint?: ReactNode;
 }
@@ -37,7 +27,7 @@ export function TextField({ form: { draft, errors, change }, field, label, hint,
           {...control}
           {...input}
           aria-invalid={error !== undefined}
-          value={draft[field] ?? ''}
+          value={draft[field]}
           onChange={(event) => change({ [field]: event.target.value })}
         />
       )}

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { Cluster, ClusterSettings, Security } from '../../shared/contract/clusters.ts';
-import { draftOf, settingsOf, suggestName, withConfig } from './draft.ts';
+import { settingsOf } from './draft-settings.ts';
+import { draftOf, suggestName, withConfig } from './draft.ts';
 
 const held = { from: 'keychain', id: '0193a3c2-7b1e-7c3a-9d4e-5f6a7b8c9d0e' };
 const saved = Cluster.parse({
@@ -23,6 +24,57 @@ const saved = Cluster.parse({
 
 test('a form that is saved untouched changes nothing', () => {
   expect(settingsOf(draftOf(saved))).toEqual({ settings: ClusterSettings.parse(saved), errors: {} });
+});
+
+const tunnel = {
+  type: 'ssh',
+  address: 'bastion:2222',
+  username: 'ana',
+  login: 'key',
+  key: held,
+  bypass: ['*.okta.com'],
+};
+
+test.each([
+  {
+    sasl: {
+      mechanism: 'OAUTHBEARER',
+      tokenUrl: 'https://id',
+      clientId: 'c',
+      secret: held,
+      extensions: { a: '1,2', b: 'x=' },
+    },
+    tunnel,
+  },
+  {
+    sasl: {
+      mechanism: 'AWS_MSK_IAM',
+      accessKeyId: 'AKIA1',
+      awsSecret: held,
+      awsToken: null,
+      roleArn: 'arn:aws:iam::1:role/r',
+    },
+    tunnel: { type: 'socks', address: '[::1]:1080', username: 'ana@corp', password: held },
+    addressMap: [{ advertised: '*.svc', reachable: 'localhost' }],
+  },
+])('nor does it change a token login or a route (%#)', (security) => {
+  const cluster = Cluster.parse({ ...saved, security });
+  expect(settingsOf(draftOf(cluster))).toEqual({ settings: ClusterSettings.parse(cluster), errors: {} });
+});
+
+test('an imported config leaves the tunnel as it is', () => {
+  const cluster = Cluster.parse({ ...saved, security: { tunnel } });
+  const config = {
+    dialect: 'java' as const,
+    bootstrap: [],
+    security: Security.parse({}),
+    registryUrl: null,
+    ignored: [],
+    warnings: [],
+  };
+  expect(settingsOf(withConfig(draftOf(cluster), config)).settings?.security.tunnel).toEqual(
+    cluster.security.tunnel,
+  );
 });
 
 test('the secrets of a layer that is switched off are not saved', () => {

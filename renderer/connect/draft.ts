@@ -1,22 +1,25 @@
 import {
-  ClusterSettings,
+  type ClusterSettings,
   DEFAULT_GOVERNANCE_TOPIC,
   leastUsedColor,
-  SLOT_LABELS,
   type Cluster,
   type Color,
   type ImportedConfig,
-  type Mechanism,
   type Mode,
   type Security,
   type Slot,
   type Source,
   type Tls,
 } from '../../shared/contract/clusters.ts';
+import { platformOf, PLATFORMS, withPlatformPort, type PlatformName } from '../../shared/platforms.ts';
 import { sourcesOf } from '../../shared/secret-slots.ts';
+import { loginFields, type LoginDraft } from './login-draft.ts';
+import { routeFields, type RouteDraft } from './route-draft.ts';
 
 /** The form's values. A layer that is switched off keeps what was typed into it, and is not saved. */
-export interface Draft {
+export interface Draft extends LoginDraft, RouteDraft {
+  /** Only words the form, and is not saved. Until someone chooses, the brokers' names tell it. */
+  platform: PlatformName | 'other' | undefined;
   name: string;
   color: Color;
   environment: string;
@@ -24,8 +27,6 @@ export interface Draft {
   bootstrap: string;
   transport: 'plaintext' | 'tls' | 'mutual-tls';
   verify: Tls['verify'];
-  mechanism: Mechanism | 'none';
-  username: string;
   /** One address, or several with commas between them. */
   registryUrl: string;
   registryLogin: 'none' | 'basic' | 'bearer' | 'oauth';
@@ -58,8 +59,7 @@ const securityFields = (security: Security) =>
   ({
     transport: !security.tls ? 'plaintext' : security.tls.certificate ? 'mutual-tls' : 'tls',
     verify: security.tls?.verify ?? 'full',
-    mechanism: security.sasl?.mechanism ?? 'none',
-    username: security.sasl?.username ?? '',
+    ...loginFields(security.sasl),
     sources: Object.fromEntries(sourcesOf(security)),
   }) satisfies Partial<Draft>;
 
@@ -96,7 +96,9 @@ export const newDraft = (others: Cluster[]): Draft => ({
   sampling: undefined,
   governanceTopic: DEFAULT_GOVERNANCE_TOPIC,
   governanceCluster: '',
+  platform: undefined,
   ...securityFields(NO_SECURITY),
+  ...routeFields({}),
   ...registryFields({ registryUrl: null, security: NO_SECURITY }),
 });
 
@@ -109,11 +111,13 @@ export const draftOf = (cluster: Cluster): Draft => ({
   sampling: cluster.sampling,
   governanceTopic: cluster.governanceTopic,
   governanceCluster: cluster.governanceCluster ?? '',
+  platform: undefined,
   ...securityFields(cluster.security),
+  ...routeFields(cluster.security),
   ...registryFields(cluster),
 });
 
-/** A config replaces TLS and the login. The address and the registry stay if it names none. */
+/** A config replaces TLS and the login. The tunnel stays, as do the address and the registry if it names none. */
 export function withConfig(draft: Draft, config: ImportedConfig): Draft {
   const { bootstrap, security, registryUrl } = config;
   const next = {
@@ -121,9 +125,36 @@ export function withConfig(draft: Draft, config: ImportedConfig): Draft {
     ...securityFields(security),
     bootstrap: bootstrap.join(', ') || draft.bootstrap,
   };
-  if (registryUrl) return { ...next, ...registryFields(config) };
-  const kept = Object.entries(draft.sources).filter(([slot]) => slot.startsWith('registry'));
-  return { ...next, sources: { ...next.sources, ...Object.fromEntries(kept) } };
+  const stays = (slot: string) => slot.startsWith('tunnel') || (!registryUrl && slot.startsWith('registry'));
+  const kept = Object.entries(draft.sources).filter(([slot]) => stays(slot));
+  return {
+    ...next,
+    ...(registryUrl && registryFields(config)),
+    sources: { ...next.sources, ...Object.fromEntries(kept) },
+  };
+}
+
+export const platformIn = ({ platform, bootstrap }: Draft): PlatformName | undefined =>
+  platform === 'other' ? undefined : (platform ?? platformOf(bootstrap));
+
+/** A platform's usual port, TLS and login. */
+export function presetFor(platform: PlatformName, draft: Draft): Partial<Draft> {
+  const preset = PLATFORMS[platform];
+  const isPresetUser = Object.values(PLATFORMS).some(({ username }) => username === draft.username);
+  return {
+    platform,
+    bootstrap: withPlatformPort(draft.bootstrap, preset),
+    transport: preset.mechanism ? 'tls' : 'mutual-tls',
+    mechanism: preset.mechanism ?? 'none',
+    username: preset.username ?? (isPresetUser ? '' : draft.username),
+  };
+}
+
+/** A store's password is asked for only once there may be a store, or if one is already set. */
+export function needsStorePassword({ sources }: Draft, store: Slot, password: Slot): boolean {
+  const source = sources[store];
+  const mayBeStore = source?.from === 'file' && !/(^|\.(pem|crt|cer|der))$/i.test(source.path);
+  return mayBeStore || sources[password] !== undefined;
 }
 
 /** From the config's file name if that says anything, or else from the first host. */
@@ -139,91 +170,4 @@ export function suggestName(bootstrap: string, fileName: string | undefined, oth
   let name = base;
   for (let count = 2; others.some((other) => other.name === name); count++) name = `${base}-${count}`;
   return name;
-}
-
-const REGISTRY_SECRETS = {
-  basic: 'registry.password',
-  bearer: 'registryBearer.token',
-  oauth: 'registryOAuth.secret',
-} as const;
-
-const isBlank = (source: Source) =>
-  (source.from === 'value' && source.value === '') ||
-  (source.from === 'env' && source.variable === '') ||
-  (source.from === 'file' && source.path === '');
-
-/** The settings that the draft stands for, or what is wrong with it by field. */
-export function settingsOf(draft: Draft): { settings: ClusterSettings | null; errors: Errors } {
-  const source = (slot: Slot) => {
-    const given = draft.sources[slot];
-    return given && !isBlank(given) ? given : null;
-  };
-  const mutual = draft.transport === 'mutual-tls';
-  const tlsOf = (layer: 'tls' | 'registryTls', verify: Tls['verify'], withCertificate: boolean) => ({
-    verify,
-    ca: source(`${layer}.ca`),
-    caPassword: source(`${layer}.caPassword`),
-    ...(withCertificate && {
-      certificate: source(`${layer}.certificate`),
-      key: source(`${layer}.key`),
-      storePassword: source(`${layer}.storePassword`),
-      keyPassword: source(`${layer}.keyPassword`),
-    }),
-  });
-  const given = (text: string) => text.trim() || undefined;
-  const login = given(draft.registryUrl) ? draft.registryLogin : 'none';
-  const cloud = { logicalCluster: given(draft.logicalCluster), identityPool: given(draft.identityPool) };
-  const registryTls = tlsOf('registryTls', draft.registryVerify, draft.registryMutual);
-  const hasRegistryTls =
-    registryUsesTls(draft) && (draft.registryMutual || registryTls.ca || registryTls.verify !== 'full');
-  const parsed = ClusterSettings.safeParse({
-    ...draft,
-    bootstrap: draft.bootstrap.trim() ? [draft.bootstrap] : [],
-    environment: draft.environment.trim() || null,
-    registryUrl: given(draft.registryUrl) ?? null,
-    governanceTopic: draft.governanceTopic.trim(),
-    governanceCluster: draft.governanceCluster || null,
-    security: {
-      tls: draft.transport === 'plaintext' ? null : tlsOf('tls', draft.verify, mutual),
-      sasl:
-        draft.mechanism === 'none'
-          ? null
-          : {
-              mechanism: draft.mechanism,
-              username: draft.username.trim(),
-              password: source('sasl.password'),
-            },
-      registry:
-        login === 'basic'
-          ? { username: draft.registryUsername, password: source('registry.password') }
-          : null,
-      ...(login === 'bearer' && { registryBearer: { ...cloud, token: source('registryBearer.token') } }),
-      ...(login === 'oauth' && {
-        registryOAuth: {
-          ...cloud,
-          tokenUrl: draft.tokenUrl.trim(),
-          clientId: draft.clientId.trim(),
-          secret: source('registryOAuth.secret'),
-          scope: given(draft.scope),
-        },
-      }),
-      ...(hasRegistryTls && { registryTls }),
-    },
-  });
-
-  const errors: Errors = {};
-  for (const { path, message } of parsed.error?.issues ?? []) {
-    const slot = path.slice(1, 3).join('.');
-    const field = path[0] !== 'security' ? path[0] : slot in SLOT_LABELS ? slot : path[2];
-    errors[field as keyof Errors] ??= `${message}.`;
-  }
-  const secret = login !== 'none' && REGISTRY_SECRETS[login];
-  if (secret && !source(secret)) errors[secret] = `This login needs its ${secret.split('.')[1]}.`;
-  if (hasRegistryTls && draft.registryMutual && !source('registryTls.certificate'))
-    errors['registryTls.certificate'] = 'Mutual TLS needs a client certificate.';
-  if (draft.mechanism !== 'none' && !source('sasl.password'))
-    errors['sasl.password'] = 'A login needs a password.';
-  if (mutual && !source('tls.certificate'))
-    errors['tls.certificate'] = 'Mutual TLS needs a client certificate.';
-  return { settings: parsed.success && Object.keys(errors).length === 0 ? parsed.data : null, errors };
 }

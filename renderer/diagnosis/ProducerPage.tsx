@@ -1,6 +1,7 @@
-import { ClipboardCopy, RefreshCw, Send } from 'lucide-react';
+import { ClipboardCopy, Gauge, RefreshCw, Send } from 'lucide-react';
+import { useState } from 'react';
 import type { Diagnosis, EffectiveQuota } from '../../shared/contract/diagnosis.ts';
-import { formatBytes, formatCount, formatDuration, formatQuota } from '../../shared/format.ts';
+import { formatBytes, formatDuration, formatQuota, plural } from '../../shared/format.ts';
 import {
   formatByteRate,
   formatChange,
@@ -10,27 +11,26 @@ import {
 } from '../../shared/producer-wording.ts';
 import { describeRule } from '../../shared/quota-wording.ts';
 import { useQuery } from '../api/use-query.ts';
-import { ContactProperties } from '../apps/labels.tsx';
-import { PrincipalLink } from '../catalog/links.tsx';
 import { ClusterBadges, ClusterLink } from '../clusters/labels.tsx';
 import { Attribution } from '../producers/Attribution.tsx';
-import { AppOf, OwnerOf } from '../producers/columns.tsx';
 import { SurveyAge } from '../producers/TopicProducers.tsx';
 import { useSurvey } from '../producers/use-survey.ts';
 import { ArrayTable } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
-import { Button, CopyButton } from '../ui/Button.tsx';
+import { Button } from '../ui/Button.tsx';
 import { figureColumn } from '../ui/columns.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
-import { Card, Page, Properties, Property, Scroll, Section, Stat, Stats } from '../ui/layout.tsx';
+import { Card, Page, Scroll, Section, Stat, Stats } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
 import { TaskButton } from '../ui/TaskButton.tsx';
 import { showToast } from '../ui/Toasts.tsx';
-import { Age, Figure, None, Unknown } from '../ui/values.tsx';
+import { Age, Figure, Unknown } from '../ui/values.tsx';
 import './diagnosis.css';
 import { SEVERITY_TONES } from './labels.tsx';
 import { RateCharts } from './RateCharts.tsx';
+import { openQuota, QuotaWatch, Remedy, type QuotaChange } from './remedies.tsx';
+import { Identity } from './Identity.tsx';
 
 const PARTITION_COLUMNS = [
   { ...figureColumn('partition', 'Partition', 90, String), width: 'minmax(90px, 1fr)', numeric: false },
@@ -64,71 +64,36 @@ function QuotaStat({ quota }: { quota: EffectiveQuota | null }) {
   );
 }
 
-function Identity({ diagnosis: { writer, contact } }: { diagnosis: Diagnosis }) {
-  const { cluster, app, owner, environment, clientId, principal, transactionalId, producerId } = writer;
-  return (
-    <aside className="side-panel identity" aria-label="Who it is">
-      <Section title="Who it is">
-        <Properties>
-          <Property label="Application">
-            <AppOf producer={writer} />
-          </Property>
-          <Property label="Environment">{environment ?? (app === null ? <Unknown /> : <None />)}</Property>
-          <Property label="Owner">
-            <OwnerOf producer={writer} />
-          </Property>
-          {owner !== null && <ContactProperties cluster={cluster} name={owner} contact={contact} />}
-        </Properties>
-      </Section>
-      <Section title="How Kafka knows it">
-        <Properties>
-          <Property label="Client id">
-            {clientId === null ? (
-              <Unknown />
-            ) : (
-              <>
-                {clientId}
-                <CopyButton text={clientId} label="Copy the client id" />
-              </>
-            )}
-          </Property>
-          <Property label="Principal">
-            {principal === null ? <Unknown /> : <PrincipalLink cluster={cluster} name={principal} />}
-          </Property>
-          <Property label="Producer id">{producerId ?? 'none: all such writers count as one'}</Property>
-          {writer.transactional && <Property label="Transactions">{transactionalId ?? <Unknown />}</Property>}
-          <Property label="Codec">{writer.codecs.join(', ') || <Unknown />}</Property>
-          <Property label="Share">
-            <Figure value={writer.share} format={(share) => `${formatShare(share)} of the topic’s bytes`} />
-          </Property>
-          <Property label="Delay">
-            {writer.delayMs === null ? (
-              <Unknown why="It needs LogAppendTime on the topic" />
-            ) : (
-              formatDuration(writer.delayMs)
-            )}
-          </Property>
-          <Property label="Last write">
-            {writer.lastWrite ? <Age time={writer.lastWrite} /> : <Unknown />}
-          </Property>
-        </Properties>
-      </Section>
-    </aside>
-  );
-}
-
-function Findings({ diagnosis }: { diagnosis: Diagnosis }) {
+function Findings({
+  diagnosis,
+  quotaChange,
+  onQuota,
+  again,
+}: {
+  diagnosis: Diagnosis;
+  quotaChange: QuotaChange | undefined;
+  onQuota: (change: QuotaChange) => void;
+  again: () => Promise<void>;
+}) {
   const { writer, survey, quota, metrics } = diagnosis;
   const { findings, partitions, bytes, change, recordsPerBatch, recordsPerSecond } = writer;
   return (
     <>
       <div className="stack">
+        {quotaChange && (
+          <QuotaWatch change={quotaChange} diagnosis={diagnosis} survey={again} onChange={onQuota} />
+        )}
         {findings.map(({ kind, severity, title, text, advice, estimate }) => (
           <Notice
             key={kind}
             tone={SEVERITY_TONES[severity]}
             title={`${title}.`}
-            action={estimate && <Badge title="Worked out from batches. No broker said so.">estimate</Badge>}
+            action={
+              <span className="row">
+                {estimate && <Badge title="Worked out from batches. No broker said so.">estimate</Badge>}
+                <Remedy kind={kind} diagnosis={diagnosis} onQuota={onQuota} survey={again} />
+              </span>
+            }
           >
             {text} {advice}
           </Notice>
@@ -162,7 +127,7 @@ function Findings({ diagnosis }: { diagnosis: Diagnosis }) {
         )}
         <Stat
           label="Batch"
-          note={recordsPerBatch !== null && `${formatCount(Math.round(recordsPerBatch * 10) / 10)} records`}
+          note={recordsPerBatch !== null && plural(Math.round(recordsPerBatch * 10) / 10, 'record')}
         >
           <Figure value={writer.bytesPerBatch} format={(size) => formatBytes(Math.round(size))} />
         </Stat>
@@ -204,6 +169,7 @@ export function ProducerPage({
   producerId: string | null;
 }) {
   const survey = useSurvey(cluster, topic);
+  const [quotaChange, setQuotaChange] = useState<QuotaChange>();
   const { data: diagnosis, problem } = useQuery('producers.diagnose', { cluster, topic, producerId });
   return (
     <Page
@@ -235,6 +201,13 @@ export function ProducerPage({
             task={survey.again}
           />
           <Button
+            icon={Gauge}
+            disabled={!diagnosis}
+            onClick={() => diagnosis && openQuota(diagnosis, setQuotaChange)}
+          >
+            Set a quota…
+          </Button>
+          <Button
             variant="primary"
             icon={ClipboardCopy}
             disabled={!diagnosis}
@@ -249,7 +222,12 @@ export function ProducerPage({
       {diagnosis ? (
         <div className="split">
           <Scroll>
-            <Findings diagnosis={diagnosis} />
+            <Findings
+              diagnosis={diagnosis}
+              quotaChange={quotaChange}
+              onQuota={setQuotaChange}
+              again={survey.again}
+            />
           </Scroll>
           <Identity diagnosis={diagnosis} />
         </div>

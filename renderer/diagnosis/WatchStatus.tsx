@@ -33,7 +33,7 @@ export function WatchStatus({ cluster }: { cluster: string | undefined }) {
           all.forEach((each) => void act('writers.watch', { cluster: each.cluster, watching }))
         }
       >
-        Survey in the background
+        Read records in the background
       </Switch>
     </footer>
   );

@@ -1,3 +1,4 @@
+import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import type { Finding, Severity } from '../../shared/contract/diagnosis.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 
@@ -16,3 +17,14 @@ export const FindingBadges = ({ findings }: { findings: Finding[] }) => (
     ))}
   </span>
 );
+
+const SEVERITY_ICONS = { critical: CircleAlert, warning: TriangleAlert, info: Info };
+
+export function SeverityIcon({ severity }: { severity: Severity }) {
+  const Icon = SEVERITY_ICONS[severity];
+  return (
+    <span className="toned" data-tone={SEVERITY_TONES[severity]}>
+      <Icon role="img" aria-label={severity} />
+    </span>
+  );
+}

@@ -2,7 +2,8 @@ import type { Connector } from '../../shared/contract/connect.ts';
 import { AppLink } from '../apps/labels.tsx';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Status, type Tone } from '../ui/Badge.tsx';
-import { textColumn } from '../ui/columns.tsx';
+import { actionsColumn, textColumn } from '../ui/columns.tsx';
+import { ConnectorActions } from '../changes/connector-dialogs.tsx';
 
 const TONES: Record<string, Tone> = {
   RUNNING: 'ok',
@@ -39,6 +40,7 @@ const COLUMNS: ArrayColumn<Connector>[] = [
     cell: ({ plugin }) => <span title={plugin ?? undefined}>{plugin?.split('.').at(-1)}</span>,
   },
   { ...textColumn('endpoint', 'On', 'minmax(90px, 1fr)'), optional: true },
+  actionsColumn(100, (connector) => <ConnectorActions connector={connector} />),
 ];
 
 const TASK_COLUMNS = [

@@ -12,6 +12,7 @@ import { TaskButton } from '../ui/TaskButton.tsx';
 import { Age } from '../ui/values.tsx';
 import { Connectors } from './Connectors.tsx';
 import { EndpointDialog } from './EndpointDialog.tsx';
+import { NewConnectorButton } from '../changes/connector-dialogs.tsx';
 
 function Row({ endpoint }: { endpoint: Endpoint }) {
   const { cluster, name, kind, url, state, checkedAt, summary, problem } = endpoint;
@@ -57,6 +58,7 @@ export function EndpointsTab({ cluster }: { cluster: string }) {
   const connectors = useQuery('connectors.list', { cluster }).data ?? [];
   const [adding, setAdding] = useState(false);
   if (!endpoints) return <Pending problem={problem} />;
+  const connects = endpoints.filter(({ kind }) => kind === 'connect').map(({ name }) => name);
   return (
     <Scroll>
       <Section
@@ -77,15 +79,19 @@ export function EndpointsTab({ cluster }: { cluster: string }) {
           ) : (
             <EmptyState icon={Plug} title="No server is added">
               Kafka Connect adds connectors and their tables to the lineage. Prometheus adds throttle times to
-              a diagnosis.
+              a diagnosis, and fills the gaps in a group's lag history.
             </EmptyState>
           )}
         </Card>
       </Section>
-      {connectors.length > 0 && (
-        <Section title="Connectors">
+      {connects.length > 0 && (
+        <Section title="Connectors" aside={<NewConnectorButton cluster={cluster} endpoints={connects} />}>
           <Card>
-            <Connectors connectors={connectors} />
+            {connectors.length > 0 ? (
+              <Connectors connectors={connectors} />
+            ) : (
+              <EmptyState icon={Plug} title="No connector has been seen" />
+            )}
           </Card>
         </Section>
       )}

@@ -6,6 +6,9 @@ import { ArrayTable } from '../ui/ArrayTable.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Card, Scroll, Section } from '../ui/layout.tsx';
 import { EntityFrame, Overview, useKafkaEntity } from './EntityFrame.tsx';
+import { Reach } from '../access/Reach.tsx';
+import { ACL_ACTIONS, NewAclButton } from '../changes/acl-dialogs.tsx';
+import { QUOTA_ACTIONS } from '../changes/quota-dialogs.tsx';
 
 const without = <Column extends { id: string }>(columns: Column[], ...ids: string[]) =>
   columns.filter(({ id }) => !ids.includes(id));
@@ -20,10 +23,10 @@ export function PrincipalPage({ cluster, name, tab }: { cluster: string; name: s
     : ACL_COLUMNS;
   const content = (
     <Scroll>
-      <Section title="ACLs">
+      <Section title="ACLs" aside={<NewAclButton small cluster={cluster} principal={name} />}>
         <Card>
           {acls.length > 0 ? (
-            <ArrayTable label="ACLs" columns={aclColumns} rows={acls} maxRows={16} />
+            <ArrayTable label="ACLs" columns={[...aclColumns, ACL_ACTIONS]} rows={acls} maxRows={16} />
           ) : (
             <Absence cluster={cluster} part="acls">
               <EmptyState icon={ShieldCheck} title="No ACL names this principal" />
@@ -31,10 +34,16 @@ export function PrincipalPage({ cluster, name, tab }: { cluster: string; name: s
           )}
         </Card>
       </Section>
+      <Reach cluster={cluster} principal={name} />
       <Section title="Quotas">
         <Card>
           {quotas.length > 0 ? (
-            <ArrayTable label="Quotas" columns={without(QUOTA_COLUMNS, 'user')} rows={quotas} maxRows={8} />
+            <ArrayTable
+              label="Quotas"
+              columns={[...without(QUOTA_COLUMNS, 'user'), QUOTA_ACTIONS]}
+              rows={quotas}
+              maxRows={8}
+            />
           ) : (
             <Absence cluster={cluster} part="quotas">
               <EmptyState icon={Gauge} title="No quota names this principal">

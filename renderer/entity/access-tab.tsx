@@ -1,30 +1,79 @@
-import { ShieldCheck } from 'lucide-react';
+import { Ban, ShieldCheck } from 'lucide-react';
+import type { Rights } from '../../shared/contract/access.ts';
 import type { Acl } from '../../shared/contract/catalog.ts';
+import { RIGHTS_COLUMN } from '../access/rights-columns.tsx';
+import { useQuery } from '../api/use-query.ts';
 import { ACL_COLUMNS } from '../catalog/access-columns.tsx';
+import { PrincipalLink } from '../catalog/links.tsx';
+import { ACL_ACTIONS, BlockDialog, NewAclButton } from '../changes/acl-dialogs.tsx';
 import { Absence } from '../clusters/Absence.tsx';
-import { ArrayTable } from '../ui/ArrayTable.tsx';
+import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
+import { IconButton } from '../ui/Button.tsx';
+import { actionsColumn, textColumn } from '../ui/columns.tsx';
+import { openDialog } from '../ui/DialogHost.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
+import { Card, Scroll, Section } from '../ui/layout.tsx';
 import type { EntityTab } from './EntityFrame.tsx';
 
-export const accessTab = (cluster: string, kind: string, acls: Acl[]): EntityTab => ({
+interface Guarded {
+  cluster: string;
+  kind: string;
+  name: string;
+}
+
+function Access({ cluster, kind, name, acls }: Guarded & { acls: Acl[] }) {
+  const resourceType = kind === 'topic' ? 'TOPIC' : 'GROUP';
+  const holders = useQuery('access.holders', { cluster, resourceType, resourceName: name }).data ?? [];
+  const create = <NewAclButton small {...{ cluster, resourceType, name }} />;
+  if (acls.length === 0)
+    return (
+      <Absence cluster={cluster} part="acls">
+        <EmptyState icon={ShieldCheck} title={`No ACL covers this ${kind}`} action={create}>
+          Only super users can use it, unless the brokers set allow.everyone.if.no.acl.found.
+        </EmptyState>
+      </Absence>
+    );
+  const block = actionsColumn<Rights>(40, ({ principal }) => (
+    <IconButton
+      small
+      icon={Ban}
+      label={`Block ${principal}`}
+      onClick={() =>
+        openDialog((close) => <BlockDialog {...{ cluster, principal }} topic={name} onClose={close} />)
+      }
+    />
+  ));
+  const columns: ArrayColumn<Rights>[] = [
+    {
+      ...textColumn('principal', 'Principal', 'minmax(160px, 1.5fr)'),
+      cell: ({ principal }) => <PrincipalLink cluster={cluster} name={principal} />,
+    },
+    RIGHTS_COLUMN,
+    ...(kind === 'topic' ? [block] : []),
+  ];
+  return (
+    <>
+      <Scroll>
+        <Section title="Who may do what">
+          <Card>
+            <ArrayTable label="Rights" columns={columns} rows={holders} maxRows={10} />
+          </Card>
+        </Section>
+        <Section title={`Every ACL that covers this ${kind}`} aside={create}>
+          <Card>
+            <ArrayTable label="ACLs" columns={[...ACL_COLUMNS, ACL_ACTIONS]} rows={acls} maxRows={16} />
+          </Card>
+        </Section>
+      </Scroll>
+      <p className="footnote">A deny beats an allow. Super users need no ACL and are not listed.</p>
+    </>
+  );
+}
+
+export const accessTab = ({ cluster, kind, name }: Guarded, acls: Acl[]): EntityTab => ({
   id: 'access',
   label: 'Access',
   count: acls.length || null,
   parts: acls.length > 0 ? ['acls'] : [],
-  content:
-    acls.length > 0 ? (
-      <>
-        <ArrayTable label="ACLs" columns={ACL_COLUMNS} rows={acls} />
-        <p className="footnote">
-          Every ACL whose pattern covers this {kind}. A deny beats an allow. Super users need no ACL and are
-          not listed.
-        </p>
-      </>
-    ) : (
-      <Absence cluster={cluster} part="acls">
-        <EmptyState icon={ShieldCheck} title={`No ACL covers this ${kind}`}>
-          Only super users can use it, unless the brokers set allow.everyone.if.no.acl.found.
-        </EmptyState>
-      </Absence>
-    ),
+  content: <Access {...{ cluster, kind, name, acls }} />,
 });

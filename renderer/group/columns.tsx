@@ -1,6 +1,6 @@
-import type { Group } from '../../shared/contract/catalog.ts';
+import { Verdict, type Group } from '../../shared/contract/catalog.ts';
 import { figureColumn, textColumn, type SortableColumn } from '../ui/columns.tsx';
-import { GroupState, Lag } from './labels.tsx';
+import { GroupState, GroupVerdict, Lag, TimeLag } from './labels.tsx';
 
 export const STATE_COLUMN: SortableColumn<Group> = {
   ...textColumn('state', 'State', '112px'),
@@ -12,7 +12,20 @@ export const MEMBERS_COLUMN = { ...figureColumn('members', 'Members', 88), optio
 export const LAG_COLUMN: SortableColumn<Group> = {
   ...figureColumn('lag', 'Lag', 0),
   width: 'minmax(112px, 0.9fr)',
-  hint: 'End offsets minus committed offsets',
+  hint: 'Unread records, or offsets where it says so',
   sortBy: ({ lag, lagAtLeast }) => lag ?? (lagAtLeast || null),
   cell: (group) => <Lag {...group} />,
+};
+
+export const TIME_LAG_COLUMN: SortableColumn<Group> = {
+  ...figureColumn('lagMs', 'Time lag', 92),
+  hint: 'The age of the oldest unread record',
+  sortBy: ({ lagMs, lagMsAtLeast }) => lagMs ?? (lagMsAtLeast || null),
+  cell: (group) => <TimeLag {...group} />,
+};
+
+export const VERDICT_COLUMN: SortableColumn<Group> = {
+  ...textColumn('verdict', 'Verdict', '144px'),
+  sortBy: ({ verdict }) => Verdict.options.indexOf(verdict),
+  cell: (group) => <GroupVerdict group={group} />,
 };

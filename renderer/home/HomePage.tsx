@@ -1,14 +1,15 @@
-import { ChevronRight, CircleAlert, CircleCheck, House, Info, Send, TriangleAlert } from 'lucide-react';
+import { CircleCheck, House, Send } from 'lucide-react';
 import type { Attention, Writer } from '../../shared/contract/diagnosis.ts';
 import { formatCount } from '../../shared/format.ts';
 import { formatByteRate } from '../../shared/producer-wording.ts';
 import { useQuery } from '../api/use-query.ts';
+import { TeamLink } from '../apps/labels.tsx';
 import { Caveats } from '../clusters/Caveats.tsx';
 import { Freshness } from '../clusters/Freshness.tsx';
 import { ClusterName } from '../clusters/labels.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
-import { SEVERITY_TONES } from '../diagnosis/labels.tsx';
+import { SeverityIcon } from '../diagnosis/labels.tsx';
 import { WatchStatus } from '../diagnosis/WatchStatus.tsx';
 import { APP_COLUMN, OWNER_COLUMN, producerRoute } from '../producers/columns.tsx';
 import { navigate, type Route } from '../shell/navigation.ts';
@@ -21,7 +22,6 @@ import { Figure } from '../ui/values.tsx';
 import './home.css';
 
 const MOST_SHOWN = 50;
-const ICONS = { critical: CircleAlert, warning: TriangleAlert, info: Info };
 
 const BUSIEST_COLUMNS: ArrayColumn<Writer>[] = [
   textColumn('topic', 'Topic', 'minmax(170px, 2fr)'),
@@ -32,6 +32,9 @@ const BUSIEST_COLUMNS: ArrayColumn<Writer>[] = [
 
 function routeTo({ cluster, about }: Attention): Route {
   if (about.kind === 'producer') return producerRoute({ cluster, ...about });
+  if (about.kind === 'cluster') return { page: 'cluster', cluster };
+  if (about.kind === 'partitions') return { page: 'cluster', cluster, tab: 'partitions' };
+  if (about.kind === 'finding') return { page: 'access', cluster, finding: about.name };
   if (about.kind === 'denials') return { page: 'sources', cluster, tab: 'denials' };
   return {
     page: about.kind,
@@ -43,22 +46,20 @@ function routeTo({ cluster, about }: Attention): Route {
 
 function AttentionRow({ item }: { item: Attention }) {
   const { cluster, severity, title, text, owner } = item;
-  const Icon = ICONS[severity];
   const several = useHasSeveralClusters();
   return (
-    <li>
+    <li className="attention-row">
       <Link to={routeTo(item)} className="attention">
-        <span className="toned" data-tone={SEVERITY_TONES[severity]}>
-          <Icon role="img" aria-label={severity} />
-        </span>
+        <SeverityIcon severity={severity} />
         <span className="grow">
           <strong>{title}</strong>
           <span className="soft">{text}</span>
         </span>
         {several && <ClusterName name={cluster} />}
-        <span className="muted">{owner}</span>
-        <ChevronRight className="muted" />
       </Link>
+      <span className="attention-owner muted">
+        {owner === null ? 'no known owner' : <TeamLink cluster={cluster} name={owner} />}
+      </span>
     </li>
   );
 }
@@ -100,8 +101,8 @@ export function HomePage() {
                 </ul>
               ) : (
                 <EmptyState icon={CircleCheck} title="Nothing has been found">
-                  Slow, flooding and stopped producers, degraded applications, missing replicas and denials
-                  show here.
+                  Trouble with brokers, partitions, producers, groups, connectors and access shows here, and
+                  so do open alerts.
                 </EmptyState>
               )}
             </Card>

@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Found } from '../../shared/contract/catalog.ts';
-import { isTextField, tagField, tagOf } from '../../shared/fields.ts';
+import { ACCEPTED_PREFIX, isTextField, tagField, tagOf } from '../../shared/fields.ts';
 import { formatValue } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { filterTerm, openList } from '../catalog/list-store.ts';
@@ -69,7 +69,8 @@ export function MetadataPanel({ entity, children }: { entity: Found; children?: 
   const { data: fields = [] } = useQuery('metadata.fields', { cluster, entity: id });
   const unset = useKnowsEdits(cluster) ? 'not set' : 'unknown';
   const isShownElsewhere = (field: string) =>
-    entity.kind === 'app' ? isCatalogField(field) : field.startsWith('edge:') || field === 'exists';
+    field.startsWith(ACCEPTED_PREFIX) ||
+    (entity.kind === 'app' ? isCatalogField(field) : field.startsWith('edge:') || field === 'exists');
   const others = fields.filter(
     ({ field, value }) =>
       !isTextField(field) && tagOf(field) === null && !isShownElsewhere(field) && value !== null,

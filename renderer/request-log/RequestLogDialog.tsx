@@ -5,9 +5,9 @@ import type { Problem, Reply } from '../../shared/problem.ts';
 import { costOfLogging, LOGGING_LEVEL, NEVER_EXPIRES, WHERE_THE_LOG_IS } from '../../shared/request-log.ts';
 import { FullModeNotice } from '../act/FullModeNotice.tsx';
 import { Progress } from '../act/Progress.tsx';
+import { TargetCluster } from '../act/TargetCluster.tsx';
 import { api } from '../api/client.ts';
-import { ClusterBadges, ClusterName } from '../clusters/labels.tsx';
-import { useCluster } from '../clusters/store.ts';
+import { useMode } from '../clusters/store.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { figureColumn, textColumn } from '../ui/columns.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -46,7 +46,7 @@ export function RequestLogDialog({
   topic: string;
   onClose: () => void;
 }) {
-  const mode = useCluster(cluster)?.mode;
+  const mode = useMode(cluster);
   const [seconds, setSeconds] = useState<number>(REQUEST_LOG_SECONDS.usual);
   const [planned, setPlanned] = useState<Reply<RequestLogPlan>>();
   const [failure, setFailure] = useState<Problem | null>(null);
@@ -64,12 +64,7 @@ export function RequestLogDialog({
   return (
     <Dialog
       title={`Log requests to see who writes to ${topic}`}
-      description={
-        <span className="row act-cluster">
-          <ClusterName name={cluster} />
-          <ClusterBadges name={cluster} />
-        </span>
-      }
+      description={<TargetCluster name={cluster} />}
       submitLabel={`Turn on for ${durationOf(seconds)}`}
       canSubmit={mode === 'full' && brokers.length > 0}
       onSubmit={start}

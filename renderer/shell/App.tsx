@@ -1,5 +1,7 @@
 import { useRef } from 'react';
+import { AccessPage } from '../access/AccessPage.tsx';
 import { ActivityPage } from '../activity/ActivityPage.tsx';
+import { AlertsPage } from '../alerts/AlertsPage.tsx';
 import { AppPage } from '../apps/AppPage.tsx';
 import { AppsPage } from '../apps/AppsPage.tsx';
 import { TeamPage } from '../apps/TeamPage.tsx';
@@ -25,6 +27,7 @@ import { SubjectPage } from '../schemas/SubjectPage.tsx';
 import { SearchPage } from '../search/SearchPage.tsx';
 import { SourcesPage } from '../sources/SourcesPage.tsx';
 import { TopicPage } from '../topic/TopicPage.tsx';
+import { DialogHost } from '../ui/DialogHost.tsx';
 import { Pending } from '../ui/EmptyState.tsx';
 import { useLanding } from '../ui/focus.ts';
 import { Toasts } from '../ui/Toasts.tsx';
@@ -39,6 +42,8 @@ function pageAt(route: Route) {
   switch (route.page) {
     case 'home':
       return <HomePage />;
+    case 'alerts':
+      return <AlertsPage tab={route.tab} />;
     case 'producers':
       return <ProducersPage tab={route.tab} />;
     case 'producer':
@@ -57,6 +62,8 @@ function pageAt(route: Route) {
       return <GroupsPage />;
     case 'acls':
       return <AclsPage />;
+    case 'access':
+      return <AccessPage {...route} />;
     case 'quotas':
       return <QuotasPage />;
     case 'schemas':
@@ -80,7 +87,7 @@ function pageAt(route: Route) {
     case 'entity':
       return <EntityPage {...route} />;
     case 'cluster':
-      return <ClusterPage cluster={route.cluster} />;
+      return <ClusterPage {...route} />;
     case 'sql':
       return <SqlPage />;
     case 'connect':
@@ -112,6 +119,7 @@ export function App() {
         <ErrorBoundary key={pageKey}>{pageAt(route)}</ErrorBoundary>
       </main>
       {paletteOpen && <Palette />}
+      <DialogHost />
       <Toasts />
     </div>
   );

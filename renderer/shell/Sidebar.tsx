@@ -1,4 +1,5 @@
 import {
+  Bell,
   BookOpenCheck,
   Gauge,
   History,
@@ -9,6 +10,7 @@ import {
   Plus,
   ScanSearch,
   Search,
+  ShieldAlert,
   ShieldCheck,
   SquareTerminal,
   Sun,
@@ -16,6 +18,7 @@ import {
 } from 'lucide-react';
 import type { Cluster } from '../../shared/contract/clusters.ts';
 import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
+import { AlertsBadge } from '../alerts/AlertsBadge.tsx';
 import { iconOf } from '../catalog/kinds.ts';
 import { Health } from '../clusters/Health.tsx';
 import { ClusterBadges, Swatch } from '../clusters/labels.tsx';
@@ -30,6 +33,7 @@ import { setTheme, useTheme } from './theme.ts';
 
 const SECTIONS = [
   { page: 'home', label: 'Home', icon: House, child: null },
+  { page: 'alerts', label: 'Alerts', icon: Bell, child: null },
   { page: 'topics', label: 'Topics', icon: iconOf('topic'), child: 'topic' },
   { page: 'sql', label: 'SQL', icon: SquareTerminal, child: null },
   { page: 'search', label: 'Search records', icon: ScanSearch, child: null },
@@ -37,6 +41,7 @@ const SECTIONS = [
   { page: 'producers', label: 'Producers', icon: iconOf('producer'), child: 'producer' },
   { page: 'groups', label: 'Consumer groups', icon: iconOf('group'), child: 'group' },
   { page: 'schemas', label: 'Schemas', icon: iconOf('subject'), child: 'subject' },
+  { page: 'access', label: 'Access', icon: ShieldAlert, child: null },
   { page: 'acls', label: 'ACLs', icon: ShieldCheck, child: 'principal' },
   { page: 'quotas', label: 'Quotas', icon: Gauge, child: null },
   { page: 'lineage', label: 'Lineage', icon: Waypoints, child: null },
@@ -109,6 +114,7 @@ export function Sidebar({ route, clusters }: { route: Route; clusters: Cluster[]
           >
             <Icon />
             <span className="grow">{label}</span>
+            {page === 'alerts' && <AlertsBadge />}
             {page === 'governance' && <GovernanceBadge />}
           </Link>
         ))}

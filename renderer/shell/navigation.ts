@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { Entity } from '../../shared/contract/common.ts';
 
 export type Route =
-  | { page: 'activity' | 'producers' | 'apps'; tab?: string }
+  | { page: 'activity' | 'alerts' | 'producers' | 'apps'; tab?: string }
   | { page: 'home' | 'topics' | 'groups' | 'acls' | 'quotas' | 'schemas' }
   /** With a text, searches at once. */
   | { page: 'search'; cluster?: string; text?: string; since?: string }
@@ -19,7 +19,9 @@ export type Route =
   | { page: 'producer'; cluster: string; topic: string; producerId: string | null }
   | { page: 'group' | 'principal' | 'subject' | 'app' | 'team'; cluster: string; name: string; tab?: string }
   | { page: 'entity'; cluster: string; id: string; tab?: string }
-  | { page: 'cluster'; cluster: string }
+  | { page: 'cluster'; cluster: string; tab?: string }
+  /** `finding` is shown first by the audit, and `app` is chosen for least privilege. */
+  | { page: 'access'; cluster?: string; tab?: string; finding?: string; app?: string }
   | { page: 'sql'; cluster?: string; query?: string }
   /** With a cluster, edits that connection. */
   | { page: 'connect'; cluster?: string };

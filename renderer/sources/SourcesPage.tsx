@@ -1,27 +1,19 @@
 import { Import } from 'lucide-react';
 import { DenialsTab } from '../audit/DenialsTab.tsx';
 import { LogsTab } from '../audit/LogsTab.tsx';
-import { useClusters } from '../clusters/store.ts';
+import { ClusterSelect, useOneCluster } from '../clusters/ClusterSelect.tsx';
 import { DocumentsTab } from '../documents/DocumentsTab.tsx';
 import { EndpointsTab } from '../endpoints/EndpointsTab.tsx';
 import { navigate } from '../shell/navigation.ts';
 import { Loading } from '../ui/EmptyState.tsx';
-import { Select } from '../ui/inputs.tsx';
 import { Page, Tabs } from '../ui/layout.tsx';
 
 /** Evidence is always about one cluster, so this page has no view of all. */
 export function SourcesPage({ cluster: wanted, tab }: { cluster?: string; tab?: string }) {
-  const names = useClusters(({ clusters }) => clusters)?.map(({ name }) => name) ?? [];
-  const scope = useClusters((state) => state.scope);
-  const cluster = names.find((name) => name === (wanted ?? scope)) ?? names[0];
+  const cluster = useOneCluster(wanted);
   if (!cluster) return <Loading />;
-  const choice = names.length > 1 && (
-    <Select
-      label="Cluster"
-      value={cluster}
-      options={names.map((name) => ({ value: name, label: name }))}
-      onChange={(name) => navigate({ page: 'sources', cluster: name, tab })}
-    />
+  const choice = (
+    <ClusterSelect value={cluster} onChange={(name) => navigate({ page: 'sources', cluster: name, tab })} />
   );
   return (
     <Page title="Sources" icon={Import} actions={choice}>

@@ -1,23 +1,18 @@
-import { Lock, SearchX } from 'lucide-react';
+import { Lock, Pencil, SearchX } from 'lucide-react';
 import { useState } from 'react';
 import type { ConfigEntry, TopicDetail } from '../../shared/contract/catalog.ts';
-import { formatBytes, formatDuration } from '../../shared/format.ts';
+import { configInWords, describeConfig } from '../../shared/config-wording.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
-import { textColumn } from '../ui/columns.tsx';
+import { actionsColumn, textColumn } from '../ui/columns.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Filter, Switch } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
-
-const LONG_MAX = '9223372036854775807';
-
-/** Null for a value that says it all by itself. */
-export function configInWords({ name, value }: ConfigEntry): string | null {
-  const format = name.endsWith('.ms') ? formatDuration : name.endsWith('.bytes') ? formatBytes : null;
-  if (!format || value === null) return null;
-  if (value === LONG_MAX || (value === '-1' && name.includes('retention.'))) return 'no limit';
-  return Number(value) >= 1000 ? format(Number(value)) : null;
-}
+import { useQuery } from '../api/use-query.ts';
+import { SettingDialog } from '../changes/topic-dialogs.tsx';
+import { IconButton } from '../ui/Button.tsx';
+import { openDialog } from '../ui/DialogHost.tsx';
+import { Unknown } from '../ui/values.tsx';
 
 const SOURCES = {
   topic: 'Set on the topic',
@@ -64,6 +59,28 @@ const COLUMNS: ArrayColumn<ConfigEntry>[] = [
 export function ConfigTab({ detail: { configs, topic } }: { detail: TopicDetail }) {
   const [filter, setFilter] = useState('');
   const [hideDefaults, setHideDefaults] = useState(false);
+  const settings = useQuery('topics.settings', configs && { cluster: topic.cluster, topic: topic.name }).data;
+  const edit = (entry: ConfigEntry) =>
+    openDialog((close) => (
+      <SettingDialog cluster={topic.cluster} topic={topic.name} entry={entry} onClose={close} />
+    ));
+  const defaultColumn: ArrayColumn<ConfigEntry> = {
+    id: 'default',
+    header: 'Default',
+    hint: 'What would hold if the topic did not set it',
+    width: 'minmax(150px, 1.2fr)',
+    optional: true,
+    cell({ name, source }) {
+      const inherited = settings?.find((each) => each.name === name)?.inherited;
+      return (
+        source === 'topic' &&
+        (inherited == null ? <Unknown /> : <span className="muted">{describeConfig(name, inherited)}</span>)
+      );
+    },
+  };
+  const actions = actionsColumn<ConfigEntry>(40, (entry) => (
+    <IconButton small icon={Pencil} label={`Edit ${entry.name}`} onClick={() => edit(entry)} />
+  ));
   if (!configs) {
     return (
       <EmptyState icon={Lock} title="The configuration could not be read">
@@ -88,7 +105,8 @@ export function ConfigTab({ detail: { configs, topic } }: { detail: TopicDetail 
       {rows.length > 0 ? (
         <ArrayTable
           label="Configuration"
-          columns={COLUMNS}
+          columns={[...COLUMNS, defaultColumn, actions]}
+          onOpen={edit}
           rows={rows}
           initialSort={{ by: 'source', descending: false }}
         />

@@ -1,10 +1,14 @@
 import { TriangleAlert } from 'lucide-react';
 import type { Partition, TopicDetail } from '../../shared/contract/catalog.ts';
-import { formatBytes } from '../../shared/format.ts';
+import { formatBytes, plural } from '../../shared/format.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge, Status } from '../ui/Badge.tsx';
 import { figureColumn, offsetColumn } from '../ui/columns.tsx';
 import { Count, Figure, None } from '../ui/values.tsx';
+import { awaitsElection, SKEW } from '../../shared/capacity.ts';
+import { electLeaders } from '../changes/topic-dialogs.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Notice } from '../ui/Notice.tsx';
 import './topic.css';
 
 type Row = Partition & { records: number | null };
@@ -76,5 +80,31 @@ export function PartitionsTab({ detail }: { detail: TopicDetail }) {
         : Number(BigInt(each.endOffset) - BigInt(each.startOffset)),
   }));
   const most = rows.reduce((max, { records }) => Math.max(max, records ?? 0), 0);
-  return <ArrayTable label="Partitions" columns={columns(most)} rows={rows} />;
+  const { cluster, name, sizeBytes } = detail.topic;
+  const astray = rows.filter(awaitsElection).length;
+  const largest = rows.reduce((max, row) => Math.max(max, row.sizeBytes ?? 0), 0);
+  const skew = sizeBytes !== null && sizeBytes >= SKEW.bytes ? (largest * rows.length) / sizeBytes : 0;
+  return (
+    <>
+      {astray > 0 && (
+        <Notice
+          banner
+          title={`${plural(astray, 'partition is', 'partitions are')} not led by the preferred broker.`}
+          action={
+            <Button small onClick={() => electLeaders(cluster, name)}>
+              Elect…
+            </Button>
+          }
+        >
+          That loads the brokers unevenly.
+        </Notice>
+      )}
+      {skew >= SKEW.factor && (
+        <Notice banner title={`Skewed: the largest partition is ${skew.toFixed(1)} times the mean.`}>
+          Its keys are few or uneven, or partitions were added later.
+        </Notice>
+      )}
+      <ArrayTable label="Partitions" columns={columns(most)} rows={rows} />
+    </>
+  );
 }

@@ -1,5 +1,7 @@
 import type { Found, TopicDetail } from '../../shared/contract/catalog.ts';
 import { useQuery } from '../api/use-query.ts';
+import { TopicActions } from '../changes/topic-dialogs.tsx';
+import { useHasSeveralClusters } from '../clusters/store.ts';
 import { accessTab } from '../entity/access-tab.tsx';
 import { EntityFrame, notVisibleTab, useKafkaEntity, type EntityTab } from '../entity/EntityFrame.tsx';
 import { LineageView } from '../lineage/LineageView.tsx';
@@ -8,6 +10,7 @@ import { Sensitivity } from '../metadata/labels.tsx';
 import { TopicProducers } from '../producers/TopicProducers.tsx';
 import { SchemaTab } from '../schemas/SchemaTab.tsx';
 import type { Route } from '../shell/navigation.ts';
+import { CompareTab } from './CompareTab.tsx';
 import { ConfigTab } from './ConfigTab.tsx';
 import { Consumers } from './Consumers.tsx';
 import { TopicHealth } from './labels.tsx';
@@ -16,6 +19,7 @@ import { TopicOverview } from './TopicOverview.tsx';
 
 export function TopicPage({ cluster, name, tab, startAt }: Extract<Route, { page: 'topic' }>) {
   const { entity, problem } = useKafkaEntity(cluster, 'topic', name);
+  const several = useHasSeveralClusters();
   const { data: detail, problem: detailProblem } = useQuery('topics.get', { cluster, name });
 
   const tabsOf = (entity: Found, detail: TopicDetail): EntityTab[] => [
@@ -51,13 +55,14 @@ export function TopicPage({ cluster, name, tab, startAt }: Extract<Route, { page
       parts: ['groups', 'offsets'],
       content: <Consumers detail={detail} />,
     },
-    accessTab(cluster, 'topic', detail.acls),
+    accessTab(entity, detail.acls),
     {
       id: 'config',
       label: 'Config',
       parts: detail.configs ? [] : ['configs'],
       content: <ConfigTab detail={detail} />,
     },
+    ...(several ? [{ id: 'compare', label: 'Compare', content: <CompareTab topic={name} /> }] : []),
     { id: 'lineage', label: 'Lineage', parts: ['groups'], content: <LineageView focus={entity} /> },
   ];
 
@@ -71,6 +76,7 @@ export function TopicPage({ cluster, name, tab, startAt }: Extract<Route, { page
         <>
           {entity?.sensitivity && <Sensitivity value={entity.sensitivity} />}
           {detail && <TopicHealth topic={detail.topic} />}
+          {detail && <TopicActions detail={detail} />}
         </>
       }
       tabs={(entity) => (detail ? tabsOf(entity, detail) : [notVisibleTab(entity)])}

@@ -35,6 +35,11 @@ export function Dialog(props: DialogProps) {
     onClose,
   } = props;
   const [typed, setTyped] = useState('');
+  const [typedFor, setTypedFor] = useState(typeToConfirm);
+  if (typedFor !== typeToConfirm) {
+    setTypedFor(typeToConfirm);
+    setTyped('');
+  }
   const [busy, setBusy] = useState(false);
   const returnFocus = useReturnFocus();
   const allowed = canSubmit && !busy && (typeToConfirm === undefined || typed === typeToConfirm);

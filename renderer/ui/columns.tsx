@@ -53,3 +53,19 @@ export const textColumn = <Key extends string>(
   sortBy: (row) => row[key],
   cell: (row) => <span title={row[key] ?? undefined}>{row[key]}</span>,
 });
+
+/** A row's buttons, at its end. */
+export const actionsColumn = <Row,>(widthPx: number, cell: (row: Row) => ReactNode): SortableColumn<Row> => ({
+  id: 'actions',
+  header: <span className="visually-hidden">Actions</span>,
+  width: `${widthPx}px`,
+  cell: (row) => (
+    <span
+      className="row tight row-actions"
+      onClick={(event) => event.stopPropagation()}
+      onKeyDown={(event) => event.stopPropagation()}
+    >
+      {cell(row)}
+    </span>
+  ),
+});

@@ -31,6 +31,7 @@ export function record(dataDir: string): string {
       settings = json_set(settings, '$.security', json('{}'), '$.bootstrap', json('["recording.invalid:9092"]'))`);
     // They name files of this machine, and a recording has nothing to decode.
     db.exec('DELETE FROM decodings');
+    db.exec("UPDATE cache_disks SET disks = json_set(disks, '$[0].path', 'kafka-data')");
     const tables = db
       .prepare(
         "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY name",

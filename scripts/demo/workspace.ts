@@ -15,7 +15,7 @@ export const CONNECTION = 'sandbox';
 async function connect(call: Call, { clientProperties: path, bootstrap }: Sandbox): Promise<Cluster> {
   const { security } = await call('clusters.import', { path });
   const usesSandboxLogin = ({ security: { sasl } }: Cluster) =>
-    sasl?.password.from === 'config' && sasl.password.path === path;
+    sasl !== null && 'password' in sasl && sasl.password.from === 'config' && sasl.password.path === path;
   const all = await call('clusters.list', {});
 
   const saved = all.find(usesSandboxLogin) ?? all.find(({ name }) => name === CONNECTION);

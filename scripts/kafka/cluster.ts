@@ -2,8 +2,9 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { ensureKafka } from '../setup/kafka.ts';
 import { formatProperties, nodeProperties, type ClusterOptions, type NodeLayout } from './config.ts';
 import { kafkaTool, QUICK_START_FLAGS } from './java.ts';
@@ -47,7 +48,9 @@ export class KafkaNode {
     const scram = Object.entries(this.#cluster.scramUsers ?? {}).flatMap(([name, password]) =>
       [256, 512].map((bits) => `--add-scram=SCRAM-SHA-${bits}=[name=${name},password=${password}]`),
     );
-    await kafkaTool('kafka.tools.StorageTool', ['format', '-t', clusterId, '-c', this.configFile, ...scram]);
+    await kafkaTool('kafka.tools.StorageTool', ['format', '-t', clusterId, '-c', this.configFile, ...scram], {
+      version: this.#cluster.version,
+    });
   }
 
   /** Resolves once the broker serves clients. `onSpawn` hears the process id long before that. */
@@ -83,8 +86,8 @@ export class KafkaNode {
   }
 
   async #spawn(outputFile: string): Promise<ChildProcess> {
-    const { java, classPath } = await ensureKafka();
-    const { heapMb = 512, detached = false, javaFlags = [] } = this.#cluster;
+    const { java, classPath } = await ensureKafka(this.#cluster.version);
+    const { heapMb = 512, detached = false, javaFlags = [], plugins } = this.#cluster;
     const args = [
       ...QUICK_START_FLAGS,
       ...javaFlags,
@@ -92,8 +95,10 @@ export class KafkaNode {
       `-Xmx${heapMb}m`,
       '-Djava.awt.headless=true',
       `-Dkafka.logs.dir=${this.dir}`,
-      `-Dlog4j2.configurationFile=${join(import.meta.dirname, 'broker-log4j2.properties')}`,
-      ...['-cp', classPath, 'kafka.Kafka', this.configFile],
+      this.#cluster.version?.startsWith('3.')
+        ? `-Dlog4j.configuration=${pathToFileURL(join(import.meta.dirname, 'kafka3-log4j.properties')).href}`
+        : `-Dlog4j2.configurationFile=${join(import.meta.dirname, 'broker-log4j2.properties')}`,
+      ...['-cp', plugins ? classPath + delimiter + plugins : classPath, 'kafka.Kafka', this.configFile],
     ];
     const output = openSync(outputFile, 'w');
     const child = spawn(java, args, { stdio: ['ignore', output, output], detached, windowsHide: true });

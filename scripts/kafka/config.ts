@@ -18,7 +18,11 @@ export interface NodeLayout {
 }
 
 export interface ClusterOptions {
+  /** Of Kafka. The current one unless given. */
+  version?: string;
   javaFlags?: string[];
+  /** A folder of classes for the broker to load, such as a SASL callback handler. */
+  plugins?: string;
   /** Holds one folder for each node. A folder that already has data is started as it is. */
   dir: string;
   /** Each node is both broker and controller. */

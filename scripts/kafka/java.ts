@@ -8,6 +8,8 @@ export const QUICK_START_FLAGS = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC',
 export const TOOL_LOGGING = `-Dlog4j2.configurationFile=${join(import.meta.dirname, 'tool-log4j2.properties')}`;
 
 export interface RunOptions {
+  /** Of the Kafka whose tool is run. */
+  version?: string;
   stdin?: string | Buffer;
   env?: NodeJS.ProcessEnv;
   /** The program is killed after this long. Two minutes unless given. */
@@ -51,7 +53,7 @@ export function run(program: string, args: string[], options: RunOptions = {}): 
 
 /** Runs a class on Kafka's class path, such as `kafka.admin.ConfigCommand`. Logs go to standard error. */
 export async function kafkaTool(className: string, args: string[], options?: RunOptions) {
-  const { java, classPath } = await ensureKafka();
+  const { java, classPath } = await ensureKafka(options?.version);
   return run(
     java,
     [...QUICK_START_FLAGS, '-Xmx512m', TOOL_LOGGING, '-cp', classPath, className, ...args],

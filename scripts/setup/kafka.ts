@@ -8,17 +8,22 @@ import { findOnPath, IS_WINDOWS, isExecutable } from './boot/paths.js';
 import { ensureJava, javaHomeOf } from './java.ts';
 
 export const KAFKA_VERSION = '4.3.1';
-const RELEASE = `kafka_2.13-${KAFKA_VERSION}`;
+/** The last line of Kafka 3, which the integration tests discover too. */
+export const KAFKA_3_VERSION = '3.9.1';
+const releaseOf = (version: string) => `kafka_2.13-${version}`;
 /** Spelled out, or Maven reports a network failure as an unknown plugin. */
 const COPY_GOAL = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies';
-const ARTIFACTS = [
-  ['org.apache.kafka', 'kafka_2.13', KAFKA_VERSION],
-  ['org.apache.kafka', 'kafka-tools', KAFKA_VERSION],
-  ['org.apache.logging.log4j', 'log4j-slf4j-impl', '2.25.4'],
+const artifactsOf = (version: string) => [
+  ['org.apache.kafka', 'kafka_2.13', version],
+  ['org.apache.kafka', 'kafka-tools', version],
+  version.startsWith('3.')
+    ? ['org.slf4j', 'slf4j-reload4j', '1.7.36']
+    : ['org.apache.logging.log4j', 'log4j-slf4j-impl', '2.25.4'],
 ];
 
 /** Java, and the class path of the broker and Kafka's tools. Throws `JavaMissingError` without Java. */
-export async function ensureKafka(): Promise<{ java: string; classPath: string }> {
+export async function ensureKafka(version = KAFKA_VERSION): Promise<{ java: string; classPath: string }> {
+  const release = releaseOf(version);
   const java = await ensureJava();
   const customMirror = mirror('HEADWATER_KAFKA_MIRROR');
   // Apache moves a release to its slower archive once a newer one is out.
@@ -26,14 +31,16 @@ export async function ensureKafka(): Promise<{ java: string; classPath: string }
     ? [customMirror]
     : ['https://downloads.apache.org/kafka', 'https://archive.apache.org/dist/kafka'];
   const libs = await cached({
-    name: `kafka-${KAFKA_VERSION}`,
-    what: `Kafka ${KAFKA_VERSION}`,
-    find: (folder) => (existsSync(join(folder, 'libs', `${RELEASE}.jar`)) ? join(folder, 'libs') : undefined),
+    name: `kafka-${version}`,
+    what: `Kafka ${version}`,
+    find: (folder) => (existsSync(join(folder, 'libs', `${release}.jar`)) ? join(folder, 'libs') : undefined),
     sources: {
-      ...Object.fromEntries(mirrors.map((base) => [base, (scratch: string) => fromApache(base, scratch)])),
-      Maven: (scratch) => fromMaven(java, ARTIFACTS, scratch),
+      ...Object.fromEntries(
+        mirrors.map((base) => [base, (scratch: string) => fromApache(base, version, scratch)]),
+      ),
+      Maven: (scratch) => fromMaven(java, artifactsOf(version), scratch),
     },
-    remedy: `Check the network, install Maven, or set HEADWATER_KAFKA_MIRROR to a URL that serves ${KAFKA_VERSION}/${RELEASE}.tgz and its .sha512.`,
+    remedy: `Check the network, install Maven, or set HEADWATER_KAFKA_MIRROR to a URL that serves ${version}/${release}.tgz and its .sha512.`,
   });
   return { java, classPath: join(libs, '*') };
 }
@@ -70,8 +77,8 @@ export function parseSha512(text: string): string {
   return hex.toLowerCase();
 }
 
-async function fromApache(base: string, scratch: string): Promise<string> {
-  const url = `${base}/${KAFKA_VERSION}/${RELEASE}.tgz`;
+async function fromApache(base: string, version: string, scratch: string): Promise<string> {
+  const url = `${base}/${version}/${releaseOf(version)}.tgz`;
   const hex = parseSha512(await downloadText(`${url}.sha512`));
   return downloadArchive(url, { algorithm: 'sha512', hex }, scratch);
 }

@@ -9,7 +9,7 @@ export const Activity = z.object({
   /** The connection's name at the time, and Kafka's own id. */
   cluster: z.string(),
   clusterId: z.string().nullable(),
-  /** `reveal`, `unmask`, `export`, `produce`, `resend`, `redrive` or `request-log`. More will join them. */
+  /** `reveal`, `unmask`, `export`, `unlock`, `produce`, `resend`, `redrive`, `request-log`, or the kind of a change. */
   action: z.string(),
   topic: z.string().nullable(),
   /** The sensitive fields that it laid open. */

@@ -93,6 +93,7 @@ export const AppRow = App.omit({ claims: true }).extend({
   /** Of its visible groups together. Null if it has none, or if any part is unknown. */
   lag: z.number().nullable(),
   lagAtLeast: z.number(),
+  lagUnit: Group.shape.lagUnit,
 });
 export type AppRow = z.infer<typeof AppRow>;
 

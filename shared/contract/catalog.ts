@@ -67,17 +67,59 @@ export type ConfigEntry = z.infer<typeof ConfigEntry>;
 export const LagUnknown = z.enum(['no-commit', 'no-end-offset', 'commit-past-end', 'not-read']);
 export type LagUnknown = z.infer<typeof LagUnknown>;
 
+/** Why a lag is a difference of offsets, and not a count of records. */
+export const Uncounted = z.enum(['denied', 'too-far', 'not-yet', 'failed', 'off']);
+export type Uncounted = z.infer<typeof Uncounted>;
+
+export const LagUnit = z.enum(['records', 'offsets']);
+
 const Lag = z.object({
   /** Null when any partition's lag is unknown; `lagAtLeast` then sums the rest. */
   lag: Figure,
   lagAtLeast: z.number(),
   lagUnknown: LagUnknown.nullable(),
+  /** `offsets` when any partition's records were not counted. Fewer records than that may wait. */
+  lagUnit: LagUnit,
+  uncounted: Uncounted.nullable(),
+  /** End offsets minus commits, as Kafka's own tools give it. */
+  offsetLag: Figure,
+  /** The age of the oldest unread record, at the last refresh. */
+  lagMs: Figure,
+  lagMsAtLeast: z.number(),
 });
 export type Lag = z.infer<typeof Lag>;
+
+/** The gravest comes first. */
+export const Verdict = z.enum([
+  'lost-data',
+  'losing-data',
+  'stalled',
+  'falling-behind',
+  'rebalancing',
+  'behind',
+  'catching-up',
+  'unknown',
+  'caught-up',
+]);
+export type Verdict = z.infer<typeof Verdict>;
+
+const Judgement = z.object({
+  verdict: Verdict,
+  reason: z.string(),
+  /** Null when it needs no attention. */
+  severity: z.enum(['critical', 'warning', 'info']).nullable(),
+  /** Offsets a second, over the last minutes. */
+  readRate: Figure,
+  writeRate: Figure,
+  /** Null when it is not gaining, or its pace is unknown. */
+  catchUpMs: Figure,
+});
+export type Judgement = z.infer<typeof Judgement>;
 
 export const Group = Entity.extend({
   ...Metadata.shape,
   ...Lag.shape,
+  ...Judgement.shape,
   /** `classic`, `consumer` (KIP-848), or another type that the broker reports. */
   type: z.string(),
   protocolType: z.string(),
@@ -102,8 +144,11 @@ export const GroupOffset = z.object({
   partition: z.number(),
   committed: Offset.nullable(),
   endOffset: Offset.nullable(),
-  lag: Figure,
-  lagUnknown: LagUnknown.nullable(),
+  ...Lag.omit({ lagAtLeast: true, lagMsAtLeast: true }).shape,
+  /** The offsets after the commit that were deleted. Some may have been markers. */
+  lost: z.number(),
+  /** Where a transaction is open, if that is the next thing to read. */
+  openTransactionAt: Offset.nullable(),
   clientId: z.string().nullable(),
 });
 export type GroupOffset = z.infer<typeof GroupOffset>;
@@ -188,7 +233,7 @@ export const catalogMethods = {
   },
   'groups.list': {
     effect: 'read',
-    input: listQuery(['name', 'cluster', 'owner', 'state', 'type', 'members', 'lag']),
+    input: listQuery(['name', 'cluster', 'owner', 'state', 'type', 'members', 'lag', 'lagMs', 'verdict']),
     output: page(Group),
   },
   'acls.list': {

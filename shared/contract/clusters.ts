@@ -1,5 +1,12 @@
 import { z } from 'zod';
 import { AnyCluster, ClusterName, OneCluster, ProblemSchema, type Method } from './common.ts';
+import { AddressMap } from './network-route.ts';
+import { Path, SLOT_LABELS, type Slot } from './secret-source.ts';
+import { Security, type Mechanism } from './security.ts';
+
+export * from './network-route.ts';
+export * from './secret-source.ts';
+export * from './security.ts';
 
 export const MODES = ['read-only', 'metadata', 'full'] as const;
 export const Mode = z.enum(MODES);
@@ -16,124 +23,6 @@ const BY_CONTRAST: Color[] = ['blue', 'orange', 'teal', 'violet', 'green', 'pink
 export function leastUsedColor(clusters: { color: Color }[]): Color {
   const uses = (color: Color) => clusters.filter((cluster) => cluster.color === color).length;
   return BY_CONTRAST.reduce((best, color) => (uses(color) < uses(best) ? color : best));
-}
-
-/** Every place in `Security` that holds a `Source`, with the name that people know it by. */
-export const SLOT_LABELS = {
-  'sasl.password': 'password',
-  'tls.ca': 'CA certificate or truststore',
-  'tls.caPassword': 'truststore password',
-  'tls.certificate': 'client certificate or keystore',
-  'tls.key': 'client key',
-  'tls.storePassword': 'keystore password',
-  'tls.keyPassword': 'key password',
-  'registry.password': 'schema registry password',
-  'registryBearer.token': 'schema registry token',
-  'registryOAuth.secret': 'OAuth client secret',
-  'registryTls.ca': 'registry CA certificate or truststore',
-  'registryTls.caPassword': 'registry truststore password',
-  'registryTls.certificate': 'registry client certificate or keystore',
-  'registryTls.key': 'registry client key',
-  'registryTls.storePassword': 'registry keystore password',
-  'registryTls.keyPassword': 'registry key password',
-} as const;
-export type Slot = keyof typeof SLOT_LABELS;
-
-export const isPem = (text: string): boolean => text.includes('-----BEGIN');
-
-/** A path is stored and quoted in errors, so a key that was put in its place must not pass for one. */
-const Path = z
-  .string()
-  .min(1)
-  .refine((path) => !isPem(path), "Give the file's path, not its content");
-
-/** Where a password, a key or a certificate is found when it is needed. */
-export const Source = z.discriminatedUnion('from', [
-  /** Typed or pasted. Saving turns it into `keychain` or `memory`, unless it holds only certificates. */
-  z.object({ from: z.literal('value'), value: z.string().min(1, 'This cannot be empty') }),
-  z.object({ from: z.literal('keychain'), id: z.uuid() }),
-  /** Held by one process until it ends, where there is no keychain. */
-  z.object({ from: z.literal('memory'), id: z.uuid() }),
-  z.object({
-    from: z.literal('env'),
-    variable: z.string().regex(/^[A-Za-z_]\w*$/, "Give the variable's name, such as KAFKA_PASSWORD"),
-  }),
-  /** The whole of a file. */
-  z.object({ from: z.literal('file'), path: Path }),
-  /** One key of a properties file, as `${file:PATH:KEY}` names it. */
-  z.object({ from: z.literal('property'), path: Path, key: z.string() }),
-  /** Whatever this client config says for the same slot. A password brings its user name along. */
-  z.object({ from: z.literal('config'), path: Path }),
-]);
-export type Source = z.infer<typeof Source>;
-
-const OptionalSource = Source.nullable().default(null);
-
-export const VERIFY_LEVELS = ['full', 'ca-only', 'none'] as const;
-
-export const Tls = z.object({
-  /** `ca-only` skips the host name check; `none` accepts any certificate. */
-  verify: z.enum(VERIFY_LEVELS).default('full'),
-  /** PEM, DER, JKS or PKCS12. Without it, Node's and the system's authorities are trusted. */
-  ca: OptionalSource,
-  caPassword: OptionalSource,
-  /** A JKS or PKCS12 keystore, or a PEM chain with or without its key. */
-  certificate: OptionalSource,
-  key: OptionalSource,
-  storePassword: OptionalSource,
-  keyPassword: OptionalSource,
-});
-export type Tls = z.infer<typeof Tls>;
-
-export const MECHANISMS = ['PLAIN', 'SCRAM-SHA-256', 'SCRAM-SHA-512'] as const;
-export type Mechanism = (typeof MECHANISMS)[number];
-
-/** A mechanism that needs other settings is another member of this union. */
-export const Sasl = z.discriminatedUnion('mechanism', [
-  z.object({
-    mechanism: z.enum(MECHANISMS),
-    username: z.string().min(1, 'A login needs a user name'),
-    password: Source,
-  }),
-]);
-export type Sasl = z.infer<typeof Sasl>;
-
-const HeaderText = z.string().regex(/^[\w.:-]+$/, 'An id has only letters, digits, dots and dashes');
-
-/** Confluent Cloud wants these beside a token. */
-const CloudIdentity = z.object({
-  logicalCluster: HeaderText.optional(),
-  identityPool: HeaderText.optional(),
-});
-
-/** The client credentials grant. */
-export const RegistryOAuth = CloudIdentity.extend({
-  tokenUrl: z
-    .url({ protocol: /^https?$/, error: "The token endpoint's address is not an http or https URL" })
-    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "Leave the login out of the token endpoint's address"),
-  clientId: z.string().min(1, 'OAuth needs a client id'),
-  secret: Source,
-  scope: z.string().optional(),
-});
-export type RegistryOAuth = z.infer<typeof RegistryOAuth>;
-
-/** A stored format: each layer is a key of its own that is absent or null when unused, so adding one needs no migration. */
-export const Security = z.object({
-  tls: Tls.nullable().default(null),
-  sasl: Sasl.nullable().default(null),
-  registry: z.object({ username: z.string(), password: Source }).nullable().default(null),
-  /** This and `registryOAuth` take the place of `registry`, the Basic login. */
-  registryBearer: CloudIdentity.extend({ token: Source }).nullish(),
-  registryOAuth: RegistryOAuth.nullish(),
-  registryTls: Tls.nullish(),
-});
-export type Security = z.infer<typeof Security>;
-
-/** Such as "mutual TLS, SCRAM-SHA-512 as ana". */
-export function describeSecurity({ tls, sasl }: Security): string {
-  const unchecked = { full: '', 'ca-only': ' (host name unchecked)', none: ' (certificate unchecked)' };
-  const transport = tls ? `${tls.certificate ? 'mutual TLS' : 'TLS'}${unchecked[tls.verify]}` : 'plaintext';
-  return sasl ? `${transport}, ${sasl.mechanism} as ${sasl.username}` : transport;
 }
 
 const fields = {
@@ -205,10 +94,12 @@ export type ImportedConfig = z.infer<typeof ImportedConfig>;
 
 export const TEST_STEPS = {
   settings: 'Credentials',
+  tunnel: 'Tunnel',
   dns: 'Name lookup',
   tcp: 'TCP connection',
   tls: 'TLS handshake',
   kafka: 'Kafka protocol',
+  token: 'Access token',
   login: 'Login',
   brokers: 'Advertised brokers',
   rights: 'Rights',
@@ -216,8 +107,27 @@ export const TEST_STEPS = {
 } as const;
 export type TestStepName = keyof typeof TEST_STEPS;
 
-export const testStepsOf = (hasRegistry: boolean): TestStepName[] =>
-  (Object.keys(TEST_STEPS) as TestStepName[]).filter((step) => hasRegistry || step !== 'registry');
+export function testStepsOf(uses: {
+  registry: boolean;
+  tunnel: boolean;
+  mechanism: Mechanism | 'none';
+}): TestStepName[] {
+  const applies: Partial<Record<TestStepName, boolean>> = {
+    registry: uses.registry,
+    tunnel: uses.tunnel,
+    token: uses.mechanism === 'OAUTHBEARER' || uses.mechanism === 'AWS_MSK_IAM',
+  };
+  return (Object.keys(TEST_STEPS) as TestStepName[]).filter((step) => applies[step] ?? true);
+}
+
+/** A change of settings that would cure a failed step. Nothing applies it unasked. */
+export const Suggestion = z.discriminatedUnion('kind', [
+  /** The key of an SSH server that is not known yet. Never offered for one that has changed. */
+  z.object({ kind: z.literal('host-key'), fingerprint: z.string(), keyType: z.string() }),
+  /** `answers` is true if each of these addresses was tried, and leads to this cluster. */
+  z.object({ kind: z.literal('address-map'), entries: AddressMap, answers: z.boolean() }),
+]);
+export type Suggestion = z.infer<typeof Suggestion>;
 
 /** One address, broker or right within a step. */
 export const Finding = z.object({
@@ -235,6 +145,7 @@ export const TestStep = z.object({
   summary: z.string(),
   findings: z.array(Finding),
   problem: ProblemSchema.nullable(),
+  suggestion: Suggestion.optional(),
   elapsedMs: z.number(),
 });
 export type TestStep = z.infer<typeof TestStep>;

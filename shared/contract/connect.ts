@@ -20,7 +20,16 @@ export const Connector = State.extend({
 });
 export type Connector = z.infer<typeof Connector>;
 
+/** Stands for a secret. Sent back in an edit, it keeps that secret. */
+export const HIDDEN = '[hidden]';
+
 export const connectMethods = {
+  /** Asks Connect. */
+  'connectors.config': {
+    effect: 'read',
+    input: AnyCluster.extend({ connector: z.string().min(1), endpoint: z.string().optional() }),
+    output: z.record(z.string(), z.string()),
+  },
   /** As each Connect last answered. */
   'connectors.list': { effect: 'read', input: AnyCluster, output: z.array(Connector) },
 } as const satisfies Record<string, Method>;

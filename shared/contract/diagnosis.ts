@@ -73,6 +73,8 @@ export const Diagnosis = z.object({
   /** Milliseconds and bytes a second: from the batches that were read, and from earlier surveys. */
   recent: Points,
   history: Points,
+  /** Milliseconds, and the bytes that had arrived by then, at each survey of the last two minutes. */
+  arrived: Points,
   /** Null without a Prometheus. */
   metrics: z
     .object({ bytesPerSecond: Figure, throttleMs: Figure, problem: ProblemSchema.nullable() })
@@ -100,7 +102,11 @@ export const Attention = z.object({
   owner: Text,
   about: z.discriminatedUnion('kind', [
     z.object({ kind: z.literal('producer'), topic: z.string(), producerId: Text }),
-    z.object({ kind: z.enum(['app', 'topic', 'denials']), name: z.string() }),
+    /** A finding of the access audit goes by its id. */
+    z.object({
+      kind: z.enum(['app', 'topic', 'denials', 'group', 'cluster', 'partitions', 'finding']),
+      name: z.string(),
+    }),
   ]),
 });
 export type Attention = z.infer<typeof Attention>;

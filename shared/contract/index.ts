@@ -1,12 +1,14 @@
 import type { z } from 'zod';
 import type { Problem, Reply } from '../problem.ts';
 import { activityMethods } from './activity.ts';
+import { alertMethods, type Incident } from './alerts.ts';
 import { catalogMethods } from './catalog.ts';
 import { clusterMethods, clusterStreams } from './clusters.ts';
 import { decodingMethods } from './decoding.ts';
 import { discoveryMethods, type SyncProgress } from './discovery.ts';
 import { exportStreams } from './export.ts';
 import { governanceMethods } from './governance.ts';
+import { lagMethods } from './lag.ts';
 import { lineageMethods } from './lineage.ts';
 import { maskingMethods } from './masking.ts';
 import { messageMethods, messageStreams } from './messages.ts';
@@ -22,11 +24,16 @@ import { endpointMethods } from './endpoints.ts';
 import { connectMethods } from './connect.ts';
 import { flowMethods, flowStreams } from './flows.ts';
 import { topologyMethods } from './topology.ts';
+import { accessMethods } from './access.ts';
+import { changeMethods } from './changes.ts';
+import { housekeepingMethods } from './housekeeping.ts';
 
 export const methods = {
   ...clusterMethods,
   ...discoveryMethods,
   ...catalogMethods,
+  ...lagMethods,
+  ...alertMethods,
   ...schemaMethods,
   ...governanceMethods,
   ...maskingMethods,
@@ -45,6 +52,9 @@ export const methods = {
   ...connectMethods,
   ...flowMethods,
   ...topologyMethods,
+  ...accessMethods,
+  ...changeMethods,
+  ...housekeepingMethods,
 };
 
 export const streams = {
@@ -69,6 +79,8 @@ export type EngineEvent =
   /** Something in SQLite changed: what a screen shows may be out of date. */
   | { type: 'changed' }
   | { type: 'sync-progress'; cluster: string; progress: SyncProgress | null }
+  /** These have opened, and nobody was told of them before. */
+  | { type: 'incidents'; incidents: Incident[] }
   /** Work goes on, though with less than it should know. */
   | { type: 'warning'; problem: Problem };
 

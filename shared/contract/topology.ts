@@ -16,6 +16,7 @@ export const TopologyNode = LineageNode.extend({
   health: z.enum(['ok', 'degraded']).nullable(),
   /** Of an application's or a group's reading. Null if it has none, or if it is unknown. */
   lag: z.number().nullable(),
+  lagInOffsets: z.boolean(),
   change: Change,
   /** It does not match the filter, and is shown as the neighbour of one that does. */
   context: z.boolean(),

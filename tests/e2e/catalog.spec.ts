@@ -33,7 +33,7 @@ test('lists sort and filter, every name is a link, and Back finds a list as it w
   await page.getByRole('link', { name: 'fraud-detector' }).click();
   await expect(page.getByRole('complementary')).toContainText('KIP-848');
   await page.getByRole('tab', { name: 'Access' }).click();
-  await page.getByRole('link', { name: 'User:fraud' }).click();
+  await rows(page, 'ACLs').getByRole('link', { name: 'User:fraud' }).click();
   await expect(rows(page, 'ACLs').filter({ hasText: 'customers.logins' })).toContainText('Read');
 
   await page.keyboard.press('Escape');

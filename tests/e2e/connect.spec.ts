@@ -3,9 +3,10 @@ import type { ElectronApplication, Page } from '@playwright/test';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import net from 'node:net';
-import { createTopic, grant, testBroker, testUser, unique } from '../support/broker.ts';
+import { createTopic, grant, produce, testBroker, testUser, unique } from '../support/broker.ts';
 import { filesHolding } from '../support/scratch.ts';
-import { expect, sandboxConfig, test } from './support/app.ts';
+import { startPasswordSsh } from '../support/ssh-stand-in.ts';
+import { expect, openTopic, sandboxConfig, test } from './support/app.ts';
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const field = (page: Page, label: string) => page.getByLabel(label, { exact: true });
@@ -258,4 +259,49 @@ test('removing a cluster warns of the edits that were never published', async ({
 
   await laptop.cli('cluster', 'add', 'again', '--bootstrap', testBroker().saslPlaintext, ...login);
   expect(await laptop.cli('search', 'tag:PII')).toMatchObject([{ name: topic }]);
+});
+
+test('a preset fills the form in, and an SSH server is trusted by its fingerprint', async ({ newLaptop }) => {
+  const { admin, saslSsl, certificates } = testBroker();
+  const topic = await createTopic(unique('tunnelled'));
+  await produce(topic, ['from afar']);
+  const laptop = newLaptop();
+  const [{ page }, server] = await Promise.all([laptop.open(), startPasswordSsh('hunter2')]);
+  try {
+    await button(page, 'Azure Event Hubs').click();
+    await expect(field(page, 'User name')).toHaveValue('$ConnectionString');
+    await field(page, 'Platform').selectOption('Amazon MSK');
+    await field(page, 'Name').fill('far');
+    await field(page, 'Brokers').fill(saslSsl);
+    await button(page, 'Connect').click();
+    await expect(field(page, 'Region')).toBeFocused();
+
+    await field(page, 'Platform').selectOption('Strimzi');
+    await field(page, 'CA or truststore').fill(certificates.ca.cert);
+    await field(page, 'User name').fill(admin.username);
+    await field(page, 'Password').fill(admin.password);
+    await field(page, 'Governance topic').fill(unique('_headwater'));
+    await choose(page, 'SSH tunnel');
+    await field(page, 'SSH server').fill(`ana@${server.address}`);
+    await field(page, 'Log in with').selectOption('A password');
+    await field(page, 'SSH password').fill('hunter2');
+    const knownHosts = test.info().outputPath('known_hosts');
+    writeFileSync(knownHosts, '');
+    await field(page, 'Known hosts').fill(knownHosts);
+    await button(page, 'Test').click();
+    await expect(step(page, 'Tunnel: failed')).toContainText(server.fingerprint);
+    await expectAccessible(page);
+    await button(page, 'Trust this key').click();
+    await expect(panel(page)).toContainText('The connection works');
+    await expect(field(page, 'Host key')).toHaveValue(server.fingerprint);
+
+    await button(page, 'Connect').click();
+    await expect(page.getByRole('grid', { name: 'Topics' })).toBeVisible();
+    await openTopic(page, topic, 'Messages');
+    await expect(page.getByRole('grid', { name: 'Messages' })).toContainText('from afar');
+    expect(server.forwarded).toContain(saslSsl);
+    expect(filesHolding(laptop.dataDir, 'hunter2')).toEqual([]);
+  } finally {
+    server.stop();
+  }
 });

@@ -69,7 +69,7 @@ test('a field is sampled, tagged and found, its drift accepted, and a registry a
   await goTo(page, 'Schemas');
   await page.getByRole('button', { name: 'Add a registry to test' }).click();
   await page.getByLabel('Registry URL').fill(url);
-  await page.getByRole('radio', { name: 'Bearer' }).click();
+  await page.getByRole('radio', { name: 'Bearer', exact: true }).click();
   await page.getByLabel('Token', { exact: true }).fill('t0ken');
   await page.getByRole('button', { name: 'Test', exact: true }).click();
   await expect(page.getByRole('listitem', { name: /^Schema registry/ })).toContainText('1 subject');

@@ -106,13 +106,21 @@ for (const theme of ['Light', 'Dark']) {
         ),
       );
     }
+    async function checkTabs(screen: string) {
+      for (const tab of await page.getByRole('tab').all()) {
+        await tab.click();
+        await check(`${screen}, ${await tab.textContent()}`, 'main');
+      }
+    }
     for (const section of [
       'Home',
+      'Alerts',
       'Producers',
       'Applications',
       'Sources',
       'Topics',
       'Consumer groups',
+      'Access',
       'ACLs',
       'Quotas',
       'Lineage',
@@ -124,12 +132,10 @@ for (const theme of ['Light', 'Dark']) {
     ]) {
       await goTo(page, section);
       await check(section);
+      if (section === 'Access' || section === 'shop') await checkTabs(section);
     }
     await openTopic(page, 'orders.created');
-    for (const tab of await page.getByRole('tab').all()) {
-      await tab.click();
-      await check((await tab.textContent())!);
-    }
+    await checkTabs('topic');
 
     const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
     await page.getByRole('tab', { name: 'Messages' }).click();

@@ -3,6 +3,7 @@
 `write` puts one record in each topic PREFIX.<case>. `read` prints, for each case, whether each record equals it.
 """
 
+import faulthandler
 import json
 import sys
 from datetime import timedelta
@@ -14,6 +15,9 @@ from confluent_kafka.schema_registry.json_schema import JSONDeserializer, JSONSe
 from confluent_kafka.schema_registry.protobuf import ProtobufDeserializer, ProtobufSerializer
 from confluent_kafka.serialization import MessageField, SerializationContext
 from samples import AVRO_ORDER, FIXTURES, PROTO_LINE, PROTO_ORDER, shop
+
+# The native client can wait for ever: fail with the line that waits, before the test times out.
+faulthandler.dump_traceback_later(120, exit=True)
 
 action, bootstrap, url, prefix = sys.argv[1:]
 registry = SchemaRegistryClient({"url": url})

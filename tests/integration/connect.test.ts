@@ -1,8 +1,10 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startOwnBroker, unique, type OwnBroker } from '../support/broker.ts';
 import { startConnect } from '../support/connect-worker.ts';
+import { operatorOf } from '../support/changes.ts';
+import { openCli } from '../support/cli.ts';
 import { connectedLaptop } from '../support/laptop.ts';
 import { edgesOf, flowsOf } from '../support/lineage.ts';
 import { filesHolding } from '../support/scratch.ts';
@@ -23,7 +25,7 @@ afterAll(async () => {
 });
 
 async function laptopWithConnect() {
-  const laptop = await connectedLaptop({ bootstrap: [broker.bootstrap] });
+  const laptop = await connectedLaptop({ bootstrap: [broker.bootstrap], mode: 'full' });
   await laptop.call('sync.run', {});
   await laptop.call('endpoints.add', { name: 'workers', kind: 'connect', url: connect.url });
   const synced = async <T>(read: () => Promise<T>) => laptop.call('sync.run', {}).then(read);
@@ -143,3 +145,91 @@ test('MirrorMaker joins a topic of one cluster to its copy on another', async ()
       { name: `east.${topic}`, cluster: 'test', possible: false },
     ]);
 }, 300_000);
+
+test('a connector is created, paused, edited and restarted, and its password is shown and stored nowhere', async () => {
+  const [topic, connector] = [await broker.createTopic('exports'), 'export sink'];
+  const laptop = await laptopWithConnect();
+  const { plan, change, apply, undo, planRefusal, call } = operatorOf(laptop);
+  const real = (what: string) => connect.ask('GET', `/connectors/${encodeURIComponent(connector)}/${what}`);
+  const config = {
+    'connector.class': 'FileStreamSink',
+    topics: topic,
+    file: join(connect.dir, 'exports.txt'),
+    'db.password': PASSWORD,
+  };
+
+  const invalid = await planRefusal({
+    kind: 'connector-create',
+    connector,
+    config: { ...config, 'tasks.max': PASSWORD },
+  });
+  expect(invalid).toMatchObject({ code: 'invalid-connector', message: expect.stringContaining('tasks.max') });
+  expect(
+    (await planRefusal({ kind: 'connector-create', connector, config: { 'connector.class': 'Nothing' } }))
+      .message,
+  ).toMatch(/refused: .*Nothing/);
+  const creation = await plan({ kind: 'connector-create', connector, config });
+  const created = await apply(creation);
+  expect([created.outcome, await real('config')]).toEqual(['done', { ...config, name: connector }]);
+  await expect
+    .poll(() => real('status').catch(() => null), PATIENCE)
+    .toMatchObject({ tasks: [{ state: 'RUNNING' }] });
+
+  const paused = await change({ kind: 'connector-state', connector, action: 'pause' });
+  expect(await real('status')).toMatchObject({
+    connector: { state: 'PAUSED' },
+    tasks: [{ state: 'PAUSED' }],
+  });
+  await undo(paused);
+  const stopped = await change({ kind: 'connector-state', connector, action: 'stop' });
+  await undo(await change({ kind: 'connector-state', connector, action: 'resume' }));
+  expect(await real('status')).toMatchObject({ connector: { state: 'STOPPED' }, tasks: [] });
+  await undo(stopped);
+
+  const shown = await call('connectors.config', { connector });
+  const missing = join(connect.dir, 'missing');
+  const edited = await change({
+    kind: 'connector-config',
+    connector,
+    config: { ...shown, file: join(missing, 'exports.txt') },
+  });
+  expect([edited.steps.length, (await real('config'))['db.password']]).toEqual([1, PASSWORD]);
+  const attention = () => laptop.synced(() => call('attention.list', {}));
+  await expect
+    .poll(attention, PATIENCE)
+    .toContainEqual(expect.objectContaining({ title: `Degraded: ${connector}` }));
+  expect(await apply(await plan({ kind: 'connector-state', connector, action: 'restart' }))).toMatchObject({
+    problem: { code: 'failed-again' },
+  });
+  mkdirSync(missing);
+  expect(await change({ kind: 'connector-state', connector, action: 'restart' })).toMatchObject({
+    steps: [{ what: 'Task 0', before: 'FAILED' }],
+  });
+  await undo(edited);
+  expect(await real('config')).toEqual({ ...config, name: connector });
+
+  const file = join(connect.dir, 'password.properties');
+  writeFileSync(file, Buffer.from(`\uFEFFdb.password=${PASSWORD}-2\r\n`, 'utf16le'));
+  const [rotated] = await openCli(laptop.dataDir).json(
+    'connector',
+    'edit',
+    connector,
+    '--file',
+    file,
+    '--yes',
+  );
+  expect([rotated.noUndo, (await real('config'))['db.password']]).toEqual([
+    expect.stringContaining('secret'),
+    `${PASSWORD}-2`,
+  ]);
+  await undo(created, true);
+  await expect(real('config')).rejects.toThrow('404');
+
+  const { governanceTopic } = await call('clusters.get', {});
+  const published = (await broker.kcat(['-C', '-t', governanceTopic, '-e', '-q'])).stdout;
+  expect(published).toContain('connector-config');
+  expect(
+    JSON.stringify([invalid, creation, shown, rotated, published, await call('changes.list', {})]),
+  ).not.toContain(PASSWORD);
+  expect(filesHolding(laptop.dataDir, PASSWORD)).toEqual([]);
+});

@@ -67,6 +67,8 @@ test('a broker that dies or hangs costs only its own partitions and groups, and 
   const layout = await askKafka(kafka.bootstrap, 'topics', '--describe --topic _headwater-governance');
   expect(layout).toMatch(/PartitionCount: 1\s+ReplicationFactor: 3/);
 
+  for (const kind of ['offline', 'under-replicated'] as const)
+    await laptop.call('alerts.add', { kind, target: 's*', forMs: 0 });
   const node = kafka.nodes[0]!;
   await node.kill();
   await expectOnlyBrokerOneMissing(laptop);
@@ -77,6 +79,10 @@ test('a broker that dies or hangs costs only its own partitions and groups, and 
   });
   await expectOnlyBrokerOneMissing(laptop);
   expect((await laptop.topic('safe')).topic).toMatchObject({ underReplicated: 1, offline: 0 });
+  expect((await laptop.call('alerts.incidents', {})).map(({ detail }) => detail).sort()).toEqual([
+    'A replica is out of sync for part of safe, spread.',
+    'No broker leads part of spread.',
+  ]);
   expect(await laptop.status()).toMatchObject({ queued: 0, blocked: 0, lost: null });
 
   const newcomer = openLaptop();

@@ -2,7 +2,7 @@ import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import type { Page } from '@playwright/test';
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, symlinkSync } from 'node:fs';
+import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runTool } from '../../scripts/setup/boot/exec.js';
 import { ROOT } from '../../scripts/setup/boot/paths.js';
@@ -11,6 +11,7 @@ import { test as base, expect, openTopic, sandboxConfig, type Laptop } from '../
 import { walkMainJob } from '../e2e/support/main-job.ts';
 import { goTo, rows } from '../e2e/support/screens.ts';
 import { attachToWindow, DEVTOOLS_FLAG } from '../support/devtools.ts';
+import { startPasswordSsh } from '../support/ssh-stand-in.ts';
 import { INSPECTABLE, installed } from './install.ts';
 
 const args = isRoot() ? ['--no-sandbox'] : [];
@@ -53,6 +54,31 @@ test('the package walks the main job, tails every codec and runs SQL', async ({ 
   await editor.fill('SELECT value.invoice FROM "billing.invoices" LIMIT 1');
   await editor.press('ControlOrMeta+Enter');
   await expect(rows(second, 'Result')).toContainText(['{"']);
+});
+
+test('it reads through an SSH tunnel', async ({ newLaptop, openShipped }) => {
+  const [laptop, server] = [newLaptop(), await startPasswordSsh('hunter2')];
+  try {
+    const password = test.info().outputPath('password');
+    writeFileSync(password, 'hunter2');
+    const ssh = [
+      '--ssh',
+      `ana@${server.address}`,
+      '--ssh-host-key',
+      server.fingerprint,
+      '--ssh-password-file',
+      password,
+    ];
+    await laptop.cli('cluster', 'add', 'shop', '--config', sandboxConfig(), ...ssh);
+    const byCli = server.forwarded.length;
+    const page = await openShipped(laptop);
+    await openTopic(page, 'web.clickstream', 'Messages');
+    await expect(page.getByRole('grid', { name: 'Messages' })).toContainText('{"');
+    expect(byCli).toBeGreaterThan(0);
+    expect(server.forwarded.length).toBeGreaterThan(byCli);
+  } finally {
+    server.stop();
+  }
 });
 
 test('its fuses are set', async () => {

@@ -6,6 +6,8 @@ const CLASSES = {
   consume: 'org.apache.kafka.tools.consumer.ConsoleConsumer',
   groups: 'org.apache.kafka.tools.consumer.group.ConsumerGroupCommand',
   logDirs: 'org.apache.kafka.tools.LogDirsCommand',
+  offsets: 'org.apache.kafka.tools.GetOffsetShell',
+  transactions: 'org.apache.kafka.tools.TransactionsCommand',
   topics: 'org.apache.kafka.tools.TopicCommand',
 };
 

@@ -36,7 +36,9 @@ const ensurePrometheus = async (): Promise<string> =>
   });
 
 /** A real Prometheus until the test ends, and the flag that makes a broker export to it. */
-export async function startPrometheus(): Promise<{ url: string; javaFlag: string }> {
+export async function startPrometheus(
+  otherTargets: string[] = [],
+): Promise<{ url: string; javaFlag: string }> {
   const dir = scratchDir();
   const { web, exporter } = await freePorts('web', 'exporter');
   const libs = await ensureArtifact('the JMX exporter', 'io.prometheus.jmx', ...AGENT);
@@ -44,7 +46,7 @@ export async function startPrometheus(): Promise<{ url: string; javaFlag: string
   const job = {
     job_name: 'kafka',
     scrape_interval: '1s',
-    static_configs: [{ targets: [`127.0.0.1:${exporter}`] }],
+    static_configs: [{ targets: [`127.0.0.1:${exporter}`, ...otherTargets] }],
   };
   writeFileSync(rules, JSON.stringify(EXPORTER));
   writeFileSync(config, JSON.stringify({ scrape_configs: [job] }));

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { startCluster } from '../../scripts/kafka/cluster.ts';
 import { saslProperties, type NodeLayout } from '../../scripts/kafka/config.ts';
 import { freePorts, LOOPBACK } from '../../scripts/kafka/ports.ts';
+import { KAFKA_VERSION } from '../../scripts/setup/kafka.ts';
 import { CLIENT_PRINCIPAL, makeCertificates, type Certificates } from './certificates.ts';
 
 export interface Login {
@@ -14,6 +15,7 @@ export interface Login {
 /** The broker that all test files share. Each address is `host:port`. */
 export interface TestBroker {
   clusterId: string;
+  version: string;
   /** No login; ANONYMOUS is a super user. */
   plaintext: string;
   /** Server certificate only; ANONYMOUS. */
@@ -34,7 +36,7 @@ export interface TestBroker {
 const login = (username: string): Login => ({ username, password: `${username}-secret` });
 
 /** Starts the shared broker in a temporary folder, and describes it in `descriptionFile`. */
-export async function startSharedBroker(descriptionFile?: string) {
+export async function startSharedBroker(descriptionFile?: string, version = KAFKA_VERSION) {
   const dir = mkdtempSync(join(tmpdir(), 'headwater-broker-'));
   const { certificates, storesWritten } = makeCertificates(join(dir, 'certificates'));
   const admin = login('admin');
@@ -51,6 +53,7 @@ export async function startSharedBroker(descriptionFile?: string) {
   ];
   const starting = startCluster({
     dir,
+    version,
     nodes: [{ id: 1, controllerPort: ports.controller, listeners }],
     authorizer: { superUsers: ['User:ANONYMOUS', 'User:admin', CLIENT_PRINCIPAL] },
     scramUsers: { admin: admin.password },
@@ -72,6 +75,7 @@ export async function startSharedBroker(descriptionFile?: string) {
 
   const broker: TestBroker = {
     clusterId: cluster.clusterId,
+    version,
     plaintext: `${LOOPBACK}:${ports.plaintext}`,
     ssl: `localhost:${ports.ssl}`,
     mutualTls: `localhost:${ports.mutualTls}`,

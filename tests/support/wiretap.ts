@@ -19,7 +19,12 @@ const API_NAMES: Record<number, string> = {
   32: 'DescribeConfigs',
   35: 'DescribeLogDirs',
   36: 'SaslAuthenticate',
+  44: 'IncrementalAlterConfigs',
   48: 'DescribeClientQuotas',
+  60: 'DescribeCluster',
+  61: 'DescribeProducers',
+  65: 'DescribeTransactions',
+  66: 'ListTransactions',
   69: 'ConsumerGroupDescribe',
 };
 
@@ -63,7 +68,8 @@ export async function startWiretap(listener: string) {
       const name = API_NAMES[frame.readInt16BE(4)] ?? `API ${frame.readInt16BE(4)}`;
       tap.requests.push(name);
       asked.set(frame.readInt32BE(8), name);
-      if (tap.swallow?.request === name) tap.swallowed++;
+      if (tap.hangUpOn === name) client.destroy();
+      else if (tap.swallow?.request === name) tap.swallowed++;
       else broker.write(frame);
     });
     onFrames(broker, (frame) => {
@@ -84,6 +90,8 @@ export async function startWiretap(listener: string) {
     /** Requests of this name never reach the broker, or answers to them never reach the client. */
     swallow: null as { request?: string; answer?: string } | null,
     swallowed: 0,
+    /** A request of this name ends its connection. */
+    hangUpOn: null as string | null,
     count: (name: string) => tap.requests.filter((each) => each === name).length,
     goOffline(): void {
       server.close();

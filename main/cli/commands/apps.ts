@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { describeCollision } from '../../../shared/app-fields.ts';
+import { collisionVerdict, describeCollision } from '../../../shared/app-fields.ts';
 import type { AppRow, Registered } from '../../../shared/contract/apps.ts';
-import { formatLag } from '../../../shared/format.ts';
+import { lagInWords } from '../../../shared/lag-wording.ts';
 import { fail, problem } from '../../../shared/problem.ts';
 import { checkSources, fromCache, reachedCluster } from '../cache.ts';
 import { listOf, NONE, OWNER } from '../columns.ts';
@@ -57,7 +57,7 @@ async function show(session: Session, name: string): Promise<void> {
     Inputs: row.inputs,
     Outputs: row.outputs,
     Groups: row.groups,
-    Lag: groups.length > 0 ? formatLag(row) : null,
+    Lag: groups.length > 0 ? lagInWords(row) : null,
     Principals: row.principals,
     'Client ids': row.clientIds,
     'Transactional ids': row.transactionalIds,
@@ -87,16 +87,7 @@ export async function reportRegistered(session: Session, result: Registered): Pr
   );
   for (const each of result.warnings) out.problem(each, 'warning');
   for (const each of result.collisions)
-    out.problem(
-      problem(
-        'collision',
-        describeCollision(each),
-        each.name === each.rivalName || each.kind === 'principal'
-          ? 'Neither is named for what both claim.'
-          : 'The more exact claim holds.',
-      ),
-      'warning',
-    );
+    out.problem(problem('collision', describeCollision(each), collisionVerdict(each)), 'warning');
   for (const each of result.rejected) out.problem(each);
   return result.rejected.length > 0 ? Exit.FAILED : code;
 }

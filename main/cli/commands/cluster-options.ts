@@ -1,10 +1,8 @@
 import { Option, type Command } from 'commander';
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import {
   COLORS,
-  MECHANISMS,
   MODES,
   Security,
   Tls,
@@ -13,18 +11,25 @@ import {
   type Cluster,
   type Color,
   type ImportedConfig,
-  type Mechanism,
   type Mode,
-  type Source,
 } from '../../../shared/contract/clusters.ts';
+import {
+  PLATFORM_NAMES,
+  PLATFORMS,
+  withPlatformPort,
+  type Platform,
+  type PlatformName,
+} from '../../../shared/platforms.ts';
 import { fail } from '../../../shared/problem.ts';
 import { decodeText } from '../../engine/clusters/user-files.ts';
 import type { Session } from '../session.ts';
+import { addLoginOptions, saslFrom, type LoginOptions } from './cluster-login-options.ts';
+import { addRouteOptions, routeFrom, type RouteOptions } from './cluster-route-options.ts';
 import { addRegistryOptions, registrySecurityFrom, type RegistryOptions } from './registry-options.ts';
-import { env, file, tlsWith } from './sources.ts';
+import { env, file, readStandardInput, tlsWith } from './sources.ts';
 
 /** `false` comes from a `--no-` flag. */
-export interface ConnectionOptions extends RegistryOptions {
+export interface ConnectionOptions extends LoginOptions, RouteOptions, RegistryOptions {
   sampling?: boolean;
   bootstrap?: string;
   config?: string;
@@ -34,11 +39,7 @@ export interface ConnectionOptions extends RegistryOptions {
   registry?: string | false;
   governanceTopic?: string;
   governanceCluster?: string | false;
-  sasl?: Mechanism | false;
-  username?: string;
-  passwordEnv?: string;
-  passwordFile?: string;
-  passwordStdin?: boolean;
+  preset?: PlatformName;
   tls?: boolean;
   tlsVerify?: Tls['verify'];
   ca?: string;
@@ -49,66 +50,44 @@ export interface ConnectionOptions extends RegistryOptions {
   keyPasswordEnv?: string;
 }
 
-export const addConnectionOptions = (command: Command): Command =>
-  addRegistryOptions(
-    command
-      .option('--bootstrap <hosts>', 'broker addresses, separated by commas; wins over those of --config')
-      .option(
-        '--config <file>',
-        'a client.properties or a kcat config, whose secrets stay in it; - reads standard input',
-      )
-      .addOption(
-        new Option(
-          '--mode <mode>',
-          'what Headwater may write: nothing, its own topics (the default), anything',
-        ).choices(MODES),
-      )
-      .addOption(new Option('--color <color>', 'marks the cluster in the app').choices(COLORS))
-      .option('--environment <name>', 'such as production or staging')
-      .option('--registry <url>', "the schema registry's URL, or several separated by commas")
-      .option('--sampling', 'read a few records of each topic to learn its fields (the default)')
-      .option('--no-sampling', 'sample a topic only when asked')
-      .option('--governance-topic <topic>', 'the topic that carries what the team writes')
-      .option('--governance-cluster <name>', 'the connection whose cluster holds that topic')
-      .optionsGroup('Login (no option takes a secret, which other processes could read):')
-      .option('--sasl <mechanism>', MECHANISMS.join(', '), parseMechanism)
-      .option('--username <name>', 'the SASL user')
-      .addOption(
-        new Option(
-          '--password-env <variable>',
-          'read the password from this variable at each connect',
-        ).conflicts(['passwordFile', 'passwordStdin']),
-      )
-      .addOption(
-        new Option('--password-file <file>', 'read the password from this file at each connect').conflicts(
-          'passwordStdin',
-        ),
-      )
-      .option('--password-stdin', 'read the password from standard input, and keep it in the keychain')
-      .optionsGroup('TLS (each of these turns it on):')
-      .option('--tls', "trust Node's and the system's authorities")
-      .option('--ca <file>', 'trust only this PEM, JKS or PKCS12 file')
-      .option('--cert <file>', 'a client certificate (PEM) or a keystore (JKS, PKCS12)')
-      .option('--key <file>', "the client certificate's key (PEM)")
-      .option('--ca-password-env <variable>', "holds the truststore's password")
-      .option('--keystore-password-env <variable>', "holds the keystore's password")
-      .option('--key-password-env <variable>', "holds the key's password")
-      .addOption(
-        new Option(
-          '--tls-verify <level>',
-          'ca-only skips the host name; none accepts any certificate',
-        ).choices(VERIFY_LEVELS),
+export function addConnectionOptions(command: Command): Command {
+  command
+    .option('--bootstrap <hosts>', 'broker addresses, separated by commas; wins over those of --config')
+    .option(
+      '--config <file>',
+      'a client.properties or a kcat config, whose secrets stay in it; - reads standard input',
+    )
+    .addOption(
+      new Option('--preset <platform>', "the platform's usual port, TLS and login").choices(PLATFORM_NAMES),
+    )
+    .addOption(
+      new Option(
+        '--mode <mode>',
+        'what Headwater may write: nothing, its own topics (the default), anything',
+      ).choices(MODES),
+    )
+    .addOption(new Option('--color <color>', 'marks the cluster in the app').choices(COLORS))
+    .option('--environment <name>', 'such as production or staging')
+    .option('--registry <url>', "the schema registry's URL, or several separated by commas")
+    .option('--sampling', 'read a few records of each topic to learn its fields (the default)')
+    .option('--no-sampling', 'sample a topic only when asked')
+    .option('--governance-topic <topic>', 'the topic that carries what the team writes')
+    .option('--governance-cluster <name>', 'the connection whose cluster holds that topic');
+  addLoginOptions(command)
+    .optionsGroup('TLS (each of these turns it on):')
+    .option('--tls', "trust Node's and the system's authorities")
+    .option('--ca <file>', 'trust only this PEM, JKS or PKCS12 file')
+    .option('--cert <file>', 'a client certificate (PEM) or a keystore (JKS, PKCS12)')
+    .option('--key <file>', "the client certificate's key (PEM)")
+    .option('--ca-password-env <variable>', "holds the truststore's password")
+    .option('--keystore-password-env <variable>', "holds the keystore's password")
+    .option('--key-password-env <variable>', "holds the key's password")
+    .addOption(
+      new Option('--tls-verify <level>', 'ca-only skips the host name; none accepts any certificate').choices(
+        VERIFY_LEVELS,
       ),
-  );
-
-const parseMechanism = (text: string): Mechanism =>
-  MECHANISMS.find((mechanism) => mechanism === text.toUpperCase()) ??
-  fail('usage', `--sasl does not take ${text}.`, `Use one of: ${MECHANISMS.join(', ')}.`);
-
-async function readStandardInput(): Promise<string> {
-  if (process.stdin.isTTY)
-    fail('usage', 'Standard input is a terminal, which would show the secret.', 'Pipe it in.');
-  return decodeText(await buffer(process.stdin));
+    );
+  return addRegistryOptions(addRouteOptions(command));
 }
 
 /** A pipe, as from `--config <(vault read …)`, cannot be read again later, so it counts as pasted text. */
@@ -129,7 +108,7 @@ async function importConfig({ call, out }: Session, path: string): Promise<Impor
 
 function tlsFrom(options: ConnectionOptions, base: Tls | null): Tls | null {
   if (options.tls === false) return null;
-  return tlsWith(base ?? (options.tls ? Tls.parse({}) : null), {
+  return tlsWith(base ?? (options.tls || options.preset ? Tls.parse({}) : null), {
     verify: options.tlsVerify,
     ca: file(options.ca),
     certificate: file(options.cert),
@@ -140,25 +119,14 @@ function tlsFrom(options: ConnectionOptions, base: Tls | null): Tls | null {
   });
 }
 
-async function saslFrom(options: ConnectionOptions, base: Security['sasl']): Promise<Security['sasl']> {
-  if (options.sasl === false) return null;
-  const typed = options.passwordStdin ? (await readStandardInput()).replace(/\r?\n$/, '') : undefined;
-  const given: Source | undefined =
-    typed === undefined
-      ? (env(options.passwordEnv) ?? file(options.passwordFile))
-      : { from: 'value', value: typed };
-  const mechanism = options.sasl ?? base?.mechanism;
-  const username = options.username ?? base?.username;
-  const password = given ?? base?.password;
-  if (!mechanism && !username && !password) return null;
-  if (!mechanism || !username || !password || (options.username && password.from === 'config')) {
-    fail(
-      'usage',
-      'A login needs a mechanism, a user name and its password.',
-      'Give --sasl, --username and one of --password-env, --password-file and --password-stdin.',
-    );
-  }
-  return { mechanism, username, password };
+function checkPreset(
+  { out }: Session,
+  { label, privateCa, mechanism, help }: Platform,
+  { tls, sasl }: Pick<Security, 'tls' | 'sasl'>,
+): void {
+  if (!mechanism && !sasl && !tls?.certificate)
+    fail('usage', `${label} needs a client certificate or a login.`, `Give --ca, --cert and --key. ${help}`);
+  if (privateCa && !tls?.ca) out.note(`${label} usually needs --ca. ${help}`);
 }
 
 /** Flags win over the config file, which wins over what was saved. */
@@ -169,7 +137,12 @@ export async function changesFrom(
 ): Promise<Changes> {
   const config = options.config === undefined ? undefined : await importConfig(session, options.config);
   const base = config?.security ?? saved?.security ?? Security.parse({});
-  const bootstrap = options.bootstrap === undefined ? config?.bootstrap : [options.bootstrap];
+  const preset = options.preset && PLATFORMS[options.preset];
+  const written = options.bootstrap === undefined ? config?.bootstrap : [options.bootstrap];
+  const bootstrap = preset ? written?.map((list) => withPlatformPort(list, preset)) : written;
+  const tls = tlsFrom(options, base.tls);
+  const brokers = { tls, sasl: await saslFrom(options, base.sasl, tls?.certificate ? undefined : preset) };
+  if (preset) checkPreset(session, preset, brokers);
   // A login is for its own registry, and must not follow the connection to another.
   const registryOwner = config?.registryUrl ? config : saved;
   const ownUrls = [registryOwner?.registryUrl, ...(registryOwner?.registryFallbacks ?? [])];
@@ -192,8 +165,8 @@ export async function changesFrom(
     governanceTopic: options.governanceTopic,
     governanceCluster: options.governanceCluster === false ? null : options.governanceCluster,
     security: {
-      tls: tlsFrom(options, base.tls),
-      sasl: await saslFrom(options, base.sasl),
+      ...brokers,
+      ...routeFrom(options, saved?.security),
       ...registrySecurityFrom(options, keepsRegistry ? registryOwner?.security : undefined, hasRegistry),
     },
   };

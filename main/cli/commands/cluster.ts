@@ -4,6 +4,7 @@ import {
   SLOT_LABELS,
   TEST_STEPS,
   type Cluster,
+  type Suggestion,
   type TestStep,
 } from '../../../shared/contract/clusters.ts';
 import { editsLeftBehind } from '../../../shared/edit-warnings.ts';
@@ -99,12 +100,25 @@ function stepLines({ step, state, summary, findings }: TestStep): string[] {
   ];
 }
 
-async function test({ engine, out, cluster }: Session, name = cluster): Promise<number> {
+function suggestionText(name: string, suggestion: Suggestion): string {
+  const edit = `headwater cluster edit ${shellWord(name)}`;
+  if (suggestion.kind === 'host-key')
+    return `If it is right: ${edit} --ssh-host-key ${suggestion.fingerprint}`;
+  const flags = suggestion.entries.map(
+    ({ advertised, reachable }) => `--map ${shellWord(`${advertised}=${reachable}`)}`,
+  );
+  return `${suggestion.answers ? 'This works from here' : 'If they are up, forward a port to each, then'}: ${edit} ${flags.join(' ')}`;
+}
+
+async function test(session: Session, given?: string): Promise<number> {
+  const { engine, out } = session;
+  const { name } = await chosen(session, given);
   for await (const step of engine.stream('clusters.test', { cluster: name }, new AbortController().signal)) {
     out.progress(step.state === 'running' ? `${TEST_STEPS[step.step]}…` : null);
     if (step.state !== 'running') out.result(step, stepLines(step));
     if (step.problem) {
       out.problem(step.problem);
+      if (step.suggestion) out.note(suggestionText(name, step.suggestion));
       return Exit.FAILED;
     }
   }
@@ -117,8 +131,8 @@ async function edit(
   options: ConnectionOptions & { name?: string },
 ): Promise<void> {
   // Commander gives each lone --no- flag a value, also when it is not used.
-  const { registryLogin, registryTls, ...others } = options;
-  if (Object.keys(others).length === 0 && registryLogin && registryTls)
+  const { registryLogin, registryTls, tunnel, ...others } = options;
+  if (Object.keys(others).length === 0 && registryLogin && registryTls && tunnel)
     fail('usage', 'Nothing to change was given.', 'Add --help to see the options.');
   const saved = await chosen(session, name);
   const changes = { ...(await changesFrom(session, options, saved)), name: options.name };
@@ -178,6 +192,7 @@ export function addClusterCommands(program: Command): void {
         'cluster add local --bootstrap localhost:9092',
         'cluster add prod --config client.properties --mode read-only --environment production',
         'cluster add staging --bootstrap kafka1:9093 --ca ca.pem --sasl SCRAM-SHA-512 --username ana --password-env KAFKA_PASSWORD',
+        'cluster add aws --preset msk --bootstrap b-1.shop.abc123.c2.kafka.eu-west-1.amazonaws.com --aws-profile prod --ssh ec2-user@bastion',
       ),
     )
     .action(withSession(add));
@@ -198,6 +213,8 @@ export function addClusterCommands(program: Command): void {
     .optionsGroup('To turn a setting off:')
     .option('--no-sasl', 'do not log in')
     .option('--no-tls', 'connect in plaintext')
+    .option('--no-tunnel', 'use no SSH server or SOCKS proxy')
+    .option('--no-map', 'dial each broker at its advertised address')
     .option('--no-registry', 'use no schema registry')
     .option('--no-registry-login', 'send the registry no password or token')
     .option('--no-registry-tls', "forget the registry's CA and client certificate")

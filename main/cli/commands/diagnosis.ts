@@ -10,6 +10,7 @@ import type { Column } from '../output.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
 import { untilInterrupted } from './message-output.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { addQuotaChangeCommands } from './change-quotas.ts';
 
 const QUOTA_COLUMNS: Column<EffectiveQuota>[] = [
   { header: 'QUOTA', cell: ({ key }) => key },
@@ -118,15 +119,15 @@ async function diagnose(session: Session, topic: string, id: string | undefined)
 }
 
 export function addDiagnosisCommands(program: Command): void {
-  program
-    .command('quota')
-    .description('work out quotas')
+  const quota = program.command('quota').description('work out, set and delete quotas');
+  quota
     .command('effective')
     .description('show which quota applies to a client, and by which rule')
     .option('--user <name>', 'with or without User:')
     .option('--client-id <id>', 'as the client sends it')
     .addHelpText('after', examples('quota effective --user billing --client-id billing-1'))
     .action(withSession(effective));
+  addQuotaChangeCommands(quota);
   program
     .command('writers')
     .description("survey every topic, and rank the cluster's producers")

@@ -4,22 +4,20 @@ import type {
   ConfigEntry,
   Found,
   GroupDetail,
-  GroupOffset,
-  LagUnknown,
-  Member,
   Partition,
   TopicDetail,
 } from '../../../shared/contract/catalog.ts';
 import type { TopicField } from '../../../shared/contract/schemas.ts';
 import { isMemberField, isTextField, tagOf, TEXT_FIELDS } from '../../../shared/fields.ts';
-import { formatBytes, formatCount, formatLag, formatValue } from '../../../shared/format.ts';
+import { formatBytes, formatCount, formatValue } from '../../../shared/format.ts';
 import { formatShare } from '../../../shared/schema-wording.ts';
 import { checkSources, findEntity, type Source } from '../cache.ts';
 import * as table from '../columns.ts';
-import { tableLines, type Column } from '../output.ts';
+import { groupFacts, groupSections } from '../group-report.ts';
+import type { Column } from '../output.ts';
 import { ENTITY_HELP, examples, withSession, type Session } from '../session.ts';
 
-const { figure, listOf, NONE, orUnknown } = table;
+const { figure, listOf, NONE, offset, orUnknown, section } = table;
 
 /** What the cluster says about an entity. */
 interface Discovered {
@@ -30,19 +28,6 @@ interface Discovered {
   sections: string[];
   sources: Source[];
 }
-
-const WHY_NO_LAG: Record<LagUnknown, string> = {
-  'no-commit': 'no commit',
-  'no-end-offset': 'no end offset',
-  'commit-past-end': 'commit past the end',
-  'not-read': 'not read',
-};
-
-const offset = <Row>(header: string, value: (row: Row) => string | null): Column<Row> => ({
-  header,
-  cell: (row) => orUnknown(value(row)),
-  right: true,
-});
 
 const PARTITION_COLUMNS: Column<Partition>[] = [
   figure('PARTITION', ({ partition }) => partition, String),
@@ -58,29 +43,6 @@ const CONFIG_COLUMNS: Column<ConfigEntry>[] = [
   { header: 'NAME', cell: ({ name }) => name },
   { header: 'VALUE', cell: ({ value, sensitive }) => (sensitive ? '(hidden)' : (value ?? NONE)) },
 ];
-
-const MEMBER_COLUMNS: Column<Member>[] = [
-  { header: 'CLIENT ID', cell: ({ clientId }) => clientId },
-  { header: 'HOST', cell: ({ host }) => host },
-  {
-    header: 'ASSIGNED',
-    cell: ({ assignment }) => listOf(assignment.map(({ topic, partitions }) => `${topic} [${partitions}]`)),
-  },
-];
-
-const OFFSET_COLUMNS: Column<GroupOffset>[] = [
-  { header: 'TOPIC', cell: ({ topic }) => topic },
-  figure('PARTITION', ({ partition }) => partition, String),
-  { header: 'COMMITTED', cell: ({ committed }) => committed ?? NONE, right: true },
-  offset('END', ({ endOffset }) => endOffset),
-  figure('LAG', ({ lag }) => lag),
-  { header: 'CLIENT ID', cell: ({ clientId }) => clientId ?? NONE },
-  { header: '', cell: ({ lagUnknown }) => (lagUnknown ? WHY_NO_LAG[lagUnknown] : '') },
-];
-
-/** Left out when empty: a warning says if that is for want of a right. */
-const section = <Row>(title: string, rows: Row[] | null | undefined, columns: Column<Row>[]): string[] =>
-  rows?.length ? ['', title, ...tableLines(rows, columns).map((line) => `  ${line}`)] : [];
 
 const aclSection = (acls: Acl[]) => section('ACLs', acls, table.ACL_COLUMNS);
 
@@ -108,22 +70,16 @@ const aboutTopic = ({ topic, ...details }: TopicDetail): Discovered => ({
   sources: ['topics', 'offsets', 'configs', 'sizes', 'groups', 'acls'],
 });
 
-const aboutGroup = ({ group, ...details }: GroupDetail): Discovered => ({
-  row: group,
-  details,
-  facts: [
-    ['state', group.state],
-    ['type', group.type],
-    ['members', orUnknown(group.members, formatCount)],
-    ['lag', formatLag(group) + (group.lagUnknown ? ` (${WHY_NO_LAG[group.lagUnknown]})` : '')],
-  ],
-  sections: [
-    ...section('Members', details.members, MEMBER_COLUMNS),
-    ...section('Offsets', details.offsets, OFFSET_COLUMNS),
-    ...aclSection(details.acls),
-  ],
-  sources: ['groups', 'offsets', 'acls'],
-});
+function aboutGroup(detail: GroupDetail): Discovered {
+  const { group, ...details } = detail;
+  return {
+    row: group,
+    details,
+    facts: groupFacts(detail),
+    sections: [...groupSections(detail), ...aclSection(details.acls)],
+    sources: ['groups', 'offsets', 'acls'],
+  };
+}
 
 const aboutField = (field: TopicField): Discovered => ({
   details: field,

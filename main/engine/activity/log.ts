@@ -8,9 +8,8 @@ type Ending = Pick<Activity, 'detail' | 'outcome'>;
 export type Entry = Ending & Pick<Activity, 'action' | 'topic'> & { fields?: string[] };
 
 /** Call it before the act, so that nothing happens that cannot be recorded. Returns how to enter its end. */
-export function recordActivity(context: Context, connection: Connection, entry: Entry) {
+export function recordActivity(context: Context, connection: Connection, entry: Entry, id = uuidV7()) {
   const { store, connections, author, now, emit, closing } = context;
-  const id = uuidV7();
   store.run(
     `INSERT INTO activity (id, time, user, cluster, cluster_id, action, topic, fields, detail, outcome)
      VALUES (@id, @time, @user, @cluster, @clusterId, @action, @topic, @fields, @detail, @outcome)`,

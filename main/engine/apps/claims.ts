@@ -35,6 +35,9 @@ export function claimIndex(apps: App[]): Index {
   };
 }
 
+/** Undefined if nobody claims it, or more than one does. */
+export const soleApp = ([only, rival]: Claimant[]): App | undefined => (rival ? undefined : only?.app);
+
 /** Where the claims of the named applications overlap another's. A pair of two named ones is given once. */
 export function collisionsOf(apps: App[], names: Set<string>): Collision[] {
   const claimants = coveringIndex(apps);

@@ -48,7 +48,7 @@ function mayApply(app: App, { user, clientId, ip, defaults }: Quota): boolean {
   };
   const parts = [
     verdict('principal', 'user', user && `User:${user}`),
-    verdict('clientId', 'client-id', clientId),
+    verdict('clientId', 'clientId', clientId),
   ];
   return ip === null && !parts.includes('other') && (parts.includes('it') || !parts.includes('unsure'));
 }

@@ -1,7 +1,8 @@
 import { buffer } from 'node:stream/consumers';
+import { isObject } from '../../../shared/json-object.ts';
 import { fail } from '../../../shared/problem.ts';
 import { decodeText, readUserFile } from '../clusters/user-files.ts';
-import { isObject, nameOf, stem, toRegistration } from './lenses.ts';
+import { nameOf, stem, toRegistration } from './lenses.ts';
 import type { Entry } from './register.ts';
 
 /** A value of the file, or why that part could not be parsed. */

@@ -1,10 +1,8 @@
 // Reads one application in the shape of Lenses' external apps, however its keys are spelled.
 import type { Registration, RunnerSpec } from '../../../shared/contract/apps.ts';
+import { isObject } from '../../../shared/json-object.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Warn } from './members.ts';
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Case, separators and a plural make no difference. */
 export const stem = (key: string): string =>

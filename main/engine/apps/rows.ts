@@ -58,6 +58,7 @@ export function toRow({ claims, inputs, outputs, ...app }: App, health: Health, 
     checkedAt: health.checkedAt,
     lag: groups.length > 0 && groups.every(({ lag }) => lag !== null) ? lagAtLeast : null,
     lagAtLeast,
+    lagUnit: groups.some(({ uncounted }) => uncounted) ? 'offsets' : 'records',
   };
 }
 

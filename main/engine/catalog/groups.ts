@@ -1,4 +1,10 @@
-import type { Group, GroupDetail, GroupOffset, Member } from '../../../shared/contract/catalog.ts';
+import {
+  Verdict,
+  type Group,
+  type GroupDetail,
+  type GroupOffset,
+  type Member,
+} from '../../../shared/contract/catalog.ts';
 import type { Metadata } from '../../../shared/contract/common.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
@@ -15,10 +21,13 @@ type Row = Omit<Group, keyof Metadata | 'topics' | 'problem'> & {
   problem: string | null;
 };
 
+const LAG_UNIT = "iif(uncounted IS NULL, 'records', 'offsets') AS lagUnit, uncounted";
+
 export const GROUPS = {
   columns: `e.name, g.state, g.lag, g.lag_at_least AS lagAtLeast, g.lag_unknown AS lagUnknown, e.subject AS id, e.kind,
     c.name AS cluster, a.metadata, g.type, g.protocol_type AS protocolType, json_array_length(g.members) AS members,
-    g.topics, g.problem`,
+    g.topics, g.problem, ${LAG_UNIT}, g.offset_lag AS offsetLag, g.lag_ms AS lagMs, g.lag_ms_at_least AS lagMsAtLeast,
+    g.verdict, g.reason, g.severity, g.read_rate AS readRate, g.write_rate AS writeRate, g.catch_up_ms AS catchUpMs`,
   from: `${ENTITY_TABLES} JOIN cache_groups g ON g.entity = e.id`,
   sorts: {
     name: 'e.name COLLATE NOCASE',
@@ -28,6 +37,8 @@ export const GROUPS = {
     type: 'g.type',
     members: 'json_array_length(g.members)',
     lag: 'coalesce(g.lag, nullif(g.lag_at_least, 0))',
+    lagMs: 'coalesce(g.lag_ms, nullif(g.lag_ms_at_least, 0))',
+    verdict: `CASE g.verdict ${Verdict.options.map((each, rank) => `WHEN '${each}' THEN ${rank}`).join(' ')} END`,
   },
   tieBreak: 'e.name, c.id',
   toResult: ({ metadata, topics, problem, ...row }: Row): Group => ({
@@ -45,7 +56,8 @@ function offsetsOf(
 ): GroupOffset[] {
   return store.all<GroupOffset>(
     `SELECT topic, partition, CAST(committed AS TEXT) AS committed, CAST(end_offset AS TEXT) AS endOffset, lag,
-       lag_unknown AS lagUnknown, client_id AS clientId
+       lag_unknown AS lagUnknown, client_id AS clientId, ${LAG_UNIT}, offset_lag AS offsetLag, lag_ms AS lagMs, lost,
+       CAST(open_transaction_at AS TEXT) AS openTransactionAt
      FROM cache_group_offsets JOIN cache_entities e ON e.id = consumer_group
      WHERE e.connection = @key AND e.kind = 'group' AND e.name = @name AND (@topic IS NULL OR topic = @topic)
      ORDER BY topic, partition`,

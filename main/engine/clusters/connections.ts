@@ -5,6 +5,8 @@ import { KafkaClient, type ClientOptions } from '../kafka/client.ts';
 import type { Store } from '../store/store.ts';
 import { resolveCredentials } from './credentials.ts';
 import { Vault } from './secrets/vault.ts';
+import { closeTunnels } from './tunnel/tunnels.ts';
+import { Unlocks } from './unlocks.ts';
 
 /** A saved connection, with the keys that other tables refer to it by. */
 export interface Connection extends Cluster {
@@ -69,6 +71,7 @@ export const toCluster = ({ key, workspace, ...cluster }: Connection): Cluster =
 /** The saved connections and their clients. Always read from SQLite, since another process may edit them. */
 export class Connections {
   readonly vault: Vault;
+  readonly unlocks = new Unlocks();
   readonly #store: Store;
   readonly #shared = new Map<number, { client: KafkaClient; settings: string }>();
 
@@ -174,7 +177,7 @@ export class Connections {
     assertLive(connection);
     return {
       bootstrap: connection.bootstrap.map(parseAddress),
-      credentials: () => resolveCredentials(connection.security, this.vault),
+      credentials: () => resolveCredentials(connection, this.vault),
       readOnly: connection.mode === 'read-only',
       onClusterId: (clusterId) => this.#pin(connection.key, clusterId),
     };
@@ -184,6 +187,7 @@ export class Connections {
   closeClients(): void {
     for (const { client } of this.#shared.values()) client.close();
     this.#shared.clear();
+    closeTunnels(this.vault);
   }
 
   #guestsOf(key: number | null): string[] {

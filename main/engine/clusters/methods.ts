@@ -9,7 +9,9 @@ import { normalizeAddresses } from '../kafka/address.ts';
 import { assertRestored, readRuns } from '../request-log/runs.ts';
 import { importConfig } from './config/import.ts';
 import { toCluster, withChanges, type Connection } from './connections.ts';
+import { regionOf } from './login/bearer.ts';
 import { tidyRegistry } from './registry-url.ts';
+import { absolutePath } from './user-files.ts';
 
 export function clusterHandlers(context: Context): Handlers<typeof clusterMethods> {
   const { connections, store } = context;
@@ -19,7 +21,11 @@ export function clusterHandlers(context: Context): Handlers<typeof clusterMethod
   async function save(settings: ClusterSettings, before?: Connection) {
     const bootstrap = normalizeAddresses(settings.bootstrap);
     const registry = tidyRegistry(settings);
+    const { sasl } = settings.security;
+    if (sasl?.mechanism === 'AWS_MSK_IAM') regionOf(sasl, bootstrap);
     const security = await vault.seal(registry.security);
+    if (security.tunnel?.type === 'ssh')
+      security.tunnel.knownHosts &&= absolutePath(security.tunnel.knownHosts);
     const tidied = { ...registry, bootstrap, security, environment: settings.environment || null };
     try {
       return toCluster(connections.save({ ...settings, ...tidied }, before?.key));

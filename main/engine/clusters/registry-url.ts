@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import type { ClusterSettings, Security } from '../../../shared/contract/clusters.ts';
+import { routeOf, type ClusterSettings, type Security } from '../../../shared/contract/clusters.ts';
 import { fail } from '../../../shared/problem.ts';
 import { registrySecurityOf } from '../../../shared/registry-security.ts';
 
@@ -38,11 +38,12 @@ export type RegistrySettings = Pick<ClusterSettings, 'registryUrl' | 'registryFa
 export function tidyRegistry(settings: RegistrySettings): RegistrySettings {
   const { registryUrl, registryFallbacks = [] } = settings;
   const { registry, registryBearer, registryOAuth, tls, sasl } = settings.security;
+  const brokers = { tls, sasl, ...routeOf(settings.security) };
   const written = registryUrl ? [...splitUrlList(registryUrl), ...registryFallbacks] : [];
   const addresses = written.map(splitRegistryUrl);
   const [first = null, ...others] = new Set(addresses.map(({ url }) => url));
   const urls = { registryUrl: first, registryFallbacks: others.length > 0 ? others : undefined };
-  if (!first) return { ...urls, security: { tls, sasl, registry: null } };
+  if (!first) return { ...urls, security: { ...brokers, registry: null } };
   const inUrl = addresses.find(({ login }) => login)?.login;
   if ([inUrl ?? registry, registryBearer, registryOAuth].filter(Boolean).length > 1) {
     fail(
@@ -52,5 +53,5 @@ export function tidyRegistry(settings: RegistrySettings): RegistrySettings {
     );
   }
   const layers = { ...registrySecurityOf(settings.security), registry: inUrl ?? registry };
-  return { ...urls, security: { tls, sasl, ...layers } };
+  return { ...urls, security: { ...brokers, ...layers } };
 }

@@ -9,7 +9,7 @@ const ago = (minutes: number) => new Date(NOW_MS - minutes * 60_000).toISOString
 const rule = (user: string | null, clientId: string | null, value: number): any => ({
   user: user === '*' ? null : user,
   clientId: clientId === '*' ? null : clientId,
-  defaults: [user === '*' && 'user', clientId === '*' && 'client-id'].filter(Boolean),
+  defaults: [user === '*' && 'user', clientId === '*' && 'clientId'].filter(Boolean),
   values: { [PRODUCE_QUOTA]: value },
 });
 const quotaOf = (rules: any[], user: string | null, clientId: string | null) =>

@@ -80,7 +80,7 @@ function hangingTransaction({ writing, pace }: Case): Finding | null {
     title: isHanging ? 'Hanging transaction' : 'Transaction left open',
     text: `A transaction is open on ${numbers(open)}, with no write for ${formatDuration(oldest.idleMs)}. Readers of committed records wait at offset ${oldest.startOffset} of partition ${oldest.partition}.`,
     advice: isHanging
-      ? 'Confirm it with kafka-transactions find-hanging, and abort it there.'
+      ? 'Abort it, to let them go on.'
       : 'Restart the producer, or wait for its transaction timeout.',
   };
 }

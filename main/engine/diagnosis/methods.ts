@@ -1,14 +1,13 @@
+import { QUOTA_KEYS } from '../../../shared/contract/changes.ts';
 import type { diagnosisMethods, diagnosisStreams } from '../../../shared/contract/diagnosis.ts';
 import { fail, problem, ProblemError } from '../../../shared/problem.ts';
 import { contactOf } from '../apps/load.ts';
-import { workspacesOf } from '../apps/rows.ts';
+import { listAttention } from '../attention/list.ts';
 import type { Capability } from '../capability.ts';
 import { readParts } from '../discovery/parts.ts';
 import { readProducers } from '../producers/read.ts';
-import { clusterAttention, degradedApps } from './attention.ts';
-import { worstFirst } from './findings.ts';
 import { metricHistory } from './prometheus.ts';
-import { effectiveQuota, QUOTA_KEYS, quotaRules, quotaUser } from './quota.ts';
+import { effectiveQuota, quotaRules, quotaUser } from './quota.ts';
 import { incidentSummary } from './summary.ts';
 import { dueTopics, isWatched, surveyTopics, watchOf } from './watch.ts';
 import { clientOf, examine } from './writers.ts';
@@ -90,11 +89,7 @@ export const diagnosisCapability: Capability<typeof diagnosisMethods, typeof dia
           );
         return metricHistory(context, connection, clientOf(producer));
       },
-      'attention.list': ({ cluster }) =>
-        [
-          ...connections.select(cluster).flatMap((each) => clusterAttention(context, each)),
-          ...workspacesOf(context, cluster).flatMap((via) => degradedApps(context, via)),
-        ].sort(worstFirst),
+      'attention.list': ({ cluster }) => listAttention(context, cluster),
     },
     streams: {
       async *'writers.survey'({ cluster }, signal) {

@@ -20,8 +20,8 @@ const FRESH_MS = 180_000;
 const RANGE_SECONDS = 3600;
 const MAX_SERIES = 40;
 
-const Point = z.tuple([z.number(), z.string()]);
-const answerOf = <Shape extends z.ZodRawShape>(shape: Shape) =>
+export const Point = z.tuple([z.number(), z.string()]);
+export const answerOf = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.object({
     data: z.object({ result: z.array(z.object({ metric: z.record(z.string(), z.string()), ...shape })) }),
   });

@@ -7,12 +7,6 @@ import type { Context } from '../context.ts';
 import { readParts } from '../discovery/parts.ts';
 
 export const PRODUCE_QUOTA = 'producer_byte_rate';
-export const QUOTA_KEYS = [
-  PRODUCE_QUOTA,
-  'consumer_byte_rate',
-  'request_percentage',
-  'controller_mutation_rate',
-];
 
 /** Null is "not known". */
 export interface Client {
@@ -24,15 +18,15 @@ export interface Client {
 export const quotaUser = (principal: string | null): string | null =>
   principal?.replace(/^User:/, '') ?? null;
 
-const levelOf = (rule: Quota, part: 'user' | 'client-id') =>
+const levelOf = (rule: Quota, part: 'user' | 'clientId') =>
   rule.defaults.includes(part) ? 1 : (part === 'user' ? rule.user : rule.clientId) === null ? 2 : 0;
 /** The broker's order: by the user first, and for each a name before the default before nothing. */
-const rankOf = (rule: Quota) => levelOf(rule, 'user') * 3 + levelOf(rule, 'client-id');
+const rankOf = (rule: Quota) => levelOf(rule, 'user') * 3 + levelOf(rule, 'clientId');
 
 export function effectiveQuota(cluster: string, rules: Quota[], key: string, client: Client): EffectiveQuota {
   const named = (rule: Quota) => [
     ...(levelOf(rule, 'user') === 0 ? [[rule.user, client.user]] : []),
-    ...(levelOf(rule, 'client-id') === 0 ? [[rule.clientId, client.clientId]] : []),
+    ...(levelOf(rule, 'clientId') === 0 ? [[rule.clientId, client.clientId]] : []),
   ];
   const possible = rules
     .filter(
@@ -58,7 +52,7 @@ export function effectiveQuota(cluster: string, rules: Quota[], key: string, cli
 /** Whether a rule gives two clients one allowance between them. */
 export const sharesAllowance = (rule: Quota, a: Client, b: Client): boolean =>
   (levelOf(rule, 'user') === 2 || (a.user !== null && a.user === b.user)) &&
-  (levelOf(rule, 'client-id') === 2 || (a.clientId !== null && a.clientId === b.clientId));
+  (levelOf(rule, 'clientId') === 2 || (a.clientId !== null && a.clientId === b.clientId));
 
 /** Null if they have never been read. */
 export function quotaRules(context: Context, { key, name }: Connection): Quota[] | null {

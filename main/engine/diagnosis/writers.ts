@@ -58,6 +58,7 @@ export function examine(context: Context, connection: Connection, only?: string)
           arrivedAfterMs: null,
           behindMs: null,
           recent: [],
+          tallies: [],
           surveyedMs: Date.parse(surveyedAt),
         };
         const pace = paces.get(producer.producerId ?? '') ?? unknown;
@@ -152,6 +153,16 @@ export function examine(context: Context, connection: Connection, only?: string)
               : { ms: metrics.throttleMs, source: 'Prometheus' },
         }),
       };
-      return { writer, survey, quota, brokers: byBroker.size, recent: pace.recent, history, metrics };
+      const arrived = pace.tallies.map(({ ms, bytes }): [number, number] => [ms, Math.round(bytes)]);
+      return {
+        writer,
+        survey,
+        quota,
+        brokers: byBroker.size,
+        recent: pace.recent,
+        history,
+        arrived,
+        metrics,
+      };
     });
 }

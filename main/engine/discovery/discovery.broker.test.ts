@@ -13,6 +13,8 @@ const cluster = 'test';
 const prefix = unique('found');
 const [orders, refunds] = [`${prefix}.orders`, `${prefix}.refunds`];
 const [classic, modern, idle] = [`${prefix}.classic`, `${prefix}.modern`, `${prefix}.idle`];
+// The integration tests run this file on Kafka 3 too, which has no KIP-848 groups.
+const modernProtocol = /^3\./.test(testBroker().version) ? 'classic' : 'consumer';
 const members = new AbortController();
 let running: Promise<unknown>;
 
@@ -50,7 +52,11 @@ beforeAll(async () => {
   await commitOffsets(plaintext, [classic, modern, idle], orders, 2);
 
   const options = { signal: members.signal, timeoutMs: 600_000 };
-  const properties = ['group.protocol=consumer', 'enable.auto.commit=false', 'client.id=java-reader'];
+  const properties = [
+    `group.protocol=${modernProtocol}`,
+    'enable.auto.commit=false',
+    'client.id=java-reader',
+  ];
   const settings = ['enable.auto.commit=false', 'enable.auto.offset.store=false', 'client.id=kcat-reader'];
   running = Promise.all([
     askKafka(
@@ -148,7 +154,7 @@ describe("agrees with Kafka's own tools on", () => {
     expect(rows.sort()).toEqual(printed.map((line) => line.trim().replace(/ +/g, ' ')).sort());
     expect(details.map(({ group }) => group)).toMatchObject([
       { type: 'classic', state: 'Stable', members: 1, lag: null, lagAtLeast: 9, lagUnknown: 'no-commit' },
-      { type: 'consumer', state: 'Stable', members: 1, lag: 9, topics: [orders] },
+      { type: modernProtocol, state: 'Stable', members: 1, lag: 9, topics: [orders] },
       { type: 'classic', state: 'Empty', members: 0, lag: 9 },
     ]);
 
@@ -242,7 +248,21 @@ describe('a call that fails costs only its own part', () => {
     await grant(user.username, { group: `${prefix}.*`, operations: ['DESCRIBE'] });
     const { rows } = await (await syncedLaptop(loggedInAs(user))).call('groups.list', {});
     expect(rows.map(({ lag }) => lag)).toEqual([null, null, null]);
-    expect(rows.find(({ name }) => name === modern)?.problem?.remedy).toContain('every topic');
+    expect(rows.find(({ name }) => name === modern)?.problem?.remedy ?? '').toMatch(
+      modernProtocol === 'consumer' ? /every topic/ : /^$/,
+    );
+  });
+
+  test('when the broker hangs up on it', async () => {
+    const tap = await startWiretap(testBroker().plaintext);
+    tap.hangUpOn = 'DescribeLogDirs';
+    const laptop = await syncedLaptop({ bootstrap: [tap.address] });
+    for (const status of [laptop.status, await laptop.sync()])
+      expect(Object.entries(states(status)).filter(([, state]) => state !== 'ok')).toEqual([
+        ['sizes', 'failed: unsupported'],
+      ]);
+    tap.hangUpOn = null;
+    expect(states(await laptop.sync()).sizes).toBe('ok');
   });
 
   test('when the broker does not offer it', async () => {
@@ -272,8 +292,9 @@ test.each([1, 2, 3, 4])('requests %d versions older find the same, and can publi
   const user = unique('old');
   onTestFinished(() => revoke(user));
   await grant(user, { topic: `${orders}*`, operations: ['READ'] });
+  const nowMs = Date.now();
   const view = async () => {
-    const laptop = await syncedLaptop();
+    const laptop = await syncedLaptop({}, { clock: () => nowMs });
     const { topic, partitions, configs, acls } = await laptop.topic(orders);
     const groups = [await laptop.group(classic), await laptop.group(idle)];
     const edit = await laptop.call('metadata.edit', {

@@ -2,7 +2,10 @@ import { PARTS, type Part, type SyncProgress } from '../../../shared/contract/di
 import { ProblemError, STOPPED } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { isWatched } from '../diagnosis/watch.ts';
 import { explain } from '../dispatcher.ts';
+import { countUnread, type Counts } from '../lag/count.ts';
+import { rememberedTallies } from '../lag/follow.ts';
 import { Serial } from '../serial.ts';
 import type { CacheTarget } from './entities.ts';
 import { saveParts, saveUnreachable } from './parts.ts';
@@ -11,11 +14,13 @@ import { saveBrokers } from './save-brokers.ts';
 import { knownGroups, saveGroups } from './save-groups.ts';
 import { saveTopics } from './save-topics.ts';
 import { surveyCluster, type Survey } from './survey.ts';
+import { saveUse } from './use.ts';
 
-export function saveSurvey(target: CacheTarget, survey: Survey): void {
+export function saveSurvey(target: CacheTarget, survey: Survey, counts: Counts = new Map()): void {
   saveBrokers(target, survey);
   saveTopics(target, survey);
-  saveGroups(target, survey);
+  saveGroups(target, survey, counts);
+  saveUse(target);
   saveAccess(target, survey);
   saveParts(target, survey);
 }
@@ -26,6 +31,7 @@ export class Refresher {
   readonly #serial = new Serial<number>();
   readonly #running = new Map<number, { progress: SyncProgress | null; stop: AbortController }>();
   readonly #stopAsked = new Set<number>();
+  readonly #listeners: ((key: number) => void)[] = [];
 
   constructor(context: Context) {
     this.#context = context;
@@ -45,6 +51,11 @@ export class Refresher {
   stop(key: number): void {
     this.#stopAsked.add(key);
     this.#running.get(key)?.stop.abort();
+  }
+
+  /** Told after each refresh that was saved, also one that reached no broker. */
+  onRefreshed(listener: (key: number) => void): void {
+    this.#listeners.push(listener);
   }
 
   progress(key: number): SyncProgress | null {
@@ -75,8 +86,15 @@ export class Refresher {
       const survey = await surveyCluster(client, knownGroups(store, connection.key), (done) =>
         report(run.progress?.waitingFor.filter((part) => part !== done) ?? null),
       );
+      const counts = await countUnread(
+        client,
+        survey,
+        rememberedTallies(store, connection.key),
+        Date.parse(time),
+        isWatched(store, connection.key),
+      );
       if (stopped()) throw new ProblemError(STOPPED);
-      this.#save(connection.key, time, survey);
+      this.#save(connection.key, time, survey, counts);
     } catch (error) {
       if (stopped()) throw new ProblemError(STOPPED);
       const problem = explain(this.#context, 'refresh', error);
@@ -90,15 +108,16 @@ export class Refresher {
       report(null);
       emit({ type: 'changed' });
     }
+    for (const listener of this.#listeners) listener(connection.key);
   }
 
-  #save(key: number, time: string, survey: Survey): void {
+  #save(key: number, time: string, survey: Survey, counts: Counts): void {
     const { store, connections } = this.#context;
     const target = { store, connection: key, clusterId: survey.metadata.clusterId, time };
     store.transaction(() => {
       // It may have been removed, or pointed at another cluster, while the brokers were being asked.
       if (connections.byKey(key)?.clusterId !== target.clusterId) return;
-      saveSurvey(target, survey);
+      saveSurvey(target, survey, counts);
     });
   }
 }

@@ -12,9 +12,10 @@ const QueryAnswer = z.object({ status: z.literal('success') });
 export async function probe(
   context: Context,
   connection: Connection,
-  endpoint: EndpointSettings,
+  settings: EndpointSettings,
   signal: AbortSignal,
 ): Promise<string> {
+  const endpoint = { ...settings, cluster: connection.name };
   if (endpoint.kind === 'prometheus') {
     // Thanos, Mimir and VictoriaMetrics answer this too, unlike the status pages.
     await getJson(context, endpoint, '/api/v1/query?query=vector(1)', QueryAnswer, signal);

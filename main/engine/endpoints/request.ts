@@ -2,12 +2,13 @@ import type { z } from 'zod';
 import { SLOT_LABELS, Tls } from '../../../shared/contract/clusters.ts';
 import { ENDPOINT_LABELS, type EndpointSettings } from '../../../shared/contract/endpoints.ts';
 import { fail, passingProblem, problem, ProblemError, type Problem } from '../../../shared/problem.ts';
-import { secretReader } from '../clusters/credentials.ts';
+import { secretReader } from '../clusters/secrets/reader.ts';
+import { tunnelRoute } from '../clusters/tunnel/tunnels.ts';
 import type { Context } from '../context.ts';
 
 const TIMEOUT_MS = 15_000;
 
-function statusProblem(who: string, status: number, hasLogin: boolean): Problem {
+export function statusProblem(who: string, status: number, hasLogin: boolean): Problem {
   if (status === 401) {
     return problem(
       'endpoint-login',
@@ -15,8 +16,7 @@ function statusProblem(who: string, status: number, hasLogin: boolean): Problem 
       `${hasLogin ? 'Correct it' : 'Add one'} in the endpoint's settings.`,
     );
   }
-  if (status === 403)
-    return problem('endpoint-denied', `${who} denies access.`, 'Ask its owner for read access.');
+  if (status === 403) return problem('endpoint-denied', `${who} denies access.`, 'Ask its owner for access.');
   const message = `${who} answered HTTP ${status}.`;
   if (status === 404)
     return problem(
@@ -30,24 +30,26 @@ function statusProblem(who: string, status: number, hasLogin: boolean): Problem 
     : problem('endpoint-error', message, "Check the endpoint's address, or look at its log.");
 }
 
-/**
- * Reads `path` (with its query) below the endpoint's address, and checks the answer's shape.
- * No problem quotes an answer, since Connect's may hold passwords.
- */
-export async function getJson<Shape extends z.ZodType>(
-  { connections }: Pick<Context, 'connections'>,
-  { kind, url: base, login, tls }: Omit<EndpointSettings, 'name'>,
-  path: string,
-  shape: Shape,
+type Reader = Pick<Context, 'connections'>;
+type Settings = Omit<EndpointSettings, 'name'> & { cluster: string };
+
+/** `path` (with its query) is below the endpoint's address. Any answer comes back, whatever its status. */
+export async function askEndpoint(
+  { connections }: Reader,
+  { kind, url: base, login, tls, cluster }: Settings,
+  { method, path, body }: { method: string; path: string; body?: object | undefined },
   signal: AbortSignal,
-): Promise<z.output<Shape>> {
+): Promise<{ status: number; json: unknown; who: string }> {
   const { basicLogin, bearerLogin, parseJson, send } = await import('../registry/http.ts');
   const party = ENDPOINT_LABELS[kind];
   const url = new URL(base + path);
   const { text, secure } = secretReader(connections.vault, (slot) =>
     SLOT_LABELS[slot].replace(/(schema )?registry/, party),
   );
-  const headers: Record<string, string> = { accept: 'application/json' };
+  const headers: Record<string, string> = {
+    accept: 'application/json',
+    ...(method !== 'GET' && { 'content-type': 'application/json' }),
+  };
   if (login?.type === 'bearer')
     headers.authorization = bearerLogin(await text(login.token, 'registryBearer.token'), party, 'endpoint');
   if (login?.type === 'basic') {
@@ -59,18 +61,33 @@ export async function getJson<Shape extends z.ZodType>(
     url,
     party,
     family: 'endpoint',
+    method,
     headers,
+    body: body && JSON.stringify(body),
     tls: trust.tls,
+    route: tunnelRoute(connections.choose(cluster).security, connections.vault),
     timeoutMs: TIMEOUT_MS,
     signal,
   });
-  const who = `${party} at ${url.host}`;
-  if (answer.status !== 200) throw new ProblemError(statusProblem(who, answer.status, login !== null));
-  const parsed = shape.safeParse(parseJson(answer.text));
+  return { status: answer.status, json: parseJson(answer.text), who: `${party} at ${url.host}` };
+}
+
+/** Checks the answer's shape. No problem quotes an answer, since Connect's may hold passwords. */
+export async function getJson<Shape extends z.ZodType>(
+  reader: Reader,
+  settings: Settings,
+  path: string,
+  shape: Shape,
+  signal: AbortSignal,
+): Promise<z.output<Shape>> {
+  const { kind, url, login } = settings;
+  const { status, json, who } = await askEndpoint(reader, settings, { method: 'GET', path }, signal);
+  if (status !== 200) throw new ProblemError(statusProblem(who, status, login !== null));
+  const parsed = shape.safeParse(json);
   if (parsed.success) return parsed.data;
   fail(
     'endpoint-unexpected',
-    `${url.host} does not answer like ${party}.`,
+    `${new URL(url).host} does not answer like ${ENDPOINT_LABELS[kind]}.`,
     `Give the address of its API, which is on port ${kind === 'connect' ? 8083 : 9090} by default.`,
   );
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt, type Problem } from '../../../shared/problem.ts';
+import { markActivityFailed, sendActivity, waitingActivity } from '../activity/outbox.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
@@ -14,6 +15,9 @@ import { withAclCommand, type Channel } from './topic.ts';
 // A leader that moves, or a topic that is still being made, passes within these.
 const RETRY_DELAYS_MS = [100, 300, 900];
 const PASSING_CODES = ['broker-error', 'no-leader', 'unknown-topic', 'connection-closed', 'broker-down'];
+
+/** A cluster that cannot be reached, or refuses the login, is not tried a second time. */
+const hopeless = (readProblem: Problem | null) => (readProblem?.code === 'denied' ? null : readProblem);
 
 /** The workspaces whose topic is reached through one connection, with the connections that belong to each. */
 export function hostedWorkspaces({ connections }: Context, host: Connection) {
@@ -64,8 +68,21 @@ export class Courier {
     const readProblem = await this.#read(channel);
     if (channel.host.mode === 'read-only') return;
     await this.#sendEdits(channel, readProblem, retryBlocked);
+    await this.#sendActivity(channel, readProblem, retryBlocked);
     // Unless the topic has been read, what is news to the team cannot be told.
     if (!readProblem) await this.#share(channel, retryBlocked);
+  }
+
+  async #sendActivity(channel: Channel, readProblem: Problem | null, retryBlocked: boolean): Promise<void> {
+    const context = this.#context;
+    const waiting = () => waitingActivity(context, channel.workspace, retryBlocked);
+    if (waiting().length === 0) return;
+    const problem =
+      hopeless(readProblem) ??
+      (await this.#try(async () => sendActivity(context, waiting(), await openTopic(context, channel))));
+    if (problem)
+      markActivityFailed(context, channel.workspace, withAclCommand(problem, channel, ['Read', 'Write']));
+    else await this.#read(channel);
   }
 
   async #share(channel: Channel, retryBlocked: boolean): Promise<void> {
@@ -88,9 +105,7 @@ export class Courier {
     const { store } = this.#context;
     const waiting = countWaiting(store, channel);
     if ((retryBlocked ? waiting.all : waiting.hopeful) === 0) return;
-    // A cluster that cannot be reached, or refuses the login, is not tried a second time.
-    const hopeless = readProblem && readProblem.code !== 'denied' ? readProblem : null;
-    const problem = hopeless ?? (await this.#try(() => sendOutbox(this.#context, channel)));
+    const problem = hopeless(readProblem) ?? (await this.#try(() => sendOutbox(this.#context, channel)));
     if (problem) markAllFailed(store, channel, withAclCommand(problem, channel, ['Read', 'Write']));
     else await this.#read(channel);
   }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { shellWord } from '../../../shared/format.ts';
 import { fail, passingProblem, ProblemError, type Problem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
+import { ownPrincipal } from '../clusters/principal.ts';
 import type { KafkaClient } from '../kafka/client.ts';
 import { ErrorCode, kafkaProblem } from '../kafka/codes.ts';
 import { readTopicConfigs } from '../kafka/configs.ts';
@@ -31,9 +32,9 @@ function connectFlags({ bootstrap, security }: Connection): string {
   return `--bootstrap-server ${shellWord(bootstrap.join(','))}${login}`;
 }
 
-/** Only the broker knows how it maps a certificate's subject to a name. */
-const principalOf = ({ security: { sasl, tls } }: Connection) =>
-  `User:${sasl?.username ?? (tls?.certificate ? 'YOUR_CERTIFICATE_SUBJECT' : 'ANONYMOUS')}`;
+/** Only the broker knows how it maps a certificate's or a token's subject to a name. */
+const principalOf = (host: Connection) =>
+  ownPrincipal(host) ?? `User:YOUR_${host.security.sasl ? 'TOKEN' : 'CERTIFICATE'}_SUBJECT`;
 
 /** Turns a denial on the governance topic into the exact command that cures it. */
 export function withAclCommand(

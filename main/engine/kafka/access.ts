@@ -1,4 +1,6 @@
-import type { Acl, Quota } from '../../../shared/contract/catalog.ts';
+import type { Acl as WireAcl } from '@kafka-codecs/apis/types.js';
+import type { Rule } from '../../../shared/contract/access.ts';
+import type { Quota } from '../../../shared/contract/catalog.ts';
 import { fail, ProblemError } from '../../../shared/problem.ts';
 import type { KafkaClient } from './client.ts';
 import { ErrorCode, kafkaProblem } from './codes.ts';
@@ -24,7 +26,18 @@ export const EVERY_ACL = {
 
 const nameOf = (names: string[], code: number) => names[code] ?? `UNKNOWN_${code}`;
 
-export async function readAcls(client: KafkaClient): Promise<Omit<Acl, 'cluster'>[]> {
+export const toWireAcl = (acl: Rule) =>
+  ({
+    resourceType: RESOURCE_TYPES.indexOf(acl.resourceType),
+    resourceName: acl.resourceName,
+    resourcePatternType: PATTERN_TYPES.indexOf(acl.patternType),
+    principal: acl.principal,
+    host: acl.host,
+    operation: OPERATIONS.indexOf(acl.operation),
+    permissionType: PERMISSIONS.indexOf(acl.permission),
+  }) as WireAcl;
+
+export async function readAcls(client: KafkaClient): Promise<Rule[]> {
   const { errorCode, resources } = await client.send('any', DescribeAcls, EVERY_ACL);
   if (errorCode === ErrorCode.SECURITY_DISABLED) {
     fail(
@@ -50,7 +63,11 @@ export async function readAcls(client: KafkaClient): Promise<Omit<Acl, 'cluster'
   );
 }
 
-const QUOTA_PARTS: Record<string, string> = { user: 'user', 'client-id': 'clientId', ip: 'ip' };
+export const QUOTA_PARTS: Record<string, 'user' | 'clientId' | 'ip'> = {
+  user: 'user',
+  'client-id': 'clientId',
+  ip: 'ip',
+};
 
 export async function readQuotas(client: KafkaClient): Promise<Omit<Quota, 'cluster'>[]> {
   const { errorCode, entries } = await client.send('any', DescribeClientQuotas, [], false);

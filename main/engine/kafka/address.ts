@@ -9,8 +9,10 @@ export const formatAddress = ({ host, port }: Address): string =>
   host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
 
 /** Takes `host`, `host:port`, `[v6]:port`, and the `PROTOCOL://` prefix that Kafka's own clients allow. */
-export function parseAddress(text: string): Address {
-  const [, v6, name, port = '9092'] =
+export const parseAddress = (text: string): Address => parseWithPort(text, 9092);
+
+export function parseWithPort(text: string, defaultPort: number): Address {
+  const [, v6, name, port = defaultPort] =
     /^(?:\w+:\/\/)?(?:\[([\da-f:.%\w]+)\]|([\w.-]+))(?::(\d{1,5}))?\/?$/i.exec(text.trim()) ?? [];
   const host = v6 ?? name;
   if (!host || Number(port) < 1 || Number(port) > 65_535) {

@@ -6,7 +6,16 @@ import { Metadata } from './requests.ts';
 const DescribeCluster = defineRequest('DescribeCluster', 'reads', describeClusterV0);
 const BROKER_ENDPOINTS = 1;
 
-const OPERATION_BITS = { READ: 3, WRITE: 4, CREATE: 5, DESCRIBE: 8, DESCRIBE_CONFIGS: 10 } as const;
+const OPERATION_BITS = {
+  READ: 3,
+  WRITE: 4,
+  CREATE: 5,
+  DELETE: 6,
+  ALTER: 7,
+  DESCRIBE: 8,
+  CLUSTER_ACTION: 9,
+  DESCRIBE_CONFIGS: 10,
+} as const;
 export type Operation = keyof typeof OPERATION_BITS;
 
 /** Reads Kafka's bit field of authorized operations. Null where the broker does not tell, as before 2.3. */
@@ -20,13 +29,17 @@ export const clusterOperations = (client: KafkaClient): Promise<number> =>
     () => -1,
   );
 
-/** Those of the topics that this principal may not read. None, where the broker does not tell. */
-export const unreadableTopics = (client: KafkaClient, topics: string[]): Promise<Set<string>> =>
+/** Those of the topics on which this principal lacks a right. None, where the broker does not tell. */
+export const topicsLacking = (
+  client: KafkaClient,
+  topics: string[],
+  operation: Operation,
+): Promise<Set<string>> =>
   client.send('any', Metadata, topics, false, true).then(
     (response) =>
       new Set(
         response.topics
-          .filter((topic) => allows(topic.topicAuthorizedOperations, 'READ') === false)
+          .filter((topic) => allows(topic.topicAuthorizedOperations, operation) === false)
           .map(({ name }) => name ?? ''),
       ),
     () => new Set<string>(),

@@ -6,7 +6,7 @@ import {
   toProblem,
   type Problem,
 } from '../../../shared/problem.ts';
-import { formatAddress, type Address } from './address.ts';
+import { formatAddress, parseAddress, type Address } from './address.ts';
 import { sendRequest, type Request } from './bridge.ts';
 import { BrokerLink, type Credentials } from './link.ts';
 import { toClusterMetadata, type ClusterMetadata } from './metadata.ts';
@@ -33,10 +33,21 @@ export const brokerDown = (id: number): Problem =>
     'Start it again, or move its partitions.',
   );
 
+const isHangUp = (error: unknown) => toProblem(error).code === 'connection-closed';
+
+const hungUpOn = (address: string, request: string): Problem =>
+  passingProblem(
+    'unsupported',
+    `The broker at ${address} answers other requests, but hangs up on ${request}.`,
+    'Some hosted services do so with what they leave out. Everything else still works.',
+  );
+
 /** The connections to one cluster. It joins no group, commits no offset and never auto-creates a topic. */
 export class KafkaClient {
   readonly #options: ClientOptions;
   readonly #links = new Map<string, { link: BrokerLink; connected: Promise<void> }>();
+  readonly #loneLinks = new Set<BrokerLink>();
+  readonly #hungUpOn = new Set<string>();
   #brokers = new Map<number, Address>();
   #anyLink: BrokerLink | undefined;
   #closed = false;
@@ -59,13 +70,23 @@ export class KafkaClient {
     ...args: Args
   ): Promise<Response> {
     if (request.writes) this.assertWritable();
+    if (this.#hungUpOn.has(request.name)) return this.#sendAlone(target, request, args);
     const send = async () => sendRequest(await this.link(target), request, ...args);
+    // At a socket's first request, a hang-up passes for a missing login. Only Metadata can prove that.
+    const mayRepeat = (error: unknown) =>
+      isHangUp(error) || (toProblem(error).code === 'login-required' && request.name !== Metadata.name);
     try {
       return await send();
     } catch (error) {
+      if (toProblem(error).code === 'login-renewal') return send();
       // Brokers close idle sockets, and a laptop's sleep breaks them. A read is safe to repeat.
-      if (request.writes || toProblem(error).code !== 'connection-closed') throw error;
-      return send();
+      if (request.writes || !mayRepeat(error)) throw error;
+    }
+    try {
+      return await send();
+    } catch (error) {
+      if (!mayRepeat(error)) throw error;
+      return this.#sendAlone(target, request, args);
     }
   }
 
@@ -89,7 +110,34 @@ export class KafkaClient {
   close(): void {
     this.#closed = true;
     for (const { link } of this.#links.values()) link.close();
+    for (const link of this.#loneLinks) link.close();
     this.#links.clear();
+  }
+
+  /** Some services hang up on a request that they advertise but lack. On its own socket it costs no other. */
+  async #sendAlone<Args extends unknown[], Response>(
+    target: Target,
+    request: Request<Args, Response>,
+    args: Args,
+  ): Promise<Response> {
+    const { address } = await this.link(target);
+    const link = new BrokerLink(parseAddress(address), await this.#options.credentials());
+    if (this.#closed) throw new ProblemError(STOPPED);
+    this.#loneLinks.add(link);
+    try {
+      await link.connect();
+      await sendRequest(link, Metadata, [], false, false);
+      const response = await sendRequest(link, request, ...args).catch((error: unknown) => {
+        if (!isHangUp(error)) throw error;
+        this.#hungUpOn.add(request.name);
+        throw new ProblemError(hungUpOn(address, request.name));
+      });
+      this.#hungUpOn.delete(request.name);
+      return response;
+    } finally {
+      this.#loneLinks.delete(link);
+      link.close();
+    }
   }
 
   async #dial({ host, port }: Address): Promise<BrokerLink> {
@@ -134,7 +182,7 @@ export class KafkaClient {
           (error: unknown) => {
             errors.push(error);
             // A refused login would be refused everywhere, and repeating it can lock the account.
-            const hopeless = this.#closed || toProblem(error).code === 'login-failed';
+            const hopeless = this.#closed || /^(login-failed$|token-|tunnel-)/.test(toProblem(error).code);
             if (!hopeless && errors.length < total) return dialNext();
             stop();
             reject(errors.find((each) => !toProblem(each).retriable) ?? errors[0]);

@@ -13,6 +13,7 @@ export const ErrorCode = {
   CLUSTER_AUTHORIZATION_FAILED: 31,
   UNSUPPORTED_VERSION: 35,
   TOPIC_ALREADY_EXISTS: 36,
+  TRANSACTIONAL_ID_AUTHORIZATION_FAILED: 53,
   SECURITY_DISABLED: 54,
   GROUP_ID_NOT_FOUND: 69,
 } as const;
@@ -21,6 +22,7 @@ const DENIED: number[] = [
   ErrorCode.TOPIC_AUTHORIZATION_FAILED,
   ErrorCode.GROUP_AUTHORIZATION_FAILED,
   ErrorCode.CLUSTER_AUTHORIZATION_FAILED,
+  ErrorCode.TRANSACTIONAL_ID_AUTHORIZATION_FAILED,
 ];
 
 /** What was tried ("read topic orders") and the right it takes ("READ on topic orders"). */

@@ -1,10 +1,11 @@
+import type { DescribeConfigsResponseConfig } from '@kafka-codecs/apis/admin/describe-configs-v4.js';
 import type { ConfigEntry } from '../../../shared/contract/catalog.ts';
 import type { Reply } from '../../../shared/problem.ts';
 import type { KafkaClient } from './client.ts';
 import { kafkaProblem } from './codes.ts';
 import { DescribeConfigs } from './requests.ts';
 
-const TOPIC_RESOURCE = 2;
+export const TOPIC_RESOURCE = 2;
 
 // Kafka's ConfigSource: 2 to 4 are a broker's dynamic, default and static settings.
 const SOURCES: Record<number, ConfigEntry['source']> = {
@@ -14,6 +15,18 @@ const SOURCES: Record<number, ConfigEntry['source']> = {
   4: 'broker',
   5: 'default',
 };
+
+export const toConfigEntry = ({
+  name,
+  value,
+  configSource,
+  isSensitive,
+}: DescribeConfigsResponseConfig): ConfigEntry => ({
+  name,
+  value: isSensitive ? null : (value ?? null),
+  source: SOURCES[configSource] ?? 'unknown',
+  sensitive: isSensitive,
+});
 
 export async function readTopicConfigs(
   client: KafkaClient,
@@ -31,14 +44,7 @@ export async function readTopicConfigs(
       };
       return { topic, errorCode, reply: { ok: false, problem: kafkaProblem(errorCode, attempted) } };
     }
-    const value = configs
-      .map(({ name, value, configSource, isSensitive }) => ({
-        name,
-        value: isSensitive ? null : (value ?? null),
-        source: SOURCES[configSource] ?? 'unknown',
-        sensitive: isSensitive,
-      }))
-      .sort((a, b) => (a.name < b.name ? -1 : 1));
+    const value = configs.map(toConfigEntry).sort((a, b) => (a.name < b.name ? -1 : 1));
     return { topic, errorCode, reply: { ok: true, value } };
   });
 }

@@ -156,18 +156,24 @@ async function fetchCommits(
   });
 }
 
-/** Every group that one broker coordinates, with members and commits, in a few batched requests. */
-export async function readGroups(client: KafkaClient, broker: number): Promise<DiscoveredGroup[]> {
+/** Every group that one broker coordinates, or only one of them, with members and commits, in a few batched requests. */
+export async function readGroups(
+  client: KafkaClient,
+  broker: number,
+  only?: string,
+): Promise<DiscoveredGroup[]> {
   const listing = await client.send(broker, ListGroups, [], []);
   if (listing.errorCode !== 0) {
     throw new ProblemError(
       kafkaProblem(listing.errorCode, { action: 'list groups', right: 'DESCRIBE on the groups' }),
     );
   }
-  const listed = listing.groups.map((group) => ({
-    ...group,
-    type: group.groupType?.toLowerCase() || 'classic',
-  }));
+  const listed = listing.groups
+    .filter(({ groupId }) => groupId === (only ?? groupId))
+    .map((group) => ({
+      ...group,
+      type: group.groupType?.toLowerCase() || 'classic',
+    }));
   const named = (wanted: (type: string) => boolean) =>
     listed.filter(({ type }) => wanted(type)).map(({ groupId }) => groupId);
   const batchesCommits = (chooseCodec(await client.link(broker), OffsetFetch)?.version ?? 0) >= 8;

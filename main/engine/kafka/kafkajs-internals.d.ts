@@ -7,6 +7,9 @@ declare module 'kafkajs/src/network/connectionPool.js' {
   }
   export interface Connection {
     send(request: ProtocolRequest): Promise<unknown>;
+    authenticate(): Promise<void>;
+    authenticatedAt: unknown;
+    sessionLifetime: { toString(): string };
     chunks: Buffer[];
     processData(chunk: Buffer): void;
     requestQueue: { destroy(): void };
@@ -37,7 +40,9 @@ declare module 'kafkajs/src/network/requestQueue/index.js' {
 
 declare module 'kafkajs/src/protocol/encoder.js' {
   export default class Encoder {
+    readonly buffer: Buffer;
     writeBuffer(bytes: Buffer): Encoder;
+    writeBytes(bytes: Buffer): Encoder;
   }
 }
 

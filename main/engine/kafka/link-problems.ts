@@ -1,4 +1,5 @@
 import type { PeerCertificate } from 'node:tls';
+import { KERBEROS_UNSUPPORTED } from '../../../shared/platforms.ts';
 import { passingProblem, problem, ProblemError, type Problem } from '../../../shared/problem.ts';
 
 /** `hello` is the ApiVersions exchange. A link is `unproven` until it has answered a real request. */
@@ -60,7 +61,7 @@ function tlsProblem({ code = '', cert }: LinkError, link: LinkState): Problem | 
     return problem(
       'tls-wrong-host',
       `The certificate of ${address} is for ${names ? String(names).slice(0, 300) : 'another host'}.`,
-      'Connect by a name that the certificate has. Through a tunnel you can turn the host name check off.',
+      'Connect by a name that the certificate has. Through a port-forward, map that name to the forwarded address.',
     );
   }
   if (code === 'CERT_HAS_EXPIRED' || code === 'CERT_NOT_YET_VALID') {
@@ -90,6 +91,19 @@ function tlsProblem({ code = '', cert }: LinkError, link: LinkState): Problem | 
 export const tlsNotOffered = (address: string): Problem =>
   problem('tls-not-offered', `${address} does not speak TLS.`, TURN_TLS_OFF);
 
+/** What to do about a listener that takes these mechanisms. */
+export function mechanismAdvice(enabled: string[]): string {
+  const usable = enabled.filter((mechanism) => mechanism !== 'GSSAPI');
+  if (usable.length === 0)
+    return `It takes only Kerberos (GSSAPI), which is not supported. ${KERBEROS_UNSUPPORTED.remedy}`;
+  const kerberos = usable.length < enabled.length ? ` ${KERBEROS_UNSUPPORTED.message}` : '';
+  return `Use a mechanism that it has: ${usable.join(', ')}.${kerberos}`;
+}
+
+/** The request that waited for this was never sent. */
+export const renewalProblem = (address: string): Problem =>
+  passingProblem('login-renewal', `The login at ${address} could not be renewed.`, 'Try again.');
+
 function loginProblem({ name, type, message }: LinkError, link: LinkState): Problem | null {
   const { address, mechanism, enabledMechanisms } = link;
   if (type === 'ILLEGAL_SASL_STATE') {
@@ -103,7 +117,7 @@ function loginProblem({ name, type, message }: LinkError, link: LinkState): Prob
     return problem(
       'login-mechanism',
       `${address} does not have ${mechanism} enabled.`,
-      `Use a mechanism that it has: ${enabledMechanisms.join(', ')}.`,
+      mechanismAdvice(enabledMechanisms),
     );
   }
   if (name !== 'KafkaJSSASLAuthenticationError') return null;
@@ -142,7 +156,7 @@ export function hangUpProblem({
     return passingProblem(
       'login-required',
       `${address} hung up at the first request, as a listener does that requires a login.`,
-      'Add a SASL user name and password to the connection.',
+      'Add a SASL login to the connection.',
     );
   }
   return passingProblem(

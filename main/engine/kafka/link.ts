@@ -7,14 +7,17 @@ import net from 'node:net';
 import tls from 'node:tls';
 import { ProblemError, STOPPED, type Problem } from '../../../shared/problem.ts';
 import { formatAddress, type Address } from './address.ts';
+import { bearerMechanism, bearerRefused, type Bearer } from './bearer.ts';
 import { readFrames } from './frames.ts';
 import {
   greetingProblem,
   hangUpProblem,
   linkProblem,
+  renewalProblem,
   timeoutProblem,
   type LinkState,
 } from './link-problems.ts';
+import { identityOf, type Entrance, type Route } from './route.ts';
 import type { TlsSource } from './tls-source.ts';
 
 /** How to secure a connection, with its secrets resolved. Never stored or logged. */
@@ -24,10 +27,17 @@ export interface Credentials {
   tlsSource?: TlsSource;
   hasClientCertificate?: boolean;
   sasl?: SASLOptions;
+  /** In place of `sasl`. Asked at each login and re-authentication. */
+  bearer?: () => Promise<Bearer>;
+  route?: Route;
 }
 
 export const CONNECT_TIMEOUT_MS = 8000;
 const REQUEST_TIMEOUT_MS = 30_000;
+/** A token's issuer and a tunnel have time limits of their own, and better words for them. */
+const PREPARE_TIMEOUT_MS = 60_000;
+/** Of a session's life. Later than a token is renewed, so that one which ends the session is not sent again. */
+const REAUTHENTICATE_AT = 0.85;
 const KEEP_ALIVE_MS = 30_000;
 const SASL_HANDSHAKE_KEY = 17;
 const GREETING_BYTES = 8;
@@ -50,26 +60,36 @@ export class BrokerLink {
   readonly #pool: ConnectionPool;
   readonly #broker: Broker;
   readonly #waiting = new Set<(problem: Problem) => void>();
+  readonly #credentials: Credentials;
+  readonly #target: Address;
+  #entrance: Entrance;
+  #bearer: Bearer | undefined;
+  #reauthenticateAtMs = Infinity;
+  #reauthenticating: Promise<void> | undefined;
   #socket: net.Socket | undefined;
   #ended: Problem | null = null;
 
   constructor(address: Address, credentials: Credentials) {
     this.address = formatAddress(address);
+    this.#entrance = this.#target = { host: address.host, port: address.port };
+    this.#credentials = credentials;
+    const sasl = credentials.bearer ? bearerMechanism(() => this.#bearer as Bearer) : credentials.sasl;
     this.#state = {
       address: this.address,
       phase: 'tcp',
       usesTls: credentials.tls !== undefined,
       hasClientCertificate: credentials.hasClientCertificate ?? false,
-      mechanism: credentials.sasl?.mechanism.toUpperCase() ?? null,
+      mechanism: sasl?.mechanism.toUpperCase() ?? null,
       enabledMechanisms: [],
     };
     this.#pool = new ConnectionPool({
       ...address,
       logger,
       clientId: 'headwater',
-      sasl: credentials.sasl && { ...credentials.sasl },
-      socketFactory: ({ onConnect }: { onConnect: () => void }) =>
-        this.#dial(address, credentials, onConnect),
+      sasl: sasl && { ...sasl },
+      // Never by itself: `#reauthenticate` does it, with a new token.
+      reauthenticationThreshold: -Number.MAX_SAFE_INTEGER,
+      socketFactory: ({ onConnect }: { onConnect: () => void }) => this.#dial(onConnect),
       // Later than the timer in `#guard`, which knows more of what stalled.
       connectionTimeout: 2 * CONNECT_TIMEOUT_MS,
       requestTimeout: REQUEST_TIMEOUT_MS,
@@ -91,8 +111,11 @@ export class BrokerLink {
 
   /** Connects, asks for the broker's API versions and logs in. */
   async connect(): Promise<void> {
+    const { route } = this.#credentials;
     try {
-      await this.#guard(() => this.#broker.connect(), CONNECT_TIMEOUT_MS);
+      await this.#fetchToken();
+      if (route) this.#enterBy(await this.#guard(() => route(this.#target), PREPARE_TIMEOUT_MS));
+      await this.#logIn(() => this.#broker.connect(), CONNECT_TIMEOUT_MS);
       this.#state.phase = 'unproven';
     } catch (error) {
       throw new ProblemError(this.#end(linkProblem(error, this.#state)));
@@ -105,22 +128,65 @@ export class BrokerLink {
   }
 
   send(request: ProtocolRequest): Promise<unknown> {
-    return this.#guard(() => this.#pool.pool[0].send(request), REQUEST_TIMEOUT_MS);
+    return this.#request(() => this.#pool.pool[0].send(request));
   }
 
   produce(request: Parameters<Broker['produce']>[0]): Promise<unknown> {
-    return this.#guard(() => this.#broker.produce(request), REQUEST_TIMEOUT_MS);
+    return this.#request(() => this.#broker.produce(request));
   }
 
   close(): void {
     this.#end(STOPPED);
   }
 
-  #dial({ host, port }: Address, credentials: Credentials, onConnect: () => void): net.Socket {
-    const servername = net.isIP(host) ? undefined : host;
-    const options = { host, port, onread: this.#readAnswers() };
+  #enterBy(entrance: Entrance): void {
+    this.#entrance = entrance;
+    const mapped = 'host' in entrance && formatAddress(entrance);
+    if (mapped && mapped !== this.address) this.#state.address = `${this.address} (at ${mapped})`;
+  }
+
+  async #fetchToken(): Promise<void> {
+    const { bearer } = this.#credentials;
+    if (bearer) this.#bearer = await this.#guard(bearer, PREPARE_TIMEOUT_MS);
+  }
+
+  async #logIn(work: () => Promise<void>, timeoutMs: number): Promise<void> {
+    const startMs = Date.now();
+    await this.#guard(work, timeoutMs).catch((error: Error & { type?: string }) => {
+      const refused = error.type === 'SASL_AUTHENTICATION_FAILED' && this.#bearer;
+      throw refused ? new ProblemError(bearerRefused(this.address, refused, error.message)) : error;
+    });
+    const lifetimeMs = Number(this.#pool.pool[0].sessionLifetime.toString());
+    this.#reauthenticateAtMs = lifetimeMs > 0 ? startMs + lifetimeMs * REAUTHENTICATE_AT : Infinity;
+  }
+
+  /** KIP-368: a broker hangs up on a request that comes after the session's end, unless it is a new login. */
+  async #reauthenticate(): Promise<void> {
+    const [connection] = this.#pool.pool;
+    try {
+      await this.#fetchToken();
+      connection.authenticatedAt = null;
+      await this.#logIn(() => connection.authenticate(), REQUEST_TIMEOUT_MS);
+    } catch {
+      // A new socket may well succeed, as when the principal has changed. If not, its login says why.
+      if (this.#end(hangUpProblem(this.#state)) === STOPPED) throw new ProblemError(STOPPED);
+      throw new ProblemError(renewalProblem(this.address));
+    } finally {
+      this.#reauthenticating = undefined;
+    }
+  }
+
+  async #request<T>(work: () => Promise<T>): Promise<T> {
+    if (this.isOpen && Date.now() >= this.#reauthenticateAtMs)
+      await (this.#reauthenticating ??= this.#reauthenticate());
+    return this.#guard(work, REQUEST_TIMEOUT_MS);
+  }
+
+  #dial(onConnect: () => void): net.Socket {
+    const credentials = this.#credentials;
+    const options = { ...this.#entrance, onread: this.#readAnswers() };
     const socket = credentials.tls
-      ? tls.connect({ ...options, servername, ...credentials.tls })
+      ? tls.connect({ ...options, ...identityOf(this.#target.host), ...credentials.tls })
       : net.connect(options);
     socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MS);
     if (credentials.tls) socket.once('connect', () => (this.#state.phase = 'tls'));

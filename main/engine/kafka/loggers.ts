@@ -1,17 +1,7 @@
-import { api as incrementalAlterConfigsV0 } from '@kafka-codecs/apis/admin/incremental-alter-configs-v0.js';
-import { api as incrementalAlterConfigsV1 } from '@kafka-codecs/apis/admin/incremental-alter-configs-v1.js';
 import { fail, ProblemError } from '../../../shared/problem.ts';
-import { defineRequest } from './bridge.ts';
 import type { KafkaClient } from './client.ts';
 import { ErrorCode, kafkaProblem } from './codes.ts';
-import { DescribeConfigs } from './requests.ts';
-
-const IncrementalAlterConfigs = defineRequest(
-  'IncrementalAlterConfigs',
-  'writes',
-  incrementalAlterConfigsV1,
-  incrementalAlterConfigsV0,
-);
+import { DescribeConfigs, IncrementalAlterConfigs } from './requests.ts';
 
 const BROKER_LOGGER = 8;
 const SET = 0;

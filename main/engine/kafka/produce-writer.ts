@@ -1,6 +1,4 @@
 import { createAPI } from '@kafka-codecs/apis/definitions.js';
-import { api as initProducerIdV1 } from '@kafka-codecs/apis/producer/init-producer-id-v1.js';
-import { api as initProducerIdV4 } from '@kafka-codecs/apis/producer/init-producer-id-v4.js';
 import { Writer } from '@kafka-codecs/protocol/writer.js';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt, ProblemError, unwrap, type Problem } from '../../../shared/problem.ts';
@@ -10,6 +8,7 @@ import { ErrorCode, kafkaProblem } from './codes.ts';
 import { noLeader } from './offsets.ts';
 import { sealBatch, type Batch, type Sequence } from './produce-batch.ts';
 import type { Topic } from './records/topic.ts';
+import { InitProducerId } from './requests.ts';
 
 const ALL_REPLICAS = -1;
 const ACK_TIMEOUT_MS = 15_000;
@@ -48,7 +47,6 @@ const produceCodec = (version: number) =>
   );
 
 const Produce = defineRequest('Produce', 'writes', produceCodec(7), produceCodec(3));
-const InitProducerId = defineRequest('InitProducerId', 'writes', initProducerIdV4, initProducerIdV1);
 
 export type Delivery =
   /** The offset is null if the broker only said that it has the batch already. */

@@ -34,6 +34,10 @@ import { api as describeClientQuotasV0 } from '@kafka-codecs/apis/admin/describe
 import { api as createTopicsV7 } from '@kafka-codecs/apis/admin/create-topics-v7.js';
 import { api as createTopicsV5 } from '@kafka-codecs/apis/admin/create-topics-v5.js';
 import { api as createTopicsV3 } from '@kafka-codecs/apis/admin/create-topics-v3.js';
+import { api as incrementalAlterConfigsV0 } from '@kafka-codecs/apis/admin/incremental-alter-configs-v0.js';
+import { api as incrementalAlterConfigsV1 } from '@kafka-codecs/apis/admin/incremental-alter-configs-v1.js';
+import { api as initProducerIdV1 } from '@kafka-codecs/apis/producer/init-producer-id-v1.js';
+import { api as initProducerIdV4 } from '@kafka-codecs/apis/producer/init-producer-id-v4.js';
 import { defineRequest } from './bridge.ts';
 
 export const Metadata = defineRequest(
@@ -99,3 +103,10 @@ export const CreateTopics = defineRequest(
   createTopicsV5,
   createTopicsV3,
 );
+export const IncrementalAlterConfigs = defineRequest(
+  'IncrementalAlterConfigs',
+  'writes',
+  incrementalAlterConfigsV1,
+  incrementalAlterConfigsV0,
+);
+export const InitProducerId = defineRequest('InitProducerId', 'writes', initProducerIdV4, initProducerIdV1);

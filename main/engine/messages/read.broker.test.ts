@@ -17,6 +17,7 @@ import {
 } from '../../../tests/support/broker.ts';
 import { connectedLaptop } from '../../../tests/support/laptop.ts';
 import { javaSource, readAll, readByBoth, startRead, valuesOf } from '../../../tests/support/messages.ts';
+import { openTransaction } from '../../../tests/support/transaction.ts';
 
 const last = (count: number) => ({ kind: 'last', count }) as const;
 const numbers = (from: number, to: number) =>
@@ -36,18 +37,7 @@ async function skewedTopic() {
   return topic;
 }
 
-async function transaction(topic: string, values: string[]) {
-  const producer = kafka().producer({
-    transactionalId: unique('tx'),
-    maxInFlightRequests: 1,
-    idempotent: true,
-  });
-  await producer.connect();
-  onTestFinished(() => producer.disconnect());
-  const open = await producer.transaction();
-  for (const value of values) await open.send({ topic, messages: [{ value }] });
-  return open;
-}
+const transaction = (topic: string, values: string[]) => openTransaction(kafka(), topic, values);
 
 test("agrees with Kafka's Java client on every codec, transaction and odd record", async () => {
   const topic = await createTopic(unique('java'));

@@ -1,7 +1,7 @@
 import type { WriteStatus } from '../../../shared/contract/produce.ts';
 import { fail, toProblem } from '../../../shared/problem.ts';
 import { describeOffsets, describeWrite } from '../../../shared/write-report.ts';
-import { recordActivity } from '../activity/log.ts';
+import { recordWrite } from '../activity/writes.ts';
 import type { Context } from '../context.ts';
 import type { KafkaClient } from '../kafka/client.ts';
 import { openWriter, type Delivery } from '../kafka/produce-writer.ts';
@@ -104,11 +104,11 @@ export async function* applyDraft(
   const close = () => client.close();
   context.closing.addEventListener('abort', close);
   const tally = new Tally(draft.records);
-  let finish: ReturnType<typeof recordActivity> | undefined;
+  let finish: ReturnType<typeof recordWrite> | undefined;
   try {
     const topics = await reopenTargets(client, draft);
     const write = await openWriter(client, stop);
-    finish = recordActivity(context, connection, { ...draft.entry, outcome: 'started' });
+    finish = recordWrite(context, connection, { ...draft.entry, outcome: 'started' });
     for (const round of draft.rounds) {
       if (stop.aborted || tally.status.problem) break;
       const delivered = await Promise.all(

@@ -2,7 +2,7 @@ import type { producerMethods } from '../../../shared/contract/producers.ts';
 import type { Capability } from '../capability.ts';
 import { readProducers, refreshProducers } from './cache.ts';
 import { checkHeaders } from './check-headers.ts';
-import { refreshAccess } from './permitted.ts';
+import { refreshAccess } from '../access/refresh.ts';
 import { producerUpkeep } from './upkeep.ts';
 
 export const producerCapability: Capability<typeof producerMethods> = (context) => ({

@@ -79,7 +79,7 @@ export function readProducers(context: Context, connection: Connection, only?: s
       logged,
       sharedPrincipals: shared,
       permitted: aclsReadAt ? permittedBy(aclsCovering(context, cluster, 'TOPIC', topic), aclsReadAt) : null,
-      canLogRequests: connection.mode === 'full',
+      canLogRequests: context.connections.unlocks.modeOf(connection, context.now()) === 'full',
     });
     const producers = rows.flatMap(({ writing }, index) =>
       attributions[index] ? { cluster, topic, ...writing, ...attributions[index] } : [],

@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Tls, type RegistryOAuth } from '../../../shared/contract/clusters.ts';
 import { attempt, fail, ProblemError, unwrap, type Problem } from '../../../shared/problem.ts';
-import { secretReader } from '../clusters/credentials.ts';
 import type { RegistrySettings } from '../clusters/registry-url.ts';
+import { secretReader } from '../clusters/secrets/reader.ts';
 import type { Vault } from '../clusters/secrets/vault.ts';
+import { tunnelRoute } from '../clusters/tunnel/tunnels.ts';
 import { basicLogin, bearerLogin, parseJson, send, type HttpAnswer, type HttpRequest } from './http.ts';
 import { requestToken, type Token } from './oauth.ts';
 import { notARegistry, REGISTRY, statusProblem } from './problems.ts';
@@ -113,7 +114,16 @@ export class RegistryClient {
         forget();
         continue;
       }
-      const answer = await send({ url, party: REGISTRY, headers, tls, timeoutMs: this.#timeoutMs, signal });
+      const route = tunnelRoute(this.#settings.security, this.#vault);
+      const answer = await send({
+        url,
+        party: REGISTRY,
+        headers,
+        tls,
+        route,
+        timeoutMs: this.#timeoutMs,
+        signal,
+      });
       const { status } = answer;
       if (status === 200) return answer;
       // The token may have been revoked, or the password rotated.
@@ -172,6 +182,7 @@ export class RegistryClient {
     const request = (trust: HttpRequest['tls']) =>
       requestToken(oauth, secret, {
         tls: trust,
+        route: tunnelRoute(this.#settings.security, this.#vault),
         timeoutMs: this.#timeoutMs,
         signal: new AbortController().signal,
       });

@@ -1,7 +1,10 @@
 import http from 'node:http';
 import https from 'node:https';
-import { fail } from '../../../shared/problem.ts';
+import net from 'node:net';
+import { connect as connectTls } from 'node:tls';
+import { fail, ProblemError, toProblem } from '../../../shared/problem.ts';
 import type { Credentials } from '../kafka/link.ts';
+import { identityOf, type Route } from '../kafka/route.ts';
 import { transportError } from './problems.ts';
 
 export interface HttpRequest {
@@ -11,9 +14,12 @@ export interface HttpRequest {
   /** What the codes of its problems start with. By default `registry`. */
   family?: string;
   headers: Record<string, string>;
-  /** Makes it a POST. */
+  /** By default GET, or POST with a body. */
+  method?: string;
   body?: string;
   tls: Credentials['tls'];
+  /** The connection's tunnel, if it has one. */
+  route?: Route;
   timeoutMs: number;
   signal: AbortSignal;
 }
@@ -36,18 +42,49 @@ function poolFor(tls: Credentials['tls']): https.Agent | undefined {
   return pool;
 }
 
+/** A socket through the tunnel serves one request, so that no pool hands it to a connection without that tunnel. */
+async function throughTunnel({
+  url,
+  tls,
+  route,
+  party,
+  family = 'registry',
+}: HttpRequest): Promise<http.RequestOptions | null> {
+  if (!route) return null;
+  const isSecure = url.protocol === 'https:';
+  const defaultPort = isSecure ? 443 : 80;
+  const host = url.hostname.replace(/^\[|\]$/g, '');
+  const entrance = await route({ host, port: Number(url.port || defaultPort) }).catch((error: unknown) => {
+    const cause = toProblem(error);
+    const code = cause.retriable ? `${family}-unreachable` : cause.code;
+    throw new ProblemError({ ...cause, code, message: `${party} is out of reach. ${cause.message}` });
+  });
+  if (!('path' in entrance)) return null;
+  return {
+    agent: undefined,
+    defaultPort,
+    createConnection: () =>
+      isSecure ? connectTls({ ...entrance, ...identityOf(host), ...tls }) : net.connect(entrance),
+  };
+}
+
 async function exchange(request: HttpRequest) {
   const { url, party, family = 'registry', headers, body, tls, timeoutMs, signal } = request;
+  const tunnelled = await throughTunnel(request);
   const deadline = AbortSignal.timeout(timeoutMs);
-  const options = { method: body ? 'POST' : 'GET', headers, signal: AbortSignal.any([signal, deadline]) };
+  const options = {
+    method: request.method ?? (body ? 'POST' : 'GET'),
+    headers,
+    signal: AbortSignal.any([signal, deadline]),
+  };
   try {
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
       // A socket that skipped a check must never serve a connection that asks for it.
       const agent = tls?.checkServerIdentity ? false : poolFor(tls);
       const sent =
         url.protocol === 'https:'
-          ? https.request(url, { ...options, ...tls, agent }, resolve)
-          : http.request(url, options, resolve);
+          ? https.request(url, { ...options, ...tls, agent, ...tunnelled }, resolve)
+          : http.request(url, { ...options, ...tunnelled }, resolve);
       sent.on('error', reject).end(body);
     });
     const chunks: Buffer[] = [];

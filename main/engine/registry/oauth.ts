@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { RegistryOAuth } from '../../../shared/contract/clusters.ts';
+import type { ClientCredentials } from '../../../shared/contract/clusters.ts';
 import { fail, passingProblem, ProblemError } from '../../../shared/problem.ts';
 import { basicLogin, parseJson, send, type HttpRequest } from './http.ts';
 
@@ -8,19 +8,30 @@ const UNSTATED_LIFETIME_S = 300;
 const RENEW_AT = 0.8;
 
 const Grant = z.object({ access_token: z.string().min(1), expires_in: z.coerce.number().optional() });
+const Claims = z.object({ exp: z.number(), iat: z.number().optional() });
 const Refusal = z.object({ error: z.string().regex(/^[\w-]{1,40}$/) });
 
 export interface Token {
   value: string;
   renewAtMs: number;
+  expiresAtMs: number;
+}
+
+/** What a JWT says of its own life, which needs no agreement between the issuer's clock and this one. */
+function jwtLifetimeS(token: string): number | undefined {
+  const claims = Claims.safeParse(
+    parseJson(Buffer.from(token.split('.')[1] ?? '', 'base64url').toString()),
+  ).data;
+  return claims && claims.exp - (claims.iat ?? Date.now() / 1000);
 }
 
 /** The client credentials grant. */
 export async function requestToken(
-  { tokenUrl, clientId, scope }: RegistryOAuth,
+  { tokenUrl, clientId, scope, audience }: ClientCredentials & { audience?: string },
   secret: string,
-  transport: Pick<HttpRequest, 'tls' | 'timeoutMs' | 'signal'>,
+  transport: Pick<HttpRequest, 'family' | 'tls' | 'route' | 'timeoutMs' | 'signal'>,
 ): Promise<Token> {
+  const { family = 'registry' } = transport;
   const url = new URL(tokenUrl);
   const ask = (headers: Record<string, string>, form: Record<string, string>) =>
     send({
@@ -33,7 +44,12 @@ export async function requestToken(
         ...headers,
       },
       body: String(
-        new URLSearchParams({ grant_type: 'client_credentials', ...(scope && { scope }), ...form }),
+        new URLSearchParams({
+          grant_type: 'client_credentials',
+          ...(scope && { scope }),
+          ...(audience && { audience }),
+          ...form,
+        }),
       ),
     });
   const askedAtMs = Date.now();
@@ -46,12 +62,18 @@ export async function requestToken(
   const body = parseJson(answer.text);
   const grant = Grant.safeParse(body).data;
   if (answer.status === 200 && grant) {
-    const lifetimeMs = (grant.expires_in ?? UNSTATED_LIFETIME_S) * 1000;
-    return { value: grant.access_token, renewAtMs: askedAtMs + lifetimeMs * RENEW_AT };
+    const statedS = grant.expires_in ?? jwtLifetimeS(grant.access_token) ?? UNSTATED_LIFETIME_S;
+    // A token's end is rounded down to a whole second.
+    const lifetimeMs = (statedS - 1) * 1000;
+    return {
+      value: grant.access_token,
+      renewAtMs: askedAtMs + lifetimeMs * RENEW_AT,
+      expiresAtMs: askedAtMs + lifetimeMs,
+    };
   }
   const reason = Refusal.safeParse(body).data?.error ?? `HTTP ${answer.status}`;
   const message = `${PARTY} at ${url.host} gave no token to ${clientId} (${reason}).`;
   if (answer.status >= 500 || answer.status === 429)
-    throw new ProblemError(passingProblem('registry-unreachable', message, 'Try again in a minute.'));
-  fail('registry-login', message, "Check the token endpoint, the client's id and secret, and the scope.");
+    throw new ProblemError(passingProblem(`${family}-unreachable`, message, 'Try again in a minute.'));
+  fail(`${family}-login`, message, "Check the token endpoint, the client's id and secret, and the scope.");
 }

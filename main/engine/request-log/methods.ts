@@ -1,7 +1,7 @@
 import type { requestLogMethods } from '../../../shared/contract/request-log.ts';
 import { ProblemError, STOPPED } from '../../../shared/problem.ts';
 import { owedBrokers, stillLogging } from '../../../shared/request-log.ts';
-import { recordActivity } from '../activity/log.ts';
+import { recordWrite } from '../activity/writes.ts';
 import type { Capability } from '../capability.ts';
 import { locate } from '../messages/locate.ts';
 import { planFor } from './plan.ts';
@@ -53,7 +53,7 @@ export const requestLogCapability: Capability<typeof requestLogMethods> = (conte
         if (run.state === 'on' || !abandon) assertRestored(run);
         if (run.state === 'owed') {
           const detail = `Gave up restoring. ${stillLogging(run)}`;
-          recordActivity(context, connection, {
+          recordWrite(context, connection, {
             action: 'request-log',
             topic: run.topic,
             detail,

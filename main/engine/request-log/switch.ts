@@ -4,7 +4,7 @@ import type { RaisedBroker } from '../../../shared/contract/request-log.ts';
 import { formatDuration } from '../../../shared/format.ts';
 import { attempt, fail, ProblemError, toProblem } from '../../../shared/problem.ts';
 import { LOGGING_LEVEL, nameBrokers, owedBrokers, REQUEST_LOGGER } from '../../../shared/request-log.ts';
-import { recordActivity } from '../activity/log.ts';
+import { recordWrite } from '../activity/writes.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
@@ -115,7 +115,7 @@ export class LoggerSwitch {
   ): Promise<void> {
     const detail = `${REQUEST_LOGGER} to ${LOGGING_LEVEL} on ${nameBrokers(brokers)} for ${formatDuration(seconds * 1000)}`;
     const entry = { action: 'request-log', topic, detail };
-    const end = recordActivity(this.#context, connection, { ...entry, outcome: 'started' });
+    const end = recordWrite(this.#context, connection, { ...entry, outcome: 'started' });
     // All must have answered before any is put back.
     const results = await Promise.allSettled(
       brokers.map(({ broker }) => setAndReadBack(client, broker, LOGGING_LEVEL)),
@@ -163,7 +163,7 @@ export class LoggerSwitch {
     const reply = await attempt(() => setAndReadBack(client, broker, earlier));
     // Entered afterwards, so that a full disk cannot block a restore, and a failure that repeats only once.
     if (reply.ok || reply.problem.message !== problem?.message) {
-      recordActivity(this.#context, connection, {
+      recordWrite(this.#context, connection, {
         action: 'request-log',
         topic: run.topic,
         detail: reply.ok ? detail : `${detail}. ${reply.problem.message}`,

@@ -1,6 +1,7 @@
+import { isObject } from '../../../shared/json-object.ts';
 import { withoutComments } from '../formats/avro/schema.ts';
 import type { SchemaBundle } from '../registry/types.ts';
-import { isObject, stringsIn, unionOf, type Json, type Shape } from './shape.ts';
+import { stringsIn, unionOf, type Json, type Shape } from './shape.ts';
 
 const NAMED = ['record', 'error', 'enum', 'fixed'];
 const TAGS = 'confluent:tags';

@@ -1,5 +1,6 @@
+import { isObject } from '../../../shared/json-object.ts';
 import type { SchemaBundle } from '../registry/types.ts';
-import { isObject, stringsIn, unionOf, type Json, type Member, type Shape } from './shape.ts';
+import { stringsIn, unionOf, type Json, type Member, type Shape } from './shape.ts';
 
 const TAGS = 'confluent:tags';
 const ANY: Shape = { type: 'any' };

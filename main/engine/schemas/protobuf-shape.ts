@@ -1,3 +1,4 @@
+import { isObject } from '../../../shared/json-object.ts';
 import {
   findMessage,
   parseProtobuf,
@@ -5,7 +6,7 @@ import {
   type ProtoMessage,
 } from '../formats/protobuf/schema.ts';
 import type { SchemaBundle } from '../registry/types.ts';
-import { isObject, stringsIn, type Shape } from './shape.ts';
+import { stringsIn, type Shape } from './shape.ts';
 
 /** These are decoded to one value, or to JSON of any shape, so their own fields never show. */
 const OPAQUE =

@@ -3,7 +3,7 @@ import { problem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
-import { unreadableTopics } from '../kafka/authorized-operations.ts';
+import { topicsLacking } from '../kafka/authorized-operations.ts';
 import type { Store } from '../store/store.ts';
 import { glance } from './glance.ts';
 import { readSample } from './read-sample.ts';
@@ -93,9 +93,10 @@ export async function sampleDue(
 
   try {
     // Asking first spares the broker a denied Fetch for each topic.
-    const unreadable = await unreadableTopics(
+    const unreadable = await topicsLacking(
       client,
       due.map(({ name }) => name),
+      'READ',
     );
     if (signal.aborted) return;
     store.transaction(() => {

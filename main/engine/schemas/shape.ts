@@ -26,9 +26,6 @@ export interface Member {
 
 export type Json = Record<string, unknown>;
 
-export const isObject = (value: unknown): value is Json =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 export const stringsIn = (value: unknown): string[] =>
   [value].flat().filter((each) => typeof each === 'string');
 

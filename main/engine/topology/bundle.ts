@@ -45,6 +45,7 @@ function toBundle(id: string, name: string, members: TopologyNode[]): TopologyNo
     description: null,
     sla: null,
     lag: null,
+    lagInOffsets: false,
     distance: null,
   };
 }

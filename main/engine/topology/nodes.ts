@@ -10,6 +10,7 @@ interface Cached {
   subject: string;
   trouble: number | null;
   lag: number | null;
+  uncounted: string | null;
 }
 
 const HEALTH = { running: 'ok', degraded: 'degraded', unknown: null } as const;
@@ -36,7 +37,7 @@ export function nodeDescriber(
     connections.flatMap(({ key }) =>
       store
         .all<Cached>(
-          `SELECT subject, t.under_replicated + t.offline AS trouble, g.lag FROM cache_entities e
+          `SELECT subject, t.under_replicated + t.offline AS trouble, g.lag, g.uncounted FROM cache_entities e
            LEFT JOIN cache_topics t ON t.entity = e.id LEFT JOIN cache_groups g ON g.entity = e.id WHERE connection = @key`,
           { key },
         )
@@ -54,7 +55,8 @@ export function nodeDescriber(
     const home = clusterId === null ? undefined : connections.find((each) => each.clusterId === clusterId);
     const [app, row] = [apps.get(id), cached.get(id)];
     const entity = toEntity(id, home?.name ?? app?.cluster ?? connections[0]?.name ?? '');
-    const lags = (app ? (groupsOf.get(id) ?? []) : [id]).map((each) => cached.get(each)?.lag ?? null);
+    const groups = (app ? (groupsOf.get(id) ?? []) : [id]).map((each) => cached.get(each));
+    const lags = groups.map((group) => group?.lag ?? null);
     const appHealth = app && healths.map((health) => HEALTH[health(id).state]).find(Boolean);
     return {
       ...entity,
@@ -69,6 +71,7 @@ export function nodeDescriber(
         lags.length === 0 || lags.includes(null)
           ? null
           : lags.reduce<number>((sum, each) => sum + (each ?? 0), 0),
+      lagInOffsets: groups.some((group) => Boolean(group?.uncounted)),
       distance: null,
       possible: false,
       change: null,

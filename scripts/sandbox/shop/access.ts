@@ -17,9 +17,10 @@ function leastPrivilege({ writes, reader, transactionalId }: Application): Right
 export const rights: RightsByUser = {
   ...Object.fromEntries(applications.map((app) => [app.user, leastPrivilege(app)])),
   operator: [
-    { cluster: true, operations: ['DESCRIBE', 'DESCRIBE_CONFIGS'] },
-    { topic: '*', operations: ['DESCRIBE', 'DESCRIBE_CONFIGS', 'READ'] },
+    { cluster: true, operations: ['DESCRIBE', 'DESCRIBE_CONFIGS', 'ALTER', 'ALTER_CONFIGS'] },
+    { topic: '*', operations: ['DESCRIBE', 'DESCRIBE_CONFIGS', 'READ', 'ALTER_CONFIGS'] },
     { group: '*', operations: ['DESCRIBE'] },
+    { group: 'recommendations-v1', operations: ['READ'] },
     { transactionalId: '*', operations: ['DESCRIBE'] },
     { topic: '_headwater-*', operations: ['CREATE', 'WRITE'] },
   ],

@@ -19,7 +19,8 @@ export async function ensureDependencies() {
       const { runNpm } = await import('./node.js');
       await firstThatWorks(
         'the dependencies',
-        { npm: () => runNpm(['ci', '--include=dev', '--include=optional'], ROOT) },
+        // Every native module comes built. The scripts would only compile ssh2's optional parts.
+        { npm: () => runNpm(['ci', '--ignore-scripts', '--include=dev', '--include=optional'], ROOT) },
         'Check the network and "npm config get registry", then run the command again.',
       );
     }

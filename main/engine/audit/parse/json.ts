@@ -1,8 +1,8 @@
 // A log is read a million lines at a time, too many to check each against a schema.
+import { isObject } from '../../../../shared/json-object.ts';
+
 export type Json = Record<string, unknown>;
 
-export const isObject = (value: unknown): value is Json =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 export const objectOf = (value: unknown): Json => (isObject(value) ? value : {});
 export const objectsOf = (value: unknown): Json[] => (Array.isArray(value) ? value.filter(isObject) : []);
 export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');

@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import type { PasswordLogin } from '../../../../shared/contract/clusters.ts';
 import { formatProperties, jaasConfig } from '../../../../scripts/kafka/config.ts';
 import { attempt } from '../../../../shared/problem.ts';
 import { scratchDir } from '../../../../tests/support/scratch.ts';
@@ -14,7 +15,7 @@ const KCAT =
   'metadata.broker.list=a:9093,b:9093\nsecurity.protocol=sasl_ssl\nsasl.mechanisms=SCRAM-SHA-512\nsasl.username=ana\nsasl.password=pässw0rd\n';
 const value = (value: string) => ({ from: 'value', value });
 const parse = (text: string) => parseConfig(text, scratchDir());
-const passwordOf = async (text: string) => (await parse(text)).security.sasl?.password;
+const passwordOf = async (text: string) => ((await parse(text)).security.sasl as PasswordLogin).password;
 
 function saved(content: string | Buffer, dir = scratchDir()) {
   writeFileSync(join(dir, 'client.properties'), content);
@@ -83,7 +84,9 @@ test('any printable password survives the escaping of JAAS and of Java propertie
       const jaas = formatProperties({
         'sasl.jaas.config': jaasConfig('scram', { username: 'ana', password }),
       });
-      expect((await parseConfig(HEAD + jaas, '/')).security.sasl?.password).toEqual(value(password));
+      expect((await parseConfig(HEAD + jaas, '/')).security.sasl).toMatchObject({
+        password: value(password),
+      });
     }),
     { seed: 1, numRuns: 300 },
   );
@@ -105,8 +108,9 @@ test.each([
   [`${HEAD}sasl.jaas.config=${SCRAM} required\n username="ana"\n password="hunter2";`, /backslash/],
   [`${HEAD}sasl.jaas.config=hunter2`, /login module/],
   [JAVA.replace('SCRAM-SHA-512', 'GSSAPI'), /Kerberos/],
-  [JAVA.replace('SCRAM-SHA-512', 'oauthbearer'), /OAUTHBEARER/],
-  [JAVA.replace('SCRAM-SHA-512', 'AWS_MSK_IAM'), /AWS IAM/],
+  [JAVA.replace('SCRAM-SHA-512', 'oauthbearer'), /client credentials only/],
+  ['security.protocol=SASL_SSL\nsasl.kerberos.service.name=kafka', /Kerberos.*not supported/],
+  ['KafkaClient {\n com.sun.security.auth.module.Krb5LoginModule required;\n};', /Kerberos.*not supported/],
   [JAVA.replace('required', 'required tokenauth=true'), /delegation token/],
   [JAVA.replace('sasl.mechanism=SCRAM-SHA-512', ''), /sasl.mechanism is not set/],
   ['security.protocol=hunter2', /PLAINTEXT, SSL, SASL_PLAINTEXT, SASL_SSL/],

@@ -5,6 +5,8 @@ export interface Jaas {
   module: string;
   /** By lower-cased name. */
   options: Map<string, string>;
+  /** The options' names as written. */
+  names: string[];
 }
 
 const TOKEN = /\s+|\/\*.*?\*\/|\/\/.*|"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'|([=;]|[^\s=;"']+)|(.)/gs;
@@ -37,12 +39,14 @@ export function parseJaas(text: string): Jaas {
   const module = /(?:^|\.)(\w+LoginModule)$/i.exec(tokens[0]?.text ?? '')?.[1];
   if (!module) malformed('does not begin with a login module');
   const options = new Map<string, string>();
+  const names: string[] = [];
   let index = isMark(2, '=') ? 1 : 2;
   for (; index < tokens.length && !isMark(index, ';'); index += 3) {
     const [name, , value] = tokens.slice(index, index + 3);
     if (!name || !value || !isMark(index + 1, '=') || isMark(index + 2, ';'))
       malformed('has an option that is not of the form name="value"');
+    names.push(name.text);
     options.set(name.text.toLowerCase(), value.text);
   }
-  return { module, options };
+  return { module, options, names };
 }

@@ -4,7 +4,7 @@ export type Dialect = 'java' | 'librdkafka';
 
 const JAVA_ONLY = /^[ \t]*(sasl\.jaas\.config|ssl\.truststore\.|ssl\.keystore\.(type|key|certificate))/im;
 const LIBRDKAFKA_ONLY =
-  /^[ \t]*((kafka|k)cat\.|metadata\.broker\.list|sasl\.(mechanisms|username|password)|enable\.ssl\.|ssl\.(ca|certificate|key)\.(location|pem))/im;
+  /^[ \t]*((kafka|k)cat\.|metadata\.broker\.list|sasl\.(mechanisms|username|password|oauthbearer\.(method|client\.(id|secret)))|enable\.ssl\.|ssl\.(ca|certificate|key)\.(location|pem))/im;
 
 /** In `C:\certs\trust.jks` the backslashes are meant literally, though Java would read `\t` as a tab. */
 const isUnescapedWindowsPath = (raw: string) =>

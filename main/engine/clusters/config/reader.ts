@@ -8,6 +8,9 @@ import { Providers } from './providers.ts';
 
 export const QUOTED = /^(["'])(.*)\1$/s;
 
+/** Such as Confluent Cloud's {{ CLUSTER_API_KEY }}. */
+const UNFILLED = /^(\{\{[\w -]+\}\}|<[\w -]+>)$/;
+
 /** Reads a config's values by kind, and collects what the user should be warned of. */
 export class ConfigReader {
   readonly properties: Properties;
@@ -23,6 +26,14 @@ export class ConfigReader {
 
   warn(message: string, remedy: string): void {
     this.warnings.push(problem('config-warning', message, remedy));
+  }
+
+  warnOfPlaceholders(name: string, secret: Source): void {
+    if (![name, secret.from === 'value' ? secret.value : ''].some((text) => UNFILLED.test(text))) return;
+    this.warn(
+      'The login still has the placeholder of a template.',
+      'Put your own user name and password in its place.',
+    );
   }
 
   /** A value that is no secret, so that quotes around it or a comment after it cannot be part of it. */
@@ -59,7 +70,10 @@ export class ConfigReader {
 
   async file(key: string): Promise<Source | null> {
     const written = await this.text(key);
-    if (!written) return null;
+    return written ? this.locate(key, written) : null;
+  }
+
+  locate(key: string, written: string): Source {
     if (isPem(written)) return { from: 'value', value: written };
     const portable = win32.isAbsolute(written) ? written : written.replaceAll('\\', '/');
     const path = absolutePath(portable, this.#baseDir);

@@ -11,7 +11,8 @@ const keys = (key: string): [string, string] => [key, PREFIX + key];
 
 async function readBasic(reader: ConfigReader, inUrl: Security['registry'], sasl: Sasl | null) {
   const source = (await reader.text(...keys('basic.auth.credentials.source')))?.toUpperCase();
-  if (source === 'SASL_INHERIT' && sasl) return { username: sasl.username, password: sasl.password };
+  if (source === 'SASL_INHERIT' && sasl && 'password' in sasl)
+    return { username: sasl.username, password: sasl.password };
   // Quotes around the pair come from a shell's command line: no user's name starts with one.
   const userInfo = reader.properties.get(...keys('basic.auth.user.info'))?.replace(QUOTED, '$2') ?? '';
   const [, username, value] =
@@ -26,11 +27,15 @@ async function readBasic(reader: ConfigReader, inUrl: Security['registry'], sasl
   return inUrl;
 }
 
-async function readBearer(reader: ConfigReader): Promise<Partial<RegistrySecurity> | null> {
+async function readBearer(
+  reader: ConfigReader,
+  sasl: Sasl | null,
+): Promise<Partial<RegistrySecurity> | null> {
   const text = async (name: string) => (await reader.text(...keys(`bearer.auth.${name}`))) || undefined;
   const secret = (name: string) => reader.secret(...keys(`bearer.auth.${name}`));
   const source = (await text('credentials.source'))?.toUpperCase();
-  if (source && source !== 'STATIC_TOKEN' && source !== 'OAUTHBEARER') {
+  const inherited = source === 'SASL_OAUTHBEARER_INHERIT' && sasl?.mechanism === 'OAUTHBEARER' ? sasl : null;
+  if (source && source !== 'STATIC_TOKEN' && source !== 'OAUTHBEARER' && !inherited) {
     reader.warn(
       'bearer.auth.credentials.source names a source of tokens that Headwater does not support.',
       'Use STATIC_TOKEN or OAUTHBEARER.',
@@ -41,6 +46,11 @@ async function readBearer(reader: ConfigReader): Promise<Partial<RegistrySecurit
     logicalCluster: await text('logical.cluster'),
     identityPool: await text('identity.pool.id'),
   };
+  if (inherited) {
+    const { tokenUrl, clientId, secret, scope, extensions } = inherited;
+    const identityPool = cloud.identityPool ?? extensions?.identityPoolId;
+    return { registryOAuth: { ...cloud, identityPool, tokenUrl, clientId, secret, scope } };
+  }
   const token = source === 'OAUTHBEARER' ? null : await secret('token');
   if (token) return { registryBearer: { ...cloud, token } };
   const tokenUrl = source === 'STATIC_TOKEN' ? undefined : await text('issuer.endpoint.url');
@@ -74,7 +84,7 @@ export async function readRegistry(
   const addresses = listed.map(splitRegistryUrl);
   const [registryUrl = null, ...registryFallbacks] = addresses.map(({ url }) => url);
   const basic = await readBasic(reader, addresses.find(({ login }) => login)?.login ?? null, sasl);
-  const bearer = await readBearer(reader);
+  const bearer = await readBearer(reader, sasl);
   if (basic && bearer)
     reader.warn('The registry has both a Basic and a bearer login. The bearer login is used.', 'Remove one.');
   const registryTls = await readTls(reader, PREFIX);

@@ -4,10 +4,21 @@ import net from 'node:net';
 import type { Finding, TestStep } from '../../../../shared/contract/clusters.ts';
 import { attempt, ProblemError, type Problem, type Reply } from '../../../../shared/problem.ts';
 import { formatAddress, type Address } from '../../kafka/address.ts';
+import { sendRequest } from '../../kafka/bridge.ts';
 import { dialProblem, timeoutProblem } from '../../kafka/link-problems.ts';
 import { BrokerLink, CONNECT_TIMEOUT_MS, type Credentials } from '../../kafka/link.ts';
+import { toClusterMetadata, type ClusterMetadata } from '../../kafka/metadata.ts';
+import { Metadata } from '../../kafka/requests.ts';
+import type { Route } from '../../kafka/route.ts';
 
-export type Outcome = Pick<TestStep, 'summary'> & Partial<Pick<TestStep, 'state' | 'findings' | 'problem'>>;
+export type Outcome = Pick<TestStep, 'summary'> &
+  Partial<Pick<TestStep, 'state' | 'findings' | 'problem' | 'suggestion'>>;
+
+export const isPlainToElsewhere = (url: string): boolean =>
+  /^http:\/\/(?!(localhost|127(\.\d+){3}|\[::1\])([:/]|$))/i.test(url);
+
+export const metadataOf = async (link: BrokerLink): Promise<ClusterMetadata> =>
+  toClusterMetadata(await sendRequest(link, Metadata, [], false, false));
 
 export const found = (label: string, detail: string): Finding => ({
   label,
@@ -55,10 +66,13 @@ export class Probe {
   }
 
   /** Gives the milliseconds that it took. */
-  async dial(address: Address): Promise<number> {
+  async dial(address: Address, route: Route | undefined): Promise<number> {
     const start = performance.now();
-    const socket = net.connect(address);
-    await this.#limited(address, once(socket, 'connect')).finally(() => socket.destroy());
+    const entrance = route ? await route(address) : address;
+    const socket = net.connect(entrance);
+    await this.#limited('host' in entrance ? entrance : address, once(socket, 'connect')).finally(() =>
+      socket.destroy(),
+    );
     return Math.max(1, Math.round(performance.now() - start));
   }
 

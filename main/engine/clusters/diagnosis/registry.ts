@@ -6,10 +6,7 @@ import { RegistryClient } from '../../registry/client.ts';
 import { ConfluentApi } from '../../registry/confluent.ts';
 import { tidyRegistry, type RegistrySettings } from '../registry-url.ts';
 import type { Vault } from '../secrets/vault.ts';
-import { flawed, found, type Outcome } from './probe.ts';
-
-const isPlainToElsewhere = (url: string) =>
-  /^http:\/\/(?!(localhost|127(\.\d+){3}|\[::1\])([:/]|$))/i.test(url);
+import { flawed, found, isPlainToElsewhere, type Outcome } from './probe.ts';
 
 /** Each address on its own. A fault is only a warning: all but decoding by schema works without the registry. */
 export async function checkRegistry(

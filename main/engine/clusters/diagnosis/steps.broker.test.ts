@@ -100,7 +100,7 @@ const FAULTS: [string, string, any, string, RegExp][] = [
     'tls: tls-certificate-required',
     /requires a client/,
   ],
-  ['no login', broker.saslPlaintext, {}, 'login: login-required', /Add a SASL user/],
+  ['no login', broker.saslPlaintext, {}, 'login: login-required', /Add a SASL login/],
   [
     'a needless login',
     broker.plaintext,
@@ -360,11 +360,18 @@ test('on a broker set up differently', async () => {
     verdict: 'login: login-mechanism',
     advice: expect.stringMatching(/does not have PLAIN enabled.*: SCRAM-SHA-512\.$/),
   });
-  expect((await testDraft(at('sasl'))).advice).toMatch(/takes SCRAM-SHA-512\.$/);
+  expect((await testDraft(at('sasl'))).advice).toMatch(/has: SCRAM-SHA-512\.$/);
 
   const hidden = await testDraft(at('hidden'));
   expect(hidden.verdict).toBe('brokers: advertised-unreachable');
   expect(hidden.steps.brokers?.findings[0]?.detail).toContain(at('nowhere'));
+  const addressMap = [{ advertised: at('nowhere'), reachable: at('hidden') }];
+  expect(hidden.steps.brokers?.suggestion).toEqual({
+    kind: 'address-map',
+    entries: addressMap,
+    answers: true,
+  });
+  expect((await testDraft(at('hidden'), { addressMap })).verdict).toBe('passed');
 
   const laptop = openLaptop();
   await laptop.call('clusters.add', { name: 'a', bootstrap: [broker.plaintext] });

@@ -3,20 +3,22 @@ import {
   describeSecurity,
   type ClusterSettings,
   type Finding,
+  type IamLogin,
+  type OAuthLogin,
+  type Tunnel,
   type TestStepName,
 } from '../../../../shared/contract/clusters.ts';
-import { plural } from '../../../../shared/format.ts';
 import { attempt, fail, ProblemError, unwrap, type Reply } from '../../../../shared/problem.ts';
 import { formatAddress, normalizeAddresses, parseAddress, type Address } from '../../kafka/address.ts';
-import { sendRequest } from '../../kafka/bridge.ts';
 import { KafkaClient } from '../../kafka/client.ts';
-import { tlsNotOffered } from '../../kafka/link-problems.ts';
+import { mechanismAdvice, tlsNotOffered } from '../../kafka/link-problems.ts';
 import type { BrokerLink, Credentials } from '../../kafka/link.ts';
-import { toClusterMetadata } from '../../kafka/metadata.ts';
-import { Metadata } from '../../kafka/requests.ts';
+import { mapAddress } from '../address-map.ts';
 import { clusterChanged, type Connection, type Connections } from '../connections.ts';
 import { resolveCredentials } from '../credentials.ts';
-import { failure, flawed, found, type Outcome, type Probe } from './probe.ts';
+import { checkToken, checkTunnel } from './access.ts';
+import { checkAdvertised } from './advertised.ts';
+import { failure, flawed, found, metadataOf, type Outcome, type Probe } from './probe.ts';
 import { checkRights } from './rights.ts';
 
 export interface Subject {
@@ -33,8 +35,6 @@ const UNCHECKED = {
 };
 
 const isLoopback = ({ host }: Address) => /^(localhost|127(\.\d+){3}|::1)$/i.test(host);
-const metadataOf = async (link: BrokerLink) =>
-  toClusterMetadata(await sendRequest(link, Metadata, [], false, false));
 
 function tlsFindings({ peer }: BrokerLink, verify: 'full' | keyof typeof UNCHECKED): Finding[] {
   const findings: Finding[] = [];
@@ -53,7 +53,7 @@ function tlsFindings({ peer }: BrokerLink, verify: 'full' | keyof typeof UNCHECK
 /** The steps of one test, to be run in order: each works with what the earlier ones found. */
 export function testSteps(subject: Subject, probe: Probe): Record<TestStepName, () => Promise<Outcome>> {
   const { settings, saved, connections } = subject;
-  const { tls, sasl } = settings.security;
+  const { tls, sasl, tunnel, addressMap } = settings.security;
   let addresses = normalizeAddresses(settings.bootstrap).map(parseAddress);
   let credentials: Credentials = {};
   const greetings = new Map<Address, { link: BrokerLink; reply: Reply<void> }>();
@@ -80,7 +80,8 @@ export function testSteps(subject: Subject, probe: Probe): Record<TestStepName, 
   /** Speaks to the listener without a login, so that a fault is found before any password is sent. */
   async function greet(address: Address) {
     const greeting =
-      greetings.get(address) ?? (await probe.connect(address, { ...credentials, sasl: undefined }));
+      greetings.get(address) ??
+      (await probe.connect(address, { ...credentials, sasl: undefined, bearer: undefined }));
     greetings.set(address, greeting);
     return greeting;
   }
@@ -89,7 +90,9 @@ export function testSteps(subject: Subject, probe: Probe): Record<TestStepName, 
     const { link, reply } = await greet(address);
     if (!reply.ok && (reply.problem.code.startsWith('tls-') || (tls && !link.peer))) {
       const isPlaintext =
-        reply.problem.code === 'tls-hang-up' && !link.peer && (await probe.connect(address, {})).reply.ok;
+        reply.problem.code === 'tls-hang-up' &&
+        !link.peer &&
+        (await probe.connect(address, { route: credentials.route })).reply.ok;
       throw new ProblemError(isPlaintext ? tlsNotOffered(link.address) : reply.problem);
     }
     const { CN, O } = link.peer?.certificate.issuer ?? {};
@@ -104,24 +107,31 @@ export function testSteps(subject: Subject, probe: Probe): Record<TestStepName, 
     fail(
       'login-required',
       `${link.address} requires a login.`,
-      `Add a SASL user name and password. The listener takes ${link.enabledMechanisms.join(', ')}.`,
+      `Add a SASL login. ${mechanismAdvice(link.enabledMechanisms)}`,
     );
   }
 
   return {
     async settings() {
-      credentials = await resolveCredentials(settings.security, connections.vault);
+      credentials = await resolveCredentials(settings, connections.vault);
       if (!tls && !sasl) return { state: 'skipped', summary: 'None given' };
       return { summary: describeSecurity(settings.security) };
     },
 
+    tunnel: () => checkTunnel(tunnel as Tunnel, connections.vault),
+
     async dns() {
-      if (addresses.every(({ host }) => net.isIP(host)))
+      if (tunnel) return { state: 'skipped', summary: 'Left to the far end of the tunnel' };
+      if (addresses.every((address) => net.isIP(mapAddress(addressMap, address).host)))
         return { state: 'skipped', summary: 'No name to look up' };
-      return eachAddress(async (address) => `${address.host} is ${(await probe.lookUp(address)).join(', ')}`);
+      return eachAddress(async (address) => {
+        const mapped = mapAddress(addressMap, address);
+        return `${mapped.host} is ${(await probe.lookUp(mapped)).join(', ')}`;
+      });
     },
 
-    tcp: () => eachAddress(async (address) => `Connected in ${await probe.dial(address)} ms`),
+    tcp: () =>
+      eachAddress(async (address) => `Connected in ${await probe.dial(address, credentials.route)} ms`),
 
     async tls() {
       const outcome = await eachAddress(checkTls);
@@ -140,6 +150,8 @@ export function testSteps(subject: Subject, probe: Probe): Record<TestStepName, 
         return 'Answers as a Kafka broker';
       }),
 
+    token: () => checkToken(sasl as OAuthLogin | IamLogin, settings, connections.vault),
+
     // At one address only: repeating a wrong password can lock the account.
     async login() {
       const [address] = addresses as [Address];
@@ -154,45 +166,27 @@ export function testSteps(subject: Subject, probe: Probe): Record<TestStepName, 
           return { summary: 'No password needed with the client certificate' };
         return { state: 'skipped', summary: 'The listener asks for none' };
       }
-      const exposed = sasl.mechanism === 'PLAIN' && !tls && !addresses.every(isLoopback);
-      const warning = {
-        message: 'PLAIN without TLS sends the password in clear.',
-        remedy: 'Use TLS or SCRAM.',
-      };
+      const isClear = !tls && (Boolean(tunnel) || !addresses.every(isLoopback));
+      const exposed = (label: string, message: string, remedy: string) =>
+        isClear ? [flawed(label, 'warning', { message, remedy })] : [];
+      if (!credentials.sasl) {
+        const findings = exposed('Token', 'Without TLS, the token is sent in clear.', 'Use TLS.');
+        return { summary: 'The broker accepts the token', findings };
+      }
       return {
         summary: `Logged in as ${(credentials.sasl as { username: string }).username}`,
-        findings: exposed ? [flawed('Password', 'warning', warning)] : [],
+        findings:
+          sasl.mechanism === 'PLAIN'
+            ? exposed('Password', 'PLAIN without TLS sends the password in clear.', 'Use TLS or SCRAM.')
+            : [],
       };
     },
 
     async brokers() {
-      const { clusterId, brokers } = await metadataOf(session);
-      if (saved?.clusterId && saved.clusterId !== clusterId) return failure(clusterChanged(saved, clusterId));
-      const findings = await Promise.all(
-        brokers.map(async ({ id, host, port }) => {
-          const { link, reply } = await probe.connect({ host, port }, credentials);
-          const answer = reply.ok ? await attempt(() => metadataOf(link)) : reply;
-          if (!answer.ok) return flawed(`Broker ${id}`, 'failed', answer.problem);
-          if (answer.value.clusterId === clusterId) return found(`Broker ${id}`, link.address);
-          return flawed(`Broker ${id}`, 'failed', {
-            message: `From here, ${link.address} leads to another cluster (${answer.value.clusterId}).`,
-            remedy: 'Stop the other broker or port-forward that has this address.',
-          });
-        }),
-      );
-      const failed = findings.filter(({ state }) => state === 'failed').length;
-      if (failed === 0)
-        return { summary: `${plural(brokers.length, 'broker')} in cluster ${clusterId}`, findings };
-      return failure(
-        {
-          code: 'advertised-unreachable',
-          message: `${session.address} answers, but ${failed} of the ${plural(brokers.length, 'address', 'addresses')} that it advertises cannot be used from here.`,
-          remedy:
-            "Clients read from each broker at its advertised address. Make those reachable (VPN, DNS, a port-forward for each), or correct the brokers' advertised.listeners.",
-          retriable: true,
-        },
-        findings,
-      );
+      const metadata = await metadataOf(session);
+      if (saved?.clusterId && saved.clusterId !== metadata.clusterId)
+        return failure(clusterChanged(saved, metadata.clusterId));
+      return checkAdvertised({ probe, credentials, security: settings.security, session, metadata });
     },
 
     async rights() {

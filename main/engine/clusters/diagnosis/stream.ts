@@ -19,8 +19,14 @@ export const clusterStreamHandlers = (context: Context): StreamHandlers<typeof c
       { settings, saved, connections },
       new Probe(AbortSignal.any([signal, finished.signal])),
     );
+    const { tunnel, sasl } = settings.security;
+    const uses = {
+      registry: Boolean(settings.registryUrl),
+      tunnel: Boolean(tunnel),
+      mechanism: sasl?.mechanism ?? 'none',
+    } as const;
     try {
-      for (const step of testStepsOf(Boolean(settings.registryUrl))) {
+      for (const step of testStepsOf(uses)) {
         const running: TestStep = {
           step,
           state: 'running',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Security } from '../../../../shared/contract/clusters.ts';
+import { Security, type PasswordLogin } from '../../../../shared/contract/clusters.ts';
 import type { Keychain } from './keychain.ts';
 import { Vault, type Held } from './vault.ts';
 
@@ -25,7 +25,8 @@ const typed = Security.parse({
 test('a locked keychain is told apart from a lost secret, and does not block removal', async () => {
   const { state, keychain } = lockableKeychain();
   const sealed = await new Vault(keychain).seal(typed);
-  const readAfterRestart = () => new Vault(keychain).read(sealed.sasl!.password as Held, 'sasl.password');
+  const readAfterRestart = () =>
+    new Vault(keychain).read((sealed.sasl as PasswordLogin).password as Held, 'sasl.password');
   expect(await readAfterRestart()).toBe('hunter2');
   state.locked = true;
   await expect(readAfterRestart()).rejects.toMatchObject({ problem: { code: 'keychain-unavailable' } });

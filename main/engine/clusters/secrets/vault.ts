@@ -7,7 +7,13 @@ import { mapSources, sourcesOf } from '../../../../shared/secret-slots.ts';
 
 export type Held = Extract<Source, { from: 'keychain' | 'memory' }>;
 
-const PUBLIC_SLOTS: Slot[] = ['tls.ca', 'tls.certificate', 'registryTls.ca', 'registryTls.certificate'];
+const PUBLIC_SLOTS: Slot[] = [
+  'sasl.ca',
+  'tls.ca',
+  'tls.certificate',
+  'registryTls.ca',
+  'registryTls.certificate',
+];
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g;
 
 const heldIn = (security: Security): Held[] =>

@@ -15,6 +15,16 @@ export interface FetchRequest {
   partitionBytes: number;
 }
 
+export interface WantedPartition {
+  partition: number;
+  offset: bigint;
+  maxBytes: number;
+}
+
+interface ManyTopicsRequest extends Pick<FetchRequest, 'committed' | 'maxWaitMs'> {
+  topics: (Pick<FetchRequest, 'topic' | 'uuid'> & { partitions: WantedPartition[] })[];
+}
+
 export interface PartitionAnswer {
   partition: number;
   errorCode: number;
@@ -27,7 +37,8 @@ export interface PartitionAnswer {
 
 interface FetchResponse {
   errorCode: number;
-  partitions: PartitionAnswer[];
+  /** The topic is empty where it was asked for by id. */
+  partitions: (PartitionAnswer & { topic: string })[];
 }
 
 const FETCH_KEY = 1;
@@ -37,7 +48,7 @@ const UUID_BYTES = 16;
 /** 13 names topics by id, and has compact lengths and tagged fields. 10 is the first that may carry zstd. */
 type Version = 4 | 10 | 13;
 
-function encode(version: Version, request: FetchRequest): Writer {
+function encode(version: Version, request: ManyTopicsRequest): Writer {
   const writer = Writer.create().appendInt32(-1).appendInt32(request.maxWaitMs).appendInt32(1);
   const count = (items: number) =>
     version === 13 ? writer.appendUnsignedVarInt(items + 1) : writer.appendInt32(items);
@@ -45,21 +56,23 @@ function encode(version: Version, request: FetchRequest): Writer {
   writer.appendInt32(MAX_ANSWER_BYTES).appendInt8(request.committed ? 1 : 0);
   // No fetch session, so that a reader takes none of the broker's slots for them.
   if (version >= 10) writer.appendInt32(0).appendInt32(-1);
-  count(1);
-  if (version === 13) writer.append(Buffer.from(request.uuid ?? '', 'base64url'));
-  else writer.appendString(request.topic, false);
-  count(request.partitions.length);
-  // Each -1 is an epoch or a log start, which only replicas need to state.
-  for (const { partition, offset } of request.partitions) {
-    writer.appendInt32(partition);
-    if (version >= 10) writer.appendInt32(-1);
-    writer.appendInt64(offset);
-    if (version === 13) writer.appendInt32(-1);
-    if (version >= 10) writer.appendInt64(-1n);
-    writer.appendInt32(request.partitionBytes);
+  count(request.topics.length);
+  for (const { topic, uuid, partitions } of request.topics) {
+    if (version === 13) writer.append(Buffer.from(uuid ?? '', 'base64url'));
+    else writer.appendString(topic, false);
+    count(partitions.length);
+    // Each -1 is an epoch or a log start, which only replicas need to state.
+    for (const { partition, offset, maxBytes } of partitions) {
+      writer.appendInt32(partition);
+      if (version >= 10) writer.appendInt32(-1);
+      writer.appendInt64(offset);
+      if (version === 13) writer.appendInt32(-1);
+      if (version >= 10) writer.appendInt64(-1n);
+      writer.appendInt32(maxBytes);
+      noTags();
+    }
     noTags();
   }
-  noTags();
   // No topics to forget, and no rack.
   if (version >= 10) count(0);
   if (version === 13) count(0);
@@ -93,20 +106,29 @@ function decode(version: Version, reader: ByteReader): FetchResponse {
   const errorCode = version >= 10 ? reader.int16() : 0;
   if (version >= 10) reader.skip(4); // The session.
   const topics = array(() => {
-    reader.skip(version === 13 ? UUID_BYTES : reader.int16());
-    return array(readPartition);
+    const name = reader.slice(version === 13 ? UUID_BYTES : reader.int16());
+    const topic = version === 13 ? '' : name.toString();
+    return array(() => ({ topic, ...readPartition() }));
   });
   return { errorCode, partitions: topics.flat() };
 }
 
 /** The library's own Fetch codecs parse every record at once, and give up on the whole answer over one. */
-export const fetchCodec = (version: Version) =>
-  createAPI<[FetchRequest], FetchResponse>(
+const codec = <Request>(version: Version, widen: (request: Request) => ManyTopicsRequest) =>
+  createAPI<[Request], FetchResponse>(
     FETCH_KEY,
     version,
-    (request: FetchRequest) => encode(version, request),
+    (request: Request) => encode(version, widen(request)),
     (_correlationId, _apiKey, _apiVersion, { buffer, position }) =>
       decode(version, new ByteReader(buffer.buffer, position)),
     version === 13,
     version === 13,
   );
+
+export const fetchCodec = (version: Version) =>
+  codec(version, ({ topic, uuid, partitions, partitionBytes, ...options }: FetchRequest) => ({
+    ...options,
+    topics: [{ topic, uuid, partitions: partitions.map((each) => ({ ...each, maxBytes: partitionBytes })) }],
+  }));
+
+export const manyTopicsCodec = (version: 4 | 10) => codec(version, (request: ManyTopicsRequest) => request);

@@ -1,5 +1,6 @@
 import type { Connection } from '../../clusters/connections.ts';
 import type { Context } from '../../context.ts';
+import type { Bearer } from '../../kafka/bearer.ts';
 import { findOwnSchema } from '../../masking/own-schema.ts';
 import { findSchema } from '../../registry/lookup.ts';
 import type { Cluster, Questions } from './protocol.ts';
@@ -16,9 +17,11 @@ export function connectThread(
     { bootstrap, identity: JSON.stringify([connection.key, bootstrap, connection.security]) },
     {
       async credentials() {
-        const { tls, ...portable } = await credentials();
-        return portable;
+        const { tls, bearer, route, ...portable } = await credentials();
+        return { ...portable, bearer: bearer !== undefined, route: route !== undefined };
       },
+      bearer: async () => (await credentials()).bearer?.() as Promise<Bearer>,
+      route: async (address) => (await credentials()).route?.(address) ?? address,
       checkCluster: async (clusterId) => onClusterId(clusterId),
       findSchema: (ref) => (reveal ? findSchema : findOwnSchema)(context, connection, ref, signal),
     },

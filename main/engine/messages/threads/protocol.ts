@@ -1,13 +1,18 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { Problem } from '../../../../shared/problem.ts';
 import type { Address } from '../../kafka/address.ts';
+import type { Bearer } from '../../kafka/bearer.ts';
 import type { Credentials } from '../../kafka/link.ts';
+import type { Entrance } from '../../kafka/route.ts';
 import type { SchemaBundle, SchemaRef } from '../../registry/types.ts';
 import type { Job, Portion } from '../job.ts';
 
-/** Secrets, SQLite and the registry stay on the engine's thread. A scanner asks for these, and blocks meanwhile. */
+/** Secrets, SQLite and the registry stay on the engine's thread. A scanner asks for these. */
 export interface Questions {
-  credentials(): Promise<Omit<Credentials, 'tls'>>;
+  /** Says of each function that stays behind whether there is one. */
+  credentials(): Promise<Omit<Credentials, 'tls' | 'bearer' | 'route'> & Record<'bearer' | 'route', boolean>>;
+  bearer(): Promise<Bearer>;
+  route(address: Address): Promise<Entrance>;
   /** Throws if the connection is pinned to another cluster. */
   checkCluster(clusterId: string): Promise<void>;
   findSchema(ref: SchemaRef): Promise<SchemaBundle>;
@@ -30,7 +35,8 @@ export interface Cluster {
 export type ToThread = { type: 'run'; job: Job; cluster: Cluster } | { type: 'more' } | { type: 'stop' };
 
 export type FromThread =
-  | { type: 'question'; name: keyof Questions; argument: unknown }
+  /** With a port, the reply goes there. Without one, the thread is blocked until it has the reply. */
+  | { type: 'question'; name: keyof Questions; argument: unknown; port?: MessagePort }
   | { type: 'portion'; portion: Portion }
   /** The thread is free for another job. */
   | { type: 'ended'; problem: Problem | null };

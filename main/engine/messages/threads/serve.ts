@@ -1,6 +1,13 @@
 // A scanner's thread: it runs one job at a time, over sockets of its own.
+import { once } from 'node:events';
 import { flushCompileCache } from 'node:module';
-import { parentPort, receiveMessageOnPort, workerData, type MessagePort } from 'node:worker_threads';
+import {
+  MessageChannel,
+  parentPort,
+  receiveMessageOnPort,
+  workerData,
+  type MessagePort,
+} from 'node:worker_threads';
 import { attempt, unwrap, type Reply } from '../../../../shared/problem.ts';
 import { KafkaClient } from '../../kafka/client.ts';
 import { Topic } from '../../kafka/records/topic.ts';
@@ -18,11 +25,25 @@ const engine = parentPort as MessagePort;
 const { replies, replied } = workerData as ThreadData;
 const send = (message: FromThread) => engine.postMessage(message);
 
+type Answer<Name extends keyof Questions> = Awaited<ReturnType<Questions[Name]>>;
+
 function ask<Name extends keyof Questions>(name: Name, ...[argument]: Parameters<Questions[Name]>) {
   Atomics.store(replied, 0, 0);
   send({ type: 'question', name, argument });
   Atomics.wait(replied, 0, 0);
-  return receiveMessageOnPort(replies)?.message as Reply<Awaited<ReturnType<Questions[Name]>>>;
+  return receiveMessageOnPort(replies)?.message as Reply<Answer<Name>>;
+}
+
+/** For what may take seconds, during which the other brokers' sockets must go on. */
+async function askAside<Name extends keyof Questions>(
+  name: Name,
+  ...[argument]: Parameters<Questions[Name]>
+): Promise<Answer<Name>> {
+  const { port1, port2 } = new MessageChannel();
+  engine.postMessage({ type: 'question', name, argument, port: port2 } satisfies FromThread, [port2]);
+  const [reply] = (await once(port1, 'message')) as [Reply<Answer<Name>>];
+  port1.close();
+  return unwrap(reply);
 }
 
 let kept: { identity: string; client: KafkaClient; timer: NodeJS.Timeout } | undefined;
@@ -38,8 +59,13 @@ function openClient({ bootstrap, identity }: Cluster): KafkaClient {
     bootstrap,
     readOnly: true,
     async credentials() {
-      const credentials = unwrap(ask('credentials'));
-      return { ...credentials, tls: credentials.tlsSource && tlsOptions(credentials.tlsSource) };
+      const { bearer, route, ...credentials } = unwrap(ask('credentials'));
+      return {
+        ...credentials,
+        tls: credentials.tlsSource && tlsOptions(credentials.tlsSource),
+        bearer: bearer ? () => askAside('bearer') : undefined,
+        route: route ? (address) => askAside('route', address) : undefined,
+      };
     },
     onClusterId(clusterId) {
       if (clusterId !== checkedId) unwrap(ask('checkCluster', clusterId));

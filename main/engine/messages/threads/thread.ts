@@ -53,13 +53,17 @@ export class ScanThread {
     this.worker.on('message', (message: FromThread) => {
       if (message.type === 'portion') return this.listener?.onPortion(message.portion);
       if (message.type === 'ended') return this.#end(message.problem);
-      void attempt<unknown>(() => this.listener?.questions[message.name](message.argument as never)).then(
-        (reply) => {
-          replies.postMessage(reply);
-          Atomics.store(replied, 0, 1);
-          Atomics.notify(replied, 0);
-        },
-      );
+      const { name, argument, port } = message;
+      const { listener } = this;
+      const answering = listener
+        ? attempt<unknown>(() => listener.questions[name](argument as never))
+        : Promise.resolve({ ok: false, problem: STOPPED });
+      void answering.then((reply) => {
+        if (port) return port.postMessage(reply);
+        replies.postMessage(reply);
+        Atomics.store(replied, 0, 1);
+        Atomics.notify(replied, 0);
+      });
     });
     const die = (cause: Problem) => {
       this.alive = false;

@@ -1,3 +1,4 @@
+// What needs attention among producers and applications.
 import type { Attention } from '../../../shared/contract/diagnosis.ts';
 import { formatAge, plural } from '../../../shared/format.ts';
 import { producerLabel } from '../../../shared/producer-wording.ts';
@@ -5,12 +6,12 @@ import { healthOf } from '../apps/health.ts';
 import { loadApps } from '../apps/load.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
-import { examine } from './writers.ts';
+import { examine } from '../diagnosis/writers.ts';
 
 const DAY_MS = 86_400_000;
 const STALE_MS = 10 * 60_000;
 
-function producers(context: Context, connection: Connection): Attention[] {
+export function producers(context: Context, connection: Connection): Attention[] {
   const nowMs = Date.parse(context.now());
   return examine(context, connection).flatMap(
     ({ writer: { cluster, topic, producerId, app, owner, findings, surveyedAt } }) => {
@@ -33,27 +34,6 @@ function producers(context: Context, connection: Connection): Attention[] {
   );
 }
 
-const topics = ({ store }: Context, { key, name: cluster, workspace }: Connection): Attention[] =>
-  store
-    .all<{ name: string; owner: string | null; short: number; offline: number }>(
-      `SELECT e.name, a.metadata ->> 'owner' AS owner, under_replicated AS short, offline
-       FROM cache_topics t JOIN cache_entities e ON e.id = t.entity
-       LEFT JOIN annotations a ON a.workspace = @workspace AND a.subject = e.subject
-       WHERE e.connection = @key AND under_replicated + offline > 0`,
-      { key, workspace },
-    )
-    .map(({ name, owner, short, offline }) => ({
-      cluster,
-      owner,
-      severity: offline > 0 ? 'critical' : 'warning',
-      title: `${offline > 0 ? 'Offline' : 'Short of replicas'}: ${name}`,
-      text:
-        offline > 0
-          ? `It has ${plural(offline, 'partition')} with no leader.`
-          : `It has ${plural(short, 'partition')} with a replica out of sync.`,
-      about: { kind: 'topic', name },
-    }));
-
 export function degradedApps(context: Context, via: Connection): Attention[] {
   const health = healthOf(context, via.workspace);
   return loadApps(context.store, via).flatMap(({ id, name, owner }) => {
@@ -72,7 +52,7 @@ export function degradedApps(context: Context, via: Connection): Attention[] {
 }
 
 /** Clients that list topics are refused DESCRIBE all the time, so only reads and writes count. */
-function denials({ store, now }: Context, { name: cluster, clusterId }: Connection): Attention[] {
+export function denials({ store, now }: Context, { name: cluster, clusterId }: Connection): Attention[] {
   const nowMs = Date.parse(now());
   return store
     .all<{ principal: string; operation: string; resource: string; lastSeen: string; others: number }>(
@@ -89,6 +69,3 @@ function denials({ store, now }: Context, { name: cluster, clusterId }: Connecti
       about: { kind: 'denials', name: principal },
     }));
 }
-
-export const clusterAttention = (context: Context, connection: Connection): Attention[] =>
-  [producers, topics, denials].flatMap((list) => list(context, connection));

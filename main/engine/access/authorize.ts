@@ -1,0 +1,164 @@
+// Kafka's own authorizer, as a pure function of the ACLs.
+import {
+  CLUSTER_RESOURCE,
+  EVERYONE,
+  OPERATIONS_ON,
+  type Rights,
+  type Rule,
+  type Verdict,
+} from '../../../shared/contract/access.ts';
+
+export interface Resource {
+  resourceType: string;
+  resourceName: string;
+}
+export interface Right extends Resource {
+  operation: string;
+}
+export type Decision = Pick<Verdict, 'allowed' | 'reason' | 'acl' | 'also'>;
+
+/** What decides beside the ACLs, as far as it is known. */
+export interface Exceptions {
+  superUsers: string[];
+  /** `allow.everyone.if.no.acl.found`. Null if it is hidden. */
+  allowsEveryone: boolean | null;
+}
+
+export const CLUSTER: Resource = { resourceType: 'CLUSTER', resourceName: CLUSTER_RESOURCE };
+export const topicNamed = (resourceName: string): Resource => ({ resourceType: 'TOPIC', resourceName });
+
+/** An ALLOW of any of these also allows the key. A DENY implies nothing. */
+const IMPLIED_BY: Record<string, string[]> = {
+  DESCRIBE: ['READ', 'WRITE', 'DELETE', 'ALTER'],
+  DESCRIBE_CONFIGS: ['ALTER_CONFIGS'],
+};
+
+export const speaksOf = (acl: Rule, operation: string): boolean =>
+  acl.operation === operation ||
+  acl.operation === 'ALL' ||
+  (acl.permission === 'ALLOW' && (IMPLIED_BY[operation]?.includes(acl.operation) ?? false));
+
+export const isWildcard = ({ patternType, resourceName }: Rule): boolean =>
+  patternType === 'LITERAL' && resourceName === '*';
+
+export const covers = (acl: Rule, { resourceType, resourceName }: Resource): boolean =>
+  acl.resourceType === resourceType &&
+  (acl.patternType === 'PREFIXED'
+    ? resourceName.startsWith(acl.resourceName)
+    : isWildcard(acl) || acl.resourceName === resourceName);
+
+const names = (acl: Rule, principal: string) => acl.principal === principal || acl.principal === EVERYONE;
+
+export class Authorizer {
+  readonly acls: Rule[];
+  readonly exceptions: Exceptions;
+  readonly #byPattern: Map<string, Rule[]>;
+  readonly #prefixLengths: number[];
+  readonly #namesByStart = new Map<string, Map<string, string[]>>();
+
+  constructor(acls: Rule[], exceptions: Exceptions) {
+    this.acls = acls;
+    this.exceptions = exceptions;
+    this.#byPattern = Map.groupBy(
+      acls,
+      (acl) => `${acl.resourceType} ${acl.patternType} ${acl.resourceName}`,
+    );
+    const prefixes = acls.filter(({ patternType }) => patternType === 'PREFIXED');
+    this.#prefixLengths = [...new Set(prefixes.map(({ resourceName }) => resourceName.length))].sort(
+      (a, b) => b - a,
+    );
+  }
+
+  /** Anyone's ACLs on a resource, the closest first. */
+  covering({ resourceType, resourceName: name }: Resource): Rule[] {
+    const prefixes = this.#prefixLengths.flatMap((length) =>
+      length <= name.length ? `PREFIXED ${name.slice(0, length)}` : [],
+    );
+    return [...new Set([`LITERAL ${name}`, ...prefixes, 'LITERAL *'])].flatMap(
+      (pattern) => this.#byPattern.get(`${resourceType} ${pattern}`) ?? [],
+    );
+  }
+
+  /** The names in anyone's ACLs that begin with this one. Indexed once for each length asked for. */
+  namesUnder({ resourceType, resourceName: start }: Resource): string[] {
+    const key = `${resourceType} ${start.length}`;
+    let index = this.#namesByStart.get(key);
+    if (!index) {
+      const all = this.acls.flatMap((acl) => (acl.resourceType === resourceType ? acl.resourceName : []));
+      index = Map.groupBy(new Set(all), (name) => name.slice(0, start.length));
+      this.#namesByStart.set(key, index);
+    }
+    return index.get(start) ?? [];
+  }
+
+  /** A null host is one that no ACL names. */
+  decide(principal: string, right: Right, host: string | null, covering = this.covering(right)): Decision {
+    const fitting = covering.filter(
+      (acl) =>
+        names(acl, principal) && (acl.host === '*' || acl.host === host) && speaksOf(acl, right.operation),
+    );
+    if (this.exceptions.superUsers.includes(principal))
+      return { allowed: true, reason: 'super-user', acl: null, also: fitting };
+    const acl = fitting.find(({ permission }) => permission === 'DENY') ?? fitting[0];
+    if (acl) {
+      const allowed = acl.permission === 'ALLOW';
+      return {
+        allowed,
+        reason: allowed ? 'allow' : 'deny',
+        acl,
+        also: fitting.filter((each) => each !== acl),
+      };
+    }
+    const reason = covering.length > 0 ? 'no-match' : this.exceptions.allowsEveryone ? 'open' : 'no-acl';
+    return { allowed: reason === 'open', reason, acl: null, also: [] };
+  }
+
+  /** The hosts that ACLs single out for this. */
+  namedHosts(principal: string, right: Right, covering = this.covering(right)): string[] {
+    return [
+      ...new Set(
+        covering.flatMap((acl) =>
+          acl.host !== '*' && names(acl, principal) && speaksOf(acl, right.operation) ? acl.host : [],
+        ),
+      ),
+    ];
+  }
+
+  /** Whether it is allowed from any host at all. */
+  may(principal: string, right: Right, covering = this.covering(right)): boolean {
+    return [null, ...this.namedHosts(principal, right, covering)].some(
+      (host) => this.decide(principal, right, host, covering).allowed,
+    );
+  }
+
+  /** Those that the ACLs on a resource name. */
+  principalsOn(resource: Resource): string[] {
+    return [...new Set(this.covering(resource).map(({ principal }) => principal))].sort();
+  }
+
+  /** Null if no ACL allows or denies it anything there. */
+  rights(principal: string, resource: Resource): Rights | null {
+    const { resourceType, resourceName } = resource;
+    const rights: Rights = {
+      principal,
+      resourceType,
+      resourceName,
+      allowed: [],
+      fromSomeHosts: [],
+      denied: [],
+    };
+    const covering = this.covering(resource);
+    const own = covering.filter((acl) => names(acl, principal));
+    if (own.length === 0) return null;
+    for (const operation of OPERATIONS_ON[resourceType as keyof typeof OPERATIONS_ON] ?? []) {
+      const right = { ...resource, operation };
+      const answers = [null, ...this.namedHosts(principal, right, own)].map((host) =>
+        this.decide(principal, right, host, own),
+      );
+      if (answers.every(({ allowed }) => allowed)) rights.allowed.push(operation);
+      else if (answers.some(({ allowed }) => allowed)) rights.fromSomeHosts.push(operation);
+      else if (answers.some(({ reason }) => reason === 'deny')) rights.denied.push(operation);
+    }
+    return rights;
+  }
+}

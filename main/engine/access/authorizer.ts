@@ -1,0 +1,139 @@
+// What decides beside the ACLs. Brokers hide most of it, so some is worked out from what they let Headwater itself do.
+import { randomUUID } from 'node:crypto';
+import type { Rule } from '../../../shared/contract/access.ts';
+import { PLATFORMS } from '../../../shared/platforms.ts';
+import { attempt, problem, ProblemError } from '../../../shared/problem.ts';
+import { ACLS } from '../catalog/access.ts';
+import { inCluster, selectRows } from '../catalog/listing.ts';
+import type { Connection } from '../clusters/connections.ts';
+import { ownPrincipal } from '../clusters/principal.ts';
+import type { Context } from '../context.ts';
+import { readParts } from '../discovery/parts.ts';
+import { readBrokerConfigs } from '../kafka/admin/settings.ts';
+import { allows, clusterOperations } from '../kafka/authorized-operations.ts';
+import { ErrorCode } from '../kafka/codes.ts';
+import { fromJson } from '../store/store.ts';
+import { Authorizer, CLUSTER, topicNamed, type Exceptions } from './authorize.ts';
+
+export interface AuthorizerSettings extends Exceptions {
+  /** Null where it could not be read, in both. */
+  className: string | null;
+  hasSuperUsers: boolean | null;
+}
+
+const UNKNOWN: AuthorizerSettings = {
+  className: null,
+  hasSuperUsers: null,
+  superUsers: [],
+  allowsEveryone: null,
+};
+const [CLASS_NAME, SUPER_USERS, ALLOW_EVERYONE] = [
+  'authorizer.class.name',
+  'super.users',
+  'allow.everyone.if.no.acl.found',
+];
+const KAFKAS_OWN =
+  /^(org\.apache\.kafka\.metadata\.authorizer\.Standard|kafka\.security\.(authorizer\.Acl|auth\.SimpleAcl))Authorizer$/;
+
+const cachedAcls = (context: Context, { name }: Connection): Rule[] =>
+  selectRows(context.store, ACLS, inCluster(context, name), { sort: 'principal' }).map(
+    ({ cluster, ...rule }) => rule,
+  );
+
+export async function readAuthorizer(context: Context, connection: Connection): Promise<void> {
+  const { store, connections } = context;
+  const [acls] = readParts(store, connection.key, ['acls']);
+  if (acls?.state !== 'ok') return;
+  const client = connections.client(connection);
+  const configs = await attempt(() => readBrokerConfigs(client, [CLASS_NAME, SUPER_USERS, ALLOW_EVERYONE]));
+  if (!configs.ok && configs.problem.retriable) return;
+  const settings = { ...UNKNOWN };
+  // A hosted service may list few of its settings, and then a missing one proves nothing.
+  if (configs.ok && configs.value.has(CLASS_NAME)) {
+    const open = configs.value.get(ALLOW_EVERYONE);
+    settings.className = configs.value.get(CLASS_NAME)?.value ?? null;
+    settings.hasSuperUsers = configs.value.has(SUPER_USERS);
+    settings.allowsEveryone = open?.hidden ? null : open?.value?.toLowerCase() === 'true';
+  }
+
+  const authorizer = new Authorizer(cachedAcls(context, connection), UNKNOWN);
+  const principal = ownPrincipal(connection);
+  const right = { ...CLUSTER, operation: 'CLUSTER_ACTION' };
+  const actsAsBroker = allows(await clusterOperations(client), 'CLUSTER_ACTION');
+  const isClusterClosed = settings.allowsEveryone === false || authorizer.covering(right).length > 0;
+  if (
+    principal &&
+    actsAsBroker &&
+    isClusterClosed &&
+    !authorizer.may(principal, right) &&
+    KAFKAS_OWN.test(settings.className ?? '')
+  )
+    settings.superUsers = [principal];
+
+  // To one who is no super user, the answer about a topic that no ACL covers shows the hidden setting.
+  const probe = topicNamed(`_headwater.probe.${randomUUID()}`);
+  if (settings.allowsEveryone === null && KAFKAS_OWN.test(settings.className ?? '')) {
+    const answer =
+      actsAsBroker === false && authorizer.covering(probe).length === 0
+        ? await attempt(() => client.metadata([probe.resourceName]))
+        : null;
+    const code = answer?.ok ? answer.value.topics[0]?.errorCode : undefined;
+    const isTelling =
+      code === ErrorCode.TOPIC_AUTHORIZATION_FAILED || code === ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+    // While it cannot be asked, as when a wildcard covers every topic, the last answer stands.
+    settings.allowsEveryone = isTelling
+      ? code === ErrorCode.UNKNOWN_TOPIC_OR_PARTITION
+      : authorizerOf(context, connection).allowsEveryone;
+  }
+  if (context.closing.aborted) return;
+  store.run(
+    'INSERT OR REPLACE INTO cache_authorizers SELECT id, @settings FROM connections WHERE id = @key',
+    { key: connection.key, settings: JSON.stringify(settings) },
+  );
+}
+
+export function authorizerOf({ store }: Context, { key }: Connection): AuthorizerSettings {
+  const row = store.get<{ settings: string }>(
+    'SELECT settings FROM cache_authorizers WHERE connection = @key',
+    { key },
+  );
+  return fromJson<AuthorizerSettings>(row?.settings ?? null) ?? UNKNOWN;
+}
+
+/** As of the last refresh. It fails if the ACLs are not known, which is not the same as there being none. */
+export function loadAuthorizer(context: Context, connection: Connection) {
+  const [part] = readParts(context.store, connection.key, ['acls']);
+  if (!part?.syncedAt || part.problem?.code === 'acls-off')
+    throw new ProblemError(
+      part?.problem ??
+        problem('not-synced', `The ACLs of ${connection.name} have not been read.`, 'Sync it first.'),
+    );
+  const settings = authorizerOf(context, connection);
+  return {
+    authorizer: new Authorizer(cachedAcls(context, connection), settings),
+    settings,
+    readAt: part.syncedAt,
+  };
+}
+
+/** Where something other than Kafka's ACLs has a say. */
+export function platformDoubts(
+  { bootstrap, security }: Connection,
+  { className }: Pick<AuthorizerSettings, 'className'>,
+): string[] {
+  const isOn = (domain: RegExp) => bootstrap.some((address) => domain.test(address));
+  if (security.sasl?.mechanism === 'AWS_MSK_IAM' || isOn(PLATFORMS.msk.hosts))
+    return [
+      'On MSK, IAM policies decide for IAM identities, and ACLs do not affect them. Headwater cannot see those policies.',
+    ];
+  if (isOn(/\.confluent\.cloud:/i))
+    return ["Confluent Cloud's role bindings also grant access, and Headwater cannot see them."];
+  if (isOn(/\.aivencloud\.com:/i))
+    return ["Aiven's own ACLs also grant access, and Headwater may not see them."];
+  if (!className || KAFKAS_OWN.test(className)) return [];
+  return [
+    /ranger/i.test(className)
+      ? 'Apache Ranger decides on this cluster, by policies that Headwater cannot see.'
+      : `The brokers use the authorizer ${className}, which may decide by more than the ACLs.`,
+  ];
+}

@@ -1,0 +1,39 @@
+import { formatBytes, formatDuration } from '../../../shared/format.ts';
+import type { PartitionLag } from '../discovery/lag.ts';
+import { boundsOf } from '../discovery/save-topics.ts';
+import type { Survey } from '../discovery/survey.ts';
+import { partitionKey } from './count.ts';
+
+/** The share of a retention limit from which unread records are in danger. */
+const NEAR = 0.8;
+
+/** Says, in a clause, why retention is about to take a partition's oldest unread record. Null if it is not. */
+export type RetentionRisk = (row: PartitionLag) => string | null;
+
+export function retentionRisks(survey: Survey): RetentionRisk {
+  const bounds = boundsOf(survey);
+  const sizes = new Map<string, number>();
+  for (const replica of [...survey.sizes.found.values()].flat()) {
+    const key = partitionKey(replica);
+    sizes.set(key, Math.max(replica.bytes, sizes.get(key) ?? 0));
+  }
+  return (row) => {
+    if (!row.lag) return null;
+    const configs = survey.configs.found.get(row.topic);
+    const config = (key: string) => configs?.find(({ name }) => name === key)?.value;
+    if (!config('cleanup.policy')?.includes('delete')) return null;
+
+    const keepMs = Number(config('retention.ms'));
+    if (keepMs > 0 && row.lagMs !== null && row.lagMs >= NEAR * keepMs) {
+      const when = row.lagMs >= keepMs ? 'at any moment' : `in ${formatDuration(keepMs - row.lagMs)}`;
+      return `is ${formatDuration(row.lagMs)} old and the topic keeps ${formatDuration(keepMs)}, so it can be deleted ${when}`;
+    }
+    const keepBytes = Number(config('retention.bytes'));
+    const { start, end } = bounds(row.topic, row.partition);
+    if (!(keepBytes > 0) || start === null || end === null) return null;
+    const unreadBytes = ((sizes.get(partitionKey(row)) ?? 0) * row.backlog) / Number(end - start);
+    return unreadBytes >= NEAR * keepBytes
+      ? `heads a backlog of about ${formatBytes(unreadBytes)}, and the partition keeps ${formatBytes(keepBytes)}`
+      : null;
+  };
+}

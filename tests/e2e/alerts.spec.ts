@@ -1,0 +1,63 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import type { ElectronApplication } from '@playwright/test';
+import { createTopic, produce, testBroker, unique } from '../support/broker.ts';
+import { commitOffsets } from '../support/kafka-tools.ts';
+import { expect, test } from './support/app.ts';
+import { addTestBroker, goTo, rows, title } from './support/screens.ts';
+
+/** Keeps each notification that the main process shows. A test's display has nothing to show one on. */
+const catchNotifications = (app: ElectronApplication) =>
+  app.evaluateHandle(({ Notification }) => {
+    const shown: Electron.Notification[] = [];
+    Notification.prototype.show = function (this: Electron.Notification) {
+      shown.push(this);
+    };
+    return shown;
+  });
+
+test('a rule on lag raises one notification, whose click opens the group', async ({ newLaptop }) => {
+  const name = await createTopic(unique('alerted'));
+  await produce(name, ['a', 'b', 'c']);
+  await commitOffsets(testBroker().plaintext, [name], name, 1);
+  const laptop = newLaptop();
+  await addTestBroker(laptop);
+  const { app, page } = await laptop.open({ atHome: true });
+  const shown = await catchNotifications(app);
+  const titles = () => shown.evaluate((all) => all.map((each) => each.title));
+  const faults = async () =>
+    (
+      await new AxeBuilder({ page }).setLegacyMode().withTags(['wcag2a', 'wcag2aa', 'wcag21aa']).analyze()
+    ).violations.map(({ id }) => id);
+
+  await goTo(page, 'Alerts');
+  await page.getByRole('button', { name: 'Add a rule…' }).click();
+  await page.getByLabel('Which group').fill(name);
+  await page.getByLabel('More records than').fill('one');
+  await page.getByLabel('Open after').fill('0');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('not a number of records');
+  await page.getByLabel('More records than').fill('1');
+  await page.keyboard.press('Enter');
+  await expect(rows(page, 'Open incidents')).toContainText('Its lag is 2 records');
+  await expect.poll(titles).toEqual([`${name} is behind`]);
+
+  expect(await faults()).toEqual([]);
+
+  await shown.evaluate(([first]) => first?.emit('click'));
+  await expect(title(page)).toHaveText(name);
+  await expect(page.getByRole('img', { name: 'Lag over time', exact: true })).toBeVisible();
+  expect(await faults()).toEqual([]);
+
+  // A new engine tells of a new incident, and not again of the old one.
+  await app.evaluate(({ app }) => {
+    process.kill(app.getAppMetrics().find((each) => each.name === 'Headwater engine')!.pid);
+  });
+  await laptop.cli('alerts', 'add', 'lag-time', name, '--over', '1s', '--for', '0');
+  await laptop.cli('sync');
+  await goTo(page, 'Alerts');
+  await expect(rows(page, 'Open incidents')).toHaveCount(2);
+  const bodies = () => shown.evaluate((all) => all.map((each) => each.body));
+  await expect
+    .poll(bodies)
+    .toEqual([expect.stringContaining('2 records'), expect.stringContaining('oldest unread')]);
+});
