@@ -80,6 +80,9 @@ export function withSession<Args extends unknown[]>(
 export const examples = (...lines: string[]): string =>
   `\nExamples:\n${lines.map((line) => `  headwater ${line}`).join('\n')}`;
 
+/** For an option that may be repeated. */
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 export const ENTITY_HELP = `
 An entity is a topic's name, TOPIC#value.path, an id such as kafka://…, or one of
 group: principal: app: team: term: followed by a name.

@@ -20,7 +20,12 @@ function setUp(effect: Effect) {
       ClusterSettings.parse({ name: mode, mode, color: 'blue', bootstrap: ['kafka.invalid:9092'] }),
     );
   const context = {
-    ...{ dataDir, store, connections, author: '', now: () => '', closing: new AbortController().signal },
+    dataDir,
+    store,
+    connections,
+    author: '',
+    now: () => '',
+    closing: new AbortController().signal,
     emit: vi.fn(),
     logError: vi.fn(),
   } satisfies Context;

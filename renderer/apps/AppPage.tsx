@@ -38,7 +38,12 @@ function registrationOf({ app, health }: AppDetail, clusterId: string | null | u
       .filter(byPeople)
       .map(({ id, kind, name }) => (kind === 'topic' && parseId(id)?.clusterId === clusterId ? name : id));
   const registration: Registration = {
-    ...{ name, type, version, deployment, environment, owner },
+    name,
+    type,
+    version,
+    deployment,
+    environment,
+    owner,
     inputs: names('inputs'),
     outputs: names('outputs'),
     runners: health.runners.map(({ url, name, intervalMs }) => ({ url, name, intervalMs })),

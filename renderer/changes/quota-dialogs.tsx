@@ -1,7 +1,12 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Quota } from '../../shared/contract/catalog.ts';
-import { ADDRESS_QUOTA, QUOTA_KEYS, type QuotaEntity } from '../../shared/contract/changes.ts';
+import {
+  ADDRESS_QUOTA,
+  QUOTA_KEYS,
+  type QuotaEntity,
+  type QuotaPart,
+} from '../../shared/contract/changes.ts';
 import { fail } from '../../shared/problem.ts';
 import { describeRule, limitAsTyped, parseLimit } from '../../shared/quota-wording.ts';
 import { ClusterSelect, useOneCluster } from '../clusters/ClusterSelect.tsx';
@@ -21,14 +26,13 @@ const LIMITS: Record<string, [label: string, example: string]> = {
   [ADDRESS_QUOTA]: ['New connections a second', '100'],
 };
 
-type Part = 'user' | 'clientId' | 'ip';
-const PART_LABELS: Record<Part, string> = { user: 'User', clientId: 'Client id', ip: 'Address' };
+const PART_LABELS: Record<QuotaPart, string> = { user: 'User', clientId: 'Client id', ip: 'Address' };
 
 const entityOf = ({ user, clientId, ip, defaults }: Quota): QuotaEntity => ({
   user,
   clientId,
   ip,
-  defaults: defaults as Part[],
+  defaults: defaults as QuotaPart[],
 });
 
 const SCOPES = [
@@ -43,7 +47,7 @@ interface QuotaDialogProps extends Omit<ChangeProps, 'cluster'> {
   /** The rule to edit, which then cannot be aimed at anyone else. */
   rule?: Quota;
   /** What a new rule starts with. */
-  initial?: Partial<Record<Part, string | null>> & { values?: Record<string, number> };
+  initial?: Partial<Record<QuotaPart, string | null>> & { values?: Record<string, number> };
   /** Only these limits are offered. */
   keys?: string[];
   intro?: ReactNode;
@@ -76,8 +80,8 @@ export function QuotaDialog({
       ]),
     ),
   );
-  const parts = form.scope.split(' ') as Part[];
-  const isDefault = (part: Part) => form[part].trim() === '<default>';
+  const parts = form.scope.split(' ') as QuotaPart[];
+  const isDefault = (part: QuotaPart) => form[part].trim() === '<default>';
   const entity = rule
     ? entityOf(rule)
     : {

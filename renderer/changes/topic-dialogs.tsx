@@ -114,7 +114,9 @@ function DeleteRecordsDialog({ topic, ...props }: TopicProps) {
       title={`Delete records of ${topic}`}
       ready={type === 'latest' || { time, offset }[type].trim() !== ''}
       change={() => ({
-        ...{ kind: 'records-delete', topic, partitions: partitionsIn(partitions) },
+        kind: 'records-delete',
+        topic,
+        partitions: partitionsIn(partitions),
         before:
           type === 'time'
             ? { type, time: instantOf(time) }

@@ -51,7 +51,10 @@ function tunnelOf(draft: RouteDraft, source: (slot: Slot) => Source | null) {
   if (type === 'socks')
     return { type, address, bypass, username, password: username ? source('tunnel.password') : null };
   return {
-    ...{ type, address, bypass, login },
+    type,
+    address,
+    bypass,
+    login,
     username: username ?? '',
     ...(login === 'password' && { password: source('tunnel.password') }),
     ...(login === 'key' && { key: source('tunnel.key'), keyPassword: source('tunnel.keyPassword') }),

@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import type { ChangeRecord } from '../../shared/contract/changes.ts';
+import { PRODUCE_QUOTA, type ChangeRecord } from '../../shared/contract/changes.ts';
 import type { Diagnosis, Finding } from '../../shared/contract/diagnosis.ts';
 import { formatDuration } from '../../shared/format.ts';
 import { formatByteRate } from '../../shared/producer-wording.ts';
@@ -12,7 +12,6 @@ import { Button } from '../ui/Button.tsx';
 import { openDialog } from '../ui/DialogHost.tsx';
 import { Notice } from '../ui/Notice.tsx';
 
-const PRODUCE = 'producer_byte_rate';
 const WATCH_EVERY_MS = 4000;
 const WATCH_FOR_MS = 5 * 60_000;
 /** A throttled client writes in bursts, so a shorter span says little. */
@@ -61,11 +60,11 @@ export function openQuota(diagnosis: Diagnosis, onDone: (change: QuotaChange) =>
   openDialog((close) => (
     <QuotaDialog
       {...{ cluster, rule, intro }}
-      keys={[PRODUCE]}
+      keys={[PRODUCE_QUOTA]}
       initial={{
         user: principal?.replace(/^User:/, ''),
         clientId,
-        values: limit ? { [PRODUCE]: limit } : {},
+        values: limit ? { [PRODUCE_QUOTA]: limit } : {},
       }}
       onDone={(record) => onDone({ record, rateBefore: rate })}
       onClose={close}

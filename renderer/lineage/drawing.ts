@@ -46,7 +46,12 @@ function elementsOf({ nodes, edges, focus }: Topology): ElementDefinition[] {
     ...measured.map(
       ({ id, name, kind, visible, labelPx, caption, health, sensitivity, change, context }) => ({
         data: {
-          ...{ id, visible, caption, health, change, context },
+          id,
+          visible,
+          caption,
+          health,
+          change,
+          context,
           label: name,
           kind: drawnKind(kind),
           sensitive: sensitivity !== null && sensitivity !== 'public' && sensitivity !== 'internal',
@@ -57,7 +62,9 @@ function elementsOf({ nodes, edges, focus }: Topology): ElementDefinition[] {
     ),
     ...edges.map(({ from, to, relation, grade, current, change, count }) => ({
       data: {
-        ...{ grade, current, change },
+        grade,
+        current,
+        change,
         id: `${from} ${to} ${relation}`,
         source: from,
         target: to,

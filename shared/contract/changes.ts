@@ -20,20 +20,24 @@ const patch = <Value extends z.ZodType>(value: Value) =>
     .record(z.string().min(1, 'A setting needs a name'), value.nullable())
     .refine((given) => Object.keys(given).length > 0, 'Give at least one setting');
 
+export const PRODUCE_QUOTA = 'producer_byte_rate';
 export const QUOTA_KEYS = [
-  'producer_byte_rate',
+  PRODUCE_QUOTA,
   'consumer_byte_rate',
   'request_percentage',
   'controller_mutation_rate',
 ];
 export const ADDRESS_QUOTA = 'connection_creation_rate';
 
+export const QuotaPart = z.enum(['user', 'clientId', 'ip']);
+export type QuotaPart = z.infer<typeof QuotaPart>;
+
 /** A part that is left out is not named by the rule. One in `defaults` is Kafka's default entity. */
 export const QuotaEntity = z.object({
   user: Name.nullable().default(null),
   clientId: Name.nullable().default(null),
   ip: Name.nullable().default(null),
-  defaults: z.array(z.enum(['user', 'clientId', 'ip'])).default([]),
+  defaults: z.array(QuotaPart).default([]),
 });
 export type QuotaEntity = z.infer<typeof QuotaEntity>;
 

@@ -45,7 +45,11 @@ async function expectOnlyBrokerOneMissing(laptop: Awaited<ReturnType<typeof conn
   expect(reachable).toBe(true);
   expect(counts).toMatchObject({ brokers: 3, groups: 3 });
   expect(Object.fromEntries(parts.map(({ part, state }) => [part, state]))).toMatchObject({
-    ...{ topics: 'ok', configs: 'ok', quotas: 'ok', groups: 'partial', offsets: 'partial' },
+    topics: 'ok',
+    configs: 'ok',
+    quotas: 'ok',
+    groups: 'partial',
+    offsets: 'partial',
   });
   const brokers = await laptop.call('brokers.list', { cluster });
   expect(brokers.filter(({ problem }) => problem)).toMatchObject([{ id: 1, sizeBytes: null }]);

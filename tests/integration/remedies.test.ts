@@ -68,7 +68,9 @@ test('a hanging transaction is aborted, and readers of committed records go on',
   const internal = (path: string) => createRequire(import.meta.url)(`kafkajs/src/${path}`);
   const [Cluster, { createLogger }] = [internal('cluster'), internal('loggers')];
   const cluster = new Cluster({
-    ...{ brokers: broker.addresses, clientId: 'lost', connectionTimeout: 10_000 },
+    brokers: broker.addresses,
+    clientId: 'lost',
+    connectionTimeout: 10_000,
     logger: createLogger({ level: 0, logCreator: () => () => {} }),
     socketFactory: internal('network/socketFactory')(),
   });

@@ -8,15 +8,8 @@ import {
   type Workload,
 } from '../../../shared/contract/access.ts';
 import { fail } from '../../../shared/problem.ts';
-import { examples, withSession, type Session } from '../session.ts';
-import {
-  changeAction,
-  collect,
-  freshCluster,
-  planAndApply,
-  withChangeFlags,
-  type ChangeOptions,
-} from './change.ts';
+import { collect, examples, withSession, type Session } from '../session.ts';
+import { changeAction, freshCluster, planAndApply, withChangeFlags, type ChangeOptions } from './change.ts';
 
 export const typeOption = () =>
   new Option('--type <type>', 'topic, group, cluster or transactional-id').default('topic');

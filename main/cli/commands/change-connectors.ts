@@ -2,15 +2,8 @@ import type { Command } from 'commander';
 import { buffer } from 'node:stream/consumers';
 import { parseConnectorConfig } from '../../../shared/connector-config.ts';
 import { decodeText, readUserFile } from '../../engine/clusters/user-files.ts';
-import { examples, withSession, type Session } from '../session.ts';
-import {
-  changeAction,
-  collect,
-  pairsOf,
-  planAndApply,
-  withChangeFlags,
-  type ChangeOptions,
-} from './change.ts';
+import { collect, examples, withSession, type Session } from '../session.ts';
+import { changeAction, pairsOf, planAndApply, withChangeFlags, type ChangeOptions } from './change.ts';
 
 type Options = ChangeOptions & { endpoint?: string; file?: string; unset?: string[] };
 

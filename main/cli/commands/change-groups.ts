@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { ResetTarget } from '../../../shared/contract/changes.ts';
 import { fail } from '../../../shared/problem.ts';
-import { examples } from '../session.ts';
+import { collect, examples } from '../session.ts';
 import { offsetOrTime, partitionsOf } from './change-topics.ts';
-import { changeAction, collect, wholeNumber } from './change.ts';
+import { changeAction, wholeNumber } from './change.ts';
 
 interface ResetOptions {
   to?: string;

@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
-import type { QuotaEntity } from '../../../shared/contract/changes.ts';
+import { QuotaPart, type QuotaEntity } from '../../../shared/contract/changes.ts';
 import { parseLimit } from '../../../shared/quota-wording.ts';
 import { examples } from '../session.ts';
 import { changeAction, pairsOf } from './change.ts';
 
 type EntityOptions = Partial<
-  Record<'user' | 'clientId' | 'ip', string> &
-    Record<'defaultUser' | 'defaultClientId' | 'defaultIp', boolean>
+  Record<QuotaPart, string> & Record<'defaultUser' | 'defaultClientId' | 'defaultIp', boolean>
 >;
 
 const withEntity = (command: Command) =>
@@ -29,9 +28,7 @@ function entityOf({
 }: EntityOptions): Partial<QuotaEntity> {
   const names = { user, clientId, ip };
   const flags = { user: defaultUser, clientId: defaultClientId, ip: defaultIp };
-  const defaults = (['user', 'clientId', 'ip'] as const).filter(
-    (part) => flags[part] || names[part] === '<default>',
-  );
+  const defaults = QuotaPart.options.filter((part) => flags[part] || names[part] === '<default>');
   return { ...names, defaults };
 }
 

@@ -5,8 +5,8 @@ import { instantOf } from '../../../shared/parse-time.ts';
 import { fail } from '../../../shared/problem.ts';
 import { orUnknown } from '../columns.ts';
 import type { Column } from '../output.ts';
-import { examples, withSession } from '../session.ts';
-import { changeAction, collect, pairsOf, wholeNumber } from './change.ts';
+import { collect, examples, withSession } from '../session.ts';
+import { changeAction, pairsOf, wholeNumber } from './change.ts';
 import { addHousekeepingCommands } from './housekeeping.ts';
 
 const SETTING_COLUMNS: Column<Setting>[] = [
@@ -61,7 +61,9 @@ export function addTopicChangeCommands(program: Command): void {
       name: string,
       { partitions, replicas, config = [] }: { partitions?: number; replicas?: number; config?: string[] },
     ) => ({
-      ...{ kind: 'topic-create', topic: name, partitions },
+      kind: 'topic-create',
+      topic: name,
+      partitions,
       replicationFactor: replicas,
       configs: Object.fromEntries(pairsOf(config)),
     }),

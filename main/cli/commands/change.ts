@@ -152,8 +152,6 @@ export function wholeNumber(text: string): number {
     : fail('bad-input', `“${text}” is not a whole number.`, 'Give digits alone.');
 }
 
-export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
 const COLUMNS: Column<ChangeRecord>[] = [
   { header: 'ID', cell: ({ id }) => id },
   { header: 'WHEN', cell: ({ time }) => formatAge(time) },

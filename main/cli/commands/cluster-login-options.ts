@@ -112,7 +112,9 @@ async function oauthFrom(options: LoginOptions, base: Partial<OAuthLogin>): Prom
   }
   return {
     mechanism: 'OAUTHBEARER',
-    ...{ tokenUrl, clientId, secret },
+    tokenUrl,
+    clientId,
+    secret,
     scope: changed(options.oauthScope, base.scope),
     audience: changed(options.oauthAudience, base.audience),
     extensions: oauthExtensions === undefined ? base.extensions : parseExtensions(oauthExtensions),
@@ -138,7 +140,9 @@ async function iamFrom(options: LoginOptions, base: Partial<IamLogin>): Promise<
     mechanism: 'AWS_MSK_IAM',
     region: changed(options.awsRegion, base.region),
     profile: changed(awsProfile, old.profile),
-    ...{ accessKeyId, awsSecret, awsToken },
+    accessKeyId,
+    awsSecret,
+    awsToken,
     roleArn: changed(options.awsRole, base.roleArn),
     externalId: changed(options.awsExternalId, base.externalId),
     sessionName: changed(options.awsSessionName, base.sessionName),

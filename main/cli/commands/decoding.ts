@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import type { Decoding, SideDecoding } from '../../../shared/contract/decoding.ts';
 import { FORMAT_CHOICES, type FormatChoice, type Side } from '../../../shared/contract/payload.ts';
 import { fail } from '../../../shared/problem.ts';
-import { examples, withSession, type Session } from '../session.ts';
+import { collect, examples, withSession, type Session } from '../session.ts';
 
 export type DecodingOptions = { importRoot?: string[] } & {
   [Name in `${Side}${'Schema' | 'Message' | 'Columns' | 'Delimiter'}`]?: string;
@@ -22,7 +22,7 @@ export function addDecodingOptions(command: Command): Command {
   return command.option(
     '--import-root <dir>',
     "where a schema file's imports are, if not beside or above it; may be repeated",
-    (root, earlier: string[] = []) => [...earlier, root],
+    collect,
   );
 }
 

@@ -7,7 +7,7 @@ import { parseTime } from '../../../shared/parse-time.ts';
 import { fail, problem, type Problem } from '../../../shared/problem.ts';
 import { isTopicPattern } from '../../../shared/topic-pattern.ts';
 import type { Output } from '../output.ts';
-import { examples, Exit, withSession, type Session } from '../session.ts';
+import { collect, examples, Exit, withSession, type Session } from '../session.ts';
 import { addDecodingOptions, decodingOf, type DecodingOptions } from './decoding.ts';
 import { addExportOptions, printExport, wantsExport, type ExportOptions } from './message-export.ts';
 import { jsonLine, MessageTable } from './message-lines.ts';
@@ -200,11 +200,7 @@ export function addMessageCommands(program: Command): void {
     )
     .option('--anywhere', '--contains also looks in the key and the headers')
     .option('--where <sql>', 'only records that meet the condition; alone, searches the whole topic')
-    .option(
-      '--tag <tag>',
-      'search the topics that have this tag (repeatable)',
-      (tag, earlier: string[] = []) => [...earlier, tag],
-    )
+    .option('--tag <tag>', 'search the topics that have this tag (repeatable)', collect)
     .option('--reveal', 'show and search masked fields, which the activity log records')
     .addOption(
       new Option('--count', 'print only how many; alone, counts the whole topic').conflicts('follow'),

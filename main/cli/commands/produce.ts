@@ -76,7 +76,11 @@ function produce(session: Session, topic: string, options: ProduceOptions) {
     cluster: session.cluster,
     topic,
     input: chooseInput(session, options),
-    ...{ key, headers, partition, repartition, newTimestamps },
+    key,
+    headers,
+    partition,
+    repartition,
+    newTimestamps,
     keyEncoding: encodingOf(options, 'key'),
     valueEncoding: encodingOf(options, 'value'),
   };

@@ -1,5 +1,4 @@
 // What decides beside the ACLs. Brokers hide most of it, so some is worked out from what they let Headwater itself do.
-import { randomUUID } from 'node:crypto';
 import type { Rule } from '../../../shared/contract/access.ts';
 import { PLATFORMS } from '../../../shared/platforms.ts';
 import { attempt, problem, ProblemError } from '../../../shared/problem.ts';
@@ -10,6 +9,7 @@ import { ownPrincipal } from '../clusters/principal.ts';
 import type { Context } from '../context.ts';
 import { readParts } from '../discovery/parts.ts';
 import { readBrokerConfigs } from '../kafka/admin/settings.ts';
+import { probeTopicName } from '../kafka/admin/topics.ts';
 import { allows, clusterOperations } from '../kafka/authorized-operations.ts';
 import { ErrorCode } from '../kafka/codes.ts';
 import { fromJson } from '../store/store.ts';
@@ -71,7 +71,7 @@ export async function readAuthorizer(context: Context, connection: Connection): 
     settings.superUsers = [principal];
 
   // To one who is no super user, the answer about a topic that no ACL covers shows the hidden setting.
-  const probe = topicNamed(`_headwater.probe.${randomUUID()}`);
+  const probe = topicNamed(probeTopicName());
   if (settings.allowsEveryone === null && KAFKAS_OWN.test(settings.className ?? '')) {
     const answer =
       actsAsBroker === false && authorizer.covering(probe).length === 0

@@ -10,7 +10,10 @@ export const allowing = (
   host: string,
   { operation, resourceType, resourceName }: Right,
 ): Rule => ({
-  ...{ principal, permission: 'ALLOW', operation, resourceType },
+  principal,
+  permission: 'ALLOW',
+  operation,
+  resourceType,
   ...patternOf(resourceName),
   host,
 });

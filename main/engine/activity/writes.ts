@@ -36,7 +36,9 @@ export function recordWrite(context: Context, connection: Connection, first: Wri
     ...write
   }: Write): void {
     store.run('INSERT OR REPLACE INTO changes VALUES (@id, @steps, @problem, @undo, @noUndo, @undoes)', {
-      ...{ id, noUndo, undoes },
+      id,
+      noUndo,
+      undoes,
       steps: JSON.stringify(steps),
       problem: toJson(problem),
       undo: toJson(undo),
@@ -46,7 +48,8 @@ export function recordWrite(context: Context, connection: Connection, first: Wri
       write.subject ?? (topic ? kafkaId(clusterId, 'topic', topic) : `kafka://${encodeName(clusterId)}`);
     const data = { action, clusterId, topic, detail: write.detail, outcome: write.outcome, undoes, steps };
     store.run('INSERT OR REPLACE INTO activity_outbox VALUES (@id, @workspace, @record, @dueAt, NULL)', {
-      ...{ id, workspace },
+      id,
+      workspace,
       record: activityRecord({ id, source: author, time, subject }, data, write.keepsValues ?? false),
       dueAt: write.outcome === 'started' ? new Date(Date.parse(time) + AWAIT_END_MS).toISOString() : '',
     });

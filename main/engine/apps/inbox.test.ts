@@ -4,7 +4,12 @@ import type { Producer } from '../../../shared/contract/producers.ts';
 import { producerItems } from './inbox.ts';
 
 const producer = {
-  ...{ topic: 'refunds', producerId: '7', app: null, transactionalId: null, clientId: null, nextStep: null },
+  topic: 'refunds',
+  producerId: '7',
+  app: null,
+  transactionalId: null,
+  clientId: null,
+  nextStep: null,
   principal: 'User:billing',
   candidates: [{ app: 'billing', owner: 'finance', evidence: [] }],
 } as unknown as Producer;

@@ -82,7 +82,9 @@ export function groups(context: Context, connection: Connection): Attention[] {
   return troubledGroups(context, connection)
     .filter(({ severity }) => severity !== 'info')
     .map(({ name, owner, verdict, reason, severity }) => ({
-      ...{ cluster: connection.name, severity, owner: owner ?? ownerOf(name) },
+      cluster: connection.name,
+      severity,
+      owner: owner ?? ownerOf(name),
       title: `${VERDICTS[verdict]}: ${name}`,
       text: reason,
       about: { kind: 'group', name },
@@ -96,7 +98,10 @@ export function access(context: Context, connection: Connection): Attention[] {
   return auditAccess(context, connection)
     .findings.filter(({ severity, accepted }) => severity === 'critical' && !accepted)
     .map(({ id, cluster, kind, title, text, owner }) => ({
-      ...{ cluster, title, text, owner },
+      cluster,
+      title,
+      text,
+      owner,
       // Too much access is a risk. Too little is an outage.
       severity: kind === 'missing' ? 'critical' : 'warning',
       about: { kind: 'finding', name: id },

@@ -32,7 +32,9 @@ export function replicaTroubles(cluster: string, partitions: TroubledPartition[]
     for (const topic of topics.keys()) listed.add(topic);
     if (topics.size <= MOST_LISTED)
       return [...topics].map(([name, own]) => ({
-        ...{ cluster, severity, owner: own[0]?.owner ?? null },
+        cluster,
+        severity,
+        owner: own[0]?.owner ?? null,
         title: `${title}: ${name}`,
         text: `It has ${plural(own.length, 'partition')} with ${cause}.`,
         about: { kind: 'topic', name },
@@ -40,7 +42,9 @@ export function replicaTroubles(cluster: string, partitions: TroubledPartition[]
     const [only = null, other] = new Set(found.map(({ owner }) => owner));
     return [
       {
-        ...{ cluster, severity, owner: other === undefined ? only : null },
+        cluster,
+        severity,
+        owner: other === undefined ? only : null,
         title: `${title}: ${plural(topics.size, 'topic')}`,
         text: `${formatSome([...topics.keys()])} have ${plural(found.length, 'partition')} with ${cause}.`,
         about: { kind: 'partitions', name: cluster },

@@ -20,8 +20,19 @@ const check = (
   `on resource = Topic:LITERAL:${topic} for request = ${request} with resourceRefCount = 1 based on rule DefaultDeny (kafka.authorizer.logger)`;
 
 const ranger = (second: number, reqUser: string, access: string, resource: string, more = {}) => ({
-  ...{ repoType: 9, repo: 'prod_kafka', reqUser, evtTime: stamp(second), access, resource, resType: 'topic' },
-  ...{ action: access, result: 1, cliIP: '10.0.0.7', id: `event-${second}`, event_count: 1, ...more },
+  repoType: 9,
+  repo: 'prod_kafka',
+  reqUser,
+  evtTime: stamp(second),
+  access,
+  resource,
+  resType: 'topic',
+  action: access,
+  result: 1,
+  cliIP: '10.0.0.7',
+  id: `event-${second}`,
+  event_count: 1,
+  ...more,
 });
 
 const produced = (second: number, clientId: string, user: string, name: string, errorCode = 0) =>

@@ -4,8 +4,13 @@ import { openLaptop, type Laptop } from '../../../tests/support/laptop.ts';
 import { recordCluster } from '../../../tests/support/recorded-cluster.ts';
 
 const acl = (principal: string, resourceName: string, patternType = 'LITERAL', resourceType = 'TOPIC') => ({
-  ...{ principal, resourceName, patternType, resourceType },
-  ...{ permission: 'ALLOW', operation: 'READ', host: '*' },
+  principal,
+  resourceName,
+  patternType,
+  resourceType,
+  permission: 'ALLOW',
+  operation: 'READ',
+  host: '*',
 });
 const retention = (policy: string, ms: number) => ({ 'cleanup.policy': policy, 'retention.ms': String(ms) });
 const ODD_GROUPS = ['a/b #1?', '100% "sure"', "Ünï it's", 'NEAR(x) OR y*', 'tag:fake', '支付'];

@@ -77,7 +77,10 @@ export async function applyPlan(id: string, planned: Planned): Promise<void> {
   const undoFrom = (state: State) =>
     typeof draft.undo === 'string' ? { noUndo: draft.undo } : { undo: draft.undo(state) };
   const end = recordWrite(scene.context, scene.connection, {
-    ...{ id, undoes, subject: draft.subject, ...undoFrom(draft.seen) },
+    id,
+    undoes,
+    subject: draft.subject,
+    ...undoFrom(draft.seen),
     action: kind,
     topic: draft.topic ?? null,
     detail: draft.title,

@@ -46,12 +46,10 @@ test('a change is read back, logged, told to the team, and undone', async () => 
     {
       key: record.id,
       event: {
-        ...{
-          specversion: '1.0',
-          id: record.id,
-          type: 'headwater.activity.v1',
-          source: 'headwater://user/tester',
-        },
+        specversion: '1.0',
+        id: record.id,
+        type: 'headwater.activity.v1',
+        source: 'headwater://user/tester',
         subject: `kafka://${testBroker().clusterId}/topic/${topic}`,
         data: {
           action: 'topic-config',

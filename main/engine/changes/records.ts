@@ -34,7 +34,10 @@ function ownRecords({ store }: Context, { name: cluster, clusterId, workspace }:
             ? null
             : (row.noUndo ?? 'Kafka cannot take it back.');
       return {
-        ...{ ...row, cluster, noUndo, sharingProblem },
+        ...row,
+        cluster,
+        noUndo,
+        sharingProblem,
         steps: JSON.parse(row.steps) as ChangeRecord['steps'],
         problem: fromJson<Problem>(row.problem),
         undoneBy: null,

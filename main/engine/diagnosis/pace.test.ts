@@ -6,7 +6,10 @@ function surveyed(through: number, seconds: number[], mostRead = Infinity): Pace
   let pace: Pace | undefined;
   for (const second of seconds) {
     const writes = Array.from({ length: second * through }, (_, at) => ({
-      ...{ partition: 0, bytes: 1000, records: 1, timeMs: (at * 1000) / 60 },
+      partition: 0,
+      bytes: 1000,
+      records: 1,
+      timeMs: (at * 1000) / 60,
       batch: { firstOffset: BigInt(at) } as never,
     })).slice(-mostRead);
     pace = paceOf(writes, { fromMs: writes[0]!.timeMs, toMs: second * 1000 }, second * 1000, pace);

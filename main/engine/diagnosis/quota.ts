@@ -6,8 +6,6 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { readParts } from '../discovery/parts.ts';
 
-export const PRODUCE_QUOTA = 'producer_byte_rate';
-
 /** Null is "not known". */
 export interface Client {
   user: string | null;

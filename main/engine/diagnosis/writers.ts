@@ -1,3 +1,4 @@
+import { PRODUCE_QUOTA } from '../../../shared/contract/changes.ts';
 import type { Diagnosis, Writer } from '../../../shared/contract/diagnosis.ts';
 import type { Producer } from '../../../shared/contract/producers.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -6,14 +7,7 @@ import { readProducers } from '../producers/read.ts';
 import { findingsOf, type Case } from './findings.ts';
 import { historyOf, pacesOf, usualOf } from './pace.ts';
 import { metricsOf } from './prometheus.ts';
-import {
-  effectiveQuota,
-  PRODUCE_QUOTA,
-  quotaRules,
-  quotaUser,
-  sharesAllowance,
-  type Client,
-} from './quota.ts';
+import { effectiveQuota, quotaRules, quotaUser, sharesAllowance, type Client } from './quota.ts';
 
 export type Examined = Omit<Diagnosis, 'contact' | 'summary'>;
 

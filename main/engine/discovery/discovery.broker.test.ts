@@ -115,7 +115,11 @@ describe("agrees with Kafka's own tools on", () => {
     );
     expect(topic).toMatchObject({
       id: `kafka://${testBroker().clusterId}/topic/${orders}`,
-      ...{ partitions: 3, replicationFactor: 1, recordsAtMost: 13, groups: 3, internal: false },
+      partitions: 3,
+      replicationFactor: 1,
+      recordsAtMost: 13,
+      groups: 3,
+      internal: false,
       sizeBytes: replicas.reduce((sum, { size }) => sum + size, 0),
     });
   });
@@ -230,8 +234,13 @@ describe('a call that fails costs only its own part', () => {
     );
     const laptop = await syncedLaptop(loggedInAs(user));
     expect(states(laptop.status)).toEqual({
-      ...{ topics: 'ok', groups: 'ok', offsets: 'ok', configs: 'partial: denied' },
-      ...{ sizes: 'failed: denied', acls: 'failed: denied', quotas: 'failed: denied' },
+      topics: 'ok',
+      groups: 'ok',
+      offsets: 'ok',
+      configs: 'partial: denied',
+      sizes: 'failed: denied',
+      acls: 'failed: denied',
+      quotas: 'failed: denied',
     });
     expect(laptop.status.counts).toEqual({ brokers: 1, topics: 2, groups: 1, acls: null, quotas: null });
     expect(await laptop.topic(orders)).toMatchObject({
@@ -345,7 +354,9 @@ describe('a refresh', () => {
     tap.goOffline();
     const { syncedAt, counts } = laptop.status;
     expect(await laptop.sync()).toMatchObject({
-      ...{ reachable: false, syncedAt, counts },
+      reachable: false,
+      syncedAt,
+      counts,
       problem: { retriable: true, message: expect.stringContaining(tap.address) },
     });
     expect(await laptop.topic(orders)).toEqual(before);

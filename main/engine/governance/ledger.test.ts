@@ -22,7 +22,12 @@ interface Written {
 }
 
 const decision = (id: string, rest: Partial<Written> = {}): Written => ({
-  ...{ id, subject: 'app://a', field: 'owner', value: id, supersedes: [], timeMs: 0 },
+  id,
+  subject: 'app://a',
+  field: 'owner',
+  value: id,
+  supersedes: [],
+  timeMs: 0,
   ...rest,
 });
 

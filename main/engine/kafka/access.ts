@@ -1,6 +1,7 @@
 import type { Acl as WireAcl } from '@kafka-codecs/apis/types.js';
 import type { Rule } from '../../../shared/contract/access.ts';
 import type { Quota } from '../../../shared/contract/catalog.ts';
+import type { QuotaPart } from '../../../shared/contract/changes.ts';
 import { fail, ProblemError } from '../../../shared/problem.ts';
 import type { KafkaClient } from './client.ts';
 import { ErrorCode, kafkaProblem } from './codes.ts';
@@ -63,7 +64,7 @@ export async function readAcls(client: KafkaClient): Promise<Rule[]> {
   );
 }
 
-export const QUOTA_PARTS: Record<string, 'user' | 'clientId' | 'ip'> = {
+export const QUOTA_PARTS: Record<string, QuotaPart> = {
   user: 'user',
   'client-id': 'clientId',
   ip: 'ip',

@@ -7,22 +7,26 @@ import { Store } from './store.ts';
 const APP = 'app://billing';
 const TIME = '2026-01-01T00:00:00.000000000Z';
 const SETTINGS = {
-  ...{ color: 'red', environment: 'production', mode: 'read-only', bootstrap: ['kafka:9092'] },
-  ...{ security: { tls: null, sasl: null }, registryUrl: null, governanceTopic: '_headwater-governance' },
+  color: 'red',
+  environment: 'production',
+  mode: 'read-only',
+  bootstrap: ['kafka:9092'],
+  security: { tls: null, sasl: null },
+  registryUrl: null,
+  governanceTopic: '_headwater-governance',
 };
 
 /** Rows as the second release wrote them. It already kept what other programs said of an application. */
 function writeFormat2(dataDir: string): void {
   const store = new Store(dataDir, MIGRATIONS.slice(0, 2));
   const event = {
-    ...{
-      specversion: '1.0',
-      id: 'd1',
-      source: 'headwater://user/ana',
-      time: TIME,
-      type: 'headwater.metadata.set.v1',
-    },
-    ...{ subject: APP, data: { field: 'owner', value: 'finance', supersedes: [] } },
+    specversion: '1.0',
+    id: 'd1',
+    source: 'headwater://user/ana',
+    time: TIME,
+    type: 'headwater.metadata.set.v1',
+    subject: APP,
+    data: { field: 'owner', value: 'finance', supersedes: [] },
   };
   const metadata = {
     tags: [],

@@ -6,14 +6,12 @@ import { Store } from './store.ts';
 
 const TIME = '2026-01-01T00:00:00.000Z';
 const SETTINGS = {
-  ...{
-    color: 'red',
-    environment: 'production',
-    mode: 'full',
-    bootstrap: ['kafka:9092'],
-    registryUrl: null,
-    governanceTopic: '_headwater-governance',
-  },
+  color: 'red',
+  environment: 'production',
+  mode: 'full',
+  bootstrap: ['kafka:9092'],
+  registryUrl: null,
+  governanceTopic: '_headwater-governance',
   security: {
     tls: null,
     sasl: { mechanism: 'PLAIN', username: 'ops', password: { from: 'env', variable: 'PASSWORD' } },

@@ -25,7 +25,12 @@ export interface Member {
 const member =
   (library: Member['library']) =>
   (kind: Member['kind'], app: string, team: string | null, topics: string[], more?: Partial<Member>) => ({
-    ...{ app, team, library, kind, topics, user: `svc-${app}` },
+    app,
+    team,
+    library,
+    kind,
+    topics,
+    user: `svc-${app}`,
     ...more,
   });
 const java = member('java');

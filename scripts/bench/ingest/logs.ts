@@ -20,23 +20,24 @@ export const LOGS: Record<string, (index: number) => string> = {
     const { time, user, topic, writes, denied } = eventAt(index);
     const access = writes ? 'publish' : 'consume';
     return JSON.stringify({
-      ...{
-        repoType: 9,
-        repo: 'prod_kafka',
-        reqUser: user,
-        evtTime: time,
-        access,
-        resource: topic,
-        resType: 'topic',
-      },
-      ...{ action: access, result: denied ? 0 : 1, policy: 12, enforcer: 'ranger-acl', cliIP: '10.0.0.7' },
-      ...{
-        agentHost: 'broker-1',
-        logType: 'RangerAudit',
-        id: `7f3c9a52-${index}`,
-        seq_num: index,
-        event_count: 1,
-      },
+      repoType: 9,
+      repo: 'prod_kafka',
+      reqUser: user,
+      evtTime: time,
+      access,
+      resource: topic,
+      resType: 'topic',
+      action: access,
+      result: denied ? 0 : 1,
+      policy: 12,
+      enforcer: 'ranger-acl',
+      cliIP: '10.0.0.7',
+
+      agentHost: 'broker-1',
+      logType: 'RangerAudit',
+      id: `7f3c9a52-${index}`,
+      seq_num: index,
+      event_count: 1,
     });
   },
   'Authorizer log'(index) {

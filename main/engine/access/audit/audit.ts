@@ -68,7 +68,15 @@ export function auditAccess(context: Context, connection: Subject): AccessAudit 
       decisions.get(`${subjectOfFinding(clusterId, { principal, topic })} ${field}`) ?? [],
     );
     return {
-      ...{ id, cluster, kind, severity, title, text, principal, topic, acls },
+      id,
+      cluster,
+      kind,
+      severity,
+      title,
+      text,
+      principal,
+      topic,
+      acls,
       app: app?.name ?? null,
       owner: ownerOf(scene, found),
       fix: { advice: fix.advice, create: distinct(fix.create), remove: distinct(fix.remove) },

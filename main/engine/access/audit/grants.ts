@@ -62,7 +62,11 @@ function wildcards(scene: AuditScene, principal: string, acls: Rule[], needs: Ne
   const canNarrow = apps.length > 0 && needs.length > 0 && !isOwn && harmful.length > 0;
   return [
     {
-      ...{ kind: 'wildcard', principal, acls, about: keysOf(acls), app: apps[0] },
+      kind: 'wildcard',
+      principal,
+      acls,
+      about: keysOf(acls),
+      app: apps[0],
       severity:
         isOwn || harmful.length === 0
           ? 'info'
@@ -98,7 +102,12 @@ function gone(scene: AuditScene, principal: string, acls: Rule[], apps: App[]): 
   if (acls.length === 0) return [];
   return [
     {
-      ...{ kind: 'gone', severity: 'info', principal, acls, about: keysOf(acls), app: apps[0] },
+      kind: 'gone',
+      severity: 'info',
+      principal,
+      acls,
+      about: keysOf(acls),
+      app: apps[0],
       title: `${principal} has grants on topics that are gone${scene.ownPrincipal === null ? ' or hidden' : ''}`,
       text: `No ${scene.ownPrincipal === null ? 'visible ' : ''}topic matches ${listed(acls)}. A topic that is created under such a name inherits the grant.`,
       fix: { advice: 'Delete them, unless the topics are still to come.', remove: acls },
@@ -115,14 +124,20 @@ function stranger(scene: AuditScene, principal: string, acls: Rule[], sign: stri
   return [
     sign
       ? {
-          ...{ kind: 'undeclared', principal, acls, about: keysOf(acls) },
+          kind: 'undeclared',
+          principal,
+          acls,
+          about: keysOf(acls),
           severity: exposed.length > 0 ? 'warning' : 'info',
           title: `${principal} belongs to no application`,
           text: `${has} ${sign}`,
           fix: { advice: 'Register the application that logs in as it.' },
         }
       : {
-          ...{ kind: 'unused', principal, acls, about: keysOf(acls) },
+          kind: 'unused',
+          principal,
+          acls,
+          about: keysOf(acls),
           severity: isHarmless ? 'info' : exposed.length > 0 ? 'critical' : 'warning',
           title: `${principal} has access that nothing is seen to use`,
           text: `${has} No group or log has shown it in use in ${scene.watchedFor} of watching.`,
@@ -169,7 +184,10 @@ function ofApps(
     const topics = [...new Set(extra.flatMap(beyond))];
     const exposed = sensitiveUnder(scene, extra).filter((topic) => topics.includes(topic));
     found.push({
-      ...{ ...base, kind: 'undeclared', acls: extra, about: keysOf(extra) },
+      ...base,
+      kind: 'undeclared',
+      acls: extra,
+      about: keysOf(extra),
       severity: exposed.length > 0 ? 'critical' : 'warning',
       title: `${who} has more access than it declares`,
       text: `${principal} has ${listed(extra)}${topics.length > 0 ? `, though it declares no such use of ${formatSome(topics)}` : ', which it does not declare'}. None was seen in ${scene.watchedFor} of watching.${exposure(exposed)}`,
@@ -182,7 +200,11 @@ function ofApps(
   }
   if (idle.length > 0)
     found.push({
-      ...{ ...base, kind: 'unused', severity: 'info', acls: idle, about: keysOf(idle) },
+      ...base,
+      kind: 'unused',
+      severity: 'info',
+      acls: idle,
+      about: keysOf(idle),
       title: `${who} is not seen to use some of its access`,
       text: `It declares ${listed(idle)}, but no use was seen in ${scene.watchedFor} of watching.`,
       fix: {

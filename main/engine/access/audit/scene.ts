@@ -75,7 +75,12 @@ export function loadScene(context: Context, connection: Connection): AuditScene 
   const [watchedSince = null] = [...topics.values()].flatMap(({ since }) => since ?? []).sort();
   const watchedMs = watchedSince === null ? 0 : Date.parse(context.now()) - Date.parse(watchedSince);
   return {
-    ...{ authorizer, consumers, appsOf, topics, isHidden, watchedSince },
+    authorizer,
+    consumers,
+    appsOf,
+    topics,
+    isHidden,
+    watchedSince,
     usersOf: (principal) => users.get(principal)?.map(({ consumer }) => consumer) ?? [],
     topicsUnder: (acl) => under.get(acl)?.map(({ topic }) => topic) ?? [],
     sensitive: new Map(

@@ -32,7 +32,11 @@ function missing({ authorizer, doubts }: AuditScene, { app, principals, needs }:
         : 'Grant them.';
   return [
     {
-      ...{ kind: 'missing', principal, app, acls: denials, about: lacking.map(describeRight) },
+      kind: 'missing',
+      principal,
+      app,
+      acls: denials,
+      about: lacking.map(describeRight),
       severity: doubts.length > 0 || mayBeOpen ? 'warning' : 'critical',
       title: `${app.name} lacks rights that it needs`,
       text: text.filter(Boolean).join(' '),
@@ -54,13 +58,11 @@ function unannounced({ app, principals, needs }: Consumer): Found[] {
   if (!app?.registered || used.length === 0 || !topics.some(({ declared }) => declared)) return [];
   return [
     {
-      ...{
-        kind: 'undeclared',
-        severity: 'warning',
-        principal: principals[0],
-        app,
-        about: used.map(describeRight),
-      },
+      kind: 'undeclared',
+      severity: 'warning',
+      principal: principals[0],
+      app,
+      about: used.map(describeRight),
       title: `${app.name} uses topics that it does not declare`,
       text: `It has been seen to use ${formatSome(used.map(describeRight))}.`,
       fix: { advice: 'Add them to its registration, or have its owner stop that.' },
@@ -96,7 +98,9 @@ export function sensitiveFindings({ sensitive, authorizer, usersOf, ownPrincipal
     const unexplained = readers.filter((principal) => principal !== ownPrincipal && !appOf(principal));
     const isOpen = readers.includes(EVERYONE);
     return {
-      ...{ kind: 'sensitive', topic, about: readers },
+      kind: 'sensitive',
+      topic,
+      about: readers,
       severity: isOpen ? 'critical' : unexplained.length > 0 ? 'warning' : 'info',
       title: `${isOpen ? 'Everyone' : readers.length === 1 ? 'One principal' : `${readers.length} principals`} can read the sensitive ${topic}`,
       text: `It is sensitive: ${formatSome(reasons)}. ${isOpen ? 'Anyone who can log in may read it.' : `It can be read by ${formatSome(readers.map(label), 12)}.`}${

@@ -82,7 +82,10 @@ export const planConnectorState: Planner<'connector-state'> = async (scene, { ac
           { show: (value) => value?.toLowerCase() ?? null },
         );
   return {
-    ...{ ...common, read, seen, steps },
+    ...common,
+    read,
+    seen,
+    steps,
     title: `${TITLES[action]} connector ${ref.connector}`,
     setback(now) {
       const again = action === 'restart' ? moved.filter((what) => now.get(what) === 'FAILED') : [];
@@ -146,7 +149,10 @@ export const planConnectorCreate: Planner<'connector-create'> = async (scene, ch
   const config = { ...change.config, name: ref.connector };
   const { secrets, ...diff } = await towards(scene, connect, seen, config);
   return {
-    ...{ ...common, ...diff, seen, read: readConfig },
+    ...common,
+    ...diff,
+    seen,
+    read: readConfig,
     title: `Create connector ${ref.connector}`,
     warnings: [
       ...diff.warnings,
@@ -172,7 +178,10 @@ export const planConnectorConfig: Planner<'connector-config'> = async (scene, ch
   const { secrets, ...diff } = await towards(scene, connect, seen, config);
   const losesSecret = diff.steps.some(({ what, before }) => before !== null && diff.secret.has(what));
   return {
-    ...{ ...common, ...diff, seen, read: readConfig },
+    ...common,
+    ...diff,
+    seen,
+    read: readConfig,
     title: `Change the config of connector ${ref.connector}`,
     warnings: [...diff.warnings, ...when(diff.steps.length > 0, 'Connect restarts its tasks to apply this.')],
     undo: losesSecret
@@ -189,7 +198,10 @@ export const planConnectorDelete: Planner<'connector-delete'> = async (scene, ch
   const config = Object.fromEntries(seen);
   const secret = await connect.secretsIn(config);
   return {
-    ...{ ...common, seen, secret, read: readConfig },
+    ...common,
+    seen,
+    secret,
+    read: readConfig,
     title: `Delete connector ${ref.connector}`,
     steps: stepsTo(
       seen,

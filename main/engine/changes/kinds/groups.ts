@@ -92,7 +92,10 @@ async function moving(
   const read = async () =>
     withIds(stateOf(await describeGroup(scene.client(), name)), await uuidsOf(scene, positions));
   return {
-    ...{ subject, read, seen, steps },
+    subject,
+    read,
+    seen,
+    steps,
     affected: around(scene, subject, ['itself']),
     warnings: [
       ...when(!group, `There is no group named ${name}, so this creates it.`),
@@ -189,7 +192,8 @@ export const planGroupDelete: Planner<'group-delete'> = async (scene, { group: n
   const subject = kafkaId(scene.connection.clusterId, 'group', name);
   const gone = [...seen.keys()].filter((each) => each !== MEMBERS).map((each) => [each, null] as const);
   return {
-    ...{ subject, seen },
+    subject,
+    seen,
     title: `Delete group ${name}`,
     read: async () => withGroup(await describeGroup(scene.client(), name)),
     steps: stepsTo(seen, gone, {

@@ -1,21 +1,25 @@
 // Which clients a change of a quota rule would catch.
 import type { Claim } from '../../../../shared/contract/apps.ts';
 import type { Member, Quota } from '../../../../shared/contract/catalog.ts';
-import type { Affected, QuotaEntity } from '../../../../shared/contract/changes.ts';
+import {
+  PRODUCE_QUOTA,
+  QuotaPart,
+  type Affected,
+  type QuotaEntity,
+} from '../../../../shared/contract/changes.ts';
 import { formatQuota } from '../../../../shared/format.ts';
 import { kafkaId, namedId, parseId } from '../../../../shared/ids.ts';
 import { formatByteRate, producerLabel } from '../../../../shared/producer-wording.ts';
 import { claimIndex, soleApp } from '../../apps/claims.ts';
 import { loadApps } from '../../apps/load.ts';
-import { effectiveQuota, PRODUCE_QUOTA, quotaUser, type Client } from '../../diagnosis/quota.ts';
+import { effectiveQuota, quotaUser, type Client } from '../../diagnosis/quota.ts';
 import { clientOf, examine } from '../../diagnosis/writers.ts';
 import type { Scene } from '../draft.ts';
 
-export const PARTS = ['user', 'clientId', 'ip'] as const;
 export type Patch = Record<string, number | null>;
 
 export const isRule = (entity: QuotaEntity) => (rule: Omit<Quota, 'cluster'>) =>
-  PARTS.every((part) =>
+  QuotaPart.options.every((part) =>
     entity.defaults.includes(part)
       ? rule.defaults.includes(part)
       : !rule.defaults.includes(part) && rule[part] === entity[part],
@@ -85,12 +89,11 @@ function knownClients({ context, connection }: Scene): Known[] {
           id: app?.id ?? kafkaId(connection.clusterId, 'group', name),
           name: app?.name ?? name,
           owner: app?.owner ?? null,
-          ...{
-            client: { user, clientId },
-            key: 'consumer_byte_rate',
-            doing: `reads as ${name}`,
-            bytesPerSecond: null,
-          },
+
+          client: { user, clientId },
+          key: 'consumer_byte_rate',
+          doing: `reads as ${name}`,
+          bytesPerSecond: null,
         }),
       );
     });

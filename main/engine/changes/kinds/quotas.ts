@@ -1,6 +1,11 @@
 import { isIP } from 'node:net';
 import type { Quota } from '../../../../shared/contract/catalog.ts';
-import { ADDRESS_QUOTA, QUOTA_KEYS, type QuotaEntity } from '../../../../shared/contract/changes.ts';
+import {
+  ADDRESS_QUOTA,
+  QUOTA_KEYS,
+  QuotaPart,
+  type QuotaEntity,
+} from '../../../../shared/contract/changes.ts';
 import { formatQuota } from '../../../../shared/format.ts';
 import { kafkaId } from '../../../../shared/ids.ts';
 import { fail } from '../../../../shared/problem.ts';
@@ -19,12 +24,12 @@ import {
   type Scene,
   type State,
 } from '../draft.ts';
-import { caught, isRule, PARTS, shadowOf, type Patch } from './quota-clients.ts';
+import { caught, isRule, shadowOf, type Patch } from './quota-clients.ts';
 
 function tidy(given: QuotaEntity, keys: string[]): QuotaEntity {
   const entity = { ...given, user: quotaUser(given.user) };
-  const names = (part: (typeof PARTS)[number]) => entity[part] !== null || entity.defaults.includes(part);
-  if (!PARTS.some(names))
+  const names = (part: QuotaPart) => entity[part] !== null || entity.defaults.includes(part);
+  if (!QuotaPart.options.some(names))
     fail(
       'bad-input',
       'The quota is for nobody.',
@@ -83,7 +88,9 @@ async function planQuota(
   const { affected, unsure } = caught(scene, rules, entity, patch);
   const isNamed = entity.user !== null && !entity.defaults.includes('user');
   return {
-    ...{ seen, steps, affected },
+    seen,
+    steps,
+    affected,
     subject: isNamed ? kafkaId(connection.clusterId, 'principal', `User:${entity.user}`) : undefined,
     read: async () => stateOf(await readQuotas(scene.client())),
     warnings: [
@@ -95,7 +102,7 @@ async function planQuota(
           : [];
       }),
       ...when(
-        seen.size === 0 && PARTS.some((part) => entity[part]?.includes('*')),
+        seen.size === 0 && QuotaPart.options.some((part) => entity[part]?.includes('*')),
         'Quotas have no wildcard, so Kafka takes the star as part of one name. For all, set a default.',
       ),
       ...when(

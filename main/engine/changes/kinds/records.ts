@@ -64,7 +64,8 @@ export const planRecordsDelete: Planner<'records-delete'> = async (scene, { topi
   }
   const behind = groupsBehind(scene, topic, cuts);
   return {
-    ...{ topic, read },
+    topic,
+    read,
     title: `Delete records of ${topic}`,
     seen: new Map([
       ...identity(found),

@@ -38,7 +38,8 @@ export const planLeadersElect: Planner<'leaders-elect'> = async (scene, { topic 
     );
   const seen = stateOf(ready);
   return {
-    ...{ topic, seen },
+    topic,
+    seen,
     title: `Elect the preferred leaders of ${topic ?? 'every topic'}`,
     read: async () => stateOf(await partitions()),
     steps: stepsTo(
@@ -118,7 +119,8 @@ export const planTransactionAbort: Planner<'transaction-abort'> = async (scene, 
       ? []
       : [`Its last write was ${formatAge(new Date(lastMs).toISOString(), Date.parse(scene.context.now()))}.`];
   return {
-    ...{ topic, seen },
+    topic,
+    seen,
     title: `Abort the transaction of producer ${producerId} on ${topic}`,
     read: async () => (await look()).state,
     steps: stepsTo(

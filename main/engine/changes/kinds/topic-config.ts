@@ -92,7 +92,10 @@ export const planTopicConfig: Planner<'topic-config'> = async (scene, { topic, c
   const losses = lossesOf(steps, before, after);
   const replicas = Math.min(...found.partitions.map((each) => each.replicas.length));
   return {
-    ...{ topic, read, seen, steps },
+    topic,
+    read,
+    seen,
+    steps,
     title: `Change the config of ${topic}`,
     shows: (step, value) => isSameValue(step.after, value),
     affected: aroundTopic(scene, topic, losses.length > 0 ? ['readers'] : []),

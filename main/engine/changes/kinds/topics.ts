@@ -87,7 +87,9 @@ export const planTopicCreate: Planner<'topic-create'> = async (scene, change) =>
   );
   const { brokers } = await scene.client().metadata([]);
   return {
-    ...{ topic, read, seen },
+    topic,
+    read,
+    seen,
     title: `Create topic ${topic}`,
     steps: [
       ...stepsTo(seen, [[what, layoutOf(layout.partitions, layout.replicationFactor)]]),
@@ -148,7 +150,10 @@ export const planTopicDelete: Planner<'topic-delete'> = async (scene, { topic, u
     return state;
   }
   return {
-    ...{ topic, read, seen, affected },
+    topic,
+    read,
+    seen,
+    affected,
     title: `Delete topic ${topic}`,
     steps: stepsTo(seen, [[`Topic ${topic}`, null]], { note: () => contents }),
     warnings: [
@@ -188,7 +193,8 @@ export const planTopicPartitions: Planner<'topic-partitions'> = async (scene, { 
           'Keys will go to other partitions than before. That breaks their order, compaction of their older records, and joins with topics of the old count.',
         ];
   return {
-    ...{ topic, warnings },
+    topic,
+    warnings,
     title: `Add partitions to ${topic}`,
     read: async () => stateOf(await existingTopic(scene.client(), topic)),
     seen: stateOf(found),

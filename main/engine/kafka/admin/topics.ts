@@ -9,6 +9,7 @@ import { fail, ProblemError } from '../../../../shared/problem.ts';
 import { defineRequest } from '../bridge.ts';
 import type { KafkaClient } from '../client.ts';
 import { ErrorCode } from '../codes.ts';
+import { TOPIC_RESOURCE } from '../configs.ts';
 import type { TopicMetadata } from '../metadata.ts';
 import { listOffsets, noLeader, type OffsetQuery } from '../offsets.ts';
 import { CreateTopics, IncrementalAlterConfigs } from '../requests.ts';
@@ -30,10 +31,12 @@ export const existingTopic = async (client: KafkaClient, name: string): Promise<
   (await describeTopic(client, name)) ??
   fail('not-found', `There is no topic named ${name}.`, 'Check the spelling with `headwater search`.');
 
+/** No topic has it, and no ACL but a wildcard or a prefix can cover it. */
+export const probeTopicName = (): string => `_headwater.probe.${randomUUID()}`;
+
 /** Brokers leave a hidden topic out without a word, but they refuse a name that nobody has been granted. */
 export const hidesTopics = async (client: KafkaClient): Promise<boolean> =>
-  (await client.metadata([`_headwater.probe.${randomUUID()}`])).topics[0]?.errorCode ===
-  ErrorCode.TOPIC_AUTHORIZATION_FAILED;
+  (await client.metadata([probeTopicName()])).topics[0]?.errorCode === ErrorCode.TOPIC_AUTHORIZATION_FAILED;
 
 /** The topic with only the chosen partitions. */
 export function narrowTopic(topic: TopicMetadata, chosen: number[] | undefined): TopicMetadata {
@@ -126,7 +129,7 @@ export async function addPartitions(
   assertAccepted(results, { action: `add partitions to ${name}`, right: `ALTER on topic ${name}` });
 }
 
-const [TOPIC_RESOURCE, SET, DELETE] = [2, 0, 1] as const;
+const [SET, DELETE] = [0, 1] as const;
 
 /** Never the older AlterConfigs, which resets every setting that it is not given. */
 export async function alterTopicConfigs(

@@ -9,29 +9,25 @@ const app = (
   name: string,
   { writes = false, ...claims }: Record<string, string | boolean> = {},
 ): KnownApp => ({
-  ...{
-    name,
-    owner: `${name}-team`,
-    environment: null,
-    type: null,
-    registered: true,
-    grade: 'declared',
-    inputs: [],
-  },
+  name,
+  owner: `${name}-team`,
+  environment: null,
+  type: null,
+  registered: true,
+  grade: 'declared',
+  inputs: [],
   claims: Object.entries(claims).map(([kind, claimed]) => ({ kind, name: claimed, ...backed }) as never),
   outputs: writes ? [{ id: 'orders-id', kind: 'topic', name: 'orders', ...backed }] : [],
 });
 
 const producer = (more: Partial<Trace> = {}): Trace => ({
-  ...{
-    producerId: '1',
-    transactionalId: null,
-    codecs: ['none'],
-    firstWrite: at(1),
-    lastWrite: at(9),
-    ties: [],
-    mayEcho: false,
-  },
+  producerId: '1',
+  transactionalId: null,
+  codecs: ['none'],
+  firstWrite: at(1),
+  lastWrite: at(9),
+  ties: [],
+  mayEcho: false,
   headers: { names: [], mixed: false, forwarded: false },
   ...more,
 });
@@ -49,15 +45,17 @@ const permits = (...names: string[]) => ({
 
 const judge = (producers: Trace[], apps: KnownApp[], more: Partial<Scene> = {}) =>
   attribute({
-    ...{
-      topic: 'orders',
-      topicId: 'orders-id',
-      surveyedAt: at(10),
-      complete: true,
-      logged: [],
-      permitted: null,
-    },
-    ...{ sharedPrincipals: new Set<string>(), canLogRequests: false, producers, apps, ...more },
+    topic: 'orders',
+    topicId: 'orders-id',
+    surveyedAt: at(10),
+    complete: true,
+    logged: [],
+    permitted: null,
+    sharedPrincipals: new Set<string>(),
+    canLogRequests: false,
+    producers,
+    apps,
+    ...more,
   });
 const answers = (...given: Parameters<typeof judge>) =>
   judge(...given).map(({ app, grade, candidates }) =>
