@@ -33,6 +33,12 @@ export const COMMANDS = define([
   { id: 'changes', title: 'Go to changes and undo', menu: 'go' },
   { id: 'sources', title: 'Go to sources', menu: 'go' },
   { id: 'activity', title: 'Go to activity', menu: 'go' },
+  { id: 'stores', title: 'Go to stores', menu: 'go' },
+  { id: 'glossary', title: 'Go to glossary', menu: 'go' },
+  { id: 'quality', title: 'Go to quality', menu: 'go' },
+  { id: 'policies', title: 'Go to policies', menu: 'go' },
+  { id: 'reports', title: 'Go to reports', menu: 'go' },
+  { id: 'privacy', title: 'Go to personal data', menu: 'go' },
   { id: 'sql', title: 'Go to SQL', menu: 'go', shortcut: 'Mod+E' },
 ]);
 

@@ -33,6 +33,15 @@ import { addChangeCommands } from './commands/change.ts';
 import { addConnectorCommands } from './commands/change-connectors.ts';
 import { addGroupChangeCommands } from './commands/change-groups.ts';
 import { addTopicChangeCommands } from './commands/change-topics.ts';
+import { addStoreCommands } from './commands/stores.ts';
+import { addGlossaryCommands } from './commands/glossary.ts';
+import { addTransferCommands } from './commands/transfer.ts';
+import { addPiiCommands } from './commands/pii.ts';
+import { addSensitivityCommands } from './commands/sensitivity.ts';
+import { addReportCommands } from './commands/reports.ts';
+import { addQualityCommands } from './commands/quality.ts';
+import { addPolicyCommands } from './commands/policies.ts';
+import { addPersonalCommands } from './commands/personal.ts';
 
 const USAGE_CODES = ['bad-input', 'bad-address', 'bad-sql', 'which-cluster', 'usage'];
 
@@ -95,6 +104,16 @@ addGroupChangeCommands(program);
 addAccessCommands(program);
 addConnectorCommands(program);
 addChangeCommands(program);
+program.commandsGroup('Govern:');
+addStoreCommands(program);
+addGlossaryCommands(program);
+addTransferCommands(program);
+addPiiCommands(program);
+addSensitivityCommands(program);
+addReportCommands(program);
+addQualityCommands(program);
+addPolicyCommands(program);
+addPersonalCommands(program);
 
 endOnClosedPipe();
 

@@ -43,6 +43,15 @@ import { Tickets, type ChosenFile } from './tickets.ts';
 import { accessCapability } from './access/methods.ts';
 import { changeCapability } from './changes/methods.ts';
 import { housekeepingCapability } from './housekeeping/methods.ts';
+import { storeCapability } from './stores/methods.ts';
+import { glossaryCapability } from './glossary/methods.ts';
+import { transferCapability } from './transfer/methods.ts';
+import { piiCapability } from './pii/methods.ts';
+import { sensitivityCapability } from './sensitivity/methods.ts';
+import { reportCapability } from './reports/methods.ts';
+import { qualityCapability } from './quality/methods.ts';
+import { policyCapability } from './policies/methods.ts';
+import { personalCapability } from './personal/methods.ts';
 
 export interface EngineOptions {
   dataDir: string;
@@ -113,6 +122,15 @@ export function openEngine({
     documents: documentUpkeep(context),
     flows: flowCapability(context, services),
     topology: topologyCapability(context, services),
+    stores: storeCapability(context, services),
+    glossary: glossaryCapability(context, services),
+    transfer: transferCapability(context, services),
+    pii: piiCapability(context, services),
+    sensitivity: sensitivityCapability(context, services),
+    reports: reportCapability(context, services),
+    quality: qualityCapability(context, services),
+    policies: policyCapability(context, services),
+    personal: personalCapability(context, services),
   };
   const upkeep = Object.values(capabilities);
   const background = inBackground
@@ -152,6 +170,15 @@ export function openEngine({
     ...capabilities.connect.methods,
     ...capabilities.flows.methods,
     ...capabilities.topology.methods,
+    ...capabilities.stores.methods,
+    ...capabilities.glossary.methods,
+    ...capabilities.transfer.methods,
+    ...capabilities.pii.methods,
+    ...capabilities.sensitivity.methods,
+    ...capabilities.reports.methods,
+    ...capabilities.quality.methods,
+    ...capabilities.policies.methods,
+    ...capabilities.personal.methods,
   };
   const methodTable = { contract: methods, handlers };
   const streamTable = {
@@ -166,6 +193,11 @@ export function openEngine({
       ...capabilities.diagnosis.streams,
       ...capabilities.audit.streams,
       ...capabilities.flows.streams,
+      ...capabilities.stores.streams,
+      ...capabilities.pii.streams,
+      ...capabilities.reports.streams,
+      ...capabilities.quality.streams,
+      ...capabilities.policies.streams,
     },
   };
 

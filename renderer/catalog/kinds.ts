@@ -1,5 +1,12 @@
 import {
   AppWindow,
+  BookA,
+  Database,
+  Scale,
+  Table2,
+  Tag,
+  TextSearch,
+  Archive,
   Box,
   Boxes,
   Braces,
@@ -22,6 +29,13 @@ const ICONS = new Map<string, LucideIcon>([
   ['bundle', Boxes],
   ['field', Braces],
   ['subject', FileCode2],
+  ['term', BookA],
+  ['tag', Tag],
+  ['policy', Scale],
+  ['store', Database],
+  ['postgres', Table2],
+  ['elasticsearch', TextSearch],
+  ['s3', Archive],
 ]);
 
 export const iconOf = (kind: string): LucideIcon => ICONS.get(kind) ?? Box;

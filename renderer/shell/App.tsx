@@ -27,6 +27,14 @@ import { SubjectPage } from '../schemas/SubjectPage.tsx';
 import { SearchPage } from '../search/SearchPage.tsx';
 import { SourcesPage } from '../sources/SourcesPage.tsx';
 import { TopicPage } from '../topic/TopicPage.tsx';
+import { StoresPage } from '../stores/StoresPage.tsx';
+import { GlossaryPage } from '../glossary/GlossaryPage.tsx';
+import { QualityPage } from '../quality/QualityPage.tsx';
+import { PoliciesPage } from '../policies/PoliciesPage.tsx';
+import { ReportsPage } from '../reports/ReportsPage.tsx';
+import { PrivacyPage } from '../privacy/PrivacyPage.tsx';
+import { TermPage } from '../glossary/TermPage.tsx';
+import { PolicyPage } from '../policies/PolicyPage.tsx';
 import { DialogHost } from '../ui/DialogHost.tsx';
 import { Pending } from '../ui/EmptyState.tsx';
 import { useLanding } from '../ui/focus.ts';
@@ -88,6 +96,22 @@ function pageAt(route: Route) {
       return <EntityPage {...route} />;
     case 'cluster':
       return <ClusterPage {...route} />;
+    case 'stores':
+      return <StoresPage {...route} />;
+    case 'glossary':
+      return <GlossaryPage {...route} />;
+    case 'quality':
+      return <QualityPage {...route} />;
+    case 'policies':
+      return <PoliciesPage {...route} />;
+    case 'reports':
+      return <ReportsPage {...route} />;
+    case 'privacy':
+      return <PrivacyPage {...route} />;
+    case 'term':
+      return <TermPage {...route} />;
+    case 'policy':
+      return <PolicyPage {...route} />;
     case 'sql':
       return <SqlPage />;
     case 'connect':

@@ -1,7 +1,18 @@
 import { create } from 'zustand';
 import type { Entity } from '../../shared/contract/common.ts';
 
+/** `item` is shown first: a finding, a report's subject, a store. */
+export interface GovernRoute {
+  page: 'stores' | 'glossary' | 'privacy' | 'quality' | 'policies' | 'reports';
+  cluster?: string;
+  tab?: string;
+  item?: string;
+}
+
+const NAMED_PAGES = ['topic', 'group', 'principal', 'app', 'team', 'term', 'policy'] as const;
+
 export type Route =
+  | GovernRoute
   | { page: 'activity' | 'alerts' | 'producers' | 'apps'; tab?: string }
   | { page: 'home' | 'topics' | 'groups' | 'acls' | 'quotas' | 'schemas' }
   /** With a text, searches at once. */
@@ -17,7 +28,12 @@ export type Route =
     }
   /** A null id stands for the producers that have none. */
   | { page: 'producer'; cluster: string; topic: string; producerId: string | null }
-  | { page: 'group' | 'principal' | 'subject' | 'app' | 'team'; cluster: string; name: string; tab?: string }
+  | {
+      page: 'group' | 'principal' | 'subject' | 'app' | 'team' | 'term' | 'policy';
+      cluster: string;
+      name: string;
+      tab?: string;
+    }
   | { page: 'entity'; cluster: string; id: string; tab?: string }
   | { page: 'cluster'; cluster: string; tab?: string }
   /** `finding` is shown first by the audit, and `app` is chosen for least privilege. */
@@ -66,9 +82,8 @@ export function goForward(): void {
 }
 
 export function routeOf({ kind, cluster, name, id }: Entity, tab?: string): Route {
-  if (kind === 'topic' || kind === 'group' || kind === 'principal' || kind === 'app' || kind === 'team')
-    return { page: kind, cluster, name, tab };
-  return { page: 'entity', cluster, id, tab };
+  const page = NAMED_PAGES.find((each) => each === kind);
+  return page ? { page, cluster, name, tab } : { page: 'entity', cluster, id, tab };
 }
 
 /** Points the history at a connection's new name. With null, drops the pages of a removed one. */

@@ -9,6 +9,7 @@ import { MessagesTab } from '../messages/MessagesTab.tsx';
 import { Sensitivity } from '../metadata/labels.tsx';
 import { TopicProducers } from '../producers/TopicProducers.tsx';
 import { SchemaTab } from '../schemas/SchemaTab.tsx';
+import { sensitivityTab } from '../sensitivity/tab.tsx';
 import type { Route } from '../shell/navigation.ts';
 import { CompareTab } from './CompareTab.tsx';
 import { ConfigTab } from './ConfigTab.tsx';
@@ -62,6 +63,7 @@ export function TopicPage({ cluster, name, tab, startAt }: Extract<Route, { page
       parts: detail.configs ? [] : ['configs'],
       content: <ConfigTab detail={detail} />,
     },
+    sensitivityTab(entity),
     ...(several ? [{ id: 'compare', label: 'Compare', content: <CompareTab topic={name} /> }] : []),
     { id: 'lineage', label: 'Lineage', parts: ['groups'], content: <LineageView focus={entity} /> },
   ];

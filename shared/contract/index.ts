@@ -27,6 +27,15 @@ import { topologyMethods } from './topology.ts';
 import { accessMethods } from './access.ts';
 import { changeMethods } from './changes.ts';
 import { housekeepingMethods } from './housekeeping.ts';
+import { storeMethods, storeStreams } from './stores.ts';
+import { glossaryMethods } from './glossary.ts';
+import { transferMethods } from './transfer.ts';
+import { piiMethods, piiStreams } from './pii.ts';
+import { sensitivityMethods } from './sensitivity.ts';
+import { reportMethods, reportStreams } from './reports.ts';
+import { qualityMethods, qualityStreams } from './quality.ts';
+import { policyMethods, policyStreams } from './policies.ts';
+import { personalMethods } from './personal.ts';
 
 export const methods = {
   ...clusterMethods,
@@ -55,6 +64,15 @@ export const methods = {
   ...accessMethods,
   ...changeMethods,
   ...housekeepingMethods,
+  ...storeMethods,
+  ...glossaryMethods,
+  ...transferMethods,
+  ...piiMethods,
+  ...sensitivityMethods,
+  ...reportMethods,
+  ...qualityMethods,
+  ...policyMethods,
+  ...personalMethods,
 };
 
 export const streams = {
@@ -67,6 +85,11 @@ export const streams = {
   ...diagnosisStreams,
   ...auditStreams,
   ...flowStreams,
+  ...storeStreams,
+  ...piiStreams,
+  ...reportStreams,
+  ...qualityStreams,
+  ...policyStreams,
 };
 
 type Contract = typeof methods & typeof streams;

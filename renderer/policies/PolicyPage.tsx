@@ -1,0 +1,6 @@
+import { namedId } from '../../shared/ids.ts';
+import { EntityPage } from '../entity/EntityPage.tsx';
+
+export const PolicyPage = ({ cluster, name, tab }: { cluster: string; name: string; tab?: string }) => (
+  <EntityPage cluster={cluster} id={namedId('policy', name)} tab={tab} />
+);
