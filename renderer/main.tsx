@@ -5,6 +5,7 @@ import { createRoot } from 'react-dom/client';
 import { followNotifications } from './alerts/causes.ts';
 import { followClusters } from './clusters/store.ts';
 import { warnOfUnknownMasks } from './masking/warnings.ts';
+import { followPersonalView } from './personal/store.ts';
 import { App } from './shell/App.tsx';
 import { listenForCommands } from './shell/commands.ts';
 import { restoreTheme } from './shell/theme.ts';
@@ -12,6 +13,7 @@ import { restoreTheme } from './shell/theme.ts';
 restoreTheme();
 followClusters();
 followNotifications();
+followPersonalView();
 warnOfUnknownMasks();
 listenForCommands();
 

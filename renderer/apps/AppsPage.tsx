@@ -8,6 +8,8 @@ import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters } from '../clusters/store.ts';
 import { GradeBadge } from '../evidence/labels.tsx';
 import { Lag } from '../group/labels.tsx';
+import { useMineColumn } from '../personal/labels.tsx';
+import { useMineFirst } from '../personal/store.ts';
 import { navigate, routeOf } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -57,7 +59,9 @@ export const APP_COLUMNS: ArrayColumn<AppRow>[] = [
 
 function Apps({ cluster }: { cluster: string | undefined }) {
   const [query, setQuery] = useState('');
-  const { data: rows, problem } = useQuery('apps.list', { cluster, query }, { keepPrevious: true });
+  const { data, problem } = useQuery('apps.list', { cluster, query }, { keepPrevious: true });
+  const rows = useMineFirst(data);
+  const marks = useMineColumn();
   return (
     <>
       <Toolbar>
@@ -73,7 +77,7 @@ function Apps({ cluster }: { cluster: string | undefined }) {
       ) : rows.length > 0 ? (
         <ArrayTable
           label="Applications"
-          columns={APP_COLUMNS}
+          columns={[...marks, ...APP_COLUMNS]}
           rows={rows}
           onOpen={(app) => navigate(routeOf(app))}
         />

@@ -8,6 +8,8 @@ import { Freshness } from '../clusters/Freshness.tsx';
 import { ClusterLink } from '../clusters/labels.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';
+import { useMineColumn } from '../personal/labels.tsx';
+import { SavedSearches } from '../personal/SavedSearches.tsx';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Filter } from '../ui/inputs.tsx';
@@ -44,6 +46,7 @@ const CLUSTER_COLUMN: Column<{ cluster: string }> = {
 function Rows<Name extends ListName>({ title, list, columns, empty, ...handlers }: ListPageProps<Name>) {
   const { name, cluster, total, query, orderKey } = list;
   const several = useHasSeveralClusters();
+  const marks = useMineColumn() as Column<object>[];
   if (total === undefined) return <Pending problem={list.problem} />;
   if (total === 0) {
     const clear = <Button onClick={() => changeList(name, { query: '' })}>Clear the filter</Button>;
@@ -58,13 +61,15 @@ function Rows<Name extends ListName>({ title, list, columns, empty, ...handlers 
     );
   }
   const afterName = columns.findIndex(({ sortable }) => sortable) + 1;
+  const shown = several && !cluster ? columns.toSpliced(afterName, 0, CLUSTER_COLUMN) : columns;
+  const isOwnable = name === 'topics' || name === 'groups';
   const place = placeIn(name, orderKey);
 
   return (
     <Table
       {...handlers}
       label={title}
-      columns={several && !cluster ? columns.toSpliced(afterName, 0, CLUSTER_COLUMN) : columns}
+      columns={isOwnable ? shown.toSpliced(afterName - 1, 0, ...marks) : shown}
       rowCount={total}
       rowAt={list.rowAt}
       onRange={list.onRange}
@@ -94,6 +99,7 @@ export function ListPage<Name extends ListName>(props: ListPageProps<Name>) {
           value={query}
           onChange={(query) => changeList(name, { query })}
         />
+        <SavedSearches search={{ in: name, query }} />
         <ScopeSelect />
         <span className="grow" />
         {controls}

@@ -1,9 +1,11 @@
 import { useCallback, useState } from 'react';
 import type { Input, Output } from '../../shared/contract/index.ts';
+import { hasChoices } from '../../shared/personal.ts';
 import { unwrap } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
 import { useClusters } from '../clusters/store.ts';
+import { usePersonal } from '../personal/store.ts';
 import { useLists, type ListName } from './list-store.ts';
 
 const PAGE_ROWS = 100;
@@ -17,8 +19,10 @@ export function useList<Name extends ListName>(name: Name, extra: Partial<Input<
   const { query, sort } = useLists((lists) => lists[name]);
   const cluster = useClusters(({ scope }) => scope);
   const method: `${ListName}.list` = `${name}.list`;
+  // Someone who sorts by a figure wants the largest, whoever owns it.
+  const mineFirst = usePersonal(hasChoices) && sort.by === 'name' && !sort.descending;
   // The columns' ids are the sort keys, which the engine checks.
-  const order = { ...extra, cluster, query, sort: sort.by, descending: sort.descending } as Input<
+  const order = { ...extra, cluster, query, mineFirst, sort: sort.by, descending: sort.descending } as Input<
     typeof method
   >;
   const orderKey = JSON.stringify(order);

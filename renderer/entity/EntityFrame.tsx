@@ -12,6 +12,7 @@ import { ClusterBadges, ClusterLink } from '../clusters/labels.tsx';
 import { useCluster } from '../clusters/store.ts';
 import { History } from '../metadata/Decisions.tsx';
 import { MetadataPanel } from '../metadata/MetadataPanel.tsx';
+import { StarButton } from '../personal/labels.tsx';
 import { CopyButton } from '../ui/Button.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Page, Tabs, type Tab } from '../ui/layout.tsx';
@@ -78,6 +79,7 @@ export function EntityFrame({ cluster, kind, name, tab, entity, problem, badges,
       badges={
         <>
           <CopyButton text={name} label="Copy the name" />
+          {entity && <StarButton entity={entity} />}
           {badges}
         </>
       }

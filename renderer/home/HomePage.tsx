@@ -1,27 +1,29 @@
-import { CircleCheck, House, Send } from 'lucide-react';
+import { CircleCheck, House, Send, UserRound } from 'lucide-react';
 import type { Attention, Writer } from '../../shared/contract/diagnosis.ts';
 import { formatCount } from '../../shared/format.ts';
+import { hasChoices } from '../../shared/personal.ts';
 import { formatByteRate } from '../../shared/producer-wording.ts';
 import { useQuery } from '../api/use-query.ts';
-import { TeamLink } from '../apps/labels.tsx';
 import { Caveats } from '../clusters/Caveats.tsx';
 import { Freshness } from '../clusters/Freshness.tsx';
-import { ClusterName } from '../clusters/labels.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
-import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
-import { SeverityIcon } from '../diagnosis/labels.tsx';
+import { useClusters } from '../clusters/store.ts';
 import { WatchStatus } from '../diagnosis/WatchStatus.tsx';
+import { ChooseDialog } from '../personal/ChooseDialog.tsx';
+import { Shortcuts } from '../personal/Shortcuts.tsx';
+import { usePersonal } from '../personal/store.ts';
 import { APP_COLUMN, OWNER_COLUMN, producerRoute } from '../producers/columns.tsx';
 import { navigate, type Route } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
 import { figureColumn, textColumn } from '../ui/columns.tsx';
+import { openDialog } from '../ui/DialogHost.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Card, Page, Scroll, Section, Stat, Stats } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Figure } from '../ui/values.tsx';
-import './home.css';
-
-const MOST_SHOWN = 50;
+import { AttentionList } from './AttentionList.tsx';
 
 const BUSIEST_COLUMNS: ArrayColumn<Writer>[] = [
   textColumn('topic', 'Topic', 'minmax(170px, 2fr)'),
@@ -30,37 +32,37 @@ const BUSIEST_COLUMNS: ArrayColumn<Writer>[] = [
   figureColumn('currentBytesPerSecond', 'Rate', 100, formatByteRate),
 ];
 
-function routeTo({ cluster, about }: Attention): Route {
-  if (about.kind === 'producer') return producerRoute({ cluster, ...about });
-  if (about.kind === 'cluster') return { page: 'cluster', cluster };
-  if (about.kind === 'partitions') return { page: 'cluster', cluster, tab: 'partitions' };
-  if (about.kind === 'finding') return { page: 'access', cluster, finding: about.name };
-  if (about.kind === 'denials') return { page: 'sources', cluster, tab: 'denials' };
-  return {
-    page: about.kind,
-    cluster,
-    name: about.name,
-    tab: about.kind === 'topic' ? 'partitions' : undefined,
-  };
-}
-
-function AttentionRow({ item }: { item: Attention }) {
-  const { cluster, severity, title, text, owner } = item;
-  const several = useHasSeveralClusters();
+function Findings({ items }: { items: Attention[] }) {
+  const view = usePersonal();
+  const nothing = (
+    <EmptyState icon={CircleCheck} title="Nothing has been found">
+      Trouble with brokers, partitions, producers, groups, connectors, access and data shows here, and so do
+      open alerts.
+    </EmptyState>
+  );
+  if (!hasChoices(view) || items.length === 0)
+    return <AttentionList title="Needs attention" items={items} empty={nothing} />;
+  const others = items.filter(({ mine }) => !mine);
+  const critical = others.filter(({ severity }) => severity === 'critical').length;
   return (
-    <li className="attention-row">
-      <Link to={routeTo(item)} className="attention">
-        <SeverityIcon severity={severity} />
-        <span className="grow">
-          <strong>{title}</strong>
-          <span className="soft">{text}</span>
-        </span>
-        {several && <ClusterName name={cluster} />}
-      </Link>
-      <span className="attention-owner muted">
-        {owner === null ? 'no known owner' : <TeamLink cluster={cluster} name={owner} />}
-      </span>
-    </li>
+    <>
+      <AttentionList
+        title="Yours"
+        aside={<span className="muted truncate">{[...view.teams, ...view.tags].join(', ')}</span>}
+        items={items.filter(({ mine }) => mine)}
+        empty={
+          <p className="attention soft">Nothing has been found about your teams, tags and favourites.</p>
+        }
+      />
+      {others.length > 0 && (
+        <AttentionList
+          title="Everything else"
+          aside={critical > 0 && <Badge tone="danger">{critical} critical</Badge>}
+          items={others}
+          empty={null}
+        />
+      )}
+    </>
   );
 }
 
@@ -81,6 +83,9 @@ export function HomePage() {
       icon={House}
       actions={
         <>
+          <Button icon={UserRound} onClick={() => openDialog((close) => <ChooseDialog onClose={close} />)}>
+            Your view…
+          </Button>
           <ScopeSelect />
           <Freshness cluster={cluster} />
         </>
@@ -91,27 +96,8 @@ export function HomePage() {
         <Pending problem={problem} />
       ) : (
         <Scroll>
-          <Section title="Needs attention">
-            <Card>
-              {items.length > 0 ? (
-                <ul>
-                  {items.slice(0, MOST_SHOWN).map((item, at) => (
-                    <AttentionRow key={at} item={item} />
-                  ))}
-                </ul>
-              ) : (
-                <EmptyState icon={CircleCheck} title="Nothing has been found">
-                  Trouble with brokers, partitions, producers, groups, connectors and access shows here, and
-                  so do open alerts.
-                </EmptyState>
-              )}
-            </Card>
-            {items.length > MOST_SHOWN && (
-              <p className="muted">
-                The worst {MOST_SHOWN} of {formatCount(items.length)}.
-              </p>
-            )}
-          </Section>
+          <Shortcuts cluster={cluster} />
+          <Findings items={items} />
           <Stats>
             <Stat label="Applications" note="in the catalog">
               {count({ page: 'apps' }, apps)}

@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import { GROUPINGS, type Topology } from '../../shared/contract/topology.ts';
 import { plural } from '../../shared/format.ts';
-import { Input, Segmented, Select } from '../ui/inputs.tsx';
+import { hasChoices } from '../../shared/personal.ts';
+import { usePersonal } from '../personal/store.ts';
+import { Input, Segmented, Select, Switch } from '../ui/inputs.tsx';
 import { useLineage, type Narrowing } from './view-store.ts';
 
 const SHOWN_AS = [
@@ -31,6 +33,7 @@ interface LineageToolbarProps {
 
 export function LineageToolbar({ isFocused, choices, narrowing, onNarrow, children }: LineageToolbarProps) {
   const { direction, depth, shownAs } = useLineage();
+  const hasView = usePersonal(hasChoices);
   return (
     <div className="toolbar lineage-toolbar">
       <Segmented
@@ -56,6 +59,11 @@ export function LineageToolbar({ isFocused, choices, narrowing, onNarrow, childr
         </>
       ) : (
         <>
+          {hasView && (
+            <Switch checked={narrowing.mine ?? false} onChange={(mine) => onNarrow({ mine, expanded: [] })}>
+              Yours
+            </Switch>
+          )}
           {FILTERS.map(({ key, label, choice }) => (
             <Select
               key={key}

@@ -10,6 +10,7 @@ import { EntityLink } from '../catalog/links.tsx';
 import { ClusterLink } from '../clusters/labels.tsx';
 import { NoValue } from '../metadata/absence.tsx';
 import { Sensitivity, TagList } from '../metadata/labels.tsx';
+import { MineMark } from '../personal/labels.tsx';
 import { routeOf } from '../shell/navigation.ts';
 import { GradeBadge } from '../evidence/labels.tsx';
 import { ImpactDialog } from './ImpactDialog.tsx';
@@ -164,12 +165,16 @@ export function NodeList({ graph, onChoose }: { graph: Topology; onChoose: (id: 
   const [filter, setFilter] = useState('');
   const nodes = graph.nodes
     .filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase()))
-    .sort((a, b) => b.kind.localeCompare(a.kind) || a.name.localeCompare(b.name));
+    .sort(
+      (a, b) =>
+        Number(b.mine) - Number(a.mine) || b.kind.localeCompare(a.kind) || a.name.localeCompare(b.name),
+    );
   return (
     <aside className="side-panel node-list" aria-label="Nodes">
       <Filter label="Find in the graph" value={filter} onChange={setFilter} />
       <ul>
-        {nodes.map(({ id, kind, name, owner }) => {
+        {nodes.map((node) => {
+          const { id, kind, name, owner } = node;
           const Icon = iconOf(kind);
           return (
             <li key={id}>
@@ -179,6 +184,7 @@ export function NodeList({ graph, onChoose }: { graph: Topology; onChoose: (id: 
                   {name || '(empty name)'}
                 </span>
                 <span className="truncate muted">{owner}</span>
+                <MineMark entity={node} />
               </button>
             </li>
           );

@@ -44,7 +44,7 @@ function elementsOf({ nodes, edges, focus }: Topology): ElementDefinition[] {
   const possible = new Set(nodes.flatMap(({ id, possible }) => (possible ? id : [])));
   return [
     ...measured.map(
-      ({ id, name, kind, visible, labelPx, caption, health, sensitivity, change, context }) => ({
+      ({ id, name, kind, visible, labelPx, caption, health, sensitivity, change, context, mine }) => ({
         data: {
           id,
           visible,
@@ -52,6 +52,7 @@ function elementsOf({ nodes, edges, focus }: Topology): ElementDefinition[] {
           health,
           change,
           context,
+          mine,
           label: name,
           kind: drawnKind(kind),
           sensitive: sensitivity !== null && sensitivity !== 'public' && sensitivity !== 'internal',
@@ -91,11 +92,14 @@ export function fit(drawing: Core): void {
   if (drawing.zoom() > MAX_FIT_ZOOM) drawing.zoom(MAX_FIT_ZOOM).center();
 }
 
-/** A graph too large to read whole opens on its focus, or on its busiest node. */
+/** A graph too large to read whole opens on its focus, or on its busiest node, the user's own before others. */
 function openLegibly(drawing: Core): void {
   fit(drawing);
   if (drawing.zoom() >= MIN_LEGIBLE_ZOOM) return;
-  const start = drawing.nodes().max((node) => (node.data('isFocus') ? Infinity : node.degree())).ele;
+  const own = drawing.nodes('[?mine], [?isFocus]');
+  const start = (own.empty() ? drawing.nodes() : own).max((node) =>
+    node.data('isFocus') ? Infinity : node.degree(),
+  ).ele;
   drawing.zoom(READING_ZOOM).center(start.closedNeighborhood());
   drawing.panBy({ x: 0, y: drawing.height() / 2 - start.renderedPosition().y });
 }

@@ -108,6 +108,10 @@ export const graphStyle = (legend: Element): StylesheetJson => [
     },
   },
   { selector: 'node[kind = "bundle"]', style: { 'border-style': 'double', 'border-width': 4 } },
+  {
+    selector: 'node[?mine]',
+    style: { 'outline-width': 3, 'outline-color': token('--accent'), 'outline-opacity': 0.28 },
+  },
   { selector: 'node[?context]', style: { opacity: 0.6 } },
   {
     selector: 'node[health = "degraded"], node[change = "removed"]',

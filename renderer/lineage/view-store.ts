@@ -14,6 +14,7 @@ export interface Narrowing {
   team?: string;
   tag?: string;
   environment?: string;
+  mine?: boolean;
   groupBy: Grouping;
   expanded: string[];
   /** A local date, as a date input gives it. */

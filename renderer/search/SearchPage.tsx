@@ -4,6 +4,7 @@ import { api } from '../api/client.ts';
 import { useClusters } from '../clusters/store.ts';
 import { MaskNotice } from '../masking/MaskNotice.tsx';
 import '../messages/messages.css';
+import { SavedSearches } from '../personal/SavedSearches.tsx';
 import type { Route } from '../shell/navigation.ts';
 import { WhereInput } from '../sql/WhereInput.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -32,13 +33,13 @@ export function SearchPage({ route }: { route: SearchRoute }) {
     search?.form ?? {
       cluster: route.cluster ?? scope ?? clusters[0]?.name ?? '',
       text: route.text ?? '',
-      where: '',
-      topics: '',
+      where: route.where ?? '',
+      topics: route.topics ?? '',
       since: route.since ?? '24h',
       reveal: false,
     },
   );
-  const [asked, setAsked] = useState(route.text && !search ? form : undefined);
+  const [asked, setAsked] = useState((route.text || route.where) && !search ? form : undefined);
   useEffect(() => {
     if (!asked) return;
     const started = startSearch(api, asked);
@@ -119,6 +120,15 @@ export function SearchPage({ route }: { route: SearchRoute }) {
               value={form.where}
               onChange={(where) => setForm({ ...form, where })}
               onSubmit={(where) => run({ ...form, where })}
+            />
+            <SavedSearches
+              search={{
+                in: 'records',
+                text: form.text,
+                where: form.where,
+                topics: form.topics,
+                since: form.since,
+              }}
             />
             {running ? (
               <Button icon={Square} onClick={search?.stop}>

@@ -1,85 +1,20 @@
-import {
-  Bell,
-  BookOpenCheck,
-  ChartColumn,
-  Fingerprint,
-  Gauge,
-  HeartPulse,
-  History,
-  House,
-  Import,
-  Monitor,
-  Moon,
-  Plus,
-  ScanSearch,
-  Search,
-  ShieldAlert,
-  ShieldCheck,
-  SquareTerminal,
-  Sun,
-  Waypoints,
-} from 'lucide-react';
+import { Monitor, Moon, Plus, Search, Sun } from 'lucide-react';
 import type { Cluster } from '../../shared/contract/clusters.ts';
-import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
-import { AlertsBadge } from '../alerts/AlertsBadge.tsx';
-import { iconOf } from '../catalog/kinds.ts';
 import { Health } from '../clusters/Health.tsx';
 import { ClusterBadges, Swatch } from '../clusters/labels.tsx';
-import { attentionIn, useClusters } from '../clusters/store.ts';
-import { Badge } from '../ui/Badge.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { Link } from '../ui/Link.tsx';
 import { runCommand, shortcutOf } from './commands.ts';
 import { Logo } from './Logo.tsx';
 import type { Route } from './navigation.ts';
+import { Sections } from './Sections.tsx';
 import { setTheme, useTheme } from './theme.ts';
-
-const SECTIONS = [
-  { page: 'home', label: 'Home', icon: House, child: null },
-  { page: 'alerts', label: 'Alerts', icon: Bell, child: null },
-  { page: 'topics', label: 'Topics', icon: iconOf('topic'), child: 'topic' },
-  { page: 'sql', label: 'SQL', icon: SquareTerminal, child: null },
-  { page: 'search', label: 'Search records', icon: ScanSearch, child: null },
-  { page: 'apps', label: 'Applications', icon: iconOf('app'), child: 'app' },
-  { page: 'producers', label: 'Producers', icon: iconOf('producer'), child: 'producer' },
-  { page: 'groups', label: 'Consumer groups', icon: iconOf('group'), child: 'group' },
-  { page: 'schemas', label: 'Schemas', icon: iconOf('subject'), child: 'subject' },
-  { page: 'access', label: 'Access', icon: ShieldAlert, child: null },
-  { page: 'acls', label: 'ACLs', icon: ShieldCheck, child: 'principal' },
-  { page: 'quotas', label: 'Quotas', icon: Gauge, child: null },
-  { page: 'lineage', label: 'Lineage', icon: Waypoints, child: null },
-  { page: 'stores', label: 'Stores', icon: iconOf('store'), child: null },
-  { page: 'privacy', label: 'Personal data', icon: Fingerprint, child: null },
-  { page: 'glossary', label: 'Glossary', icon: iconOf('term'), child: 'term' },
-  { page: 'quality', label: 'Quality', icon: HeartPulse, child: null },
-  { page: 'policies', label: 'Policies', icon: iconOf('policy'), child: 'policy' },
-  { page: 'reports', label: 'Reports', icon: ChartColumn, child: null },
-  { page: 'sources', label: 'Sources', icon: Import, child: null },
-  { page: 'governance', label: 'Governance', icon: BookOpenCheck, child: null },
-  { page: 'activity', label: 'Activity', icon: History, child: null },
-] as const;
 
 const THEME_CHOICES = [
   { theme: 'system', label: 'Follow the system theme', icon: Monitor },
   { theme: 'light', label: 'Light theme', icon: Sun },
   { theme: 'dark', label: 'Dark theme', icon: Moon },
 ] as const;
-
-function GovernanceBadge() {
-  const count = useClusters(({ workspaces, clusters }) => {
-    // Two connections to one cluster report the same workspace.
-    const idOf = ({ cluster, topic }: WorkspaceStatus) =>
-      `${topic} ${clusters?.find(({ name }) => name === cluster)?.clusterId}`;
-    const counts = new Map(workspaces.map((each) => [idOf(each), attentionIn(each)]));
-    return [...counts.values()].reduce((sum, each) => sum + each, 0);
-  });
-  if (count === 0) return null;
-  return (
-    <Badge tone="warning" title="Conflicts, and edits that are not published">
-      {count}
-    </Badge>
-  );
-}
 
 function ClusterItem({ cluster, current }: { cluster: Cluster; current: boolean }) {
   return (
@@ -101,32 +36,32 @@ export function Sidebar({ route, clusters }: { route: Route; clusters: Cluster[]
     <nav className="sidebar" aria-label="Main">
       <div className="sidebar-brand">
         <Logo />
-        Headwater
+        <span className="grow">Headwater</span>
+        <span className="sidebar-themes">
+          {THEME_CHOICES.map(({ theme, ...button }) => (
+            <IconButton
+              key={theme}
+              small
+              {...button}
+              aria-pressed={theme === chosenTheme}
+              onClick={() => setTheme(theme)}
+            />
+          ))}
+        </span>
       </div>
+      <button
+        type="button"
+        className="sidebar-search"
+        aria-label="Search"
+        inert={isEmpty}
+        onClick={() => runCommand('search')}
+      >
+        <Search />
+        <span className="grow">Search</span>
+        <kbd>{shortcutOf('search')}</kbd>
+      </button>
       <div className="sidebar-sections" inert={isEmpty}>
-        <button
-          type="button"
-          className="sidebar-search"
-          aria-label="Search"
-          onClick={() => runCommand('search')}
-        >
-          <Search />
-          <span className="grow">Search</span>
-          <kbd>{shortcutOf('search')}</kbd>
-        </button>
-        {SECTIONS.map(({ page, label, icon: Icon, child }) => (
-          <Link
-            key={page}
-            className="sidebar-item"
-            to={{ page }}
-            current={route.page === page || route.page === child}
-          >
-            <Icon />
-            <span className="grow">{label}</span>
-            {page === 'alerts' && <AlertsBadge />}
-            {page === 'governance' && <GovernanceBadge />}
-          </Link>
-        ))}
+        <Sections route={route} />
       </div>
       <div className="sidebar-heading">
         <span className="grow">Clusters</span>
@@ -139,17 +74,6 @@ export function Sidebar({ route, clusters }: { route: Route; clusters: Cluster[]
             key={cluster.name}
             cluster={cluster}
             current={(route.page === 'cluster' || route.page === 'connect') && route.cluster === cluster.name}
-          />
-        ))}
-      </div>
-      <div className="sidebar-footer">
-        {THEME_CHOICES.map(({ theme, ...button }) => (
-          <IconButton
-            key={theme}
-            small
-            {...button}
-            aria-pressed={theme === chosenTheme}
-            onClick={() => setTheme(theme)}
           />
         ))}
       </div>

@@ -15,8 +15,8 @@ export type Route =
   | GovernRoute
   | { page: 'activity' | 'alerts' | 'producers' | 'apps'; tab?: string }
   | { page: 'home' | 'topics' | 'groups' | 'acls' | 'quotas' | 'schemas' }
-  /** With a text, searches at once. */
-  | { page: 'search'; cluster?: string; text?: string; since?: string }
+  /** With a text or a condition, searches at once. */
+  | { page: 'search'; cluster?: string; text?: string; where?: string; topics?: string; since?: string }
   | { page: 'lineage'; focus?: Entity }
   | { page: 'governance' | 'sources'; cluster?: string; tab?: string }
   | {

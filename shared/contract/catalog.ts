@@ -18,6 +18,8 @@ const listQuery = <const Key extends string>(sortKeys: readonly [Key, ...Key[]])
     query: z.string().max(1000).default(''),
     sort: z.enum(sortKeys).default(sortKeys[0]),
     descending: z.boolean().default(false),
+    /** Of topics and groups, the favourites and then the rest of the personal view come before the others. */
+    mineFirst: z.boolean().default(false),
     offset: z.int().min(0).default(0),
     /** Without a limit the list is complete. */
     limit: z.int().min(0).optional(),

@@ -100,6 +100,8 @@ export const Attention = z.object({
   title: z.string(),
   text: z.string(),
   owner: Text,
+  /** It is about something in the personal view. */
+  mine: z.boolean().optional(),
   about: z.discriminatedUnion('kind', [
     z.object({ kind: z.literal('producer'), topic: z.string(), producerId: Text }),
     /** A finding of the access audit goes by its id. */

@@ -20,6 +20,8 @@ export const TopologyNode = LineageNode.extend({
   change: Change,
   /** It does not match the filter, and is shown as the neighbour of one that does. */
   context: z.boolean(),
+  /** It is in the personal view, or is a bundle of which a member is. */
+  mine: z.boolean(),
   /** A node of kind `bundle` stands for this many. */
   members: z.number(),
 });
@@ -55,6 +57,8 @@ export const TopologyView = AnyCluster.extend({
   team: z.string().optional(),
   tag: z.string().optional(),
   environment: z.string().optional(),
+  /** Keeps what is in the personal view. */
+  mine: z.boolean().default(false),
   groupBy: z.enum(GROUPINGS).default('none'),
   /** Bundles a landscape that is too large to draw. */
   collapse: z.boolean().default(true),

@@ -1,9 +1,25 @@
 import type { Attention } from '../../../shared/contract/diagnosis.ts';
+import { kafkaId, namedId } from '../../../shared/ids.ts';
+import { closenessIn } from '../../../shared/personal.ts';
 import { workspacesOf } from '../apps/rows.ts';
+import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { worstFirst } from '../diagnosis/findings.ts';
+import { loadView, ownIds } from '../personal/view.ts';
 import { access, brokers, groups, incidents, topics } from './operations.ts';
 import { degradedApps, denials, producers } from './traffic.ts';
+
+function idOf({ about }: Attention, clusterId: string): string | null {
+  if (about.kind === 'producer') return kafkaId(clusterId, 'topic', about.topic);
+  if (about.kind === 'topic' || about.kind === 'group') return kafkaId(clusterId, about.kind, about.name);
+  return about.kind === 'app' ? namedId('app', about.name) : null;
+}
+
+function minesOf({ store }: Context, connections: Connection[]): (item: Attention) => boolean {
+  const [closeness, ids] = [closenessIn(loadView(store)), ownIds(store)];
+  const clusterIds = new Map(connections.map(({ name, clusterId }) => [name, clusterId]));
+  return (item) => closeness(item) !== null || ids.has(idOf(item, clusterIds.get(item.cluster) ?? '') ?? '');
+}
 
 /** From SQLite alone, the worst first. */
 export function listAttention(context: Context, cluster: string | undefined): Attention[] {
@@ -21,5 +37,8 @@ export function listAttention(context: Context, cluster: string | undefined): At
     .flatMap((each) => incidents(context, each))
     .filter((item) => !grave.has(placeOf(item)));
   const alerted = new Set(alerts.map(placeOf));
-  return [...alerts, ...found.filter((item) => !alerted.has(placeOf(item)))].sort(worstFirst);
+  const isMine = minesOf(context, connections);
+  return [...alerts, ...found.filter((item) => !alerted.has(placeOf(item)))]
+    .map((item) => (isMine(item) ? { ...item, mine: true } : item))
+    .sort(worstFirst);
 }

@@ -9,6 +9,7 @@ import type { Metadata } from '../../../shared/contract/common.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import { totalLag } from '../discovery/lag.ts';
+import { MINE_FIRST } from '../personal/view.ts';
 import { fromJson } from '../store/store.ts';
 import { aclsCovering } from './access.ts';
 import { toMetadata } from './entities.ts';
@@ -40,6 +41,7 @@ export const GROUPS = {
     lagMs: 'coalesce(g.lag_ms, nullif(g.lag_ms_at_least, 0))',
     verdict: `CASE g.verdict ${Verdict.options.map((each, rank) => `WHEN '${each}' THEN ${rank}`).join(' ')} END`,
   },
+  mine: MINE_FIRST,
   tieBreak: 'e.name, c.id',
   toResult: ({ metadata, topics, problem, ...row }: Row): Group => ({
     ...row,

@@ -9,12 +9,15 @@ export interface Listing<Row, Result, SortKey extends string> {
   /** Unknown values sort last in both directions. */
   sorts: Record<SortKey, string>;
   tieBreak: string;
+  /** Sorts the user's own rows first. */
+  mine?: string;
   toResult: (row: Row) => Result;
 }
 
 interface PageRequest<SortKey> {
   sort: SortKey;
   descending?: boolean;
+  mineFirst?: boolean;
   offset?: number;
   limit?: number | undefined;
 }
@@ -27,11 +30,11 @@ export function inCluster({ connections }: Context, cluster: string | undefined)
 
 export function selectRows<Row, Result, SortKey extends string>(
   store: Store,
-  { columns, from, sorts, tieBreak, toResult }: Listing<Row, Result, SortKey>,
+  { columns, from, sorts, tieBreak, mine, toResult }: Listing<Row, Result, SortKey>,
   where: Conditions,
-  { sort, descending = false, offset = 0, limit = -1 }: PageRequest<NoInfer<SortKey>>,
+  { sort, descending = false, mineFirst, offset = 0, limit = -1 }: PageRequest<NoInfer<SortKey>>,
 ): Result[] {
-  const order = `${sorts[sort]} ${descending ? 'DESC' : 'ASC'} NULLS LAST, ${tieBreak}`;
+  const order = `${mineFirst && mine ? `${mine}, ` : ''}${sorts[sort]} ${descending ? 'DESC' : 'ASC'} NULLS LAST, ${tieBreak}`;
   const sql = `SELECT ${columns} FROM ${from} WHERE ${where.sql} ORDER BY ${order} LIMIT @limit OFFSET @offset`;
   return store.all<Row>(sql, { ...where.params, limit, offset }).map(toResult);
 }

@@ -1,6 +1,7 @@
 import type { ConfigEntry, Partition, Topic, TopicDetail } from '../../../shared/contract/catalog.ts';
 import type { Metadata } from '../../../shared/contract/common.ts';
 import type { Context } from '../context.ts';
+import { MINE_FIRST } from '../personal/view.ts';
 import { fromJson } from '../store/store.ts';
 import { aclsCovering } from './access.ts';
 import { toMetadata } from './entities.ts';
@@ -32,6 +33,7 @@ export const TOPICS = {
     retentionMs: "iif(t.retention_ms < 0 OR NOT instr(t.cleanup_policy, 'delete'), 9e999, t.retention_ms)",
     groups: '"groups"',
   },
+  mine: MINE_FIRST,
   tieBreak: 'e.name, c.id',
   toResult: ({ metadata, internal, ...row }: Row): Topic => ({
     ...row,

@@ -39,6 +39,7 @@ function toBundle(id: string, name: string, members: TopologyNode[]): TopologyNo
     health: each('health').includes('degraded') ? 'degraded' : null,
     possible: each('possible').every(Boolean),
     context: each('context').every(Boolean),
+    mine: each('mine').includes(true),
     tags: [],
     conflicts: [],
     service: null,
@@ -75,7 +76,11 @@ function bundleNodes(
   }
   const others = nodes.filter(({ id }) => id !== focus);
   if (groupBy !== 'none') split(others, [NAMERS[groupBy], ...FINER], `bundle://${groupBy}`, true);
-  else if (nodes.length > MAX_DRAWN_NODES) split(others, FINER, 'bundle://all', false);
+  else if (nodes.length > MAX_DRAWN_NODES) {
+    const theirs = others.filter(({ mine }) => !mine);
+    // The user's own stay out of the bundles, while they are few enough to draw.
+    split(others.length - theirs.length <= MAX_OPEN_MEMBERS ? theirs : others, FINER, 'bundle://all', false);
+  }
   return shownAs;
 }
 

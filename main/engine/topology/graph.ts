@@ -35,15 +35,16 @@ function shownEdges(all: Edge[], { since, past }: View): TopologyEdge[] {
 function filtered(
   nodes: TopologyNode[],
   edges: Edge[],
-  { team, tag, environment }: View,
+  { team, tag, environment, mine }: View,
   focus: string | null,
 ): TopologyNode[] {
-  if ((team ?? tag ?? environment) === undefined) return nodes;
+  if ((team ?? tag ?? environment) === undefined && !mine) return nodes;
   const is = (wanted: string | undefined, ...own: (string | null)[]) =>
     wanted === undefined || own.some((each) => each?.toLowerCase() === wanted.toLowerCase());
   const matching = new Set(
     nodes
       .filter((node) => is(team, node.owner) && is(tag, ...node.tags) && is(environment, node.environment))
+      .filter((node) => !mine || node.mine)
       .map(({ id }) => id),
   );
   const beside = new Set(

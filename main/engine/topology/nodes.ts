@@ -5,6 +5,7 @@ import { toEntity, toMetadata } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import type { Landscape } from '../lineage/landscape.ts';
+import { ownIds } from '../personal/view.ts';
 
 interface Cached {
   subject: string;
@@ -45,6 +46,7 @@ export function nodeDescriber(
     ),
   );
   const healths = workspaces.map((workspace) => healthOf(context, workspace));
+  const own = ownIds(store);
   const groupsOf = Map.groupBy(
     [...appOf.keys()].filter((id) => cached.has(id) && parseId(id)?.kind === 'group'),
     (id) => appOf.get(id),
@@ -76,6 +78,7 @@ export function nodeDescriber(
       possible: false,
       change: null,
       context: false,
+      mine: own.has(id),
       members: 1,
     };
   };
