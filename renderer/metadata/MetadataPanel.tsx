@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Found } from '../../shared/contract/catalog.ts';
-import { ACCEPTED_PREFIX, isTextField, tagField, tagOf } from '../../shared/fields.ts';
+import { ACCEPTED_PREFIX, isFeatureField, isTextField, tagField, tagOf } from '../../shared/fields.ts';
 import { formatValue } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { filterTerm, openList } from '../catalog/list-store.ts';
@@ -70,6 +70,7 @@ export function MetadataPanel({ entity, children }: { entity: Found; children?: 
   const unset = useKnowsEdits(cluster) ? 'not set' : 'unknown';
   const isShownElsewhere = (field: string) =>
     field.startsWith(ACCEPTED_PREFIX) ||
+    isFeatureField(field) ||
     (entity.kind === 'app' ? isCatalogField(field) : field.startsWith('edge:') || field === 'exists');
   const others = fields.filter(
     ({ field, value }) =>

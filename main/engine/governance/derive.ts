@@ -1,7 +1,7 @@
 import { LISTED_FIELD, runnerOf } from '../../../shared/app-fields.ts';
 import type { Metadata } from '../../../shared/contract/common.ts';
 import { claimOf } from '../../../shared/evidence-fields.ts';
-import { isMemberField, tagOf } from '../../../shared/fields.ts';
+import { isFeatureField, isMemberField, tagOf } from '../../../shared/fields.ts';
 import { formatValue } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { holdMask } from '../masking/held.ts';
@@ -70,7 +70,12 @@ function deriveAnnotation(store: Store, workspace: number, subject: string): voi
   const texts = new Map(
     fields
       .filter(
-        (each) => isSet(each) && !isMember(each) && each.field !== LISTED_FIELD && !runnerOf(each.field),
+        (each) =>
+          isSet(each) &&
+          !isMember(each) &&
+          !isFeatureField(each.field) &&
+          each.field !== LISTED_FIELD &&
+          !runnerOf(each.field),
       )
       .map(({ field, value }) => [field, formatValue(value)]),
   );

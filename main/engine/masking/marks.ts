@@ -1,8 +1,9 @@
 import type { Mask } from '../../../shared/contract/masking.ts';
 import { tagOf } from '../../../shared/fields.ts';
 import { encodeName, kafkaId, parseId } from '../../../shared/ids.ts';
-import { isSensitiveTag, marksSensitive } from '../../../shared/sensitive.ts';
+import { marksSensitive } from '../../../shared/sensitive.ts';
 import type { Connection } from '../clusters/connections.ts';
+import { loadTagRules, type TagRules } from '../glossary/tag-rules.ts';
 import { schemaTaggedFields } from '../schemas/topic-fields.ts';
 import type { Store } from '../store/store.ts';
 
@@ -17,6 +18,9 @@ export interface Mark {
 
 const IS_PAYLOAD_PATH = /^(key|value|headers)($|\.|\[\])/;
 
+const heldNote = ({ isHeld }: TagRules, tag: string) =>
+  isHeld(tag) ? ' (sensitive here until the change to that tag is accepted)' : '';
+
 /** What people said, as opposed to schemas. Without a topic, for the whole cluster. */
 export function decidedMarks(store: Store, { workspace, clusterId }: Connection, topic?: string): Mark[] {
   if (clusterId === null) return [];
@@ -27,6 +31,7 @@ export function decidedMarks(store: Store, { workspace, clusterId }: Connection,
       ? [prefix, `${prefix}\x7f`]
       : [prefix + encodeName(topic), `${prefix + encodeName(topic)}$`];
   const where = `workspace = @workspace AND subject >= @from AND subject < @to AND (field = 'sensitivity' OR field LIKE 'tag:%')`;
+  const rules = loadTagRules(store, workspace);
   return store
     .all<{ subject: string; field: string; value: string; withdrawn: number }>(
       `SELECT subject, field, value, min(held) AS withdrawn FROM (
@@ -39,8 +44,10 @@ export function decidedMarks(store: Store, { workspace, clusterId }: Connection,
     .flatMap(({ subject, field, value: json, withdrawn }) => {
       const value = JSON.parse(json) as unknown;
       const [, id = '', path = ''] = /^([^#]*)#?(.*)$/s.exec(subject) ?? [];
-      if (!marksSensitive(field, value) || (path && !IS_PAYLOAD_PATH.test(path))) return [];
-      const reason = field === 'sensitivity' ? `sensitivity ${String(value)}` : `tagged ${tagOf(field)}`;
+      if (!marksSensitive(field, value, rules.isSensitive) || (path && !IS_PAYLOAD_PATH.test(path)))
+        return [];
+      const tag = tagOf(field);
+      const reason = tag === null ? `sensitivity ${String(value)}` : `tagged ${tag}${heldNote(rules, tag)}`;
       return { topic: parseId(id)?.name ?? id, path, reason, withdrawn: withdrawn === 1 };
     });
 }
@@ -64,11 +71,17 @@ function schemaMarks(store: Store, connection: Connection, only: string | undefi
     WHERE e.connection = @key AND f.tags NOT NULL`;
   const topics =
     only === undefined ? store.all<{ name: string }>(tagged, { key: connection.key }) : [{ name: only }];
+  const rules = loadTagRules(store, connection.workspace);
   return topics.flatMap(({ name: topic }) =>
     schemaTaggedFields({ store }, connection, topic).flatMap(({ path, tags }) =>
       tags
-        .filter(isSensitiveTag)
-        .map((tag) => ({ topic, path, reason: `${tag} in its schema`, withdrawn: false })),
+        .filter(rules.isSensitive)
+        .map((tag) => ({
+          topic,
+          path,
+          reason: `${tag} in its schema${heldNote(rules, tag)}`,
+          withdrawn: false,
+        })),
     ),
   );
 }

@@ -10,6 +10,8 @@ import { declaresAll, mayTagSensitive, schemaPaths } from './schema-marks.ts';
 export interface MaskPlan {
   /** Such as `value.customer.email`, `key` or `headers.authorization`. */
   paths: string[];
+  /** The team's own sensitive tags, which count in a record's schema like the built-in ones. */
+  tags?: string[];
 }
 
 export interface Masker {
@@ -92,7 +94,7 @@ export function isHeaderMasked(paths: string[]): (name: string) => boolean {
   return (name) => headers.has(name.toLowerCase()) || headers.has('*');
 }
 
-export function openMasker({ paths }: MaskPlan): Masker {
+export function openMasker({ paths, tags }: MaskPlan): Masker {
   const planned = { key: Rule.of('key', paths), value: Rule.of('value', paths) };
   const headers = headerMasks(paths);
   /** By side and message. Null for a schema that tags nothing. */
@@ -101,7 +103,10 @@ export function openMasker({ paths }: MaskPlan): Masker {
   function rulesOf(schema: SchemaBundle) {
     let rules = bySchema.get(schema);
     if (rules === undefined)
-      bySchema.set(schema, (rules = mayTagSensitive(schema) ? { key: new Map(), value: new Map() } : null));
+      bySchema.set(
+        schema,
+        (rules = mayTagSensitive(schema, tags) ? { key: new Map(), value: new Map() } : null),
+      );
     return rules;
   }
 
@@ -110,7 +115,7 @@ export function openMasker({ paths }: MaskPlan): Masker {
     if (!rules) return planned[side];
     let rule = rules.get(message);
     if (rule === undefined)
-      rules.set(message, (rule = Rule.of(side, [...paths, ...schemaPaths(schema, side, message)])));
+      rules.set(message, (rule = Rule.of(side, [...paths, ...schemaPaths(schema, side, message, tags)])));
     return rule;
   }
 

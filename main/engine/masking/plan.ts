@@ -2,6 +2,7 @@ import { recordActivity } from '../activity/log.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import type { DecodingPlan } from '../formats/decoder.ts';
+import { loadTagRules } from '../glossary/tag-rules.ts';
 import { catchUp } from './catch-up.ts';
 import { allMarks, decidedMarks, type Mark } from './marks.ts';
 import type { MaskPlan } from './masker.ts';
@@ -21,8 +22,8 @@ const pathsOf = (marks: Mark[]) => [...new Set(marks.flatMap(({ path }) => path 
 export const maskedPaths = ({ store }: Context, connection: Connection, topic: string): string[] =>
   pathsOf(allMarks(store, connection, topic));
 
-const schemasMayTag = ({ registryUrl }: Connection, { key, value }: DecodingPlan): boolean =>
-  registryUrl !== null || [key, value].some(({ schema }) => schema && mayTagSensitive(schema.bundle));
+const schemasMayTag = ({ registryUrl }: Connection, { key, value }: DecodingPlan, tags: string[]): boolean =>
+  registryUrl !== null || [key, value].some(({ schema }) => schema && mayTagSensitive(schema.bundle, tags));
 
 /** Every read of payloads passes here once. Null when it reveals them, which is recorded. */
 export async function planMasks(
@@ -33,11 +34,12 @@ export async function planMasks(
 ): Promise<MaskPlan | null> {
   const { connection, problem } = await catchUp(context, given);
   const paths = maskedPaths(context, connection, topic);
+  const tags = loadTagRules(context.store, connection.workspace).defined;
   if (!reveal) {
     if (problem) context.emit({ type: 'warning', problem });
-    return { paths };
+    return { paths, tags };
   }
-  if (paths.length > 0 || problem || schemasMayTag(connection, decoding)) {
+  if (paths.length > 0 || problem || schemasMayTag(connection, decoding, tags)) {
     const detail = paths.length > 0 ? purpose : `${purpose}; any fields that are tagged but not known here`;
     recordActivity(context, connection, { action: 'reveal', topic, fields: paths, detail, outcome: 'done' });
   }

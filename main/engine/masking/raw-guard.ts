@@ -5,6 +5,7 @@ import type { Context } from '../context.ts';
 import { isContainer, readContainerHeader } from '../formats/avro/container.ts';
 import { describeId, headerFrame, isLikely, prefixFrame } from '../formats/framing.ts';
 import { planDecoding } from '../formats/plan.ts';
+import { loadTagRules } from '../glossary/tag-rules.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { findOwnSchema } from './own-schema.ts';
@@ -16,6 +17,9 @@ const SIDES = ['key', 'value'] as const;
 export async function guardRaw(context: Context, connection: Connection, topic: string, signal: AbortSignal) {
   const decoding = await planDecoding(context, connection, topic, {});
   const checked = new Set<string>();
+  // Asked late, since the read itself catches up on the governance topic.
+  const definedTags = () =>
+    loadTagRules(context.store, context.connections.byKey(connection.key)?.workspace ?? null).defined;
 
   function refuse(paths: string[]): void {
     if (paths.length === 0) return;
@@ -34,12 +38,12 @@ export async function guardRaw(context: Context, connection: Connection, topic: 
     checked.add(`${side} ${name}`);
     // A schema that cannot be had masks nothing in any view.
     const reply = await attempt(find);
-    if (reply.ok) refuse(schemaPaths(reply.value, side, undefined));
+    if (reply.ok) refuse(schemaPaths(reply.value, side, undefined, definedTags()));
   }
 
   for (const side of SIDES) {
     const local = decoding[side].schema;
-    if (local) refuse(schemaPaths(local.bundle, side, local.message));
+    if (local) refuse(schemaPaths(local.bundle, side, local.message, definedTags()));
   }
 
   return async (records: RawRecord[], masked: string[]): Promise<void> => {
