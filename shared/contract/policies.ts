@@ -1,5 +1,153 @@
-import type { Method } from './common.ts';
+import { z } from 'zod';
+import { ACTION_NAMES } from '../policies/actions.ts';
+import { Plan } from './changes.ts';
+import { AnyCluster, ClusterName, ProblemSchema, Time, type Method } from './common.ts';
+import { EditResult } from './governance.ts';
+
+const Text = z.string().nullable();
+const OnePolicy = AnyCluster.extend({ name: z.string().min(1, 'The name is empty') });
+
+/** `outside` is tagged but not in the approved scope. `pending` waits for a change. `idle` has not been run. */
+export const EntityState = z.enum(['ok', 'working', 'failed', 'pending', 'outside', 'idle']);
+export type EntityState = z.infer<typeof EntityState>;
+
+export const PolicyEntity = z.object({
+  id: z.string(),
+  kind: z.string(),
+  name: z.string(),
+  /** False for one that is listed only for what the policy made for it. */
+  tagged: z.boolean(),
+  state: EntityState,
+  detail: Text,
+});
+export type PolicyEntity = z.infer<typeof PolicyEntity>;
+
+/** A computer that has approved a policy. For any but this one, that is only its claim. */
+export const Runner = z.object({
+  here: z.boolean(),
+  user: z.string(),
+  host: z.string(),
+  lastRun: Time.nullable(),
+  /** It has approved the text that the team has now. */
+  current: z.boolean(),
+});
+export type Runner = z.infer<typeof Runner>;
+
+export const Policy = z.object({
+  cluster: ClusterName,
+  id: z.string(),
+  name: z.string(),
+  description: Text,
+  /** These three are of the text that runs here, or else of the team's. Null if that cannot be read. */
+  tag: Text,
+  action: z.enum(ACTION_NAMES).nullable(),
+  sentence: Text,
+  /** `edited`: the approved text still runs. `removed`: the team no longer has it, but what it made is left. */
+  status: z.enum(['unapproved', 'approved', 'edited', 'removed']),
+  /** Why the team's text cannot be read, or why the last run failed. */
+  problem: ProblemSchema.nullable(),
+  automatic: z.boolean(),
+  runners: z.array(Runner),
+  tagged: z.int(),
+  outside: z.int(),
+  failing: z.int(),
+  /** The titles of the changes that waited at the last run. */
+  pending: z.array(z.string()),
+  /** What it made from this data folder and has not withdrawn. */
+  made: z.int(),
+});
+export type Policy = z.infer<typeof Policy>;
+
+/** A pattern is a topic's name or a `postgres://` id, with `*` and `?`. */
+export const Scope = z.object({ entities: z.array(z.string()), patterns: z.array(z.string()) });
+export type Scope = z.infer<typeof Scope>;
+
+export const PolicyDetail = Policy.extend({
+  /** The team's. Null once removed. */
+  text: Text,
+  /** Two people edited it at once, and this text is the later. */
+  conflict: z.boolean(),
+  approval: z.object({ text: z.string(), scope: Scope, time: Time }).nullable(),
+  /** What approving now would pin: the entities that the team's text applies to, and a fingerprint of both. */
+  offer: z
+    .object({ fingerprint: z.string(), entities: z.array(PolicyEntity.pick({ id: true, name: true })) })
+    .nullable(),
+  entities: z.array(PolicyEntity),
+  owned: z.array(z.object({ entity: z.string(), label: z.string() })),
+});
+export type PolicyDetail = z.infer<typeof PolicyDetail>;
+
+export const DryRun = z.object({
+  cluster: ClusterName,
+  name: z.string(),
+  /** Whether `changes.apply` takes these plans. It takes none of a text or a scope that is not approved. */
+  applicable: z.boolean(),
+  plans: z.array(Plan),
+  work: z.array(z.object({ entity: z.string(), name: z.string(), text: z.string() })),
+  entities: z.array(PolicyEntity),
+});
+export type DryRun = z.infer<typeof DryRun>;
+
+export const PolicyLogLine = z.object({
+  cluster: ClusterName,
+  policy: z.string(),
+  time: Time,
+  level: z.enum(['info', 'change', 'error']),
+  entity: Text,
+  text: z.string(),
+  /** The id of the change that it tells of. */
+  change: Text,
+});
+export type PolicyLogLine = z.infer<typeof PolicyLogLine>;
 
 export const policyMethods = {} as const satisfies Record<string, Method>;
+export const plannedPolicyMethods = {
+  /** One for each policy and cluster, since each cluster has its own approval. */
+  'policies.list': { effect: 'read', input: AnyCluster, output: z.array(Policy) },
+  'policies.get': { effect: 'read', input: OnePolicy, output: PolicyDetail },
+  /** Shares a YAML text, and approves nothing. With `over`, only if the team's text is still that one, or null for none. */
+  'policies.save': {
+    effect: 'local-write',
+    input: AnyCluster.extend({ text: z.string(), over: Text.optional(), wait: z.boolean().default(true) }),
+    output: EditResult.extend({ name: z.string() }),
+  },
+  /** Removes it for the team, and revokes it here. What it made stays until it is withdrawn. */
+  'policies.remove': {
+    effect: 'local-write',
+    input: OnePolicy.extend({ wait: z.boolean().default(true) }),
+    output: EditResult,
+  },
+  /** `approved` is the text and scope that run here, `latest` the team's text on all that is tagged, and `withdraw` takes back all that it made. */
+  'policies.plan': {
+    effect: 'read',
+    input: OnePolicy.extend({ of: z.enum(['approved', 'latest', 'withdraw']).optional() }),
+    output: DryRun,
+  },
+  /** The dry run of a text that is not saved. */
+  'policies.try': { effect: 'read', input: AnyCluster.extend({ text: z.string() }), output: DryRun },
+  /** Refused unless `fingerprint` is that of the current offer. */
+  'policies.approve': {
+    effect: 'local-write',
+    input: OnePolicy.extend({
+      fingerprint: z.string(),
+      patterns: z.array(z.string().trim().min(1, 'A pattern is empty').max(1000)).max(100).default([]),
+      automatic: z.boolean().default(false),
+    }),
+    output: PolicyDetail,
+  },
+  'policies.revoke': { effect: 'local-write', input: OnePolicy, output: PolicyDetail },
+  /** Gives up what a revoked or removed policy made, which then stays for good. */
+  'policies.abandon': { effect: 'local-write', input: OnePolicy, output: z.null() },
+  /** Newest first. */
+  'policies.log': {
+    effect: 'read',
+    input: AnyCluster.extend({ name: z.string().optional(), limit: z.int().min(1).optional() }),
+    output: z.array(PolicyLogLine),
+  },
+} as const satisfies Record<string, Method>;
 
 export const policyStreams = {} as const satisfies Record<string, Method>;
+export const plannedPolicyStreams = {
+  /** Runs an approved policy once. Changes wait for `changes.apply`, unless the approval lets them apply by themselves. */
+  'policies.run': { effect: 'local-write', input: OnePolicy, output: PolicyLogLine },
+} as const satisfies Record<string, Method>;

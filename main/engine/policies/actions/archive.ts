@@ -1,0 +1,6 @@
+import type { ArchiveSettings } from '../../../../shared/policies/archive.ts';
+import type { PolicyAction } from '../action.ts';
+
+export const archiveAction: PolicyAction<ArchiveSettings> = {
+  plan: () => ({}),
+};
