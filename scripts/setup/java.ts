@@ -23,10 +23,16 @@ export async function ensureJava(oldest = OLDEST_JAVA): Promise<string> {
       if (error instanceof Interrupted) throw error;
     }
   }
+  return fetchJava(oldest);
+}
+
+/** A JDK of our own, whatever the machine has. */
+export async function fetchJava(oldest = OLDEST_JAVA, cache?: string): Promise<string> {
   try {
     return await cached({
       name: `jdk-${FETCHED_JAVA}`,
       what: `Java ${FETCHED_JAVA}`,
+      cache,
       find: (folder) => HOMES.map((home) => javaIn(join(folder, home))).find(isExecutable),
       check: (java) => checkJdk(java, oldest),
       sources: { Temurin: fromTemurin, 'conda-forge': fromConda(`openjdk=${FETCHED_JAVA}`) },

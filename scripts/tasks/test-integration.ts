@@ -18,11 +18,20 @@ async function integration() {
   return runVitest('integration', display.env).finally(display.stop);
 }
 
+async function journeys() {
+  await ensureKafka();
+  await ensureKcat();
+  await ensureElectron();
+  await ensureBuild();
+  const display = await ensureDisplay();
+  return runPlaywright('tests/journeys/playwright.config.ts', display.env).finally(display.stop);
+}
+
 async function linuxPackage() {
   await ensureKafka();
   const display = await ensureDisplay();
   return runPlaywright('tests/package/playwright.config.ts', display.env).finally(display.stop);
 }
 
-const stages = { integration, ...(process.platform === 'linux' && { package: linuxPackage }) };
+const stages = { integration, journeys, ...(process.platform === 'linux' && { package: linuxPackage }) };
 process.exitCode = await runStages(stages, process.argv.slice(2));

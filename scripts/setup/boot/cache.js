@@ -10,7 +10,8 @@ import { cacheDir } from './paths.js';
  */
 
 /** @param {string} name */
-export const cacheEntry = (name) => join(cacheDir(), `${name}-${process.platform}-${process.arch}`);
+export const cacheEntry = (name, cache = cacheDir()) =>
+  join(cache, `${name}-${process.platform}-${process.arch}`);
 
 /** @param {string} path */
 const remove = (path) => rmSync(path, { recursive: true, force: true, maxRetries: 3 });
@@ -25,10 +26,11 @@ const remove = (path) => rmSync(path, { recursive: true, force: true, maxRetries
  * @param {(found: string) => Promise<unknown>} [item.check] rejects a fresh install that does not work
  * @param {Record<string, Source>} item.sources
  * @param {string} item.remedy
+ * @param {string} [item.cache] a folder in place of the usual cache
  * @returns {Promise<string>}
  */
-export async function cached({ name, what, find, check, sources, remedy }) {
-  const target = cacheEntry(name);
+export async function cached({ name, what, find, check, sources, remedy, cache }) {
+  const target = cacheEntry(name, cache);
   const partials = `${target}.partial`;
   const lookUp = () => (existsSync(target) ? find(target) : undefined);
 

@@ -1,0 +1,9 @@
+import { defineConfig } from '@playwright/test';
+import base from '../../playwright.config.ts';
+
+export default defineConfig({
+  ...base,
+  testDir: '.',
+  outputDir: '../../test-results/journeys',
+  globalSetup: '../e2e/support/global-setup.ts',
+});
