@@ -51,6 +51,7 @@ import { sensitivityCapability } from './sensitivity/methods.ts';
 import { reportCapability } from './reports/methods.ts';
 import { qualityCapability } from './quality/methods.ts';
 import { policyCapability } from './policies/methods.ts';
+import { copyCapability } from './copies/methods.ts';
 import { personalCapability } from './personal/methods.ts';
 
 export interface EngineOptions {
@@ -130,6 +131,7 @@ export function openEngine({
     reports: reportCapability(context, services),
     quality: qualityCapability(context, services),
     policies: policyCapability(context, services),
+    copies: copyCapability(context, services),
     personal: personalCapability(context, services),
   };
   const upkeep = Object.values(capabilities);
@@ -178,6 +180,7 @@ export function openEngine({
     ...capabilities.reports.methods,
     ...capabilities.quality.methods,
     ...capabilities.policies.methods,
+    ...capabilities.copies.methods,
     ...capabilities.personal.methods,
   };
   const methodTable = { contract: methods, handlers };

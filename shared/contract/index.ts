@@ -35,6 +35,7 @@ import { sensitivityMethods } from './sensitivity.ts';
 import { reportMethods, reportStreams } from './reports.ts';
 import { qualityMethods, qualityStreams } from './quality.ts';
 import { policyMethods, policyStreams } from './policies.ts';
+import { copyMethods } from './copies.ts';
 import { personalMethods } from './personal.ts';
 
 export const methods = {
@@ -72,6 +73,7 @@ export const methods = {
   ...reportMethods,
   ...qualityMethods,
   ...policyMethods,
+  ...copyMethods,
   ...personalMethods,
 };
 

@@ -19,11 +19,13 @@ export interface Sequence {
   producerId: bigint;
   producerEpoch: number;
   first: number;
+  transactionalId?: string;
 }
 
 const EPOCH_AT = At.PRODUCER_ID + 8;
 const SEQUENCE_AT = EPOCH_AT + 2;
 const GZIP = 1;
+const TRANSACTIONAL = 0x10;
 
 function varlong(value: bigint): Buffer {
   const signed = BigInt.asIntN(64, value);
@@ -90,7 +92,10 @@ export function sealBatch(batch: Batch, sequence: Sequence | null, nowMs: number
   bytes.writeInt32BE(bytes.length - At.LENGTH - 4, At.LENGTH);
   bytes.writeInt32BE(-1, At.LENGTH + 4); // The leader's epoch, which the broker fills in.
   bytes.writeInt8(2, At.MAGIC);
-  bytes.writeInt16BE(batch.gzipped ? GZIP : 0, At.ATTRIBUTES);
+  bytes.writeInt16BE(
+    (batch.gzipped ? GZIP : 0) | (sequence?.transactionalId ? TRANSACTIONAL : 0),
+    At.ATTRIBUTES,
+  );
   bytes.writeInt32BE(batch.count - 1, At.LAST_OFFSET_DELTA);
   bytes.writeBigInt64BE(baseMs, At.BASE_TIMESTAMP);
   bytes.writeBigInt64BE(maxMs, At.MAX_TIMESTAMP);

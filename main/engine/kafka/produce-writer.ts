@@ -23,12 +23,12 @@ type Answer = { errorCode: number; baseOffset: bigint };
 
 /** One batch that is already encoded. Versions 3 to 8 share this request, and the start of the answer. */
 const produceCodec = (version: number) =>
-  createAPI<[topic: string, partition: number, batch: Buffer], Answer>(
+  createAPI<[topic: string, partition: number, batch: Buffer, transactionalId: string | null], Answer>(
     0,
     version,
-    (topic: string, partition: number, batch: Buffer) =>
+    (topic: string, partition: number, batch: Buffer, transactionalId: string | null) =>
       Writer.create()
-        .appendString(null, false)
+        .appendString(transactionalId, false)
         .appendInt16(ALL_REPLICAS)
         .appendInt32(ACK_TIMEOUT_MS)
         .appendInt32(1)
@@ -78,8 +78,12 @@ async function obtainProducerId(client: KafkaClient, stop: AbortSignal) {
 }
 
 /** An idempotent producer with acks=all. Give it one batch at a time for each partition. */
-export async function openWriter(client: KafkaClient, stop: AbortSignal) {
-  const identity = await obtainProducerId(client, stop);
+export async function openWriter(
+  client: KafkaClient,
+  stop: AbortSignal,
+  transactional?: Omit<Sequence, 'first'>,
+) {
+  const identity = transactional ?? (await obtainProducerId(client, stop));
   const sequences = new Map<string, number>();
 
   /** Stopping ends the retries, but waits for the answer to what has been sent. */
@@ -98,7 +102,14 @@ export async function openWriter(client: KafkaClient, stop: AbortSignal) {
         if (leader === null) throw new ProblemError(noLeader(topic.name, partition));
         await client.link(leader);
         sent = true;
-        return client.send(leader, Produce, topic.name, partition, bytes);
+        return client.send(
+          leader,
+          Produce,
+          topic.name,
+          partition,
+          bytes,
+          transactional?.transactionalId ?? null,
+        );
       });
       if (reply.ok && [ErrorCode.NONE, DUPLICATE_SEQUENCE].includes(reply.value.errorCode)) {
         sequences.set(place, first + batch.count);

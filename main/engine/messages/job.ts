@@ -1,12 +1,13 @@
 import type { Message, ReadQuery, ReadStatus, ReadUpdate } from '../../../shared/contract/messages.ts';
+import type { Copied, CopyPlan } from '../copies/pseudonymiser.ts';
 import type { DecodingPlan } from '../formats/decoder.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import type { MaskPlan } from '../masking/masker.ts';
 import type { SelectionPlan, SqlValue } from '../sql/selection.ts';
 import type { Range } from './ranges.ts';
 
-/** What to make of each match: a decoded message, its exact bytes, the selection's row, or nothing. */
-export type Product = 'messages' | 'records' | 'rows' | 'count';
+/** What to make of each match: a decoded message, its exact bytes, the selection's row, its pseudonymised copy, or nothing. */
+export type Product = 'messages' | 'records' | 'rows' | 'copies' | 'count';
 
 /** All that a scanner's thread needs to read one topic. Plain data. */
 export interface Job {
@@ -19,6 +20,8 @@ export interface Job {
   decoding: DecodingPlan;
   masks: MaskPlan | null;
   selection: SelectionPlan | null;
+  /** For the product `copies`. */
+  copy?: CopyPlan;
   /** Only records with this key. */
   key?: Uint8Array | null;
   /** How many threads the read may be shared among. */
@@ -30,6 +33,7 @@ export interface Job {
 export interface ScanUpdate extends ReadUpdate {
   records: RawRecord[];
   rows: SqlValue[][];
+  copies: Copied[];
 }
 
 /** What a thread has to say besides its matches. */
@@ -37,7 +41,7 @@ export interface Report extends Omit<ReadUpdate, 'messages' | 'status'> {
   status: Omit<ReadStatus, 'masked' | 'elapsedMs' | 'remainingMs'>;
 }
 
-export type Item = Message | RawRecord | SqlValue[];
+export type Item = Message | RawRecord | SqlValue[] | Copied;
 
 /** What a thread sends at a time. */
 export interface Portion extends Report {

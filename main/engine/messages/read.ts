@@ -1,3 +1,4 @@
+import { openPseudonymiser } from '../copies/pseudonymiser.ts';
 import { openDecoder, type FindSchema } from '../formats/decoder.ts';
 import { Cursor } from '../kafka/records/cursor.ts';
 import type { Topic } from '../kafka/records/topic.ts';
@@ -94,7 +95,9 @@ export async function* read(
     signal,
   );
 
+  const pseudonymise = job.copy && openPseudonymiser(job.copy, job, findSchema);
   function itemsOf(records: RecordView[]): Item[] {
+    if (pseudonymise) return records.map(({ raw }) => pseudonymise(raw));
     if (product === 'rows') return selector?.project(records) ?? [];
     return records.map((record) =>
       product === 'records' ? record.raw : record.toMessage(query.previewBytes),

@@ -8,7 +8,9 @@ import {
 } from '../../../shared/contract/messages.ts';
 import { fail, ProblemError } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
+import type { Copied, CopyPlan } from '../copies/pseudonymiser.ts';
 import { planDecoding } from '../formats/plan.ts';
+import type { Content } from '../kafka/produce-batch.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import { planMasks } from '../masking/plan.ts';
 import { planWhere, type SelectionPlan, type SqlValue } from '../sql/selection.ts';
@@ -16,6 +18,7 @@ import { gather } from './gather.ts';
 import type { Job, Product, ScanUpdate } from './job.ts';
 import { failOnCluster, locate } from './locate.ts';
 import { startPace } from './pace.ts';
+import type { Range } from './ranges.ts';
 import { connectThread } from './threads/connect.ts';
 import { THREADS_FOR_A_SCAN } from './threads/thread.ts';
 
@@ -27,6 +30,10 @@ export interface ScanOptions {
   product?: Product;
   /** In place of the query's `where`. The product `rows` needs one. */
   selection?: SelectionPlan;
+  /** The product `copies` needs one. */
+  copy?: CopyPlan;
+  /** In place of the query's start and partitions. */
+  ranges?: Range[];
   /** False lets partitions run free of each other, which is faster. */
   ordered?: boolean;
   /** For the activity log, if the query reveals masked fields. */
@@ -40,7 +47,7 @@ const BRIEF_READ_RECORDS = 10_000;
 const asBuffer = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buffer, byteOffset, length);
 
 /** A Buffer arrives from another thread as a plain Uint8Array. */
-const withBuffers = (record: RawRecord): RawRecord => ({
+const withBuffers = <Record extends Content>(record: Record): Record => ({
   ...record,
   key: record.key && asBuffer(record.key),
   value: record.value && asBuffer(record.value),
@@ -79,6 +86,8 @@ export async function* scanTopic(
     product,
     ordered: options.ordered ?? product !== 'count',
     selection: options.selection ?? (query.where?.trim() ? await planWhere(query.where) : null),
+    copy: options.copy,
+    ranges: options.ranges,
     decoding,
     masks: await planMasks(context, connection, name, { reveal: query.reveal, purpose, decoding }),
     key: sameKeyAs && (await getRecord(context, { cluster, topic, ...sameKeyAs }, signal)).key,
@@ -91,6 +100,12 @@ export async function* scanTopic(
       messages: product === 'messages' ? (items as Message[]) : [],
       records: product === 'records' ? (items as RawRecord[]).map(withBuffers) : [],
       rows: product === 'rows' ? (items as SqlValue[][]) : [],
+      copies:
+        product === 'copies'
+          ? (items as Copied[]).map((each) =>
+              'content' in each ? { ...each, content: withBuffers(each.content) } : each,
+            )
+          : [],
       status: {
         ...status,
         ...pace(status.fraction, status.phase === 'reading'),
