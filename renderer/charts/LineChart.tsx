@@ -1,33 +1,16 @@
 import { useRef, useState, type PointerEvent } from 'react';
+import { stretchesOf, ticksFor, timeTicks, utcText, type Point } from '../../shared/chart-scales.ts';
 import { formatCount } from '../../shared/format.ts';
 import { useWidth } from '../ui/use-width.ts';
 import './charts.css';
-import { stretchesOf, ticksFor, type Point } from './scales.ts';
 
 const COLOURS = ['blue', 'orange', 'teal', 'pink', 'violet', 'green', 'amber', 'red'].map(
   (name) => `var(--${name})`,
 );
 const PLOT = { left: 52, right: 36, top: 10, bottom: 26 };
 const LABEL_WIDTH = 100;
-const DAY_MS = 864e5;
-const TICK_STEPS_MS = [1, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 10800, 21600, 43200, 86400].map(
-  (s) => s * 1000,
-);
 
 const axisNumber = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
-const iso = (timeMs: number) => new Date(timeMs).toISOString().replace('T', ' ');
-
-function timeTicks(fromMs: number, toMs: number, most: number): { timeMs: number; label: string }[] {
-  const rough = (toMs - fromMs) / most;
-  const step = TICK_STEPS_MS.find((each) => each >= rough) ?? Math.ceil(rough / DAY_MS) * DAY_MS;
-  const ticks = [];
-  for (let timeMs = Math.ceil(fromMs / step) * step; timeMs <= toMs; timeMs += step) {
-    const label =
-      timeMs % DAY_MS === 0 ? iso(timeMs).slice(0, 10) : iso(timeMs).slice(11, step < 60_000 ? 19 : 16);
-    ticks.push({ timeMs, label });
-  }
-  return ticks;
-}
 
 interface Span {
   fromMs: number;
@@ -85,7 +68,7 @@ export function LineChart(props: LineChartProps) {
   return (
     <div ref={host} className="line-chart figure">
       <ul className="row wrap">
-        <li className="muted">{iso(shownMs).slice(0, 19)} UTC</li>
+        <li className="muted">{utcText(shownMs).slice(0, 19)} UTC</li>
         {lines.map((line, at) => {
           const value = valuesShown[at];
           return (

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { stretchesOf, ticksFor } from '../charts/scales.ts';
+import { stretchesOf, ticksFor } from '../../shared/chart-scales.ts';
 import { chartOf, measuresOf } from './chart-data.ts';
 
 const heading = { columns: ['group', 'n'], aggregates: [1], record: null, scans: [] };

@@ -1,6 +1,6 @@
 import type { SqlHeading } from '../../shared/contract/sql.ts';
 import { cellText, isNumberColumn } from '../../shared/sql-rows.ts';
-import type { Point } from '../charts/scales.ts';
+import type { Point } from '../../shared/chart-scales.ts';
 
 export type ChartData =
   | { kind: 'bars'; bars: { label: string; value: number | null; cell: string }[] }

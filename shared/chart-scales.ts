@@ -32,3 +32,24 @@ export function ticksFor(values: number[]): number[] {
     (_, at) => (first + at) * step,
   );
 }
+
+const DAY_MS = 864e5;
+const TICK_STEPS_MS = [1, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 10800, 21600, 43200, 86400].map(
+  (s) => s * 1000,
+);
+
+export const utcText = (timeMs: number) => new Date(timeMs).toISOString().replace('T', ' ');
+
+export function timeTicks(fromMs: number, toMs: number, most: number): { timeMs: number; label: string }[] {
+  const rough = (toMs - fromMs) / most;
+  const step = TICK_STEPS_MS.find((each) => each >= rough) ?? Math.ceil(rough / DAY_MS) * DAY_MS;
+  const ticks = [];
+  for (let timeMs = Math.ceil(fromMs / step) * step; timeMs <= toMs; timeMs += step) {
+    const label =
+      timeMs % DAY_MS === 0
+        ? utcText(timeMs).slice(0, 10)
+        : utcText(timeMs).slice(11, step < 60_000 ? 19 : 16);
+    ticks.push({ timeMs, label });
+  }
+  return ticks;
+}

@@ -1,0 +1,81 @@
+// A report for scripts and spreadsheets: raw numbers under stable names.
+import type { Cell, Item, Report, ReportRow, ReportTable } from '../../../../shared/contract/report-model.ts';
+import { csvRow, type CsvCell } from '../../../../shared/csv.ts';
+import { fail } from '../../../../shared/problem.ts';
+import { isNumberType, itemText } from '../../../../shared/report-wording.ts';
+
+type Plain = string | number | boolean | null | string[];
+
+const QUALIFIERS = [
+  ['estimated', 'estimate'],
+  ['incomplete', 'atLeast'],
+] as const;
+
+export function tableOf({ tables }: Report, key?: string): ReportTable {
+  const table = key === undefined ? tables[0] : tables.find((each) => each.key === key);
+  const keys = tables.map((each) => each.key).join(', ');
+  return table ?? fail('bad-input', `This report has no table "${key}".`, `Choose one of: ${keys}.`);
+}
+
+const nameOf = (item: Item) => (typeof item === 'string' ? item : item.name);
+
+function plainCell(cell: Cell = null): Plain {
+  if (Array.isArray(cell)) return cell.map(nameOf);
+  return cell !== null && typeof cell === 'object' ? cell.name : cell;
+}
+
+const markedAs = ({ marks = {} }: ReportRow, mark: string) =>
+  Object.keys(marks).filter((key) => marks[key] === mark);
+
+/** Entities are plain names. `estimated` and `incomplete` list the row's keys that are so. */
+export function plainRow({ columns }: ReportTable, row: ReportRow): Record<string, Plain> {
+  return Object.fromEntries([
+    ...columns.map(({ key }) => [key, plainCell(row.cells[key])] as const),
+    ...QUALIFIERS.map(([name, mark]) => [name, markedAs(row, mark)] as const),
+  ]);
+}
+
+export function toPlain(report: Report) {
+  const { kind, title, scope, cluster, generatedAt, syncedAt, figures, tables, caveats } = report;
+  return {
+    report: kind,
+    title,
+    scope,
+    cluster,
+    generatedAt,
+    syncedAt,
+    period: report.period ?? null,
+    currency: report.currency ?? null,
+    figures: Object.fromEntries(figures.map(({ key, value }) => [key, value])),
+    ...Object.fromEntries(
+      QUALIFIERS.map(([name, mark]) => [
+        name,
+        figures.flatMap((each) => (each.mark === mark ? each.key : [])),
+      ]),
+    ),
+    tables: Object.fromEntries(
+      tables.map((table) => [table.key, table.rows.map((row) => plainRow(table, row))]),
+    ),
+    totals: Object.fromEntries(
+      tables.flatMap((table) => (table.total ? [[table.key, plainRow(table, table.total)]] : [])),
+    ),
+    caveats,
+  };
+}
+
+/** One header and rows of one width. There is no total row, which a sum or a pivot would count again. */
+export function toCsv({ columns, rows }: ReportTable): string {
+  const qualifiers = columns.some(({ type }) => isNumberType(type)) ? QUALIFIERS : [];
+  const line = (row: ReportRow) =>
+    csvRow([
+      ...columns.map(({ key, type, absent }): CsvCell => {
+        const cell = row.cells[key] ?? null;
+        // An empty cell would pass for "none".
+        if (cell === null) return absent === undefined && !isNumberType(type) ? 'unknown' : null;
+        return Array.isArray(cell) ? cell.map(itemText).join('; ') || null : (plainCell(cell) as CsvCell);
+      }),
+      ...qualifiers.map(([, mark]) => markedAs(row, mark).join(' ') || null),
+    ]);
+  const header = [...columns.map(({ key }) => key), ...qualifiers.map(([name]) => name)];
+  return csvRow(header) + rows.map(line).join('');
+}
