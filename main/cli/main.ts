@@ -42,6 +42,7 @@ import { addReportCommands } from './commands/reports.ts';
 import { addQualityCommands } from './commands/quality.ts';
 import { addPolicyCommands } from './commands/policies.ts';
 import { addPersonalCommands } from './commands/personal.ts';
+import { addPseudonymCommands } from './commands/pseudonym.ts';
 
 const USAGE_CODES = ['bad-input', 'bad-address', 'bad-sql', 'which-cluster', 'usage'];
 
@@ -113,6 +114,7 @@ addSensitivityCommands(program);
 addReportCommands(program);
 addQualityCommands(program);
 addPolicyCommands(program);
+addPseudonymCommands(program);
 addPersonalCommands(program);
 
 endOnClosedPipe();
