@@ -15,6 +15,7 @@ const API_NAMES: Record<number, string> = {
   17: 'SaslHandshake',
   18: 'ApiVersions',
   19: 'CreateTopics',
+  26: 'EndTxn',
   29: 'DescribeAcls',
   32: 'DescribeConfigs',
   35: 'DescribeLogDirs',
