@@ -46,6 +46,7 @@ export default defineConfig({
             cli: fromRoot('main/cli/start.ts'),
             'scan-thread': fromRoot('main/engine/messages/threads/entry.ts'),
             'sql-thread': fromRoot('main/engine/sql/thread-entry.ts'),
+            'pii-thread': fromRoot('main/engine/pii/thread-entry.ts'),
             // For the demo, which writes its sample metadata through the engine.
             engine: fromRoot('main/engine/index.ts'),
           },

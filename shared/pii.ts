@@ -46,8 +46,8 @@ export const REVIEW_PREFIX = 'review:';
 /** On a topic: how far its last scan got. */
 export const SCAN_FIELD = 'scan:pii';
 
-/** These have a page of their own, and are no part of what people wrote about an entity. */
-export const isScanField = (field: string): boolean =>
-  field === SCAN_FIELD || field.startsWith(FINDING_PREFIX) || field.startsWith(REVIEW_PREFIX);
+/** Whether a scan says anything about a topic's data. */
+export const isCovered = ({ state }: { state: string }): boolean =>
+  state === 'scanned' || state === 'partial';
 
 export const DEFAULT_SAMPLE_RECORDS = 1000;

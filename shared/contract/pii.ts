@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PII_KINDS } from '../pii.ts';
+import { DEFAULT_SAMPLE_RECORDS, PII_KINDS } from '../pii.ts';
 import { AnyCluster, ClusterName, ProblemSchema, Time, type Method } from './common.ts';
 import { EditResult } from './governance.ts';
 
@@ -84,4 +84,15 @@ export const piiMethods = {
   },
 } as const satisfies Record<string, Method>;
 
-export const piiStreams = {} as const satisfies Record<string, Method>;
+export const piiStreams = {
+  /** What was found before a stop is kept. */
+  'pii.scan': {
+    effect: 'local-write',
+    input: AnyCluster.extend({
+      /** Names, ids, or patterns with `*` and `?`. With none, all but internal topics. */
+      topics: z.array(z.string().min(1)).default([]),
+      records: z.number().int().min(1).max(100_000).default(DEFAULT_SAMPLE_RECORDS),
+    }),
+    output: ScanProgress,
+  },
+} as const satisfies Record<string, Method>;

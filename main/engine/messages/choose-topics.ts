@@ -8,7 +8,7 @@ import type { TopicMetadata } from '../kafka/metadata.ts';
 import { listOffsets } from '../kafka/offsets.ts';
 import { catchUp } from '../masking/catch-up.ts';
 
-function matching({ store }: Context, names: string[], pattern: string): string[] {
+export function matching({ store }: Context, names: string[], pattern: string): string[] {
   if (!isTopicPattern(pattern)) return [pattern];
   // By custom, a leading underscore marks a topic that a tool keeps for itself.
   const visible = pattern.startsWith('_') ? names : names.filter((name) => !name.startsWith('_'));

@@ -5,6 +5,7 @@ import { locate } from '../messages/locate.ts';
 import { listCoverage } from './coverage.ts';
 import { listFindings } from './findings.ts';
 import { editsOfReview } from './review.ts';
+import { scan } from './scan.ts';
 
 export const piiCapability: Capability<typeof piiMethods, typeof piiStreams> = (context, { courier }) => {
   const { store, connections } = context;
@@ -28,6 +29,6 @@ export const piiCapability: Capability<typeof piiMethods, typeof piiStreams> = (
         return publisher(context, courier).apply(entities, edits, review.wait);
       },
     },
-    streams: {},
+    streams: { 'pii.scan': (query, signal) => scan(context, courier, query, signal) },
   };
 };
