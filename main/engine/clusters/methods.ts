@@ -4,7 +4,7 @@ import {
   type ClusterSettings,
 } from '../../../shared/contract/clusters.ts';
 import type { Context, Handlers } from '../context.ts';
-import { listEndpoints, securitiesInUse, securityOf } from '../endpoints/saved.ts';
+import { securitiesInUse, securitiesOf } from '../endpoints/saved.ts';
 import { normalizeAddresses } from '../kafka/address.ts';
 import { assertRestored, readRuns } from '../request-log/runs.ts';
 import { importConfig } from './config/import.ts';
@@ -54,7 +54,7 @@ export function clusterHandlers(context: Context): Handlers<typeof clusterMethod
       const connection = connections.choose(cluster);
       assertRestored(readRuns(context).find((run) => run.connection === connection.key));
       const left = unpublished(connection);
-      const held = [connection.security, ...listEndpoints(context, connection).map(securityOf)];
+      const held = securitiesOf(context, connection);
       connections.remove(connection);
       for (const security of held) await vault.release(security, inUse());
       return left;

@@ -4,6 +4,7 @@ import { fail, type Problem, type Reply } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { fromJson, toJson } from '../store/store.ts';
+import { listStores, storeSecurity } from '../stores/saved.ts';
 
 export interface SavedEndpoint extends Endpoint {
   key: number;
@@ -69,11 +70,16 @@ export function chooseEndpoint(reader: Reader, connection: Connection, name: str
   );
 }
 
+/** Those of a connection, and of the servers beside it. */
+export const securitiesOf = (reader: Reader, connection: Connection): Security[] => [
+  connection.security,
+  ...listEndpoints(reader, connection).map(securityOf),
+  ...listStores(reader, [connection]).map(storeSecurity),
+];
+
 /** All settings on this laptop that may refer to a secret in the vault. */
 export const securitiesInUse = (reader: Reader): Security[] =>
-  reader.connections
-    .list()
-    .flatMap((connection) => [connection.security, ...listEndpoints(reader, connection).map(securityOf)]);
+  reader.connections.list().flatMap((connection) => securitiesOf(reader, connection));
 
 /** Saves how the last contact went: a summary of the answer, or why there was none. */
 export function noteContact(
