@@ -1,9 +1,11 @@
 import { LISTED_FIELD, runnerOf } from '../../../shared/app-fields.ts';
 import type { Metadata } from '../../../shared/contract/common.ts';
 import { claimOf } from '../../../shared/evidence-fields.ts';
-import { isFeatureField, isMemberField, tagOf } from '../../../shared/fields.ts';
+import { isFeatureField, isMemberField, synonymOf, tagOf, termOf } from '../../../shared/fields.ts';
 import { formatValue } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
+import { isLeftToRules, ruledValue } from '../glossary/rule-values.ts';
+import { linkedTo, wordsOfTerm } from '../glossary/term-links.ts';
 import { holdMask } from '../masking/held.ts';
 import { fromJson, type Store } from '../store/store.ts';
 import { decisionsOn } from './decisions.ts';
@@ -41,8 +43,10 @@ function deriveField(store: Store, workspace: number, subject: string, field: st
       id,
     });
   }
-  // A decision outranks any observation.
-  const value = winner ? JSON.stringify(winner.value) : observedValue(store, workspace, subject, field);
+  // A decision outranks any observation, and both outrank a rule.
+  const said = winner ? JSON.stringify(winner.value) : observedValue(store, workspace, subject, field);
+  const isOpen = (said ?? 'null') === 'null' && isLeftToRules(winner, decisions);
+  const value = (isOpen ? ruledValue(store, workspace, place) : undefined) ?? said;
   const before = store.get<{ value: string }>(`DELETE FROM fields WHERE ${here} RETURNING value`, place);
   const known = [value, before?.value].map((json) => fromJson(json ?? null));
   holdMask(store, place, [...known, ...live.map((each) => each.value)]);
@@ -65,7 +69,8 @@ function deriveAnnotation(store: Store, workspace: number, subject: string): voi
   const isMember = ({ field, value }: Field) =>
     isMemberField(field) || (claimOf(field) && typeof value === 'boolean');
   const isSet = (each: Field) => (isMember(each) ? each.value === true : each.value !== null);
-  if (!entity || !fields.some((each) => isSet(each) || each.conflict)) return;
+  // A rule is no entity to find, and its tags and owner are not its own.
+  if (!entity || entity.kind === 'rule' || !fields.some((each) => isSet(each) || each.conflict)) return;
 
   const texts = new Map(
     fields
@@ -79,7 +84,12 @@ function deriveAnnotation(store: Store, workspace: number, subject: string): voi
       )
       .map(({ field, value }) => [field, formatValue(value)]),
   );
-  const claimed = fields.filter(isSet).flatMap(({ field }) => claimOf(field)?.name ?? []);
+  const members = fields.filter(isSet).flatMap(({ field }) => {
+    const term = termOf(field);
+    return term === null
+      ? (claimOf(field)?.name ?? synonymOf(field) ?? [])
+      : wordsOfTerm(store, workspace, term);
+  });
   const metadata: Metadata = {
     tags: fields.filter(isSet).flatMap(({ field }) => tagOf(field) || []),
     owner: texts.get('owner') ?? null,
@@ -97,7 +107,7 @@ function deriveAnnotation(store: Store, workspace: number, subject: string): voi
       subject,
       ...entity,
       metadata: JSON.stringify(metadata),
-      text: [entity.name, ...metadata.tags, ...texts.values(), ...claimed].join('\n'),
+      text: [entity.name, ...metadata.tags, ...texts.values(), ...members].join('\n'),
     },
   );
 }
@@ -109,6 +119,11 @@ export function deriveSubject(
   subject: string,
   fields: Iterable<string>,
 ): void {
+  const term = subject.startsWith('term://') ? parseId(subject)?.name : undefined;
+  const words = () => (term === undefined ? '' : wordsOfTerm(store, workspace, term).join('\n'));
+  const wordsBefore = words();
   for (const field of fields) deriveField(store, workspace, subject, field);
   deriveAnnotation(store, workspace, subject);
+  if (term !== undefined && words() !== wordsBefore)
+    for (const linked of linkedTo(store, workspace, term)) deriveAnnotation(store, workspace, linked);
 }

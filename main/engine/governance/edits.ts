@@ -3,7 +3,9 @@ import { isMemberField, isTextField, tagField, tagOf } from '../../../shared/fie
 import { fail } from '../../../shared/problem.ts';
 import type { ResolvedEntity } from '../catalog/entities.ts';
 import type { Context } from '../context.ts';
+import { fieldTagsFrom, isLeftToRules, isRule, ruledValue } from '../glossary/rule-values.ts';
 import { releaseMask } from '../masking/held.ts';
+import { fromJson } from '../store/store.ts';
 import { decisionsOn, type StoredDecision } from './decisions.ts';
 import { decisionEvent, parseEvent, sortableTime, type DecisionEvent } from './events.ts';
 import { writeLedger } from './ledger.ts';
@@ -13,6 +15,8 @@ export interface FieldChange {
   field: string;
   value: unknown;
   seen?: string[] | undefined;
+  /** Written even if it seems to change nothing, as when it overrules a rule that is saved with it. */
+  always?: boolean;
 }
 
 export interface Edit extends FieldChange {
@@ -69,10 +73,11 @@ export function placeOf({ connections }: Context, { connection }: ResolvedEntity
 function draft(
   context: Context,
   workspace: number,
-  { entity, field, value, seen, blind }: Edit,
+  { entity, field, value, seen, blind, always }: Edit,
 ): DecisionEvent | null {
   const { store, author, now } = context;
-  const { live, winner, conflict } = resolveField(field, decisionsOn(store, workspace, entity.id, field));
+  const decisions = decisionsOn(store, workspace, entity.id, field);
+  const { live, winner, conflict } = resolveField(field, decisions);
   const isIn = (table: string) =>
     store.count(
       `SELECT count(*) FROM ${table} WHERE workspace = @workspace AND subject = @id AND field = @field`,
@@ -87,7 +92,11 @@ function draft(
   const isSame = !conflict && !observed && sameValue(field, winner?.value ?? null, value);
   // Between an input and an output, `false` rules a flow out and `null` leaves it possible.
   const rules = field.startsWith('edge:feeds:') && value !== (winner?.value ?? null);
-  if (isSame && !unsure && !deletes && !rules) return null;
+  // Where a name rule gives a value, an empty one either overrules it or hands the field back.
+  const turnsRule = () =>
+    ruledValue(store, workspace, { subject: entity.id, field }) !== undefined &&
+    (isMemberField(field) ? value !== winner?.value : isLeftToRules(winner, decisions));
+  if (isSame && !always && !unsure && !deletes && !rules && !turnsRule()) return null;
   const event = decisionEvent({
     id: uuidV7(),
     source: author,
@@ -112,6 +121,8 @@ export function commitEdits(context: Context, edits: Edit[]): { written: string[
   context.store.transaction(() => {
     for (const group of Map.groupBy(edits, ({ entity }) => entity.connection.key).values()) {
       const { workspace, via } = placeOf(context, (group[0] as Edit).entity);
+      const ruleIds = group.map(({ entity }) => entity.id).filter(isRule);
+      const ruled = fieldTagsFrom(context.store, workspace, ruleIds);
       writeLedger(context.store, workspace, (ledger) => {
         for (const edit of group) {
           const event = draft(context, workspace, edit);
@@ -124,6 +135,9 @@ export function commitEdits(context: Context, edits: Edit[]): { written: string[
       });
       for (const { entity, field } of group)
         releaseMask(context.store, { workspace, subject: entity.id, field });
+      // Changing a rule here is an act on this laptop, so it lifts the masks that only the rule gave.
+      for (const place of ruled.filter((each) => !ruledValue(context.store, workspace, each)))
+        releaseMask(context.store, { ...place, workspace });
     }
   });
   return { written, unchanged };
@@ -142,5 +156,8 @@ export function undoOf({ store }: Context, entity: ResolvedEntity, decision: Sto
   const [previous] = decisionsOn(store, entity.connection.workspace, subject, field)
     .filter(({ id, redacted }) => supersedes.includes(id) && !redacted)
     .sort(newestFirst);
-  return { entity, field, value: previous ? previous.value : isMemberField(field) ? false : null };
+  const ruled = fromJson(ruledValue(store, entity.connection.workspace, decision) ?? null);
+  // Another `null` would overrule the rule again.
+  if (ruled !== null && decision.value === null && !previous?.value) return { entity, field, value: ruled };
+  return { entity, field, value: previous ? previous.value : isMemberField(field) && !ruled ? false : null };
 }

@@ -1,4 +1,5 @@
 import { sourceNameOf } from '../evidence/observation.ts';
+import { isRule, reassign } from '../glossary/rule-values.ts';
 import type { Store } from '../store/store.ts';
 import { decisionById, loadDecisions } from './decisions.ts';
 import { deriveSubject } from './derive.ts';
@@ -99,12 +100,20 @@ class Ledger {
   }
 
   finish(): void {
-    for (const [subject, fields] of this.#touched)
-      deriveSubject(this.#store, this.#workspace, subject, fields);
+    const rulesChanged = [...this.#touched.keys()].some(isRule);
+    this.#deriveTouched();
+    if (rulesChanged) for (const place of reassign(this.#store, this.#workspace, false)) this.touch(place);
+    this.#deriveTouched();
     if (!this.#purged) return;
     // FTS5 only marks a deleted entry, and its terms would stay in the index.
     this.#store.run("INSERT INTO annotation_search (annotation_search) VALUES ('rebuild')");
     this.#run('UPDATE workspaces SET scrub_due = 1 WHERE id = @workspace');
+  }
+
+  #deriveTouched(): void {
+    for (const [subject, fields] of this.#touched)
+      deriveSubject(this.#store, this.#workspace, subject, fields);
+    this.#touched.clear();
   }
 
   /** With a key, the decision was read from the topic. */
