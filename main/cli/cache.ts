@@ -86,6 +86,13 @@ export function findEntity(session: Session, entity: string) {
     if (found.visible || found.id.startsWith('kafka://')) return found;
     if ((await call('metadata.history', { cluster: found.cluster, entity: found.id })).length > 0)
       return found;
+    // A dropped table, whose columns people wrote about.
+    if (
+      (await call('datasets.get', { cluster, entity: found.id }))?.fields.some(({ id }) =>
+        id.startsWith(`${found.id}#`),
+      )
+    )
+      return found;
     if (
       found.kind === 'team' &&
       (await call('teams.list', { cluster })).some(({ name }) => name === found.name)

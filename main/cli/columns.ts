@@ -3,6 +3,7 @@ import type { Acl, Group, Quota, Topic } from '../../shared/contract/catalog.ts'
 import type { Entity, Metadata } from '../../shared/contract/common.ts';
 import { formatBytes, formatCount, formatLag, formatQuota, formatRetention } from '../../shared/format.ts';
 import { formatTimeLag, lagInWords, VERDICTS } from '../../shared/lag-wording.ts';
+import { nameInStore, nounInStore, storePlaceOf } from '../../shared/store-ids.ts';
 import { tableLines, type Column } from './output.ts';
 
 export const NONE = '-';
@@ -12,10 +13,15 @@ export const orUnknown = <Value>(value: Value | null, format: (value: Value) => 
 
 export const listOf = (items: (string | number)[]): string => items.join(', ') || NONE;
 
+const NAMED_KINDS = ['group', 'principal', 'app', 'team', 'term', 'policy', 'tag', 'rule', 'environment'];
+
 /** The entity as another command takes it. */
 export const typedName = ({ id, kind, name }: Entity): string => {
   if (kind === 'topic' || (kind === 'field' && id.startsWith('kafka://'))) return name;
-  return ['group', 'principal', 'app', 'team', 'term', 'policy'].includes(kind) ? `${kind}:${name}` : id;
+  const place = storePlaceOf(id);
+  const noun = place?.dataset && nounInStore(place.dataset);
+  if (place) return `${noun ?? 'store'}:${nameInStore(id)}`;
+  return NAMED_KINDS.includes(kind) ? `${kind}:${name}` : id;
 };
 
 export const figure = <Row>(

@@ -85,5 +85,6 @@ export const collect = (value: string, earlier: string[] = []): string[] => [...
 
 export const ENTITY_HELP = `
 An entity is a topic's name, TOPIC#value.path, an id such as kafka://…, or one of
-group: principal: app: team: term: followed by a name.
+group: principal: app: team: term: policy: tag: rule: environment: store: followed by a name.
+In a store: table:STORE/SCHEMA.TABLE or index:STORE/INDEX, with #COLUMN for one field.
 `;

@@ -3,11 +3,13 @@ import { catalogMethods, type Found } from '../../../shared/contract/catalog.ts'
 import type { Broker } from '../../../shared/contract/discovery.ts';
 import type { Output as Result } from '../../../shared/contract/index.ts';
 import { formatBytes } from '../../../shared/format.ts';
+import { nounInStore } from '../../../shared/store-ids.ts';
 import { formatAddress } from '../../engine/kafka/address.ts';
 import { checkSources, fromCache, noteUnsampled, statuses, type Source } from '../cache.ts';
 import * as table from '../columns.ts';
 import type { Column } from '../output.ts';
 import { examples, withSession, type Session } from '../session.ts';
+import { warnOfStores } from '../store-report.ts';
 
 type Noun = 'topics' | 'groups' | 'acls' | 'quotas';
 
@@ -77,7 +79,10 @@ function brokers(session: Session): Promise<void> {
 
 const FOUND_COLUMNS: Column<Found>[] = [
   { header: 'ENTITY', cell: table.typedName },
-  { header: 'KIND', cell: ({ kind, visible }) => (visible ? kind : `${kind} (not visible)`) },
+  {
+    header: 'KIND',
+    cell: ({ id, kind, visible }) => `${nounInStore(id) ?? kind}${visible ? '' : ' (not visible)'}`,
+  },
   table.OWNER,
   {
     header: 'TAGS',
@@ -92,6 +97,7 @@ async function search(session: Session, words: string[]): Promise<void> {
     { sources: ['topics', 'groups', 'metadata'], columns: FOUND_COLUMNS, whenEmpty: 'No match.' },
     () => session.call('catalog.search', { cluster: session.cluster, query: words.join(' ') }),
   );
+  await warnOfStores(session);
   noteUnsampled(
     session,
     (await statuses(session)).filter(({ sampling }) => sampling.enabled),
@@ -101,7 +107,7 @@ async function search(session: Session, words: string[]): Promise<void> {
 export function addListCommands(program: Command): void {
   program
     .command('search <text...>')
-    .description('find topics, groups and payload fields by name or by what people wrote')
+    .description('find topics, groups, tables, indexes and their fields by name or by what people wrote')
     .addHelpText(
       'after',
       '\nEvery word must match, in any case and anywhere in the text. Filters match whole values:\n' +

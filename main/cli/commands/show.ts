@@ -10,12 +10,15 @@ import type {
 import type { TopicField } from '../../../shared/contract/schemas.ts';
 import { isMemberField, isTextField, tagOf, TEXT_FIELDS } from '../../../shared/fields.ts';
 import { formatBytes, formatCount, formatValue } from '../../../shared/format.ts';
+import type { Problem } from '../../../shared/problem.ts';
 import { formatShare } from '../../../shared/schema-wording.ts';
+import { nameInStore, nounInStore } from '../../../shared/store-ids.ts';
 import { checkSources, findEntity, type Source } from '../cache.ts';
 import * as table from '../columns.ts';
 import { groupFacts, groupSections } from '../group-report.ts';
 import type { Column } from '../output.ts';
 import { ENTITY_HELP, examples, withSession, type Session } from '../session.ts';
+import { datasetReport, storeCaveats } from '../store-report.ts';
 
 const { figure, listOf, NONE, offset, orUnknown, section } = table;
 
@@ -26,7 +29,8 @@ interface Discovered {
   details: object;
   facts: [string, string][];
   sections: string[];
-  sources: Source[];
+  sources?: Source[];
+  caveats?: Problem[];
 }
 
 const PARTITION_COLUMNS: Column<Partition>[] = [
@@ -94,10 +98,24 @@ const aboutField = (field: TopicField): Discovered => ({
   sources: [],
 });
 
+async function aboutStored({ call }: Session, id: string, cluster: string): Promise<Discovered | null> {
+  if (nounInStore(id) !== 'store')
+    return call('datasets.get', { cluster, entity: id }).then((found) => found && datasetReport(found, id));
+  const store = (await call('stores.list', {})).find((each) => each.id === id);
+  if (!store) return null;
+  const facts: [string, string][] = [
+    ['address', store.url],
+    ['holds', orUnknown(store.summary)],
+  ];
+  return { details: store, facts, sections: [], caveats: storeCaveats(store) };
+}
+
 async function discover(
-  { call }: Session,
+  session: Session,
   { id, kind, name, cluster, visible }: Found,
 ): Promise<Discovered | null> {
+  const { call } = session;
+  if (nounInStore(id)) return aboutStored(session, id, cluster);
   // An id may name a topic of another cluster, whose namesake on this one says nothing about it.
   if (!visible) return null;
   if (kind === 'topic')
@@ -135,16 +153,23 @@ async function show(session: Session, entity: string): Promise<void> {
       .filter(({ field, value }) => value !== null && !(isMemberField(field) && value === false))
       .map(({ field, value }) => [field, value]),
   );
-  const absence = found.id.startsWith('kafka://') ? ' (not visible at the last sync)' : ' (deleted)';
+  const absence =
+    found.id.startsWith('kafka://') || nounInStore(found.id)
+      ? ' (not visible at the last sync)'
+      : ' (deleted)';
   const discovered = await discover(session, found);
   out.result({ ...found, ...discovered?.row, fields, details: discovered?.details ?? null }, [
-    [found.kind, found.name + (found.visible ? '' : absence)],
+    [
+      nounInStore(found.id) ?? found.kind,
+      (nameInStore(found.id) ?? found.name) + (found.visible ? '' : absence),
+    ],
     ['cluster', found.cluster],
     ['id', found.id],
     ...writtenFacts(found, fields),
     ...(discovered?.facts ?? []),
   ]);
   out.text(discovered?.sections ?? []);
+  for (const caveat of discovered?.caveats ?? []) out.problem(caveat, 'warning');
   if (found.conflicts.length > 0) out.note('To see the values in conflict: headwater conflicts');
   await checkSources({ ...session, cluster: found.cluster }, ['metadata', ...(discovered?.sources ?? [])]);
 }
@@ -152,10 +177,16 @@ async function show(session: Session, entity: string): Promise<void> {
 export function addShowCommand(program: Command): void {
   program
     .command('show <entity>')
-    .description('show the current values of a topic, group or other entity')
+    .description('show the current values of a topic, group, table or other entity')
     .addHelpText(
       'after',
-      ENTITY_HELP + examples('show orders', 'show group:billing', 'show principal:User:billing --json'),
+      ENTITY_HELP +
+        examples(
+          'show orders',
+          'show group:billing',
+          'show table:shop/public.customers',
+          'show principal:User:billing --json',
+        ),
     )
     .action(withSession(show));
 }

@@ -6,6 +6,7 @@ import { problem, type Problem } from '../../../shared/problem.ts';
 import { noteUnsampled, onCluster, statuses, sync } from '../cache.ts';
 import { orUnknown } from '../columns.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
+import { warnOfStores } from '../store-report.ts';
 
 const NOUNS = { brokers: 'broker', topics: 'topic', groups: 'group', acls: 'ACL', quotas: 'quota' } as const;
 
@@ -75,6 +76,7 @@ async function syncAll(session: Session, options: { sample: boolean; sampleAll?:
       out.problem(onCluster(cluster, each), 'warning');
     if (failure) out.problem(onCluster(cluster, failure));
   }
+  await warnOfStores(session);
   return synced.some((status) => status.problem) ? Exit.FAILED : Exit.DONE;
 }
 

@@ -3,9 +3,13 @@ import type { Entity, EntityRef, Metadata } from '../../../shared/contract/commo
 import { fromSqlPath } from '../../../shared/field-paths.ts';
 import { canonicalId, KAFKA_KINDS, kafkaId, namedId, parseId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
+import { storePlaceOf } from '../../../shared/store-ids.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { fromJson, type Store } from '../store/store.ts';
+import { idInStore, isInCatalog, mentioned } from '../stores/names.ts';
+import { listStores } from '../stores/saved.ts';
+import { CLOSED_KINDS, knownId, knownNames } from './known-names.ts';
 
 export interface ResolvedEntity extends Entity {
   connection: Connection;
@@ -62,11 +66,19 @@ export function describeEntity(store: Store, connections: Connection[], id: stri
       id,
     },
   );
-  const visible =
-    parseId(id)?.clusterId === null
-      ? isKnown(store, connection, id) && !isDeleted(store, connection, id)
-      : isCached(store, connection, id);
-  return { ...entity, ...toMetadata(row?.metadata ?? null), visible };
+  return { ...entity, ...toMetadata(row?.metadata ?? null), visible: isVisible(store, connection, id) };
+}
+
+function isVisible(store: Store, connection: Connection, id: string): boolean {
+  const { kind = '', name = '', clusterId } = parseId(id) ?? {};
+  if (clusterId !== null) return isCached(store, connection, id);
+  if (storePlaceOf(id))
+    return (
+      isInCatalog(store, id) ??
+      mentioned(store, [connection], withoutField(id)).some((each) => withoutField(each) === withoutField(id))
+    );
+  const isInUse = () => CLOSED_KINDS.includes(kind) && knownNames(store, [connection], kind).includes(name);
+  return (isKnown(store, connection, id) || isInUse()) && !isDeleted(store, connection, id);
 }
 
 /** Seen at the last refresh, written about, or part of the lineage. */
@@ -82,10 +94,13 @@ function isKnown(store: Store, connection: Connection, id: string): boolean {
   return remembered === 1;
 }
 
-function resolveId({ connections }: Context, cluster: string | undefined, id: string): ResolvedEntity {
+function resolveId(context: Context, cluster: string | undefined, id: string): ResolvedEntity {
+  const { connections } = context;
   const { clusterId } = parseId(id) ?? {};
+  const place = storePlaceOf(id);
+  const beside = place && listStores(context).find(({ name }) => name === place.store)?.cluster;
   const chosen = connections.select(cluster);
-  const onCluster = chosen.filter((each) => each.clusterId === clusterId);
+  const onCluster = chosen.filter((each) => (beside ? each.name === beside : each.clusterId === clusterId));
   const candidates = onCluster.length > 0 ? onCluster : chosen;
   // Any connection will do as long as they all share a workspace and a mode.
   const interchangeable = new Set(candidates.map(({ workspace, mode }) => `${workspace} ${mode}`)).size === 1;
@@ -97,8 +112,15 @@ export function resolveEntity(context: Context, { cluster, entity }: EntityRef):
   const asId = canonicalId(entity);
   if (asId) return resolveId(context, cluster, asId);
   const [, prefix = 'topic', rest = ''] =
-    /^(?:(topic|group|principal|app|team|term|policy):)?(.*)$/s.exec(entity) ?? [];
+    /^(?:(topic|group|principal|app|team|term|policy|store|table|index|tag|rule|environment):)?(.*)$/s.exec(
+      entity,
+    ) ?? [];
   if (rest === '') fail('bad-input', `${entity} has no name.`, `Write it like ${prefix}:NAME.`);
+  const connections = context.connections.select(cluster);
+  if (['store', 'table', 'index'].includes(prefix))
+    return resolveId(context, cluster, idInStore(context, connections, prefix, rest));
+  if (CLOSED_KINDS.includes(prefix))
+    return resolveId(context, cluster, knownId(context.store, connections, prefix, rest));
   const kind = KAFKA_KINDS.find((each) => each === prefix);
   if (!kind) return resolveId(context, cluster, namedId(prefix, rest));
 
@@ -111,7 +133,6 @@ export function resolveEntity(context: Context, { cluster, entity }: EntityRef):
       `Start the path with value, key or headers: ${name}#value.${field}`,
     );
   }
-  const connections = context.connections.select(cluster);
   const matches = connections.flatMap((connection) => {
     const base = connection.clusterId && kafkaId(connection.clusterId, kind, name);
     const id = base && field ? canonicalId(`${base}#${field}`) : base;

@@ -1,6 +1,9 @@
 import type { Found } from '../../../shared/contract/catalog.ts';
 import type { Metadata } from '../../../shared/contract/common.ts';
+import { storePlaceOf } from '../../../shared/store-ids.ts';
 import type { Context } from '../context.ts';
+import { inCatalogSql } from '../stores/names.ts';
+import { searchStores } from '../stores/search.ts';
 import { deletedSql, toMetadata } from './entities.ts';
 import { searchFields } from './field-search.ts';
 import { inCluster } from './listing.ts';
@@ -10,7 +13,7 @@ type Row = Omit<Found, keyof Metadata | 'visible'> & { metadata: string | null; 
 
 /**
  * Searches the names in the cache and all that people wrote, also about what is no longer visible.
- * Payload fields follow the rest. An annotation's text includes its entity's name, so each half needs only its own index.
+ * Payload fields and columns follow the rest. An annotation's text includes its entity's name, so each half needs only its own index.
  */
 export function search(context: Context, cluster: string | undefined, text: string, limit = -1): Found[] {
   const query = parseQuery(text);
@@ -18,7 +21,8 @@ export function search(context: Context, cluster: string | undefined, text: stri
   const inNames = query.words.map((word) => where.matches('cache_name_search', 'e.id', 'e.name', word));
   const inNotes = query.words.map((word) => where.matches('annotation_search', 'a.id', 'a.text', word));
   where.addFilters(query, 'found.kind');
-  const typed = where.bind(query.words.join(' ').toLowerCase());
+  const wanted = query.words.join(' ').toLowerCase();
+  const typed = where.bind(wanted);
 
   const rows = context.store.all<Row>(
     `WITH found AS (
@@ -28,10 +32,11 @@ export function search(context: Context, cluster: string | undefined, text: stri
        JOIN connections c ON c.workspace = a.workspace
          AND (c.cluster_id = a.cluster_id OR a.cluster_id IS NULL AND c.id = (SELECT min(id) FROM connections c
            WHERE workspace = a.workspace AND (@only IS NULL OR name = @only)))
-       WHERE ${inNotes.join(' AND ') || 'TRUE'}
+       WHERE ${inNotes.join(' AND ') || 'TRUE'} AND (a.cluster_id NOT NULL OR ${inCatalogSql('a.subject')} IS NOT 1)
      )
      SELECT found.name, found.subject AS id, found.kind, c.name AS cluster, a.metadata,
-       (a.id NOT NULL AND a.cluster_id IS NULL AND NOT ${deletedSql('a.workspace', 'a.subject')})
+       (a.id NOT NULL AND a.cluster_id IS NULL AND NOT ${deletedSql('a.workspace', 'a.subject')}
+         AND ${inCatalogSql('a.subject')} IS NULL)
        OR EXISTS (SELECT 1 FROM cache_entities
          WHERE connection = c.id AND subject = substr(found.subject, 1, instr(found.subject || '#', '#') - 1)) AS visible
      FROM found JOIN connections c ON c.id = found.connection
@@ -49,7 +54,17 @@ export function search(context: Context, cluster: string | undefined, text: stri
   }));
   const keyOf = ({ cluster, id }: Found) => `${id} ${cluster}`;
   const fields = new Map(searchFields(context, cluster, query, limit).map((field) => [keyOf(field), field]));
-  const all = new Map(found.map((each) => [keyOf(each), fields.get(keyOf(each)) ?? each]));
-  for (const [key, field] of fields) all.set(key, field);
+  const inStores = searchStores(context, cluster, query, limit);
+  const isNamed = ({ id, name }: Found) =>
+    [name, storePlaceOf(id)?.label?.replace(/^[^.]*\./, '')].some((each) => each?.toLowerCase() === wanted);
+  const rankOf = (each: Found) => (isNamed(each) ? 0 : each.visible ? 1 : 2);
+  const ranked = [...found, ...inStores.datasets].sort((a, b) => rankOf(a) - rankOf(b));
+  const all = new Map(ranked.map((each) => [keyOf(each), fields.get(keyOf(each)) ?? each]));
+  // With a limit, payload fields leave some room for columns.
+  const room = limit < 0 ? Infinity : limit - all.size - Math.min(inStores.fields.length, limit / 5);
+  const payload = [...fields.values()];
+  const cut = Math.max(0, Math.ceil(room));
+  for (const field of [...payload.slice(0, cut), ...inStores.fields, ...payload.slice(cut)])
+    all.set(keyOf(field), field);
   return [...all.values()].slice(0, limit < 0 ? undefined : limit);
 }

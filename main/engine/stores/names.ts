@@ -1,0 +1,136 @@
+// From what a person typed to the id of a store, a table, an index or one of their fields.
+import type { StoreKind } from '../../../shared/contract/stores.ts';
+import { childPath } from '../../../shared/field-paths.ts';
+import { formatSome } from '../../../shared/format.ts';
+import { namedId, parseId } from '../../../shared/ids.ts';
+import { fail } from '../../../shared/problem.ts';
+import { joinNames, readablePath, splitNames, storePlaceOf } from '../../../shared/store-ids.ts';
+import type { Connection } from '../clusters/connections.ts';
+import type { Context } from '../context.ts';
+import type { Store } from '../store/store.ts';
+import { listStores } from './saved.ts';
+
+/** SQL for whether the last catalog has it. Null if no catalog of its store was read, which leaves that open. */
+export const inCatalogSql = (id: string): string => `(
+  SELECT s.subject = ${id} OR EXISTS (SELECT 1 FROM cache_datasets d
+      WHERE d.subject = substr(${id}, 1, instr(${id} || '#', '#') - 1) AND (d.subject = ${id} OR EXISTS (
+        SELECT 1 FROM cache_dataset_fields f WHERE f.dataset = d.id AND f.path = substr(${id}, length(d.subject) + 2))))
+  FROM stores s WHERE s.subject = ${id} OR s.synced_at NOT NULL AND instr(${id}, s.subject || '/') = 1)`;
+
+export function isInCatalog(store: Store, id: string): boolean | null {
+  const found = store.get<{ found: number | null }>(`SELECT ${inCatalogSql('@id')} AS found`, { id })?.found;
+  return found == null ? null : found === 1;
+}
+
+/** The ids with this start that people wrote about, or that an edge names. */
+export const mentioned = (store: Store, connections: Connection[], start: string): string[] =>
+  store
+    .all<{ id: string }>(
+      `WITH here AS (SELECT value FROM json_each(@workspaces))
+       SELECT subject AS id FROM fields WHERE workspace IN here AND subject >= @start AND subject < @start || char(127)
+       UNION SELECT substr(field, instr(field, ':' || @start) + 1) FROM fields
+         WHERE workspace IN here AND field GLOB 'edge:*' AND instr(field, ':' || @start)`,
+      { start, workspaces: JSON.stringify(connections.map(({ workspace }) => workspace)) },
+    )
+    .map(({ id }) => id);
+
+/** With its database, with only its schema, and alone. */
+function spellingsOf(dataset: string): string[] {
+  const whole = parseId(dataset)?.name.replace(/^[^/]*\//, '') ?? '';
+  if (!dataset.startsWith('postgres:')) return [whole];
+  const parts = splitNames(whole);
+  return parts.map((_, index) => joinNames(...parts.slice(index)));
+}
+
+function suggestion(typed: string, names: string[], otherwise: string): string {
+  const start = (name: string) => name.toLowerCase().replace(/^.*\./s, '').slice(0, 2);
+  const alike = names.filter((name) => start(name) === start(typed));
+  return alike.length > 0
+    ? `Check the spelling and the letter case. There is: ${formatSome(alike)}.`
+    : otherwise;
+}
+
+function findDataset(
+  store: Store,
+  connections: Connection[],
+  kind: StoreKind,
+  name: string,
+  typed: string,
+): string {
+  const start = `${namedId(kind, name)}/`;
+  const noun = kind === 'postgres' ? 'table' : 'index';
+  const wanted = kind === 'postgres' ? joinNames(...splitNames(typed)) : typed;
+  const fitting = (ids: string[]) => ids.filter((id) => spellingsOf(id).includes(wanted));
+  const cached = store
+    .all<{ id: string }>('SELECT subject AS id FROM cache_datasets WHERE instr(subject, @start) = 1', {
+      start,
+    })
+    .map(({ id }) => id);
+  const remembered = () => [
+    ...new Set(mentioned(store, connections, start).map((id) => id.replace(/#.*/, ''))),
+  ];
+  const inCatalog = fitting(cached);
+  const [match, ...others] = inCatalog.length > 0 ? inCatalog : fitting(remembered());
+  if (match && others.length > 0) {
+    const all = [match, ...others].map((id) => `${noun}:${parseId(id)?.name}`);
+    fail(
+      'bad-input',
+      `More than one ${noun} of ${name} is named ${typed}.`,
+      `Use one of: ${all.join(', ')}.`,
+    );
+  }
+  const labels = cached.map((id) => storePlaceOf(id)?.label ?? '');
+  return (
+    match ??
+    fail(
+      'not-found',
+      `No ${noun} named ${typed} is known in a store named ${name}.`,
+      suggestion(typed, labels, 'See what there is with `headwater store list` and `headwater tables`.'),
+    )
+  );
+}
+
+function findField(store: Store, connections: Connection[], dataset: string, typed: string): string {
+  const spelled = [childPath('', typed), splitNames(typed).reduce(childPath, '')];
+  const paths = store
+    .all<{ path: string }>(
+      'SELECT path FROM cache_dataset_fields f JOIN cache_datasets d ON d.id = f.dataset WHERE d.subject = @dataset',
+      { dataset },
+    )
+    .map(({ path }) => path);
+  const path =
+    spelled.find((each) => paths.includes(each)) ??
+    spelled.find((each) => mentioned(store, connections, `${dataset}#`).includes(`${dataset}#${each}`));
+  if (path) return `${dataset}#${path}`;
+  // With no catalog, nothing tells which fields it has.
+  if (typed !== '' && isInCatalog(store, dataset) === null) return `${dataset}#${spelled[1]}`;
+  fail(
+    'not-found',
+    `${storePlaceOf(dataset)?.label} has no ${dataset.startsWith('postgres:') ? 'column' : 'field'} named ${typed}.`,
+    suggestion(typed, paths.map(readablePath), 'See what it has with `headwater show`.'),
+  );
+}
+
+/** Takes `NAME` for a store, and `STORE/NAME` or `STORE/NAME#FIELD` for the others. */
+export function idInStore(context: Context, connections: Connection[], noun: string, typed: string): string {
+  const { store } = context;
+  if (noun === 'store') {
+    const stores = listStores(context);
+    return (
+      stores.find(({ name }) => name === typed)?.id ??
+      fail('not-found', `There is no store named ${typed}.`, 'See what there is with `headwater store list`.')
+    );
+  }
+  const [, name, dataset, field] = /^([^/]+)\/((?:"[^"]*"|[^#])+)(?:#(.*))?$/s.exec(typed) ?? [];
+  if (!name || !dataset) {
+    const example =
+      noun === 'table' ? 'table:shop/public.customers#email' : 'index:search/orders#customer.email';
+    fail(
+      'bad-input',
+      `${noun}:${typed} does not name its store.`,
+      `Write it like ${example}, where the part from # is optional.`,
+    );
+  }
+  const id = findDataset(store, connections, noun === 'table' ? 'postgres' : 'elasticsearch', name, dataset);
+  return field === undefined ? id : findField(store, connections, id, field);
+}
