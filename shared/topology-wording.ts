@@ -3,9 +3,17 @@ import type { FieldFlow } from './contract/flows.ts';
 import type { TopologyNode } from './contract/topology.ts';
 import { formatCompact, plural } from './format.ts';
 import { parseId } from './ids.ts';
+import { nounInStore, readablePath, storePlaceOf } from './store-ids.ts';
+
+/** A table or an index goes without its store, which the caption gives. */
+export function nodeLabel({ id, name }: Pick<TopologyNode, 'id' | 'name'>): string {
+  const place = storePlaceOf(id);
+  return place?.label ? place.label + (place.path === null ? '' : `#${readablePath(place.path)}`) : name;
+}
 
 /** The line under a node's name. */
 export function nodeCaption({
+  id,
   kind,
   members,
   owner,
@@ -18,8 +26,9 @@ export function nodeCaption({
   visible,
   possible,
 }: TopologyNode): string {
+  const store = storePlaceOf(id)?.store;
   return [
-    kind === 'bundle' ? plural(members, 'node') : kind,
+    kind === 'bundle' ? plural(members, 'node') : store ? `${nounInStore(id)} in ${store}` : kind,
     change,
     health === 'degraded' && health,
     lag && `${lagInOffsets ? 'offset lag' : 'lag'} ${formatCompact(lag)}`,

@@ -196,7 +196,6 @@ export function openEngine({
       ...capabilities.diagnosis.streams,
       ...capabilities.audit.streams,
       ...capabilities.flows.streams,
-      ...capabilities.stores.streams,
       ...capabilities.pii.streams,
       ...capabilities.reports.streams,
       ...capabilities.quality.streams,

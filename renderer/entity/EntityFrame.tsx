@@ -41,11 +41,16 @@ interface EntityFrameProps {
   entity: Found | undefined;
   problem: Problem | null;
   badges?: ReactNode;
+  /** After the cluster's name. */
+  crumb?: ReactNode;
+  /** In place of the cluster's. */
+  freshness?: ReactNode;
   tabs: (entity: Found) => EntityTab[];
 }
 
 /** What the pages of topics, groups and other entities share: the header, the caveats and the History tab. */
-export function EntityFrame({ cluster, kind, name, tab, entity, problem, badges, tabs }: EntityFrameProps) {
+export function EntityFrame(props: EntityFrameProps) {
+  const { cluster, kind, name, tab, entity, problem, badges, crumb, freshness, tabs } = props;
   const all: EntityTab[] | undefined = entity && [
     ...tabs(entity),
     { id: 'history', label: 'History', content: <History entity={entity} /> },
@@ -71,10 +76,13 @@ export function EntityFrame({ cluster, kind, name, tab, entity, problem, badges,
       title={name}
       icon={iconOf(kind)}
       crumbs={
-        <span>
-          <ClusterLink name={cluster} />
-          <ClusterBadges name={cluster} />
-        </span>
+        <>
+          <span>
+            <ClusterLink name={cluster} />
+            <ClusterBadges name={cluster} />
+          </span>
+          {crumb}
+        </>
       }
       badges={
         <>
@@ -83,7 +91,7 @@ export function EntityFrame({ cluster, kind, name, tab, entity, problem, badges,
           {badges}
         </>
       }
-      actions={<Freshness cluster={cluster} />}
+      actions={freshness ?? <Freshness cluster={cluster} />}
     >
       {all ? <Tabs tabs={all.map(withCaveats)} open={tab} /> : <Pending problem={problem} />}
     </Page>

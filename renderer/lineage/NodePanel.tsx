@@ -2,7 +2,7 @@ import { Crosshair, Megaphone, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Topology, TopologyNode } from '../../shared/contract/topology.ts';
 import { describeKinds } from '../../shared/ingest-wording.ts';
-import { nodeCaption } from '../../shared/topology-wording.ts';
+import { nodeCaption, nodeLabel } from '../../shared/topology-wording.ts';
 import type { Edge, Evidence, LineageNode } from '../../shared/contract/lineage.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOf } from '../catalog/kinds.ts';
@@ -181,7 +181,7 @@ export function NodeList({ graph, onChoose }: { graph: Topology; onChoose: (id: 
               <button type="button" className="row" onClick={() => onChoose(id)}>
                 <Icon />
                 <span className="truncate grow" title={name}>
-                  {name || '(empty name)'}
+                  {nodeLabel(node) || '(empty name)'}
                 </span>
                 <span className="truncate muted">{owner}</span>
                 <MineMark entity={node} />

@@ -1,7 +1,7 @@
 import cytoscape, { type Core, type EdgeSingular, type ElementDefinition } from 'cytoscape';
 import dagre, { type DagreLayoutOptions } from 'cytoscape-dagre';
 import type { Topology } from '../../shared/contract/topology.ts';
-import { nodeCaption } from '../../shared/topology-wording.ts';
+import { nodeCaption, nodeLabel } from '../../shared/topology-wording.ts';
 import { captionWidth, drawnKind, labelWidth, nodeMetrics } from './graph-style.ts';
 
 cytoscape.use(dagre);
@@ -35,8 +35,9 @@ export const createDrawing = (container: HTMLElement): Core =>
 function elementsOf({ nodes, edges, focus }: Topology): ElementDefinition[] {
   const measured = nodes.map((node) => ({
     ...node,
+    name: nodeLabel(node),
     caption: nodeCaption(node),
-    labelPx: labelWidth(node.name),
+    labelPx: labelWidth(nodeLabel(node)),
   }));
   const widest = Math.max(
     ...measured.map(({ labelPx, caption }) => Math.max(labelPx, captionWidth(caption))),

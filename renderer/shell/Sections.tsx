@@ -19,6 +19,7 @@ import {
 } from 'lucide-react';
 import { useState, type ComponentType } from 'react';
 import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
+import { storePlaceOf } from '../../shared/store-ids.ts';
 import { AlertsBadge } from '../alerts/AlertsBadge.tsx';
 import { iconOf } from '../catalog/kinds.ts';
 import { attentionIn, useClusters } from '../clusters/store.ts';
@@ -87,7 +88,10 @@ const GROUPS: Record<string, Section[]> = {
   ],
 };
 
-const isAt = ({ to, child }: Section, { page }: Route) => page === to.page || page === child;
+const isAt = ({ to, child }: Section, route: Route) =>
+  route.page === 'entity'
+    ? to.page === 'stores' && storePlaceOf(route.id) !== null
+    : route.page === to.page || route.page === child;
 
 function Items({ sections, route }: { sections: Section[]; route: Route }) {
   return sections.map((section) => {

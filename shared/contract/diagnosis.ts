@@ -106,7 +106,20 @@ export const Attention = z.object({
     z.object({ kind: z.literal('producer'), topic: z.string(), producerId: Text }),
     /** A finding of the access audit goes by its id. */
     z.object({
-      kind: z.enum(['app', 'topic', 'denials', 'group', 'cluster', 'partitions', 'finding']),
+      kind: z.enum([
+        'app',
+        'topic',
+        'denials',
+        'group',
+        'cluster',
+        'partitions',
+        'finding',
+        'store',
+        'review',
+        'leaks',
+        'quality',
+        'policy',
+      ]),
       name: z.string(),
     }),
   ]),

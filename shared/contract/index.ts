@@ -27,7 +27,7 @@ import { topologyMethods } from './topology.ts';
 import { accessMethods } from './access.ts';
 import { changeMethods } from './changes.ts';
 import { housekeepingMethods } from './housekeeping.ts';
-import { storeMethods, storeStreams } from './stores.ts';
+import { storeMethods } from './stores.ts';
 import { glossaryMethods } from './glossary.ts';
 import { transferMethods } from './transfer.ts';
 import { piiMethods, piiStreams } from './pii.ts';
@@ -87,7 +87,6 @@ export const streams = {
   ...diagnosisStreams,
   ...auditStreams,
   ...flowStreams,
-  ...storeStreams,
   ...piiStreams,
   ...reportStreams,
   ...qualityStreams,

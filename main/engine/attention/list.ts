@@ -7,10 +7,12 @@ import type { Context } from '../context.ts';
 import { worstFirst } from '../diagnosis/findings.ts';
 import { loadView, ownIds } from '../personal/view.ts';
 import { access, brokers, groups, incidents, topics } from './operations.ts';
+import { reviews, stores } from './stewardship.ts';
 import { degradedApps, denials, producers } from './traffic.ts';
 
 function idOf({ about }: Attention, clusterId: string): string | null {
   if (about.kind === 'producer') return kafkaId(clusterId, 'topic', about.topic);
+  if (about.kind === 'quality') return kafkaId(clusterId, 'topic', about.name);
   if (about.kind === 'topic' || about.kind === 'group') return kafkaId(clusterId, about.kind, about.name);
   return about.kind === 'app' ? namedId('app', about.name) : null;
 }
@@ -26,7 +28,9 @@ export function listAttention(context: Context, cluster: string | undefined): At
   const connections = context.connections.select(cluster);
   const found = [
     ...connections.flatMap((each) =>
-      [brokers, producers, topics, groups, denials, access].flatMap((list) => list(context, each)),
+      [brokers, producers, topics, groups, denials, access, stores, reviews].flatMap((list) =>
+        list(context, each),
+      ),
     ),
     ...workspacesOf(context, cluster).flatMap((via) => degradedApps(context, via)),
   ];

@@ -10,7 +10,7 @@ import { fail, ProblemError } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import type { Copied, CopyPlan } from '../copies/pseudonymiser.ts';
 import { planDecoding } from '../formats/plan.ts';
-import type { Content } from '../kafka/produce-batch.ts';
+import { withBuffers } from '../kafka/records/buffers.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import { planMasks } from '../masking/plan.ts';
 import { planWhere, type SelectionPlan, type SqlValue } from '../sql/selection.ts';
@@ -38,21 +38,13 @@ export interface ScanOptions {
   ordered?: boolean;
   /** For the activity log, if the query reveals masked fields. */
   purpose?: string;
+  /** For engine code that lets no value out, and has recorded its permission itself. */
+  unmasked?: boolean;
   /** At most. By default one for each core. */
   threads?: number;
 }
 
 const BRIEF_READ_RECORDS = 10_000;
-
-const asBuffer = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buffer, byteOffset, length);
-
-/** A Buffer arrives from another thread as a plain Uint8Array. */
-const withBuffers = <Record extends Content>(record: Record): Record => ({
-  ...record,
-  key: record.key && asBuffer(record.key),
-  value: record.value && asBuffer(record.value),
-  headers: record.headers.map(({ key, value }) => ({ key: asBuffer(key), value: value && asBuffer(value) })),
-});
 
 /** Reads one topic, off this thread. Nothing is fetched or decoded far ahead of what the caller takes. */
 export async function* scanTopic(
@@ -89,7 +81,9 @@ export async function* scanTopic(
     copy: options.copy,
     ranges: options.ranges,
     decoding,
-    masks: await planMasks(context, connection, name, { reveal: query.reveal, purpose, decoding }),
+    masks: options.unmasked
+      ? null
+      : await planMasks(context, connection, name, { reveal: query.reveal, purpose, decoding }),
     key: sameKeyAs && (await getRecord(context, { cluster, topic, ...sameKeyAs }, signal)).key,
   };
   const run = (part: Job, partSignal: AbortSignal) =>

@@ -1,11 +1,13 @@
 import type { TopologyNode } from '../../../shared/contract/topology.ts';
 import { parseId } from '../../../shared/ids.ts';
+import { storePlaceOf } from '../../../shared/store-ids.ts';
 import { healthOf } from '../apps/health.ts';
 import { toEntity, toMetadata } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import type { Landscape } from '../lineage/landscape.ts';
 import { ownIds } from '../personal/view.ts';
+import { isInCatalog } from '../stores/names.ts';
 
 interface Cached {
   subject: string;
@@ -66,7 +68,9 @@ export function nodeDescriber(
       visible:
         entity.kind === 'app'
           ? app !== undefined
-          : clusterId === null || row !== undefined || entity.kind === 'principal',
+          : storePlaceOf(id)
+            ? isInCatalog(store, id) !== false
+            : clusterId === null || row !== undefined || entity.kind === 'principal',
       environment: app?.environment ?? home?.environment ?? null,
       health: appHealth ?? (row?.trouble == null ? null : row.trouble > 0 ? 'degraded' : 'ok'),
       lag:

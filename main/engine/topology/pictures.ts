@@ -1,7 +1,7 @@
 import type { Grade } from '../../../shared/contract/lineage.ts';
 import type { Topology, TopologyEdge, TopologyNode } from '../../../shared/contract/topology.ts';
 import { isActor } from '../../../shared/evidence-fields.ts';
-import { nodeCaption, shortened } from '../../../shared/topology-wording.ts';
+import { nodeCaption, nodeLabel, shortened } from '../../../shared/topology-wording.ts';
 
 const DASHES: Record<Grade, string> = {
   observed: 'none',
@@ -43,7 +43,7 @@ export function toMermaid({ nodes, edges }: Topology): string {
           : node.kind === 'topic'
             ? ['[', ']']
             : ['[(', ')]'];
-    return `  ${names.get(node.id)}${open}"${mermaidText(node.name)}<br/>${mermaidText(nodeCaption(node))}"${close}`;
+    return `  ${names.get(node.id)}${open}"${mermaidText(nodeLabel(node))}<br/>${mermaidText(nodeCaption(node))}"${close}`;
   };
   const join = (edge: TopologyEdge) =>
     `  ${names.get(edge.from)} ${ARROWS[edge.grade]}|"${labelOf(edge)}"| ${names.get(edge.to)}`;
@@ -80,7 +80,7 @@ export async function toSvg({ nodes, edges, focus }: Topology): Promise<string> 
   });
   const boxes = nodes.map((node) => {
     const [name, caption] = [
-      shortened(node.name, MAX_LETTERS),
+      shortened(nodeLabel(node), MAX_LETTERS),
       shortened(nodeCaption(node), MAX_LETTERS + 8),
     ];
     const box = {
