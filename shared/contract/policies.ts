@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ACTION_NAMES } from '../policies/actions.ts';
+import { NamePattern } from '../policies/definition.ts';
 import { Plan } from './changes.ts';
 import { AnyCluster, ClusterName, ProblemSchema, Time, type Method } from './common.ts';
 import { EditResult } from './governance.ts';
@@ -77,9 +78,14 @@ export const PolicyDetail = Policy.extend({
 });
 export type PolicyDetail = z.infer<typeof PolicyDetail>;
 
+/** `approved` is the text and scope that run here, `latest` the team's text on all that is tagged, and `withdraw` takes back all that it made. */
+export const Basis = z.enum(['approved', 'latest', 'withdraw']);
+export type Basis = z.infer<typeof Basis>;
+
 export const DryRun = z.object({
   cluster: ClusterName,
   name: z.string(),
+  of: Basis,
   /** Whether `changes.apply` takes these plans. It takes none of a text or a scope that is not approved. */
   applicable: z.boolean(),
   plans: z.array(Plan),
@@ -100,16 +106,20 @@ export const PolicyLogLine = z.object({
 });
 export type PolicyLogLine = z.infer<typeof PolicyLogLine>;
 
-export const policyMethods = {} as const satisfies Record<string, Method>;
-export const plannedPolicyMethods = {
+export const policyMethods = {
   /** One for each policy and cluster, since each cluster has its own approval. */
   'policies.list': { effect: 'read', input: AnyCluster, output: z.array(Policy) },
   'policies.get': { effect: 'read', input: OnePolicy, output: PolicyDetail },
-  /** Shares a YAML text, and approves nothing. With `over`, only if the team's text is still that one, or null for none. */
+  /** Shares the policies of a YAML text, and approves nothing. With `over`, only if the team's text is still that one, or null for none. */
   'policies.save': {
     effect: 'local-write',
     input: AnyCluster.extend({ text: z.string(), over: Text.optional(), wait: z.boolean().default(true) }),
-    output: EditResult.extend({ name: z.string() }),
+    output: EditResult,
+  },
+  'policies.saveFile': {
+    effect: 'local-write',
+    input: AnyCluster.extend({ file: z.string() }),
+    output: EditResult,
   },
   /** Removes it for the team, and revokes it here. What it made stays until it is withdrawn. */
   'policies.remove': {
@@ -117,10 +127,10 @@ export const plannedPolicyMethods = {
     input: OnePolicy.extend({ wait: z.boolean().default(true) }),
     output: EditResult,
   },
-  /** `approved` is the text and scope that run here, `latest` the team's text on all that is tagged, and `withdraw` takes back all that it made. */
+  /** By default of what runs here, or else of the team's text, or else of the withdrawal. */
   'policies.plan': {
     effect: 'read',
-    input: OnePolicy.extend({ of: z.enum(['approved', 'latest', 'withdraw']).optional() }),
+    input: OnePolicy.extend({ of: Basis.optional() }),
     output: DryRun,
   },
   /** The dry run of a text that is not saved. */
@@ -130,7 +140,7 @@ export const plannedPolicyMethods = {
     effect: 'local-write',
     input: OnePolicy.extend({
       fingerprint: z.string(),
-      patterns: z.array(z.string().trim().min(1, 'A pattern is empty').max(1000)).max(100).default([]),
+      patterns: z.array(NamePattern).max(100).default([]),
       automatic: z.boolean().default(false),
     }),
     output: PolicyDetail,
@@ -146,8 +156,7 @@ export const plannedPolicyMethods = {
   },
 } as const satisfies Record<string, Method>;
 
-export const policyStreams = {} as const satisfies Record<string, Method>;
-export const plannedPolicyStreams = {
+export const policyStreams = {
   /** Runs an approved policy once. Changes wait for `changes.apply`, unless the approval lets them apply by themselves. */
   'policies.run': { effect: 'local-write', input: OnePolicy, output: PolicyLogLine },
 } as const satisfies Record<string, Method>;

@@ -31,7 +31,15 @@ const capped = (lines: string[]) =>
       ]
     : lines;
 
-function planLines({ title, cluster, steps, affected, warnings, noUndo, fingerprint }: Plan): string[] {
+export function planLines({
+  title,
+  cluster,
+  steps,
+  affected,
+  warnings,
+  noUndo,
+  fingerprint,
+}: Plan): string[] {
   const who = affected.map(
     ({ name, owner, how, harmed }) => `  ${harmed ? '!' : ' '} ${name}${owner ? ` (${owner})` : ''} ${how}`,
   );

@@ -76,6 +76,7 @@ export async function applyPlan(id: string, planned: Planned): Promise<void> {
   const steps = publicSteps(draft);
   const undoFrom = (state: State) =>
     typeof draft.undo === 'string' ? { noUndo: draft.undo } : { undo: draft.undo(state) };
+  const tell = planned.witness?.(id);
   const end = recordWrite(scene.context, scene.connection, {
     id,
     undoes,
@@ -99,10 +100,11 @@ export async function applyPlan(id: string, planned: Planned): Promise<void> {
     found.ok ? isDone(draft, step, found.value) && (written.ok || step.before !== step.after) : null,
   );
   const setback = written.ok && found.ok ? draft.setback?.(found.value) : null;
-  end({
+  const ending = {
     ...judge(written, found, confirmed),
-    ...(setback && { outcome: 'incomplete', problem: setback }),
-    ...undoFrom(found.ok ? found.value : draft.seen),
+    ...(setback && { outcome: 'incomplete' as const, problem: setback }),
     steps: steps.map((step, at) => ({ ...step, confirmed: confirmed[at] ?? null })),
-  });
+  };
+  end({ ...ending, ...undoFrom(found.ok ? found.value : draft.seen) });
+  if (!scene.context.closing.aborted) tell?.(ending);
 }

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Change, Plan, Step } from '../../../shared/contract/changes.ts';
+import type { Change, ChangeRecord, Plan, Step } from '../../../shared/contract/changes.ts';
 import { HIDDEN } from '../../../shared/contract/connect.ts';
 import { subjectOf } from '../audit/subject.ts';
 import type { Context } from '../context.ts';
@@ -44,6 +44,8 @@ export interface Planned {
   kind: Change['kind'];
   draft: Draft;
   undoes: string | null;
+  /** Called just before the write, which it may refuse. What it returns is told how the change ended. */
+  witness?: (id: string) => (ending: Pick<ChangeRecord, 'outcome' | 'problem' | 'steps'>) => void;
 }
 
 export async function planChange(

@@ -1,0 +1,80 @@
+// Policies as people read them in a terminal.
+import type { DryRun, PolicyDetail, PolicyEntity, PolicyLogLine } from '../../../shared/contract/policies.ts';
+import { formatAge } from '../../../shared/format.ts';
+import { parseId } from '../../../shared/ids.ts';
+import { scopeDifference, textDifference, type Line } from '../../../shared/policies/difference.ts';
+import { lastRunWords, needsOf, runnerName, STATE_WORDS } from '../../../shared/policies/wording.ts';
+import { tableLines } from '../output.ts';
+import { planLines } from './change.ts';
+
+const signed = (lines: Line[]) => lines.map(({ sign, text }) => `  ${sign} ${text}`);
+
+const entityLines = (entities: PolicyEntity[]): string[] =>
+  entities.length === 0
+    ? ['Nothing that it applies to has the tag.']
+    : tableLines(entities, [
+        { header: 'ENTITY', cell: ({ name, tagged }) => (tagged ? name : `${name} (untagged)`) },
+        { header: 'STATE', cell: ({ state }) => STATE_WORDS[state] },
+        { header: 'DETAIL', cell: ({ detail }) => detail ?? '' },
+      ]);
+
+export const logLine = ({ level, entity, text }: PolicyLogLine): string =>
+  `${{ info: '', change: 'Applied: ', error: 'Failed: ' }[level]}${entity && level !== 'change' ? `${parseId(entity)?.name}: ` : ''}${text}`;
+
+export function detailLines(detail: PolicyDetail): string[] {
+  const { name, cluster, sentence, approval, automatic, runners, problem, entities, conflict } = detail;
+  const patterns = approval?.scope.patterns.join(', ');
+  return [
+    `${name} on ${cluster}${sentence ? `: ${sentence}` : ''}`,
+    approval
+      ? `Approved here ${formatAge(approval.time)}${patterns ? `, also for ${patterns}` : ''}. Changes ${automatic ? 'may apply by themselves' : 'wait for a person'}.`
+      : detail.text === null
+        ? 'It was removed.'
+        : 'It is not approved here.',
+    ...runners.map(
+      (runner) =>
+        `${runnerName(runner)} runs ${runner.current ? 'it' : 'an earlier text'}. Last run: ${lastRunWords(runner.lastRun)}.`,
+    ),
+    ...(runners.length === 0 ? ['It runs nowhere.'] : []),
+    ...needsOf(detail).flatMap(({ reason, text }) => (reason === 'failed' && problem ? [] : text)),
+    ...(problem ? [`${problem.message} ${problem.remedy}`] : []),
+    ...(conflict ? ['Two edits of its text disagree. To see them: headwater conflicts'] : []),
+    '',
+    ...signed(textDifference(detail)),
+    '',
+    ...entityLines(entities),
+  ];
+}
+
+export const approvalLines = (detail: PolicyDetail, patterns: string[], automatic: boolean): string[] => [
+  `${detail.name} on ${detail.cluster} (fingerprint ${detail.offer?.fingerprint})`,
+  ...signed(textDifference(detail)),
+  '',
+  detail.offer?.entities.length || patterns.length
+    ? 'It may touch:'
+    : 'It may touch nothing yet. To cover what is tagged later, add --scope.',
+  ...signed(scopeDifference(detail)),
+  ...[...new Set([...patterns, ...(detail.approval?.scope.patterns ?? [])])].map((pattern) => {
+    const sign = !patterns.includes(pattern)
+      ? '-'
+      : detail.approval?.scope.patterns.includes(pattern)
+        ? ' '
+        : '+';
+    return `  ${sign} whatever is tagged and fits ${pattern}`;
+  }),
+  automatic
+    ? 'Changes that can be undone and harm nobody known will apply by themselves.'
+    : 'Each change will wait for a person.',
+];
+
+export const dryRunLines = ({ of, plans, work, entities }: DryRun): string[] => [
+  ...plans.flatMap((plan) => [...planLines(plan), '']),
+  ...work.map(({ name, text }) => `${name}: ${text}`),
+  ...(work.length > 0 ? [''] : []),
+  ...entityLines(entities),
+  '',
+  [
+    plans.length > 0 ? 'Nothing was changed.' : 'There is nothing to change.',
+    of === 'latest' ? ' This is what it would do once approved.' : '',
+  ].join(''),
+];

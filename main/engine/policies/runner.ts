@@ -1,0 +1,193 @@
+// Decides when each approved policy has a pass, and keeps its work going in between.
+import { EventEmitter, on } from 'node:events';
+import type { PolicyLogLine } from '../../../shared/contract/policies.ts';
+import { attempt, unwrap } from '../../../shared/problem.ts';
+import { isReached, subjectOf } from '../audit/subject.ts';
+import type { Services } from '../capability.ts';
+import type { Context } from '../context.ts';
+import type { PolicyScene } from './action.ts';
+import type { Approval } from './approvals.ts';
+import { logOf, type Log } from './log.ts';
+import { countMade } from './made.ts';
+import { digest, Roster, type Mandate } from './roster.ts';
+import { pass, shift, type Run } from './run.ts';
+import { releaseOthers } from './states.ts';
+import { definitionOf } from './team.ts';
+
+const ROUND_MS = 2000;
+const PASS_EVERY_MS = 60_000;
+/** On a large cluster the pause grows, so that a policy takes at most a tenth of the time. */
+const PAUSE_FACTOR = 10;
+/** A refused change is recorded for the whole team, and a refused login can lock an account. */
+const RETRY_REFUSED_MS = 30 * 60_000;
+const RETRY_WORK_MS = { first: 5000, most: 300_000 };
+
+/** What goes on for one approval in this process. */
+class Post {
+  /** What the last pass rested on, and when the next is due anyway. */
+  seen = '';
+  dueMs = 0;
+  failures = 0;
+  refused = { plans: new Set<string>(), sinceMs: Date.now() };
+  /** `mandate` is what allows the work, and `targets` what it has of that. */
+  work: { mandate: string; targets: string; stop: AbortController; ended: Promise<unknown> } | null = null;
+  #waiting = 0;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  get isBusy(): boolean {
+    return this.#waiting > 0;
+  }
+
+  inTurn(job: () => Promise<void>): Promise<void> {
+    this.#waiting++;
+    const turn = this.#turn.then(job).finally(() => this.#waiting--);
+    this.#turn = attempt(() => turn);
+    return turn;
+  }
+
+  async stopWork(): Promise<void> {
+    this.work?.stop.abort();
+    await this.work?.ended;
+  }
+}
+
+export class PolicyRunner {
+  readonly #context: Context;
+  readonly #services: Services;
+  readonly #posts = new Map<number, Post>();
+
+  constructor(context: Context, services: Services) {
+    this.#context = context;
+    this.#services = services;
+  }
+
+  /** Starts the passes that are due, and waits for none. Returns the pause before the next round. */
+  round(key: number, signal: AbortSignal): number {
+    const { store, connections } = this.#context;
+    const connection = connections.byKey(key);
+    if (!connection || !isReached(connection)) return ROUND_MS;
+    const roster = new Roster(store, connection);
+    const running = new Map(roster.running().map((mandate) => [mandate.name, mandate]));
+    for (const approval of roster.approvals.values()) {
+      const [mandate, post] = [running.get(approval.name), this.#postOf(approval)];
+      if (mandate) this.#tend(post, this.#runOf(roster, mandate, signal));
+      else if (approval.active || post.work) this.#retire(post, roster, approval);
+    }
+    return ROUND_MS;
+  }
+
+  /** A pass, and the work until it has caught up. */
+  async *once(cluster: string | undefined, name: string, signal: AbortSignal): AsyncIterable<PolicyLogLine> {
+    const context = this.#context;
+    const lines = new EventEmitter();
+    const prepare = () => {
+      const roster = new Roster(context.store, subjectOf(context, cluster));
+      const log = logOf(context, roster.connection, name, (line) => lines.emit('line', line));
+      return this.#runOf(roster, roster.mandate(name, 'approved'), signal, log);
+    };
+    const post = this.#postOf(prepare().approval);
+    const heard = on(lines, 'line', { close: ['end'] });
+    const ended = attempt(() =>
+      post.inTurn(async () => {
+        await post.stopWork();
+        post.dueMs = 0;
+        const run = prepare();
+        const scene = await pass(run, new Set());
+        if (scene) await shift(run, scene, true);
+      }),
+    ).finally(() => lines.emit('end'));
+    for await (const [line] of heard) yield line as PolicyLogLine;
+    context.emit({ type: 'changed' });
+    unwrap(await ended);
+  }
+
+  async stop(approval: Approval): Promise<void> {
+    await this.#postOf(approval).stopWork();
+  }
+
+  /** Undefined if no work goes on. */
+  stopAll(): Promise<unknown> | undefined {
+    const working = [...this.#posts.values()].filter(({ work }) => work);
+    return working.length > 0 ? Promise.all(working.map((post) => post.stopWork())) : undefined;
+  }
+
+  #postOf({ id }: Approval): Post {
+    const post = this.#posts.get(id) ?? new Post();
+    this.#posts.set(id, post);
+    return post;
+  }
+
+  #runOf(roster: Roster, mandate: Mandate, signal: AbortSignal, log?: Log): Run {
+    const context = this.#context;
+    return {
+      context,
+      roster,
+      mandate,
+      signal,
+      services: this.#services,
+      approval: mandate.approval as Approval,
+      log: log ?? logOf(context, mandate.connection, mandate.name),
+    };
+  }
+
+  /** The team has removed it, or another process has revoked it. */
+  #retire(post: Post, roster: Roster, { name, text }: Approval): void {
+    if (post.seen === 'retired') return;
+    post.seen = 'retired';
+    void attempt(async () => {
+      await post.stopWork();
+      if (definitionOf(name, text).ok) releaseOthers(this.#context, roster.mandate(name, 'withdraw'));
+    });
+  }
+
+  #tend(post: Post, run: Run): void {
+    const { context, roster, mandate, approval, signal } = run;
+    const mode = context.connections.unlocks.modeOf(mandate.connection, context.now());
+    const allowed = digest([roster.signature(mandate), mode]);
+    if (post.work && post.work.mandate !== allowed) post.work.stop.abort();
+    // An applied change leaves the pending ones, and what it made is then worth another look.
+    const seen = digest([allowed, approval.pending.length, countMade(context.store, approval.id)]);
+    if (post.isBusy || (seen === post.seen && Date.now() < post.dueMs)) return;
+    if (Date.now() - post.refused.sinceMs > RETRY_REFUSED_MS)
+      post.refused = { plans: new Set(), sinceMs: Date.now() };
+    void attempt(() =>
+      post.inTurn(async () => {
+        const startedMs = Date.now();
+        const reply = await attempt(() => pass(run, post.refused.plans));
+        if (signal.aborted) return;
+        const isRefused = !reply.ok && !reply.problem.retriable;
+        post.seen = seen;
+        post.dueMs =
+          Date.now() +
+          Math.max(isRefused ? RETRY_WORK_MS.most : PASS_EVERY_MS, (Date.now() - startedMs) * PAUSE_FACTOR);
+        if (reply.ok) await this.#keepWorking(post, run, reply.value, allowed);
+        context.emit({ type: 'changed' });
+      }),
+    );
+  }
+
+  async #keepWorking(
+    post: Post,
+    run: Run,
+    scene: PolicyScene<unknown> | null,
+    mandate: string,
+  ): Promise<void> {
+    const targets = digest(scene?.targets ?? null);
+    if (post.work?.mandate === mandate && post.work.targets === targets && !post.work.stop.signal.aborted)
+      return;
+    await post.stopWork();
+    if (!scene) return;
+    const [stop, startedMs] = [new AbortController(), Date.now()];
+    const signal = AbortSignal.any([stop.signal, run.signal]);
+    const ended = attempt(() => shift({ ...run, signal }, scene, false)).then((reply) => {
+      post.work = null;
+      if (signal.aborted) post.dueMs = 0;
+      if (reply.ok || signal.aborted) return;
+      const { first, most } = RETRY_WORK_MS;
+      post.failures = Date.now() - startedMs > most ? 0 : post.failures + 1;
+      post.dueMs = Date.now() + Math.min(first * 2 ** post.failures, most);
+      run.context.emit({ type: 'changed' });
+    });
+    post.work = { mandate, targets, stop, ended };
+  }
+}

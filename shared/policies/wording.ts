@@ -1,0 +1,72 @@
+import type { EntityState, Policy, Runner } from '../contract/policies.ts';
+import { formatAge, formatSome, plural } from '../format.ts';
+
+export interface Need {
+  reason: 'failed' | 'pending' | 'edited' | 'outside' | 'leftovers';
+  /** A few words. */
+  label: string;
+  text: string;
+}
+
+export const STATE_WORDS: Record<EntityState, string> = {
+  ok: 'In order',
+  working: 'Working',
+  failed: 'Failed',
+  pending: 'Change waits',
+  outside: 'Outside the scope',
+  idle: 'Not running',
+};
+
+/** What a policy needs of the person at this computer, the most urgent first. */
+export function needsOf({ status, problem, failing, pending, outside, made }: Policy): Need[] {
+  const runs = status === 'approved' || status === 'edited';
+  const entities = (count: number) => plural(count, 'entity', 'entities');
+  const changes = `${plural(pending.length, 'change')} ${pending.length === 1 ? 'waits' : 'wait'}`;
+  const needs: (Need | false)[] = [
+    runs &&
+      (problem !== null || failing > 0) && {
+        reason: 'failed',
+        label: 'Failing',
+        text: problem?.message ?? `It fails for ${entities(failing)}.`,
+      },
+    pending.length > 0 && { reason: 'pending', label: changes, text: `${changes}: ${formatSome(pending)}.` },
+    status === 'edited' && {
+      reason: 'edited',
+      label: 'Edit waits',
+      text: 'Its text was edited. The approved text runs until the new one is approved.',
+    },
+    outside > 0 && {
+      reason: 'outside',
+      label: `${outside} newly tagged`,
+      text: `The approved scope leaves out ${entities(outside)} with the tag.`,
+    },
+    !runs &&
+      made > 0 && {
+        reason: 'leftovers',
+        label: `${made} to withdraw`,
+        text: `It no longer runs here, and has left ${plural(made, 'thing')} that it made.`,
+      },
+  ];
+  return needs.filter((need) => need !== false);
+}
+
+export function statusWords(policy: Policy): string {
+  const [need] = needsOf(policy);
+  if (need) return need.label;
+  if (policy.status === 'removed') return 'Removed';
+  return policy.problem ? 'Unreadable' : policy.status === 'approved' ? 'Approved' : 'Not approved';
+}
+
+export const runnerName = ({ here, user, host }: Runner): string =>
+  here ? 'This computer' : `${user} on ${host}`;
+
+export const whereItRuns = ({ runners }: Policy): string =>
+  runners.length > 0 ? formatSome(runners.map(runnerName), 2) : 'Nowhere';
+
+export const lastRunOf = ({ runners }: Policy): string | null =>
+  runners
+    .flatMap(({ lastRun }) => lastRun ?? [])
+    .sort()
+    .at(-1) ?? null;
+
+export const lastRunWords = (time: string | null): string => (time ? formatAge(time) : 'never');
