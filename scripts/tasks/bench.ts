@@ -5,6 +5,7 @@ const BENCHMARKS: Record<string, () => Promise<unknown>> = {
   scan: () => import('../bench/scan-bench.ts'),
   attribution: () => import('../bench/attribution-bench.ts'),
   ingest: () => import('../bench/ingest-bench.ts'),
+  pii: () => import('../bench/pii-bench.ts'),
   topology: () => import('../bench/topology-bench.ts'),
 };
 

@@ -2,8 +2,9 @@
 import { childPath, EACH } from '../../../shared/field-paths.ts';
 import { isTooDeep } from '../formats/plain.ts';
 import { collapseMaps, count, newTally, type Tally } from '../schemas/tally.ts';
-import { anyOf, endingIn, isPlaceholder, wordsOf, type Column } from './detect/column.ts';
+import { isPlaceholder, wordsOf, type Column } from './detect/column.ts';
 import { mayBePersonal } from './detect/judge.ts';
+import { isNamedLikeMap, isNumberedField, isTelling, nameOfMember } from './member-names.ts';
 
 /** A key, a value or a record's headers. */
 export interface Part {
@@ -13,25 +14,13 @@ export interface Part {
 }
 
 const MAX_COLUMNS = 5000;
-const MAX_VALUES = 5000;
+const MAX_VALUES = 100_000;
 /** The tally looks no deeper. What lies below is searched as text. */
 const MAX_DEPTH = 15;
 /** Put before a key that is data. The tally takes whatever starts with a digit for data. */
 const DATA = '0\0';
 /** The only member of what stands for a string that holds JSON. */
 const INNER = '\0json';
-
-/** Such a name says nothing, and its parent's counts. */
-const GENERIC = /^(?:value|val|text|data|raw|number|num|no|nr|code|id|string|content|primary|secondary|home|work|old|new|date|)$/;
-const KEYED = /(?:^| )(?:by|per) \p{L}+(?: id| name)?$/u;
-/** "Created by user" is a record, and no map. */
-const DONE_BY = /ed by /;
-const LABEL = endingIn('name key type kind field attribute system');
-
-const TELLING = anyOf(`
-  *phone tel mobile fax *name *birth* dob *address street ssn passport national* nhs *password secret token api_key
-  authorization card* cvv ip icd* snomed loinc diagnosis`);
-const isTelling = (words: string) => TELLING.test(words);
 
 /** Numbers that a double would round stay as their digits. */
 export function parseExactly(json: string): unknown {
@@ -59,7 +48,8 @@ interface Place {
   siblings: string[];
 }
 
-const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null;
 
 function memoized<T>(work: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
@@ -70,7 +60,7 @@ function memoized<T>(work: (key: string) => T): (key: string) => T {
 }
 
 export class Columns {
-  /** There were more places than are kept. */
+  /** There were more places or values than are kept. */
   cut = false;
   readonly #columns = new Map<string, Omit<Column, 'values'> & { values: Set<string> }>();
   readonly #words = memoized(wordsOf);
@@ -84,7 +74,8 @@ export class Columns {
     for (const [index, structure] of opened.entries()) count(tally, structure, index);
     collapseMaps(tally);
     const root = { path: side, holder: null, name: '', parent: '', siblings: [] };
-    for (const [index, structure] of opened.entries()) this.#walk(structure, tally, root, parts[index]?.declared);
+    for (const [index, structure] of opened.entries())
+      this.#walk(structure, tally, root, parts[index]?.declared);
   }
 
   list(): Column[] {
@@ -99,8 +90,9 @@ export class Columns {
     }
     if (!isObject(value)) return value;
     if (depth >= MAX_DEPTH) return JSON.stringify(value);
-    if (Array.isArray(value)) return value.map((each) => this.#open(each, path + EACH, name, declared, depth + 1));
-    const isMap = declared?.get(path)?.includes('map<') || (KEYED.test(name) && !DONE_BY.test(name));
+    if (Array.isArray(value))
+      return value.map((each) => this.#open(each, path + EACH, name, declared, depth + 1));
+    const isMap = declared?.get(path)?.includes('map<') || isNamedLikeMap(name, value);
     return Object.fromEntries(
       Object.entries(value).map(([key, member]) => {
         const named = path + this.#step(key);
@@ -126,28 +118,23 @@ export class Columns {
     const siblings = Object.keys(value).map(this.#words);
     for (const [key, member] of Object.entries(value)) {
       const path = place.path + this.#step(key);
-      const own = this.#words(key);
-      if (tally?.members.has(key) || declared?.has(path)) {
-        const name = GENERIC.test(own) ? `${this.#labelOf(value, own) ?? place.name} ${own}`.replace(/ (?:value|val|text|data|raw|string|content|)$/, '').trim() : own;
-        const inner = { path, holder: place.holder, name, parent: place.name, siblings };
-        this.#walk(member, tally?.members.get(key) ?? tally?.each, inner, declared);
+      const below = tally?.members.get(key) ?? tally?.each;
+      if (tally?.members.has(key) || declared?.has(path) || isNumberedField(key)) {
+        const name = nameOfMember(this.#words(key), place.name, value);
+        this.#walk(
+          member,
+          below,
+          { path, holder: place.holder, name, parent: place.name, siblings },
+          declared,
+        );
         continue;
       }
       const text = key.startsWith(DATA) ? key.slice(DATA.length) : key;
       this.#keep({ ...place, name: '', parent: '' }, text, true);
       // The keys of a map of attributes still say what their values are.
-      const name = /^[\p{L}_ .-]{2,40}$/u.test(text) && !this.#isPersonal(text) && isTelling(this.#words(text)) ? this.#words(text) : place.name;
-      this.#walk(member, tally?.each, { ...each, name }, declared);
+      const isLabel = !this.#isPersonal(text) && isTelling(this.#words(text));
+      this.#walk(member, below, { ...each, name: isLabel ? this.#words(text) : place.name }, declared);
     }
-  }
-
-  /** In `{"name": "phone", "value": …}`, one member names the other. */
-  #labelOf(object: Record<string, unknown>, own: string): string | undefined {
-    if (own !== 'value' && own !== 'code') return undefined;
-    const labels = Object.entries(object).flatMap(([key, label]) =>
-      typeof label === 'string' && label.length <= 60 && LABEL.test(this.#words(key)) ? this.#words(label) : [],
-    );
-    return labels.find(isTelling);
   }
 
   #keep({ path, holder, name, parent, siblings }: Place, written: string, isKey = false): void {
@@ -159,9 +146,17 @@ export class Columns {
       this.cut ||= this.#columns.size >= MAX_COLUMNS;
       if (this.#columns.size >= MAX_COLUMNS) return;
       const inJson = holder === null ? null : { json: path.slice(holder.length).replace(/^\./, '') };
-      column = { field: holder ?? path, within: isKey ? 'keys' : inJson, name, parent, siblings, values: new Set() };
+      column = {
+        field: holder ?? path,
+        within: isKey ? 'keys' : inJson,
+        name,
+        parent,
+        siblings,
+        values: new Set(),
+      };
       this.#columns.set(id, column);
     }
     if (column.values.size < MAX_VALUES) column.values.add(value);
+    else this.cut = true;
   }
 }

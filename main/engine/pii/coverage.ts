@@ -20,7 +20,7 @@ export const Reach = z.object({
   whole: z.boolean(),
   /** Partitions with records that the sample has none of. */
   missedPartitions: Count,
-  /** There were more fields than are examined. */
+  /** There were more fields or values than are examined. */
   cut: z.boolean(),
 });
 export type Reach = z.infer<typeof Reach>;
@@ -34,9 +34,10 @@ function judge(reach: Reach): Pick<TopicCoverage, 'state' | 'detail'> {
       detail: `No value could be decoded in ${plural(records, 'record')}. Choose its format or schema, and scan it again.`,
     };
   const gaps = [
-    undecoded > 0 && `${formatCount(undecoded)} could not be decoded in full.`,
+    opaque > 0 && `${plural(opaque, 'value')} could not be decoded.`,
+    undecoded > opaque && `${plural(undecoded - opaque, 'key')} could not be decoded.`,
     missedPartitions > 0 && `Nothing was read from ${plural(missedPartitions, 'partition')}.`,
-    cut && 'It has more fields than are examined.',
+    cut && 'It has more fields or values than are examined.',
   ].filter(Boolean);
   const of = offsets === null ? '' : ` of at most ${formatCount(offsets)}`;
   const read = whole

@@ -26,6 +26,13 @@ export interface Examined {
 const isOpaque = ({ payload: { format, error, truncated, bytes } }: Decoded) =>
   bytes > 0 && (format === 'hex' || error !== undefined || truncated);
 
+/** Avro and Protobuf write strings as they are, so some can be read without the schema. */
+const legibleIn = (hex: string) =>
+  Buffer.from(hex, 'hex')
+    .toString('latin1')
+    .match(/[ -~]{12,}/g)
+    ?.join(';\n') ?? '';
+
 function declaredBy(side: Side, schema: SchemaBundle, message: string | undefined): Part['declared'] {
   try {
     return new Map(fieldsOfSchema(schema, message).map(({ path, type }) => [onSide(side, path), type]));
@@ -38,19 +45,28 @@ function declaredBy(side: Side, schema: SchemaBundle, message: string | undefine
 function partsOf(side: Side, records: SampledRecord[]): Part[] {
   const schemas = new Map<string, Part['declared']>();
   return records.flatMap(({ [side]: { payload, schema } }): Part | [] => {
-    if (payload.format === 'hex' || payload.format === 'absent') return [];
+    if (payload.format === 'absent') return [];
+    if (payload.format === 'hex') return { structure: legibleIn(payload.text) };
     const json = payload.truncated || payload.error !== undefined ? null : jsonOf(payload);
     if (json === null) return { structure: payload.text };
     const structure = parseExactly(json);
     // Protobuf with no schema has numbers for names, which would pass for data.
-    if (!schema) return { structure, declared: payload.format === 'protobuf' ? numberedFields(side, structure) : undefined };
+    if (!schema)
+      return {
+        structure,
+        declared: payload.format === 'protobuf' ? numberedFields(side, structure) : undefined,
+      };
     const key = payload.schema ? JSON.stringify(payload.schema) : schema.text;
     if (!schemas.has(key)) schemas.set(key, declaredBy(side, schema, payload.schema?.name));
     return { structure, declared: schemas.get(key) };
   });
 }
 
-function numberedFields(path: string, value: unknown, found = new Map<string, string>()): Map<string, string> {
+function numberedFields(
+  path: string,
+  value: unknown,
+  found = new Map<string, string>(),
+): Map<string, string> {
   found.set(path, '');
   if (Array.isArray(value)) for (const each of value) numberedFields(`${path}[]`, each, found);
   else if (typeof value === 'object' && value !== null)
@@ -62,13 +78,17 @@ function headersOf({ headers }: SampledRecord): Part[] {
   const texts = headers.flatMap(({ key, value }) => {
     const name = key.toString();
     const isText = value && isUtf8(key) && isUtf8(value);
-    return isText && !SCHEMA_HEADER_MARKS.some((mark) => name.includes(mark)) ? { name, text: value.toString() } : [];
+    return isText && !SCHEMA_HEADER_MARKS.some((mark) => name.includes(mark))
+      ? { name, text: value.toString() }
+      : [];
   });
   // A name may repeat. Each repeat counts as one more set of headers.
   const byName = [...Map.groupBy(texts, ({ name }) => name).values()];
   const rounds = byName.reduce((most, { length }) => Math.max(most, length), 0);
   return Array.from({ length: Math.min(rounds, 100) }, (_, round) => ({
-    structure: Object.fromEntries(byName.flatMap(({ [round]: header }) => (header ? [[header.name, header.text]] : []))),
+    structure: Object.fromEntries(
+      byName.flatMap(({ [round]: header }) => (header ? [[header.name, header.text]] : [])),
+    ),
   }));
 }
 
@@ -87,7 +107,11 @@ export function examine(records: SampledRecord[], thisYear: number): Examined {
   const detections = columns
     .list()
     .flatMap((column) =>
-      judge(column, thisYear).map((hit) => ({ ...hit, field: column.field, reason: sentence(column, hit.reason) })),
+      judge(column, thisYear).map((hit) => ({
+        ...hit,
+        field: column.field,
+        reason: sentence(column, hit.reason),
+      })),
     )
     .sort((a, b) => a.confidence - b.confidence);
   return {

@@ -36,7 +36,14 @@ const tooSlow = (topic: string) =>
   );
 
 /** It throws only when stopped, so that a topic that fails costs only itself. */
-async function scanOne(context: Context, connection: Subject, target: Target, wanted: number, examiner: Examiner, stop: AbortSignal): Promise<Outcome> {
+async function scanOne(
+  context: Context,
+  connection: Subject,
+  target: Target,
+  wanted: number,
+  examiner: Examiner,
+  stop: AbortSignal,
+): Promise<Outcome> {
   const { topic } = target;
   function failed(problem: Problem): Outcome {
     saveFailure(context, connection, topic, problem);
@@ -49,13 +56,16 @@ async function scanOne(context: Context, connection: Subject, target: Target, wa
   const signal = AbortSignal.any([stop, AbortSignal.timeout(TIMEOUT_MS)]);
   try {
     const { records, ...extent } = await takeSample(context, connection.name, target, wanted, signal);
-    const { detections, ...examined } = records.length > 0 ? await examiner.examine(connection, topic, records, signal) : NOTHING;
+    const { detections, ...examined } =
+      records.length > 0 ? await examiner.examine(connection, topic, records, signal) : NOTHING;
     signal.throwIfAborted();
     const reach = { records: records.length, ...extent, ...examined };
     saveScan(context, connection, topic, reach, detections);
     return {
       coverage: toCoverage(connection, topic, { reach, time: context.now() }, null),
-      findings: listFindings(context.store, connection, topic).filter(({ confidence }) => confidence !== null),
+      findings: listFindings(context.store, connection, topic).filter(
+        ({ confidence }) => confidence !== null,
+      ),
     };
   } catch (error) {
     stop.throwIfAborted();
@@ -67,7 +77,11 @@ async function scanOne(context: Context, connection: Subject, target: Target, wa
 async function share(context: Context, courier: Courier, connection: Subject): Promise<Problem | null> {
   const host = context.connections.governanceHost(connection);
   if (host.mode === 'read-only')
-    return passingProblem('read-only', `The findings stay on this laptop, since ${host.name} is read-only.`, 'They are shared when its mode changes.');
+    return passingProblem(
+      'read-only',
+      `The findings stay on this laptop, since ${host.name} is read-only.`,
+      'They are shared when its mode changes.',
+    );
   const sent = await attempt(() => courier.exchange(host.key));
   if (!sent.ok) return sent.problem;
   const row = context.store.get<{ problem: string | null }>(
@@ -78,12 +92,21 @@ async function share(context: Context, courier: Courier, connection: Subject): P
   return cause && { ...cause, message: `The findings are saved here, but not shared yet. ${cause.message}` };
 }
 
-export async function* scan(context: Context, courier: Courier, query: Query, stop: AbortSignal): AsyncGenerator<ScanProgress> {
+export async function* scan(
+  context: Context,
+  courier: Courier,
+  query: Query,
+  stop: AbortSignal,
+): AsyncGenerator<ScanProgress> {
   const named = query.topics.map((topic) => locate(context, { cluster: query.cluster, topic }));
   const given = named[0]?.connection ?? context.connections.choose(query.cluster);
   if (named.some(({ connection }) => connection.key !== given.key))
     fail('bad-input', 'Those topics are on more than one cluster.', 'Scan one cluster at a time.');
-  const targets = await findTargets(context, given, named.map(({ name }) => name));
+  const targets = await findTargets(
+    context,
+    given,
+    named.map(({ name }) => name),
+  );
   const connection = subjectOf(context, given.name);
   const total = targets.length;
   yield { done: 0, total, coverage: null, findings: [], unshared: null };
@@ -104,6 +127,7 @@ export async function* scan(context: Context, courier: Courier, query: Query, st
     for (const at of examiners.keys()) begin(at);
     for (let done = 1, announcedAtMs = 0, next; (next = running.shift()); done++) {
       const outcome = await next;
+      stop.throwIfAborted();
       begin(done - 1 + AT_ONCE);
       if (performance.now() - announcedAtMs > ANNOUNCE_MS) {
         announcedAtMs = performance.now();
@@ -116,5 +140,11 @@ export async function* scan(context: Context, courier: Courier, query: Query, st
     for (const examiner of examiners) examiner.close();
     context.emit({ type: 'changed' });
   }
-  yield { done: total, total, coverage: null, findings: [], unshared: await share(context, courier, connection) };
+  yield {
+    done: total,
+    total,
+    coverage: null,
+    findings: [],
+    unshared: await share(context, courier, connection),
+  };
 }

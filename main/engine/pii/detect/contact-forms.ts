@@ -11,11 +11,14 @@ const NO_MAIL_DOMAIN =
 /** Not a mailbox of a role, a Message-ID, a hashed or masked address, or `logo@2x.png`. */
 function isPersonsMail(text: string): boolean {
   const [local = '', domain = ''] = text.split('@');
-  const isGenerated = isHash(local) || isUuid(local) || /\d{10}.*\.|\..*\d{10}|^(?=.*\d)[\da-f]{16,}$/.test(local);
+  const isGenerated =
+    isHash(local) || isUuid(local) || /\d{10}.*\.|\..*\d{10}|^(?=.*\d)[\da-f]{16,}$/.test(local);
   return !ROLE.test(local) && !isGenerated && !/^.?x{3,}.?$/i.test(local) && !NO_MAIL_DOMAIN.test(domain);
 }
 
-const NO_MAIL_NAME = anyOf('message_id msg_id in_reply_to references content_id ssh principal upstream remote');
+const NO_MAIL_NAME = anyOf(
+  'message_id msg_id in_reply_to references content_id ssh principal upstream remote',
+);
 
 export const EMAIL: Form = {
   kind: 'email',
@@ -53,7 +56,8 @@ function isWrittenLikePhone(written: string): boolean {
 
 function mayBePhone(text: string): boolean {
   const digits = digitsOf(text.replace(EXTENSION, ''));
-  const isOtherNumber = STARTS_WITH_DATE.test(text) || /^\d+\.\d+$|^1[5-9]\d{11}$/.test(text) || isIPv4(text);
+  const isOtherNumber =
+    STARTS_WITH_DATE.test(text) || /^\d+\.\d+$|^1[5-9]\d{8}(?:\d{3})?$/.test(text) || isIPv4(text);
   return digits.length >= 7 && digits.length <= 15 && !isOddDigits(digits) && !isOtherNumber;
 }
 
@@ -74,10 +78,13 @@ export const PHONES: Form[] = [
   {
     kind: 'phone',
     what: 'numbers written like phone numbers',
-    shape: /(?:1[-. ])?(?:\(\d{2,5}\) ?|\d{2,5}[ ./-])\d{2,8}(?:[ .-]\d{2,8}){0,3}(?<=[\d ()./-]{10})(?: ?x\d{1,6})?/u,
+    shape:
+      /(?:1[-. ])?(?:\(\d{2,5}\) ?|\d{2,5}[ ./-])\d{2,8}(?:[ .-]\d{2,8}){0,3}(?<=[\d ()./-]{10})(?: ?x\d{1,6})?/u,
     isValid: isWrittenLikePhone,
     cue: PHONE_CUE,
     unannounced: 3,
+    // Two in three random numbers of that layout could be North American.
+    rate: 0.95,
     isOther: NO_PHONE_NAME,
     confidence: 0.8,
   },
@@ -94,9 +101,13 @@ export const PHONES: Form[] = [
 const MACHINE = anyOf(`
   server broker node pod cluster gateway gw upstream backend bind listen listener dns nameserver subnet netmask mask
   cidr instance lb balancer proxy service container vip router host hostname`);
-const VERSION = anyOf('*version ver v build firmware fw release rev revision oid sdk assembly driver section agent ua');
+const VERSION = anyOf(
+  '*version ver v build firmware fw release rev revision oid sdk assembly driver section agent ua',
+);
 const CLIENT = anyOf('client remote user visitor customer caller peer forwarded login');
-const IP_WORD = anyOf('ip ipv ip_addr* *_ip_address clientip remoteip srcip sourceip userip remote_addr* client_addr* forwarded_for xff');
+const IP_WORD = anyOf(
+  'ip ipv ip_addr* *_ip_address clientip remoteip srcip sourceip userip remote_addr* client_addr* forwarded_for xff',
+);
 const IP_CUE = new RegExp(
   `^(?:(?=.*(?:${CLIENT.source}))|(?!.*(?:${MACHINE.source}|${VERSION.source}))).*(?:${IP_WORD.source})`,
 );
@@ -123,7 +134,7 @@ export const IPS: Form[] = [
     unannounced: 1,
     // Random addresses have some that are reserved or look like versions, but none that cannot be.
     isOther: (name, shaped) => isOfMachines(name) || shareOf(shaped, isIPv4) < 0.9,
-    rate: 0.6,
+    rate: 0.5,
     confidence: 0.9,
   },
   {

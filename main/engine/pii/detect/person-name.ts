@@ -85,6 +85,8 @@ export function judgeName(column: Column): Hit | null {
   const isHinted = isOfPerson || (isName && siblings.some((each) => BESIDE_A_PERSON.test(each)));
   const common = `${written}, and ${known} of them hold a common one`;
   if (isHinted && known > 0 && share >= 0.08) return hit(0.9, common);
+  if (isOfPerson && isName && shaped.every((value) => /^\p{Lu}\S* .*\p{Lu}/u.test(value)))
+    return hit(0.7, `its name suggests a person, and ${written}`);
   // Our lists have few names in other scripts.
   if (isHinted && isName && shaped.every((value) => !/[a-z]/i.test(value)))
     return hit(0.65, `its name suggests a person, and ${written}`);
