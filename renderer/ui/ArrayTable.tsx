@@ -19,12 +19,15 @@ function compare(a: SortValue, b: SortValue, descending: boolean): number {
   return (a < b ? -1 : a > b ? 1 : 0) * (descending ? -1 : 1);
 }
 
+export function sortRows<Row>(rows: Row[], columns: ArrayColumn<Row>[], sort: Sort | undefined): Row[] {
+  const sortBy = columns.find(({ id }) => id === sort?.by)?.sortBy;
+  return sort && sortBy ? rows.toSorted((a, b) => compare(sortBy(a), sortBy(b), sort.descending)) : rows;
+}
+
 /** A table over rows that are all in the page already, and sorted there. */
 export function ArrayTable<Row>({ columns, rows, initialSort, ...props }: ArrayTableProps<Row>) {
   const [sort, setSort] = useState(initialSort);
-  const sortBy = columns.find(({ id }) => id === sort?.by)?.sortBy;
-  const sorted =
-    sort && sortBy ? rows.toSorted((a, b) => compare(sortBy(a), sortBy(b), sort.descending)) : rows;
+  const sorted = sortRows(rows, columns, sort);
   return (
     <Table
       {...props}

@@ -1,5 +1,5 @@
 import avro from 'avsc';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withLuhn } from '../../../tests/pii/case.ts';
 import { generate } from '../../../tests/pii/generate.ts';

@@ -2,10 +2,11 @@ import type { z } from 'zod';
 import type { piiMethods } from '../../../shared/contract/pii.ts';
 import { tagField } from '../../../shared/fields.ts';
 import { canonicalId } from '../../../shared/ids.ts';
-import { REVIEW_PREFIX, tagForKind } from '../../../shared/pii.ts';
+import { REVIEW_PREFIX, REVIEW_TAGS, tagForKind } from '../../../shared/pii.ts';
 import { fail } from '../../../shared/problem.ts';
 import { entityVia } from '../catalog/entities.ts';
 import type { Context } from '../context.ts';
+import { loadTagRules } from '../glossary/tag-rules.ts';
 import { normalizeChange, type Edit } from '../governance/edits.ts';
 import { listFindings } from './findings.ts';
 
@@ -25,6 +26,13 @@ export function editsOfReview(
       listFindings(store, connection).map(({ id, kind }) => [`${id} ${kind}`, connection] as const),
     ),
   );
+  for (const { workspace } of tag === undefined || state !== 'accepted' ? [] : new Set(known.values()))
+    if (!loadTagRules(store, workspace).isSensitive(tag?.trim() ?? ''))
+      fail(
+        'bad-input',
+        `${tag} is not a sensitive tag, so it would mask nothing.`,
+        `Choose one of ${REVIEW_TAGS.join(', ')}, or mark it sensitive in the glossary.`,
+      );
   const edits = findings.flatMap(({ id: given, kind }): Edit[] => {
     const id = canonicalId(given) ?? given;
     const connection =

@@ -139,7 +139,7 @@ test('a sample reaches old records and quiet partitions, and what it cannot read
     timestamp: String(startMs + at),
     value: JSON.stringify(value),
   });
-  const user = testUser(41);
+  const user = testUser(73);
   onTestFinished(() => revoke(user.username));
   await Promise.all([
     produce(wide, [

@@ -73,7 +73,7 @@ export const isHash = (value: string): boolean =>
 export const isMasked = (value: string): boolean => /[*•●]{3}|x{4}|x{3}-|#{3}|redacted/i.test(value);
 
 export const isPlaceholder = (value: string): boolean =>
-  /^(?:|null|nil|none|undefined|unknown|anonymous|n\/?a|true|false|yes|no|-+|\?+|[*•●#x]+|[[<(]?(?:redacted|masked|hidden|removed|filtered|deleted)[\]>)]?|\$?\{.*\})$/is.test(
+  /^(?:|null|nil|none|undefined|unknown|anonymous|n\/?a|true|false|yes|no|-+|\?+|[*•●#x]+|[[<(]?(?:redacted|masked|hidden|removed|filtered|deleted)[\]>)]?|\$?\{{1,2}[\w. :-]{0,60}\}{1,2})$/i.test(
     value,
   );
 

@@ -13,7 +13,14 @@ function isPersonsMail(text: string): boolean {
   const [local = '', domain = ''] = text.split('@');
   const isGenerated =
     isHash(local) || isUuid(local) || /\d{10}.*\.|\..*\d{10}|^(?=.*\d)[\da-f]{16,}$/.test(local);
-  return !ROLE.test(local) && !isGenerated && !/^.?x{3,}.?$/i.test(local) && !NO_MAIL_DOMAIN.test(domain);
+  const isKerberos = /[a-z]/.test(local) && /^[A-Z.]+$/.test(domain);
+  return (
+    !isKerberos &&
+    !ROLE.test(local) &&
+    !isGenerated &&
+    !/^.?x{3,}.?$/i.test(local) &&
+    !NO_MAIL_DOMAIN.test(domain)
+  );
 }
 
 const NO_MAIL_NAME = anyOf(
@@ -23,7 +30,7 @@ const NO_MAIL_NAME = anyOf(
 export const EMAIL: Form = {
   kind: 'email',
   what: 'mail addresses',
-  // Not after a mask, nor as the login of a URL or the host of a Kerberos principal.
+  // Not after a mask, nor as the login of a URL, nor as in git@host:path.
   shape:
     /(?<![*•.%+-]|:\/\/(?:[^\s/@]{0,64}:)?)[\p{L}\d_][\p{L}\d_.%+'-]{0,63}(?:@|%40)(?:[\p{L}\d-]{1,63}\.){1,6}\p{L}{2,24}(?!:[\w~/-]{1,60}[/.]|\.\p{L})/u,
   isValid: (text) => isPersonsMail(text.replace('%40', '@')),

@@ -1,4 +1,4 @@
-import { isValidIBAN } from 'ibantools';
+import { validateIBAN, ValidationErrorsIBAN } from 'ibantools';
 import { luhnChecksumValidate } from 'stdnum/lib/cjs/util/checksum.js';
 import { anyOf, digitsOf, endingIn, SERIAL } from './column.ts';
 import type { Form } from './form.ts';
@@ -39,7 +39,8 @@ export const CARDS: Form[] = [
       NOT_FOR_PAYING.test(name) ||
       (SERIAL.test(name) && shareOneIssuer(shaped)) ||
       // A lone barcode or id passes too often.
-      (shaped.length < 4 && shaped.some((text) => !isCard(text) || text.length === 13 || text.length > 16 && !/\D/.test(text))),
+      (shaped.length < 4 &&
+        shaped.some((text) => !isCard(text) || text.length === 13 || (text.length > 16 && !/\D/.test(text)))),
     confidence: 0.95,
   },
   {
@@ -52,16 +53,22 @@ export const CARDS: Form[] = [
   },
 ];
 
+/** The IBAN's own check is enough, and made-up accounts often fail that of their country. */
+const NATIONAL_CHECK = ValidationErrorsIBAN.WrongAccountBankBranchChecksum;
+
 /** A word may follow an IBAN that is written in groups. */
 function isIban(text: string): boolean {
   const groups = text.toUpperCase().split(/[ -]/);
-  return [groups, groups.slice(0, -1)].some((each) => isValidIBAN(each.join('')));
+  return [groups, groups.slice(0, -1)].some((each) =>
+    validateIBAN(each.join('')).errorCodes.every((code) => code === NATIONAL_CHECK),
+  );
 }
 
 export const IBAN: Form = {
   kind: 'iban',
   what: 'IBANs with right check digits',
-  shape: /[A-Z]{2}\d\d(?:[A-Z\d]{11,30}|(?:[ -][A-Z\d]{4}){2,7}(?:[ -][A-Z\d]{1,4})?)|[a-z]{2}\d\d[a-z]{0,4}\d{10,26}/u,
+  shape:
+    /[A-Z]{2}\d\d(?:[A-Z\d]{11,30}|(?:[ -][A-Z\d]{4}){2,7}(?:[ -][A-Z\d]{1,4})?)|[a-z]{2}\d\d[a-z]{0,4}\d{10,26}/u,
   isValid: isIban,
   cue: anyOf('*iban* account konto* compte cuenta'),
   unannounced: 1,

@@ -1,0 +1,126 @@
+import type { PiiFinding, ReviewState } from '../../shared/contract/pii.ts';
+import { formatSome, plural } from '../../shared/format.ts';
+import { KIND_LABELS, REVIEW_TAGS, tagForKind } from '../../shared/pii.ts';
+import { TopicLink } from '../catalog/links.tsx';
+import { TagList } from '../metadata/labels.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Select } from '../ui/inputs.tsx';
+import { Properties, Property } from '../ui/layout.tsx';
+import { Link } from '../ui/Link.tsx';
+import { Age, None } from '../ui/values.tsx';
+import { Confidence, fieldRoute, recordsRoute } from './finding-columns.tsx';
+import { VERBS } from './queue-store.ts';
+
+export const VERDICTS = [
+  { state: 'accepted', label: 'Accept', key: 'a' },
+  { state: 'rejected', label: 'Reject', key: 'r' },
+  { state: 'open', label: 'Reopen', key: 'o' },
+] as const;
+
+const EFFECTS: Record<ReviewState, string> = {
+  open: 'Accepting tags the field, which masks it for the whole team. A rejected finding stays out of the queue.',
+  accepted: 'Rejecting or reopening leaves the tag, and so the mask. Remove it on the field’s page.',
+  rejected: 'It stays rejected after every scan, until someone reopens it.',
+};
+
+function Details({ finding }: { finding: PiiFinding }) {
+  const { cluster, topic, field, kind, confidence, reason, tags, lastSeen, state, reviewedBy, reviewedAt } =
+    finding;
+  return (
+    <>
+      <div className="stack">
+        <h2>{KIND_LABELS[kind]}</h2>
+        <Link to={fieldRoute(finding)} className="link mono finding-path">
+          {field}
+        </Link>
+        <p className="soft">{reason}</p>
+      </div>
+      <Properties>
+        <Property label="Topic">
+          <TopicLink cluster={cluster} name={topic} />
+        </Property>
+        <Property label="Values">
+          <Link to={recordsRoute(finding)}>See its records</Link>
+        </Property>
+        <Property label="Confidence">
+          <Confidence value={confidence} />
+        </Property>
+        <Property label="Tags">{tags.length > 0 ? <TagList tags={tags} /> : <None />}</Property>
+        <Property label="Last seen">{lastSeen ? <Age time={lastSeen} /> : <None />}</Property>
+        {reviewedAt && (
+          <Property label={VERBS[state]}>
+            <span>
+              <Age time={reviewedAt} /> by {reviewedBy}
+            </span>
+          </Property>
+        )}
+      </Properties>
+    </>
+  );
+}
+
+function Summary({ findings }: { findings: PiiFinding[] }) {
+  return (
+    <>
+      <div className="stack">
+        <h2>{plural(findings.length, 'finding')} selected</h2>
+        <p className="soft finding-path">
+          In {formatSome([...new Set(findings.map(({ topic }) => topic))])}.
+        </p>
+      </div>
+      <Properties>
+        {[...Map.groupBy(findings, ({ kind }) => kind)].map(([kind, { length }]) => (
+          <Property key={kind} label={KIND_LABELS[kind]}>
+            {length}
+          </Property>
+        ))}
+      </Properties>
+    </>
+  );
+}
+
+interface PanelProps {
+  /** The selection, or else the row at the cursor. */
+  findings: PiiFinding[];
+  state: ReviewState;
+  /** Empty for each kind's own. */
+  tag: string;
+  onTag: (tag: string) => void;
+  onVerdict: (state: ReviewState) => void;
+}
+
+export function FindingPanel({ findings, state, tag, onTag, onVerdict }: PanelProps) {
+  const [only] = findings;
+  const usual = [...new Set(findings.map(({ kind }) => tagForKind(kind)))].join(', ');
+  return (
+    <aside className="side-panel finding-panel" aria-label="Finding">
+      {only && findings.length === 1 ? <Details finding={only} /> : <Summary findings={findings} />}
+      <div className="stack finding-verdicts">
+        {state !== 'accepted' && (
+          <Select
+            label="Tag to give"
+            value={tag}
+            onChange={onTag}
+            options={[
+              { value: '', label: `Tag by kind: ${usual}` },
+              ...REVIEW_TAGS.map((value) => ({ value, label: `Tag as ${value}` })),
+            ]}
+          />
+        )}
+        <div className="row">
+          {VERDICTS.filter((verdict) => verdict.state !== state).map(({ state: next, label, key }) => (
+            <Button
+              key={key}
+              variant={next === 'accepted' ? 'primary' : 'default'}
+              aria-keyshortcuts={key}
+              onClick={() => onVerdict(next)}
+            >
+              {label}
+            </Button>
+          ))}
+        </div>
+        <p className="muted">{EFFECTS[state]}</p>
+      </div>
+    </aside>
+  );
+}
