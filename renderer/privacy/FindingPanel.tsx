@@ -1,6 +1,7 @@
 import type { PiiFinding, ReviewState } from '../../shared/contract/pii.ts';
 import { formatSome, plural } from '../../shared/format.ts';
 import { KIND_LABELS, REVIEW_TAGS, tagForKind } from '../../shared/pii.ts';
+import { useQuery } from '../api/use-query.ts';
 import { TopicLink } from '../catalog/links.tsx';
 import { TagList } from '../metadata/labels.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -91,6 +92,11 @@ interface PanelProps {
 
 export function FindingPanel({ findings, state, tag, onTag, onVerdict }: PanelProps) {
   const [only] = findings;
+  const defined = useQuery('tags.list', { cluster: only?.cluster }).data ?? [];
+  const tags = new Set([
+    ...REVIEW_TAGS,
+    ...defined.flatMap(({ name, sensitive }) => (sensitive ? name : [])),
+  ]);
   const usual = [...new Set(findings.map(({ kind }) => tagForKind(kind)))].join(', ');
   return (
     <aside className="side-panel finding-panel" aria-label="Finding">
@@ -103,7 +109,7 @@ export function FindingPanel({ findings, state, tag, onTag, onVerdict }: PanelPr
             onChange={onTag}
             options={[
               { value: '', label: `Tag by kind: ${usual}` },
-              ...REVIEW_TAGS.map((value) => ({ value, label: `Tag as ${value}` })),
+              ...[...tags].map((value) => ({ value, label: `Tag as ${value}` })),
             ]}
           />
         )}

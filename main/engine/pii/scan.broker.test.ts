@@ -106,8 +106,8 @@ test('findings and reviews reach the team, and no value reaches a disk or the to
   }
 
   // Once the records are gone, what was not reviewed leaves the queue, on every laptop.
-  await withAdmin((admin) =>
-    admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: '-1' }] }),
+  await withAdmin(async (admin) =>
+    admin.deleteTopicRecords({ topic, partitions: await admin.fetchTopicOffsets(topic) }),
   );
   await workspace.write(
     workspace.event(
