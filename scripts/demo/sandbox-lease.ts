@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { sandboxStatus, sandboxUp, type Sandbox } from '../sandbox/index.ts';
+import { sandboxStatus, sandboxUp, type Sandbox, type UpOptions } from '../sandbox/index.ts';
 import { say } from '../setup/boot/error.js';
 
 /** Runs work with the sandbox up. One that this started is stopped afterwards, however this process ends. */
 export async function withSandbox<T>(
-  options: { dir: string; port?: number },
+  options: UpOptions & { dir: string },
   work: (sandbox: Sandbox) => Promise<T>,
 ): Promise<T> {
   const { state } = await sandboxStatus(options);

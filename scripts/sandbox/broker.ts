@@ -3,6 +3,7 @@ import { saslProperties } from '../kafka/config.ts';
 import { freePorts } from '../kafka/ports.ts';
 import { loginOf, type Settings } from './settings.ts';
 import { applications } from './shop/applications.ts';
+import { WORKER_USER } from './shop/connectors.ts';
 
 const PEOPLE = ['admin', 'operator', 'viewer'];
 const SESSION_TIMEOUT_MS = 15_000;
@@ -12,7 +13,7 @@ const INTERNAL_SEGMENT_BYTES = 4 * 1024 * 1024;
 export async function startBroker(dir: string, settings: Settings, onSpawn: (pid: number) => void) {
   const passwords = (users: string[]) =>
     Object.fromEntries(users.map((user) => [user, loginOf(settings, user).password]));
-  const everyone = ['broker', ...PEOPLE, ...applications.map(({ user }) => user)];
+  const everyone = ['broker', WORKER_USER, ...PEOPLE, ...applications.map(({ user }) => user)];
   const { controller } = await freePorts('controller');
   const listener = { name: 'CLIENT', protocol: 'SASL_PLAINTEXT', port: settings.port } as const;
   await startCluster(

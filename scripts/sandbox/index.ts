@@ -1,16 +1,27 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync, realpathSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { freePorts, isPortFree } from '../kafka/ports.ts';
 import { messageOf, say } from '../setup/boot/error.js';
 import { withLock } from '../setup/boot/lock.js';
 import { ROOT } from '../setup/boot/paths.js';
 import { SetupError } from '../setup/error.ts';
 import { ensureKafka } from '../setup/kafka.ts';
+import { removeServerFolder } from '../setup/unprivileged.ts';
 import { startBroker } from './broker.ts';
 import { clientFiles, writeClientFiles } from './client-files.ts';
+import {
+  allFinished,
+  describeExtras,
+  ensureExtras,
+  extraFiles,
+  placeExtras,
+  startExtras,
+  stopExtras,
+  type Extras,
+} from './extras.ts';
+import { choosePort } from './ports.ts';
 import { markerOf, recordPid, runningPid, stopPart } from './processes.ts';
 import * as stored from './settings.ts';
 
@@ -24,11 +35,11 @@ export interface SandboxOptions {
   onProgress?: (message: string) => void;
 }
 
-export type Sandbox = { dir: string; bootstrap: string } & ReturnType<typeof clientFiles>;
+export type Sandbox = { dir: string; bootstrap: string } & Extras & ReturnType<typeof clientFiles>;
 
 export interface SandboxStatus extends Partial<Sandbox> {
   dir: string;
-  /** `partial`: one of the two processes has died, and `up` mends that. */
+  /** `partial`: one of its processes has died, and `up` mends that. */
   state: 'up' | 'starting' | 'partial' | 'down';
   brokerPid: number | null;
   shopPid: number | null;
@@ -48,6 +59,7 @@ const describe = (dir: string, settings: stored.Settings): Sandbox => ({
   dir,
   bootstrap: stored.bootstrapOf(settings),
   ...clientFiles(dir),
+  ...describeExtras(dir, settings),
 });
 
 function phaseOf(dir: string, shopPid: number | undefined) {
@@ -56,7 +68,7 @@ function phaseOf(dir: string, shopPid: number | undefined) {
 }
 
 /** Refuses a folder in which `up` would overwrite someone's own files. */
-function claimFolder(wanted: string): string {
+function claimFolder(wanted: string, extras: stored.Extra[]): string {
   try {
     mkdirSync(wanted, { recursive: true, mode: 0o700 });
   } catch (error) {
@@ -66,7 +78,7 @@ function claimFolder(wanted: string): string {
     );
   }
   const dir = canonical(wanted);
-  const names = ['node-1', 'broker.pid', 'shop.pid', 'shop.json', 'shop.log'];
+  const names = ['node-1', 'broker.pid', 'shop.pid', 'shop.json', 'shop.log', ...extras.flatMap(extraFiles)];
   const foreign = [...Object.values(clientFiles(dir)), ...names.map((name) => join(dir, name))].find(
     existsSync,
   );
@@ -76,13 +88,6 @@ function claimFolder(wanted: string): string {
       'Choose an empty folder with --dir.',
     );
   return dir;
-}
-
-async function choosePort(wanted: number, onProgress: (message: string) => void): Promise<number> {
-  if (wanted !== 0 && (await isPortFree(wanted))) return wanted;
-  const { port } = await freePorts('port');
-  if (wanted !== 0) onProgress(`Port ${wanted} is taken, so the sandbox uses ${port}.`);
-  return port;
 }
 
 function startShop(dir: string) {
@@ -115,43 +120,58 @@ async function waitUntilOpen(dir: string, onProgress: (message: string) => void)
 }
 
 async function stopAll(dir: string): Promise<boolean> {
-  // The shop goes first, so that its consumers can leave their groups.
-  const stopped = [await stopPart(dir, 'shop'), await stopPart(dir, 'broker')];
-  return stopped.includes(true);
+  // The broker goes last, so that consumers can leave their groups.
+  const stopped = await Promise.all([stopPart(dir, 'shop'), stopExtras(dir)]);
+  return [...stopped, await stopPart(dir, 'broker')].includes(true);
 }
 
 const exclusively = <T>(dir: string, work: () => Promise<T>) =>
   withLock(join(dir, 'sandbox.lock'), 'the sandbox', work);
 
+export interface UpOptions extends SandboxOptions {
+  port?: number;
+  /** The servers to run beside Kafka. By default those of last time. */
+  with?: stored.Extra[];
+}
+
 /**
  * Starts whatever is not running, and returns once the groups have members and commits.
  * The port is the one given (0 for any), else the last one used, else 19092; a free one if that is taken.
  */
-export async function sandboxUp(options: SandboxOptions & { port?: number } = {}): Promise<Sandbox> {
+export async function sandboxUp(options: UpOptions = {}): Promise<Sandbox> {
   const { port, onProgress = say } = options;
+  const extras = options.with ?? stored.extrasOf(stored.readSettings(options.dir ?? DEFAULT_DIR));
   await ensureKafka();
-  const dir = claimFolder(options.dir ?? DEFAULT_DIR);
+  await ensureExtras(extras);
+  const dir = claimFolder(options.dir ?? DEFAULT_DIR, extras);
   return exclusively(dir, async () => {
-    const settings = stored.hasSettings(dir)
+    const settings: stored.Settings = stored.hasSettings(dir)
       ? stored.requireSettings(dir)
       : { port: DEFAULT_PORT, secret: randomBytes(24).toString('hex') };
-    try {
-      if (runningPid(dir, 'broker')) {
-        if (port && port !== settings.port)
-          onProgress(`The sandbox already runs on port ${settings.port}. To move it, run \`down\` first.`);
-        if (!runningPid(dir, 'shop')) startShop(dir);
-      } else {
-        await stopPart(dir, 'shop');
-        settings.port = await choosePort(port ?? settings.port, onProgress);
-        stored.writeSettings(dir, settings);
+    const isBrokerUp = runningPid(dir, 'broker') !== undefined;
+
+    async function startKafka() {
+      if (!isBrokerUp) {
         onProgress(`Starting Kafka on ${stored.bootstrapOf(settings)}…`);
         await startBroker(dir, settings, (pid) => {
           recordPid(dir, 'broker', pid);
           startShop(dir);
         });
-      }
+      } else if (!runningPid(dir, 'shop')) startShop(dir);
       writeClientFiles(dir, settings);
-      await waitUntilOpen(dir, onProgress);
+    }
+
+    try {
+      if (!isBrokerUp) {
+        await Promise.all([stopPart(dir, 'shop'), stopPart(dir, 'connect')]);
+        settings.port = await choosePort(port ?? settings.port, onProgress);
+      } else if (port && port !== settings.port)
+        onProgress(`The sandbox already runs on port ${settings.port}. To move it, run \`down\` first.`);
+      settings.extras = await placeExtras(dir, settings, extras, { anyPort: port === 0, onProgress });
+      stored.writeSettings(dir, settings);
+      const broker = startKafka();
+      const shop = broker.then(() => waitUntilOpen(dir, onProgress));
+      await allFinished([shop, startExtras(dir, settings, { broker, shop }, onProgress)]);
     } catch (error) {
       await stopAll(dir);
       throw new SetupError(
@@ -163,21 +183,36 @@ export async function sandboxUp(options: SandboxOptions & { port?: number } = {}
   });
 }
 
-/** Stops the shop and the broker. The data stays, so the next `up` is the same cluster. */
+/** Stops every part. The data stays, so the next `up` is the same cluster. */
 export async function sandboxDown(options: SandboxOptions = {}): Promise<{ wasRunning: boolean }> {
   const dir = canonical(options.dir ?? DEFAULT_DIR);
   const isRunning = runningPid(dir, 'broker') ?? runningPid(dir, 'shop');
-  if (!isRunning && !stored.hasSettings(dir)) return { wasRunning: false };
+  const hasExtras = stored.EXTRAS.some((extra) => runningPid(dir, extra));
+  if (!isRunning && !hasExtras && !stored.hasSettings(dir)) return { wasRunning: false };
   if (isRunning) (options.onProgress ?? say)('Stopping the shop and Kafka…');
   return { wasRunning: await exclusively(dir, () => stopAll(dir)) };
+}
+
+/** Stops a sandbox that was made for a test, and deletes its folder. */
+export async function sandboxDispose(dir: string): Promise<void> {
+  await sandboxDown({ dir });
+  for (const extra of stored.EXTRAS) removeServerFolder(join(dir, extra));
+  rmSync(dir, { recursive: true, force: true });
 }
 
 export async function sandboxStatus(options: Pick<SandboxOptions, 'dir'> = {}): Promise<SandboxStatus> {
   const dir = canonical(options.dir ?? DEFAULT_DIR);
   const [brokerPid, shopPid] = [runningPid(dir, 'broker'), runningPid(dir, 'shop')];
   const settings = stored.readSettings(dir);
-  let state: SandboxStatus['state'] = brokerPid || shopPid ? 'partial' : 'down';
-  if (brokerPid && shopPid) state = phaseOf(dir, shopPid) === 'open' ? 'up' : 'starting';
-  const connection = brokerPid && settings ? describe(dir, settings) : { dir };
+  const described = settings && describeExtras(dir, settings);
+  const extras = Object.values(described ?? {});
+  let state: SandboxStatus['state'] =
+    brokerPid || shopPid || extras.some(({ pid }) => pid) ? 'partial' : 'down';
+  if (brokerPid && shopPid) {
+    if (phaseOf(dir, shopPid) !== 'open') state = 'starting';
+    else if (extras.every(({ pid }) => pid)) state = extras.every(({ ready }) => ready) ? 'up' : 'starting';
+  }
+  const connection =
+    brokerPid && settings ? describe(dir, settings) : { dir, ...(state !== 'down' && described) };
   return { state, ...connection, brokerPid: brokerPid ?? null, shopPid: shopPid ?? null };
 }

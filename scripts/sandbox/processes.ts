@@ -1,18 +1,36 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { until } from '../kafka/until.ts';
 import { codeOf } from '../setup/boot/error.js';
+import type { Extra } from './settings.ts';
 
-export type Part = 'broker' | 'shop';
+export type Part = 'broker' | 'shop' | Extra;
 
 const GRACE_MS = 20_000;
 
 const pidFile = (dir: string, part: Part) => join(dir, `${part}.pid`);
 
 /** An argument that only this part of this sandbox is started with. */
-export const markerOf = (dir: string, part: Part) =>
-  part === 'broker' ? join(dir, 'node-1', 'server.properties') : `--shop-of=${dir}`;
+export function markerOf(dir: string, part: Part): string {
+  if (part === 'shop') return `--shop-of=${dir}`;
+  if (part === 'broker') return join(dir, 'node-1', 'server.properties');
+  const home = join(dir, part);
+  return join(
+    existsSync(home) ? realpathSync(home) : home,
+    part === 'connect' ? 'worker.properties' : 'data',
+  );
+}
+
+/** Its command line holds this too, which that of an editor on the same file does not. */
+const PROGRAMS: Record<Part, string> = {
+  broker: 'kafka.Kafka',
+  shop: 'main.ts',
+  postgres: 'wal_level',
+  opensearch: 'org.opensearch',
+  connect: 'ConnectDistributed',
+  s3: '-s3.port',
+};
 
 function commandLineOf(pid: number): string {
   if (process.platform === 'linux') return readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ');
@@ -32,8 +50,7 @@ export function runningPid(dir: string, part: Part): number | undefined {
     const pid = Number(readFileSync(pidFile(dir, part), 'utf8'));
     if (!Number.isInteger(pid) || pid <= 0) return undefined;
     const commandLine = commandLineOf(pid).trim().replace(/"$/, '');
-    const isOurs =
-      commandLine.endsWith(markerOf(dir, part)) && (part === 'shop' || commandLine.includes('kafka.Kafka'));
+    const isOurs = commandLine.endsWith(markerOf(dir, part)) && commandLine.includes(PROGRAMS[part]);
     return isOurs ? pid : undefined;
   } catch {
     return undefined;
@@ -52,7 +69,8 @@ export async function stopPart(dir: string, part: Part): Promise<boolean> {
     }
     await until(`the ${part} to stop`, () => !runningPid(dir, part), { timeoutMs: GRACE_MS });
   };
-  await end('SIGTERM').catch(() => end('SIGKILL'));
+  // At SIGTERM, PostgreSQL waits for its clients to leave.
+  await end(part === 'postgres' ? 'SIGINT' : 'SIGTERM').catch(() => end('SIGKILL'));
   rmSync(pidFile(dir, part), { force: true });
   return wasRunning;
 }

@@ -9,7 +9,17 @@ import { SetupError } from '../setup/error.ts';
 export const SETTINGS_FILE = 'sandbox.json';
 const PROGRESS_FILE = 'shop.json';
 
-const Settings = z.object({ port: z.int().min(1).max(65_535), secret: z.string().min(1) });
+/** The servers that a sandbox can run beside Kafka. */
+export const EXTRAS = ['postgres', 'opensearch', 'connect', 's3'] as const;
+export type Extra = (typeof EXTRAS)[number];
+
+const Port = z.int().min(1).max(65_535);
+const Settings = z.object({
+  port: Port,
+  secret: z.string().min(1),
+  /** The port of each one that is wanted. */
+  extras: z.partialRecord(z.enum(EXTRAS), Port).optional(),
+});
 export type Settings = z.infer<typeof Settings>;
 
 const Progress = z.object({
@@ -51,6 +61,9 @@ export function requireSettings(dir: string): Settings {
 export const readProgress = (dir: string) => readJson(join(dir, PROGRESS_FILE), Progress);
 export const writeProgress = (dir: string, progress: Progress) =>
   writeJson(join(dir, PROGRESS_FILE), progress);
+
+export const extrasOf = (settings: Settings | undefined) =>
+  EXTRAS.filter((extra) => settings?.extras?.[extra]);
 
 export const bootstrapOf = ({ port }: Settings) => `${LOOPBACK}:${port}`;
 

@@ -83,14 +83,21 @@ async function fromApache(base: string, version: string, scratch: string): Promi
   return downloadArchive(url, { algorithm: 'sha512', hex }, scratch);
 }
 
-async function fromMaven(java: string, artifacts: string[][], scratch: string): Promise<string> {
+/** Gives a folder whose `libs` holds the artifacts. A fourth word names the `group:artifact` to leave out below one. */
+export async function fromMaven(java: string, artifacts: string[][], scratch: string): Promise<string> {
   const coordinates = ([group, artifact, version]: string[]) =>
     `<groupId>${group}</groupId><artifactId>${artifact}</artifactId><version>${version}</version>`;
+  const exclusions = ([, , , left]: string[]) => {
+    const [group, artifact] = left?.split(':') ?? [];
+    return left
+      ? `<exclusions><exclusion><groupId>${group}</groupId><artifactId>${artifact}</artifactId></exclusion></exclusions>`
+      : '';
+  };
   writeFileSync(
     join(scratch, 'pom.xml'),
     `<project>
       <modelVersion>4.0.0</modelVersion>${coordinates(['headwater', 'kafka', '1'])}
-      <dependencies>${artifacts.map((each) => `<dependency>${coordinates(each)}</dependency>`).join('')}</dependencies>
+      <dependencies>${artifacts.map((each) => `<dependency>${coordinates(each)}${exclusions(each)}</dependency>`).join('')}</dependencies>
     </project>`,
   );
   const args = ['-B', '-q', '--strict-checksums', COPY_GOAL, '-DoutputDirectory=kafka/libs'];

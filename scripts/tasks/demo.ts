@@ -4,8 +4,8 @@ import { loadRecording } from '../demo/recording.ts';
 import { withSandbox } from '../demo/sandbox-lease.ts';
 import { tourRecording, tourSandbox } from '../demo/tour.ts';
 import { prepareWorkspace } from '../demo/workspace.ts';
-import { DEFAULT_DIR } from '../sandbox/index.ts';
-import { parseDir, parsePort } from '../sandbox/options.ts';
+import { DEFAULT_DIR, type UpOptions } from '../sandbox/index.ts';
+import { parseDir, parseExtras, parsePort, WITH_HELP } from '../sandbox/options.ts';
 import { Interrupted, say } from '../setup/boot/error.js';
 import { runAttached } from '../setup/boot/exec.js';
 import { ROOT } from '../setup/boot/paths.js';
@@ -22,9 +22,10 @@ const program = new Command('npm run demo --')
   .option('--recording', 'use the recorded workspace, which needs no Java')
   .option('--dir <folder>', "holds the sandbox and the demo's data (default: .sandbox)", parseDir)
   .option('--port <number>', "the broker's port; 0 picks a free one", parsePort)
+  .option('--with <servers>', WITH_HELP, parseExtras)
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
   .parse();
-const options = program.opts<{ tour?: boolean; recording?: boolean; dir?: string; port?: number }>();
+const options = program.opts<UpOptions & { tour?: boolean; recording?: boolean }>();
 const { dir = DEFAULT_DIR, port } = options;
 
 async function canRunKafka(): Promise<boolean> {
@@ -61,7 +62,7 @@ await ensureBuild(inWindow ? undefined : ['main']);
 
 if (!options.recording && (await canRunKafka())) {
   const dataDir = join(dir, 'demo');
-  await withSandbox({ dir, port }, async (sandbox) => {
+  await withSandbox({ dir, port, with: options.with }, async (sandbox) => {
     say('Reading the cluster…');
     await prepareWorkspace(dataDir, sandbox);
     await (inWindow ? openWindow(dataDir) : tourSandbox(sandbox));

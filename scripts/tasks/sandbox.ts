@@ -1,6 +1,15 @@
 import { Command } from 'commander';
-import { DEFAULT_PORT, sandboxDown, sandboxStatus, sandboxUp, type SandboxStatus } from '../sandbox/index.ts';
-import { parseDir, parsePort } from '../sandbox/options.ts';
+import {
+  DEFAULT_PORT,
+  sandboxDown,
+  sandboxStatus,
+  sandboxUp,
+  type SandboxStatus,
+  type UpOptions,
+} from '../sandbox/index.ts';
+import { EXTRA_NAMES } from '../sandbox/extras.ts';
+import { parseDir, parseExtras, parsePort, WITH_HELP } from '../sandbox/options.ts';
+import { EXTRAS } from '../sandbox/settings.ts';
 import { SetupError } from '../setup/error.ts';
 
 const HEADLINES: Record<SandboxStatus['state'], string> = {
@@ -20,18 +29,24 @@ function describe(status: SandboxStatus): string {
   const lines = [
     HEADLINES[state],
     '',
-    `  Kafka     ${bootstrap ? `${bootstrap}, ` : ''}${running(status.brokerPid)}`,
-    `  Shop      ${running(status.shopPid)}`,
-    `  Folder    ${dir}`,
+    `  Kafka       ${bootstrap ? `${bootstrap}, ` : ''}${running(status.brokerPid)}`,
+    `  Shop        ${running(status.shopPid)}`,
+    ...EXTRAS.flatMap((name) => {
+      const extra = status[name];
+      return extra ? `  ${EXTRA_NAMES[name].padEnd(12)}${extra.url}, ${running(extra.pid)}` : [];
+    }),
+    `  Folder      ${dir}`,
   ];
   if (state === 'up' && clientProperties && kcatConfig)
     lines.push(
-      '  Logins    client.properties (operator), viewer.properties (restricted), admin.properties',
+      '  Logins      client.properties (operator), viewer.properties (restricted), admin.properties',
       '',
       'Connect by dropping client.properties on the app, or with one of:',
       `  npm run -s headwater -- cluster add sandbox --config ${quoted(clientProperties)}`,
       `  kcat -F ${quoted(kcatConfig)} -C -t orders.created -o -1`,
     );
+  if (state === 'up' && status.postgres)
+    lines.push(`  PGPASSFILE=${quoted(status.postgres.pgpass)} psql ${status.postgres.url}`);
   return lines.join('\n');
 }
 
@@ -43,11 +58,12 @@ const program = new Command('npm run -s sandbox --')
     `for up; 0 picks a free one (default: the last one used, or ${DEFAULT_PORT})`,
     parsePort,
   )
+  .option('--with <servers>', `for up; ${WITH_HELP}`, parseExtras)
   .option('--json', 'print the status as one JSON object')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2));
 
-type Options = { dir?: string; port?: number; json?: boolean };
+type Options = UpOptions & { json?: boolean };
 
 function command(name: string, description: string, action?: (options: Options) => Promise<unknown>) {
   program

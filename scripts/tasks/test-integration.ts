@@ -1,3 +1,5 @@
+import { ensureExtras } from '../sandbox/extras.ts';
+import { EXTRAS } from '../sandbox/settings.ts';
 import { ensureBuild } from '../setup/build.ts';
 import { ensureDisplay } from '../setup/display.ts';
 import { ensureElectron } from '../setup/electron.ts';
@@ -12,6 +14,7 @@ async function integration() {
   await ensureKcat();
   await ensurePythonClient();
   await ensureRegistry();
+  await ensureExtras(EXTRAS);
   await ensureElectron();
   await ensureBuild();
   const display = await ensureDisplay();
@@ -20,6 +23,7 @@ async function integration() {
 
 async function journeys() {
   await ensureKafka();
+  await ensureExtras(['postgres', 'connect']);
   await ensureKcat();
   await ensureElectron();
   await ensureBuild();

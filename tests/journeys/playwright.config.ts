@@ -5,5 +5,5 @@ export default defineConfig({
   ...base,
   testDir: '.',
   outputDir: '../../test-results/journeys',
-  globalSetup: '../e2e/support/global-setup.ts',
+  globalSetup: './global-setup.ts',
 });
