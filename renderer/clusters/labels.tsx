@@ -1,5 +1,6 @@
 import { Film, Lock, LockOpen, PenLine, Tags } from 'lucide-react';
 import type { Cluster, Color } from '../../shared/contract/clusters.ts';
+import { isProduction } from '../../shared/environments.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Link } from '../ui/Link.tsx';
 import './clusters.css';
@@ -28,7 +29,7 @@ export const ClusterLink = ({ name }: { name: string }) => (
 function Environment({ cluster: { environment } }: { cluster: Cluster }) {
   if (!environment) return null;
   return (
-    <Badge tone={/^(prod|prd|live)/i.test(environment) ? 'danger' : 'neutral'} title="Environment">
+    <Badge tone={isProduction(environment) ? 'danger' : 'neutral'} title="Environment">
       <span className="truncate environment">{environment}</span>
     </Badge>
   );

@@ -124,7 +124,7 @@ export function readOpenLineage(events: unknown[], reading: Reading): void {
           said
             .reads(from, { ...seen, ...MAPPED })
             .writes(to, { ...seen, ...MAPPED })
-            .feeds(from, to, seen);
+            .feeds(from, to, { ...seen, detail: { fields: 'listed' } });
           const steps = objectsOf(input.transformations);
           // Older producers say it of the whole column.
           const isMasked =

@@ -10,7 +10,7 @@ export interface Reach {
   possible: boolean;
 }
 
-const mappedBy = ({ evidence }: Edge) =>
+export const mappedBy = ({ evidence }: Edge): Evidence[] =>
   evidence.filter(({ current, detail }) => current && detail?.mapped === true);
 export const runsThrough =
   (actor: string) =>

@@ -1,0 +1,97 @@
+import { EVERYONE } from '../../../shared/contract/access.ts';
+import type { Hop, Leak } from '../../../shared/contract/sensitivity.ts';
+import { formatSome, plural } from '../../../shared/format.ts';
+import { fieldName } from '../../../shared/field-paths.ts';
+import { nameOf } from '../../../shared/sensitivity-wording.ts';
+import { environmentId, teamId } from './clearance.ts';
+import { placesOf, type Found } from './leaks.ts';
+import { splitId } from './paths.ts';
+import { storeOf } from './places.ts';
+import type { Scene } from './scene.ts';
+import { entityAt, trailTo } from './trails.ts';
+
+const MAX_PLACES = 50;
+const distinct = (texts: string[]) => [...new Set(texts)];
+
+function ofDataset(scene: Scene, { kind, certainty, tag, destination, exposures }: Found) {
+  const verb = certainty === 'certain' ? 'reaches' : 'may reach';
+  const fields = distinct(exposures.flatMap(({ carrier }) => (carrier.path ? fieldName(carrier.path) : [])));
+  const sources = distinct(exposures.flatMap(({ step }) => step?.from.dataset ?? []));
+  const from = formatSome(sources.map(nameOf));
+  const owner = scene.ownerOf(destination);
+  const what =
+    fields.length > 0 ? `${formatSome(fields, 5)} ${fields.length > 1 ? 'come' : 'comes'}` : 'It comes';
+  if (kind === 'environment')
+    return {
+      title: `Production ${tag.name} ${verb} ${nameOf(destination)} in ${scene.environmentOf(destination)}`,
+      text: `${what} from ${from}. That environment is not cleared for ${tag.name}.`,
+    };
+  const held = owner === null ? 'has no owner' : `belongs to ${owner}, who is not cleared`;
+  return {
+    title: `${tag.name} ${verb} ${nameOf(destination)}`,
+    text: `${what} from ${from}. The destination is not tagged ${tag.name} there, and ${held}.`,
+  };
+}
+
+function ofReader(scene: Scene, { kind, certainty, tag, destination, exposures, datasets }: Found) {
+  const logins = distinct(exposures.flatMap(({ reading }) => reading?.grants.map(({ name }) => name) ?? []));
+  const isEveryone = logins.length === 1 && [EVERYONE, 'PUBLIC'].includes(logins[0] ?? '');
+  const who = isEveryone ? `Everyone (${logins[0]})` : nameOf(destination);
+  const names = formatSome([...datasets].map(nameOf));
+  const where = datasets.size === 1 ? names : plural(datasets.size, 'dataset');
+  const verb = { certain: 'reads', permitted: 'may read', possible: 'possibly gets' }[certainty];
+  const [owner, environment] = [scene.ownerOf(destination), scene.environmentOf(destination)];
+  const reasons = [
+    datasets.size > 1 && `They are ${names}.`,
+    certainty === 'permitted' && `A grant to ${formatSome(logins)} allows it. No read was seen.`,
+    kind === 'environment'
+      ? `It runs in ${environment}, which is not cleared for ${tag.name}.`
+      : owner === null
+        ? 'It is not cleared, and no team is known to own it.'
+        : `Neither it nor its team, ${owner}, is cleared.`,
+  ];
+  return {
+    title: `${who} ${verb} ${kind === 'environment' ? 'production ' : ''}${tag.name} in ${where}`,
+    text: reasons.filter(Boolean).join(' '),
+  };
+}
+
+export function describeLeak(scene: Scene, found: Found): Leak {
+  const { id, cluster, kind, certainty, tag, destination: subject, exposures, accepted } = found;
+  const [{ carrier, step, reading }] = exposures;
+  const entityOf = (each: string) => scene.entityOf(each, cluster);
+  const [owner, environment] = [scene.ownerOf(subject), scene.environmentOf(subject)];
+  const destination = entityOf(subject);
+  const lastHop: Hop[] = reading
+    ? [
+        {
+          from: entityAt(scene, carrier),
+          to: destination,
+          via: null,
+          grade: reading.use?.grade ?? 'permitted',
+          source: reading.use?.source ?? 'grant',
+          doubt: null,
+        },
+      ]
+    : [];
+  const wider = kind === 'environment' ? environment && environmentId(environment) : owner && teamId(owner);
+  const places = placesOf(found);
+  return {
+    id,
+    cluster,
+    kind,
+    certainty,
+    tag: tag.name,
+    ...(reading ? ofReader : ofDataset)(scene, found),
+    destination,
+    owner,
+    environment,
+    places: places.slice(0, MAX_PLACES).map((place) => entityAt(scene, splitId(place))),
+    total: places.length,
+    trail: [...trailTo(scene, carrier, step ?? carrier.step), ...lastHop],
+    clearable: [subject, reading ? null : storeOf(subject), wider].flatMap((each) =>
+      each ? entityOf(each) : [],
+    ),
+    accepted,
+  };
+}

@@ -1,0 +1,62 @@
+// What the catalogs of PostgreSQL and OpenSearch add to the lineage.
+import type { StoreReader } from '../../../shared/contract/stores.ts';
+import { encodeName, namedId } from '../../../shared/ids.ts';
+import type { Connection } from '../clusters/connections.ts';
+import type { Store } from '../store/store.ts';
+import { cachedDatasets, readerLookup, type CachedDataset } from '../stores/cached.ts';
+import type { Speller } from './network.ts';
+import { bare } from './paths.ts';
+import { isTopic } from './places.ts';
+import type { Reading } from './readers.ts';
+
+export interface StoreFacts {
+  catalogued: Map<string, CachedDataset>;
+  spellerOf: Speller;
+  /** Null if its grants are not known. */
+  rolesOn(dataset: string): Reading[] | null;
+}
+
+const HAS_COLUMNS = /^(postgres|mysql|sqlserver|oracle|jdbc):/;
+
+export const roleId = (store: string, role: string): string =>
+  `${namedId('role', store)}/${encodeName(role)}`;
+
+/** A grant to a group of roles is one reader, and what everyone may read is said once. */
+function toReadings(store: string, readers: StoreReader[]): Reading[] {
+  const own = readers.filter(
+    ({ role, via, through }) => role === 'public' || (via !== 'public' && through !== 'public'),
+  );
+  return [...Map.groupBy(own, ({ role, via, through }) => (via === 'grant' ? (through ?? role) : role))].map(
+    ([holder, members]) => ({
+      id: roleId(store, holder),
+      use: null,
+      grants: members.map(({ role }) => ({
+        id: roleId(store, role),
+        name: role === 'public' ? 'PUBLIC' : role,
+      })),
+      columns: members.length === 1 ? (members[0]?.columns ?? null) : null,
+      inherent: members.every(({ via }) => via === 'superuser' || via === 'owner'),
+    }),
+  );
+}
+
+export function loadStoreFacts(store: Store, connections: Connection[]): StoreFacts {
+  const catalogued = new Map(cachedDatasets({ store }, connections).map((each) => [each.id, each]));
+  const readersOf = readerLookup({ store });
+  function columnOf(table: string, path: string): string | null {
+    const [name = ''] = bare(path).split('.');
+    const columns = catalogued.get(table)?.fields.map((field) => field.path);
+    if (!columns || columns.includes(name)) return name;
+    // A sink that does not quote names gets them in lower case.
+    return columns.find((column) => column.toLowerCase() === name.toLowerCase()) ?? null;
+  }
+  return {
+    catalogued,
+    spellerOf: (dataset) => (path) =>
+      isTopic(dataset) ? path : HAS_COLUMNS.test(dataset) ? columnOf(dataset, path) : bare(path),
+    rolesOn(dataset) {
+      const [table, readers] = [catalogued.get(dataset), readersOf(dataset)];
+      return table && readers ? toReadings(table.store, readers) : null;
+    },
+  };
+}

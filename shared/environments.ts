@@ -1,0 +1,1 @@
+export const isProduction = (environment: string): boolean => /^(prod|prd|live)/i.test(environment);

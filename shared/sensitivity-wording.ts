@@ -1,0 +1,27 @@
+import type { Hop, Reader, StopKind } from './contract/sensitivity.ts';
+import { parseId } from './ids.ts';
+import { nameInStore } from './store-ids.ts';
+import { labelOf } from './topology-wording.ts';
+
+/** A dataset, a field or a reader, in a sentence. */
+export function nameOf(id: string): string {
+  const { kind, name = id } = parseId(id) ?? {};
+  if (kind === 'group' || kind === 'role' || kind === 'team' || kind === 'environment')
+    return `${kind} ${name}`;
+  return nameInStore(id) ?? labelOf(id);
+}
+
+export const STOP_LABELS: Record<StopKind, string> = {
+  masked: 'masked',
+  dropped: 'dropped',
+  indirect: 'only filters',
+  decided: 'stops here',
+};
+
+/** As in "through orders-sink (declared)". */
+export const describeStep = ({ via, grade }: Hop): string => `${via ? `through ${via.name} ` : ''}(${grade})`;
+
+export const describeReader = ({ reads, grantedTo }: Reader): string =>
+  [reads && `reads (${reads})`, grantedTo.length > 0 && `may read as ${grantedTo.join(', ')}`]
+    .filter(Boolean)
+    .join('; ');
