@@ -116,6 +116,11 @@ export function readOpenLineage(events: unknown[], reading: Reading): void {
         ...Object.entries(objectOf(lineage.fields)),
         ['', { inputFields: lineage.dataset }] as const,
       ];
+      // A column of the schema that the lineage leaves out could come from anywhere.
+      const traced = Object.keys(objectOf(lineage.fields));
+      const isComplete =
+        traced.length > 0 &&
+        objectsOf(facet(output, 'schema').fields).every((column) => traced.includes(textOf(column.name)));
       said.writes(to, seen);
       for (const [column, origin] of columns) {
         for (const input of objectsOf(objectOf(origin).inputFields)) {
@@ -124,7 +129,7 @@ export function readOpenLineage(events: unknown[], reading: Reading): void {
           said
             .reads(from, { ...seen, ...MAPPED })
             .writes(to, { ...seen, ...MAPPED })
-            .feeds(from, to, { ...seen, detail: { fields: 'listed' } });
+            .feeds(from, to, { ...seen, ...(isComplete && { detail: { fields: 'listed' } }) });
           const steps = objectsOf(input.transformations);
           // Older producers say it of the whole column.
           const isMasked =

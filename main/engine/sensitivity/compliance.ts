@@ -49,7 +49,7 @@ const leakTable = (leaks: Leak[]): ReportTable => ({
         ? `Accepted by ${accepted.by}, ${formatInstant(accepted.time)}: ${accepted.reason}`
         : 'Open',
     },
-    marks: accepted || certainty !== 'certain' ? {} : { state: 'concern' },
+    ...(!accepted && certainty === 'certain' && { marks: { state: 'concern' } }),
   })),
 });
 

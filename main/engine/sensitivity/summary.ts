@@ -1,5 +1,6 @@
 // What the graph and Home show of sensitivity. Both are read from the kept scene.
-import type { Leak } from '../../../shared/contract/sensitivity.ts';
+import type { Attention } from '../../../shared/contract/diagnosis.ts';
+import { plural } from '../../../shared/format.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { holdingsByDataset, isCertain } from './datasets.ts';
@@ -40,13 +41,22 @@ export const sensitivityByNode = (
   connections: Connection[],
 ): Map<string, NodeSensitivity> => nodesOf(loadScene(context, connections));
 
-/** The gravest of the open, certain leaks that end on a connection, and how many there are. */
-export function pressingLeaks(
-  context: Context,
-  connection: Connection,
-  most = 3,
-): { leaks: Leak[]; total: number } {
+/** The gravest open, certain leak that ends on a connection, with a count of the others. */
+export function leakAttention(context: Context, connection: Connection): Attention[] {
   const scene = loadScene(context, [connection]);
-  const all = leaksOf(scene).filter((leak) => isPressing(leak) && leak.cluster === connection.name);
-  return { leaks: all.slice(0, most).map((leak) => describeLeak(scene, leak)), total: all.length };
+  const [first, ...others] = leaksOf(scene).filter(
+    (leak) => isPressing(leak) && leak.cluster === connection.name,
+  );
+  if (!first) return [];
+  const { id, cluster, kind, title, text, owner } = describeLeak(scene, first);
+  return [
+    {
+      cluster,
+      severity: kind === 'environment' ? 'critical' : 'warning',
+      title,
+      text: others.length > 0 ? `${text} Also open: ${plural(others.length, 'other certain leak')}.` : text,
+      owner,
+      about: { kind: 'leaks', name: id },
+    },
+  ];
 }
