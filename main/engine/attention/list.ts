@@ -7,7 +7,7 @@ import type { Context } from '../context.ts';
 import { worstFirst } from '../diagnosis/findings.ts';
 import { loadView, ownIds } from '../personal/view.ts';
 import { access, brokers, groups, incidents, topics } from './operations.ts';
-import { reviews, stores } from './stewardship.ts';
+import { policies, reviews, stores } from './stewardship.ts';
 import { degradedApps, denials, producers } from './traffic.ts';
 
 function idOf({ about }: Attention, clusterId: string): string | null {
@@ -28,7 +28,7 @@ export function listAttention(context: Context, cluster: string | undefined): At
   const connections = context.connections.select(cluster);
   const found = [
     ...connections.flatMap((each) =>
-      [brokers, producers, topics, groups, denials, access, stores, reviews].flatMap((list) =>
+      [brokers, producers, topics, groups, denials, access, stores, policies, reviews].flatMap((list) =>
         list(context, each),
       ),
     ),

@@ -4,6 +4,7 @@ import { plural } from '../../../shared/format.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { listFindings } from '../pii/findings.ts';
+import { waitingPolicies } from '../policies/waiting.ts';
 import { listStores } from '../stores/saved.ts';
 
 export const stores = (context: Context, connection: Connection): Attention[] =>
@@ -19,6 +20,16 @@ export const stores = (context: Context, connection: Connection): Attention[] =>
         }
       : [],
   );
+
+export const policies = (context: Context, connection: Connection): Attention[] =>
+  waitingPolicies(context, connection).map(({ name, label, text }) => ({
+    cluster: connection.name,
+    severity: 'warning',
+    title: `${label}: policy ${name}`,
+    text,
+    owner: null,
+    about: { kind: 'policy', name },
+  }));
 
 export function reviews({ store }: Context, connection: Connection): Attention[] {
   const open = listFindings(store, connection).filter(({ state }) => state === 'open');
