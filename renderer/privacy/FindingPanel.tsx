@@ -1,13 +1,14 @@
+import { Braces, Rows3 } from 'lucide-react';
 import type { PiiFinding, ReviewState } from '../../shared/contract/pii.ts';
 import { formatSome, plural } from '../../shared/format.ts';
 import { KIND_LABELS, REVIEW_TAGS, tagForKind } from '../../shared/pii.ts';
 import { useQuery } from '../api/use-query.ts';
 import { TopicLink } from '../catalog/links.tsx';
 import { TagList } from '../metadata/labels.tsx';
+import { navigate } from '../shell/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Select } from '../ui/inputs.tsx';
 import { Properties, Property } from '../ui/layout.tsx';
-import { Link } from '../ui/Link.tsx';
 import { Age, None } from '../ui/values.tsx';
 import { Confidence, fieldRoute, recordsRoute } from './finding-columns.tsx';
 import { VERBS } from './queue-store.ts';
@@ -19,7 +20,7 @@ export const VERDICTS = [
 ] as const;
 
 const EFFECTS: Record<ReviewState, string> = {
-  open: 'Accepting tags the field, which masks it for the whole team. A rejected finding stays out of the queue.',
+  open: 'Accepting tags the field, which masks it for the whole team. Rejecting holds for later scans too.',
   accepted: 'Rejecting or reopening leaves the tag, and so the mask. Remove it on the field’s page.',
   rejected: 'It stays rejected after every scan, until someone reopens it.',
 };
@@ -31,17 +32,12 @@ function Details({ finding }: { finding: PiiFinding }) {
     <>
       <div className="stack">
         <h2>{KIND_LABELS[kind]}</h2>
-        <Link to={fieldRoute(finding)} className="link mono finding-path">
-          {field}
-        </Link>
+        <p className="mono finding-path">{field}</p>
         <p className="soft">{reason}</p>
       </div>
       <Properties>
         <Property label="Topic">
           <TopicLink cluster={cluster} name={topic} />
-        </Property>
-        <Property label="Values">
-          <Link to={recordsRoute(finding)}>See its records</Link>
         </Property>
         <Property label="Confidence">
           <Confidence value={confidence} />
@@ -56,6 +52,14 @@ function Details({ finding }: { finding: PiiFinding }) {
           </Property>
         )}
       </Properties>
+      <div className="row wrap">
+        <Button small icon={Braces} aria-keyshortcuts="f" onClick={() => navigate(fieldRoute(finding))}>
+          Open the field
+        </Button>
+        <Button small icon={Rows3} aria-keyshortcuts="m" onClick={() => navigate(recordsRoute(finding))}>
+          See its records
+        </Button>
+      </div>
     </>
   );
 }

@@ -61,7 +61,8 @@ export function Queue({ findings }: { findings: PiiFinding[] }) {
     const verdict = VERDICTS.find((each) => each.key === key);
     if (verdict) decide(verdict.state);
     else if (key === '*') tickAll(selected.length < rows.length);
-    else if (key === 'f' && current) navigate(fieldRoute(current));
+    else if ((key === 'f' || (key === 'enter' && (event.target as Element).role === 'grid')) && current)
+      navigate(fieldRoute(current));
     else if (key === 'm' && current) navigate(recordsRoute(current));
     else return;
     event.preventDefault();
@@ -93,7 +94,7 @@ export function Queue({ findings }: { findings: PiiFinding[] }) {
           cursorAt={startAt}
           onCursor={useCallback((index: number) => useQueue.setState({ cursor: index }), [])}
           onToggle={toggle}
-          isSelected={(row) => targets.includes(row)}
+          isSelected={(row) => (selected.length > 0 ? has(row) : row === current)}
         />
         <p className="footnote key-hints">
           {[...verdictHints, ...HINTS].map(([key, does]) => (

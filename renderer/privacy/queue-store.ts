@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { PiiFinding, ReviewState } from '../../shared/contract/pii.ts';
 import { plural } from '../../shared/format.ts';
-import { KIND_LABELS, type PiiKind } from '../../shared/pii.ts';
+import type { PiiKind } from '../../shared/pii.ts';
 import { api } from '../api/client.ts';
 import { report, undoDecisions } from '../metadata/edit.ts';
 import type { Sort } from '../ui/Table.tsx';
@@ -51,8 +51,7 @@ export async function review(findings: PiiFinding[], state: ReviewState, tag?: s
       tag,
     });
     const [only] = own;
-    const what =
-      only && own.length === 1 ? `${only.field} (${KIND_LABELS[only.kind]})` : plural(own.length, 'finding');
+    const what = only && own.length === 1 ? only.field : plural(own.length, 'finding');
     const undo = (events: string[]) => {
       forgetGiven(own);
       void undoDecisions(events, cluster);

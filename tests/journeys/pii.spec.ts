@@ -35,7 +35,7 @@ test('the sandbox is scanned, and its findings are reviewed from the keyboard', 
   await expect(findings).toHaveCount(3);
 
   await page.getByRole('radio', { name: 'Accepted 2' }).click();
-  await page.getByRole('link', { name: 'See its records' }).click();
+  await page.getByRole('button', { name: 'See its records' }).click();
   await expect(title(page)).toHaveText('orders.created');
   await expect(page.getByRole('grid').first()).toContainText(MASK);
   await page.getByRole('button', { name: 'Back' }).click();

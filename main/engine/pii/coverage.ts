@@ -31,7 +31,7 @@ function judge(reach: Reach): Pick<TopicCoverage, 'state' | 'detail'> {
   if (opaque >= records)
     return {
       state: 'undecodable',
-      detail: `No value could be decoded in ${plural(records, 'record')}. Choose its format or schema, and scan it again.`,
+      detail: `None of ${plural(records, 'value')} could be decoded. Choose its format or schema.`,
     };
   const gaps = [
     opaque > 0 && `${plural(opaque, 'value')} could not be decoded.`,

@@ -96,6 +96,16 @@ test.for<[string, unknown, string[]]>([
     { call_start: 1767225600, smsSent: 1767225600123, version: '1.2.3.4', v: '10.0.19041.1' },
     [],
   ],
+  [
+    'names that only start alike',
+    { cellTower: '310260123', birthdayDiscount: 2500, grant_password: 'enabled', clientName: 'Web Portal' },
+    [],
+  ],
+  [
+    'a card before its expiry',
+    { t: 'uses 4111 1111 1111 1111 12/28, order 4000000000000001' },
+    ['value.t card'],
+  ],
   ["a warehouse's address", { warehouse: { street: '12 High Street', zip: '69002' } }, []],
   [
     'what lies too deep',

@@ -15,6 +15,7 @@ import {
 } from '../../../tests/support/broker.ts';
 import { jsonLines } from '../../../tests/support/cli.ts';
 import { connectedCli } from '../../../tests/support/connected-cli.ts';
+import { serveHttp } from '../../../tests/support/http-server.ts';
 import { connectedLaptop, type Laptop } from '../../../tests/support/laptop.ts';
 import { readAll } from '../../../tests/support/messages.ts';
 import { filesHolding } from '../../../tests/support/scratch.ts';
@@ -172,6 +173,29 @@ test('a sample reaches old records and quiet partitions, and what it cannot read
     if (done === 1) stopping.abort();
   }
   expect(seen).toEqual([0, 1]);
+});
+
+test("Avro and Protobuf are read with the registry's schemas, and are not covered while it is away", async () => {
+  const schemas = [
+    { schema: JSON.stringify({ type: 'record', name: 'R', fields: [{ name: 'a', type: 'string' }] }) },
+    { schemaType: 'PROTOBUF', schema: 'syntax = "proto3"; message R { string p = 1; }' },
+  ];
+  const registry = await serveHttp(({ url = '' }, response) => {
+    const schema = schemas[Number(/^\/schemas\/ids\/(\d+)(\?|$)/.exec(url)?.[1]) - 1];
+    response.writeHead(schema ? 200 : 404).end(JSON.stringify(schema ?? {}));
+  });
+  const topic = await createTopic(unique('framed'));
+  const framed = (start: number[], text: string) => ({
+    value: Buffer.from([0, 0, 0, 0, ...start, ...Buffer.from(text)]),
+  });
+  await produce(topic, [framed([1, 32], SECRETS.card), framed([2, 0, 10, 22], SECRETS.note)]);
+  const settings = { registryUrl: registry.url, mode: 'read-only' } as const;
+  const { findings } = await scan(await connectedLaptop(settings), [topic]);
+  expect(findings.map(({ field, kind }) => `${field} ${kind}`)).toEqual(['value.a card', 'value.p iban']);
+  registry.stop();
+  expect((await scan(await connectedLaptop(settings), [topic])).coverage).toMatchObject([
+    { state: 'failed' },
+  ]);
 });
 
 test('the command exits with 3 until each finding is reviewed', async () => {

@@ -1,4 +1,14 @@
-import { ABOUT_IT, anyOf, endingIn, growing, isHash, isMasked, outOf, type Column, type Hit } from './column.ts';
+import {
+  ABOUT_IT,
+  anyOf,
+  endingIn,
+  growing,
+  isHash,
+  isMasked,
+  outOf,
+  type Column,
+  type Hit,
+} from './column.ts';
 import type { Form } from './form.ts';
 
 const ENGLISH = `Street St Avenue Ave Road Rd Boulevard Blvd Lane Ln Drive Dr Court Ct Place Pl Way Terrace Close
@@ -43,9 +53,15 @@ const ADDRESS = anyOf(`
   *address address_line addr addr_line street* *strasse *adres *adresse anschrift rue calle direccion domicilio endereco
   logradouro indirizzo straat ulica адрес улица 地址 住所 주소`);
 const LINE = endingIn('line house_n(?:umber|o|r) haus_nummer');
-const POSTCODE = endingIn('zip zip_code post_code postal postal_code plz postleitzahl code_postal codigo_postal cep');
-const NOT_POSTAL = anyOf('*mail ip mac wallet contract memory server host bind web remote city region province id');
-const OF_A_BUSINESS = anyOf('warehouse store shop office branch depot merchant company venue facility plant station');
+const POSTCODE = endingIn(
+  'zip zip_code post_code postal postal_code plz postleitzahl code_postal codigo_postal cep',
+);
+const NOT_POSTAL = anyOf(
+  '*mail ip mac wallet contract memory server host bind web remote city region province id result validation check',
+);
+const OF_A_BUSINESS = anyOf(
+  'warehouse store shop office branch depot merchant company venue facility plant station',
+);
 
 /** Words and a number, with none of the signs of a network's addresses. */
 const mayBeStreet = (value: string) =>
@@ -56,7 +72,8 @@ const mayBeStreet = (value: string) =>
   !isMasked(value);
 
 /** Such as "4821 Hilltop Meadows", whose last word no list has. */
-const isNumberedPlace = (value: string) => /^\d{1,5} \p{Lu}\p{Ll}+(?: \p{Lu}[\p{L}']+){1,2}(?:$|,| Apt| Suite)/u.test(value);
+const isNumberedPlace = (value: string) =>
+  /^\d{1,5} \p{Lu}\p{Ll}+(?: \p{Lu}[\p{L}']+){1,2}(?:$|,| Apt| Suite)/u.test(value);
 
 function hit(most: number, count: number, reason: string): Hit {
   return { kind: 'address', confidence: growing(most, count), reason };
@@ -68,9 +85,13 @@ export function judgeAddress(column: Column): Hit | null {
   const isMost = (count: number, share = 0.6) => count > 0 && count >= values.length * share;
   if (POSTCODE.test(name)) {
     // Alone it is a district.
-    const isPart = siblings.some((each) => (ADDRESS.test(each) && !NOT_POSTAL.test(each)) || (LINE.test(each) && ADDRESS.test(parent)));
+    const isPart = siblings.some(
+      (each) => (ADDRESS.test(each) && !NOT_POSTAL.test(each)) || (LINE.test(each) && ADDRESS.test(parent)),
+    );
     const { length } = values.filter((value) => /^(?=.*\d)[A-Z\d -]{3,10}$/.test(value) && !isMasked(value));
-    return isPart && isMost(length) ? hit(0.65, length, `${outOf(length, column)} are postcodes, beside a street`) : null;
+    return isPart && isMost(length)
+      ? hit(0.65, length, `${outOf(length, column)} are postcodes, beside a street`)
+      : null;
   }
   const candidates = values.filter((value) => mayBeStreet(value) && !isHash(value));
   const streets = candidates.filter((value) => STREET.test(value)).length;
@@ -79,7 +100,11 @@ export function judgeAddress(column: Column): Hit | null {
     const isStreet = /street|strasse|straat|rue|calle|ulica/.test(name);
     const { length } = candidates.filter((value) => isStreet || /\d/.test(value));
     if (isMost(length, 0.5))
-      return hit(isMost(streets, 0.2) ? 0.95 : 0.8, length, `its name says address, and ${outOf(length, column)} read like one`);
+      return hit(
+        isMost(streets, 0.2) ? 0.95 : 0.8,
+        length,
+        `its name says address, and ${outOf(length, column)} read like one`,
+      );
   }
   const likely = candidates.filter((value) => STREET.test(value) || isNumberedPlace(value));
   const isBrief = likely.every((value) => value.length <= 120);

@@ -4,7 +4,9 @@ import type { Form } from './form.ts';
 const BIRTH = anyOf(`
   *birth birth* dob d_o_b bday bdate born geburt* geb_dat* naissance nacimiento nascimento nascita geboorte*
   urodzenia f[oö]delse* рождения 生日 出生 生年月日 생년월일`);
-const NO_DATE = anyOf('place city town weight name certificate rate month order');
+const NO_DATE = anyOf(
+  'place city town weight name certificate rate month order discount bonus gift offer points amount',
+);
 /** A name that says which date it is. */
 const OTHER_DATE = anyOf(`
   *date* *datum fecha at on since until from to time day year created founded released published built hired joined
@@ -35,7 +37,10 @@ export const BIRTH_DATE_IN_TEXT: Form = {
   kind: 'birth-date',
   what: 'dates after a word for birth',
   shape: new RegExp(`(?<=.)(?:${WRITTEN})`, 'u'),
-  cue: new RegExp(`(?:${anyOf('birth birth_date birthday dob born geboren geburtsdatum naissance nacimiento').source})(?: \\p{L}{1,3})?$`, 'u'),
+  cue: new RegExp(
+    `(?:${anyOf('birth birth_date birthday dob born geboren geburtsdatum naissance nacimiento').source})(?: \\p{L}{1,3})?$`,
+    'u',
+  ),
   confidence: 0.8,
 };
 
@@ -50,7 +55,8 @@ function spreadLikeBirths(years: number[], thisYear: number): boolean {
 
 export function judgeBirthDate(column: Column, thisYear: number): Hit | null {
   const { name, values } = column;
-  const isNamed = BIRTH.test(name) && !ABOUT_IT.test(name.replace(/ (?:at|ts|timestamp)$/, '')) && !NO_DATE.test(name);
+  const isNamed =
+    BIRTH.test(name) && !ABOUT_IT.test(name.replace(/ (?:at|ts|timestamp)$/, '')) && !NO_DATE.test(name);
   if (!isNamed && (OTHER_DATE.test(name) || values.length < ENOUGH_DATES)) return null;
   const years = values.map(isNamed ? anyYear : writtenYear);
   const isPast = (year: number) => year >= 1900 && year <= thisYear;

@@ -12,7 +12,7 @@ const NO_MAIL_DOMAIN =
 function isPersonsMail(text: string): boolean {
   const [local = '', domain = ''] = text.split('@');
   const isGenerated =
-    isHash(local) || isUuid(local) || /\d{10}.*\.|\..*\d{10}|^(?=.*\d)[\da-f]{16,}$/.test(local);
+    isHash(local) || isUuid(local) || /^\d{10}.*\.|JavaMail|^(?=.*\d)[\da-f]{16,}$/.test(local);
   const isKerberos = /[a-z]/.test(local) && /^[A-Z.]+$/.test(domain);
   return (
     !isKerberos &&
@@ -68,14 +68,18 @@ function mayBePhone(text: string): boolean {
   return digits.length >= 7 && digits.length <= 15 && !isOddDigits(digits) && !isOtherNumber;
 }
 
-const NO_PHONE_ITSELF = anyOf('id duration minutes seconds ms bytes imei price app');
+/** Bare digits could be anything, so the name must end in the cue: a `cell tower` is no phone. */
+const ENDS_IN_PHONE_CUE = new RegExp(
+  `(?:${PHONE_CUE.source}|^contact)(?: (?:number|num|no|nr|nummer|\\d+|e|home|work|primary|secondary|raw|me|us|on|at|is))*$`,
+);
 
 export const PHONES: Form[] = [
   {
     kind: 'phone',
     what: 'international phone numbers',
-    shape: /\(?\+[1-9](?:[ ().-]{0,2}\d){6,15}(?: ?(?:x|ext\.?) ?\d{1,6})?/u,
-    isValid: (text) => !/^\+\d+\.\d{1,6}$/.test(text) && isPossiblePhoneNumber(text.replace(/^\(/, '')),
+    shape: /(?:\(?\+|00(?=\d{1,3} ))[1-9](?:[ ().-]{0,2}\d){6,15}(?: ?(?:x|ext\.?) ?\d{1,6})?/u,
+    isValid: (text) =>
+      !/^\+\d+\.\d{1,6}$/.test(text) && isPossiblePhoneNumber(text.replace(/^\(?\+|^00/, '+')),
     cue: PHONE_CUE,
     unannounced: 1,
     isOther: (name, shaped) =>
@@ -100,7 +104,7 @@ export const PHONES: Form[] = [
     what: 'numbers as long as a phone number',
     shape: /[+(]{0,2}\d(?:[ ()./-]{0,3}\d){6,15}(?: ?(?:x|ext\.?) ?\d{1,6})?/u,
     isValid: mayBePhone,
-    cue: new RegExp(`^(?!.*(?:${NO_PHONE_ITSELF.source}|${SERIAL.source})).*(?:${PHONE_CUE.source})`),
+    cue: ENDS_IN_PHONE_CUE,
     confidence: 0.75,
   },
 ];
@@ -128,6 +132,8 @@ function isLikeVersion(ip: string): boolean {
   return major <= 30 && minor <= 50 && patch <= 100;
 }
 
+/** More than a system has servers. An access log calls its clients hosts. */
+const MANY_HOSTS = 20;
 const isOfMachines = (name: string) => (MACHINE.test(name) && !CLIENT.test(name)) || VERSION.test(name);
 const IPV4 = /(?<![A-Za-z]\/|\b(?:[Vv]ersion|[Bb]uild|[Ff]irmware|[Rr]elease) )\d{1,3}(?:\.\d{1,3}){3}/u;
 
@@ -140,7 +146,9 @@ export const IPS: Form[] = [
     cue: IP_CUE,
     unannounced: 1,
     // Random addresses have some that are reserved or look like versions, but none that cannot be.
-    isOther: (name, shaped) => isOfMachines(name) || shareOf(shaped, isIPv4) < 0.9,
+    isOther: (name, shaped) =>
+      (isOfMachines(name) && !(name === 'host' && shaped.length >= MANY_HOSTS)) ||
+      shareOf(shaped, isIPv4) < 0.9,
     rate: 0.5,
     confidence: 0.9,
   },
@@ -149,7 +157,8 @@ export const IPS: Form[] = [
     what: 'IPv6 addresses',
     shape: /(?<!:)(?:[\da-f]{0,4}:){2,7}[\da-f]{1,4}(?!:)/iu,
     // Eight pairs are a hardware address.
-    isValid: (ip) => isIPv6(ip) && /^[\da-f]{4}:|^[\da-f]{3}:.*:.*:/i.test(ip) && !/^(?:fe80|ff0)/i.test(ip),
+    isValid: (ip) =>
+      isIPv6(ip) && /^(?=.*\d)(?:[\da-f]{4}:|[\da-f]{3}:.*:.*:)/i.test(ip) && !/^(?:fe80|ff0)/i.test(ip),
     cue: IP_CUE,
     unannounced: 1,
     unmistakable: true,
@@ -169,7 +178,7 @@ export const IPS: Form[] = [
     what: 'private IPv4 addresses, too many for a few servers',
     shape: IPV4,
     isValid: (ip) => isIPv4(ip) && isPrivate(ip),
-    unannounced: 20,
+    unannounced: MANY_HOSTS,
     isOther: (name, shaped) => isOfMachines(name) || shaped.every(isLikeVersion),
     notInText: true,
     confidence: 0.6,

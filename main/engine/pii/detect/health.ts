@@ -1,4 +1,17 @@
-import { anyOf, ABOUT_IT, endingIn, growing, isHash, isMasked, isUuid, outOf, SERIAL, shareOf, type Column, type Hit } from './column.ts';
+import {
+  anyOf,
+  ABOUT_IT,
+  endingIn,
+  growing,
+  isHash,
+  isMasked,
+  isUuid,
+  outOf,
+  SERIAL,
+  shareOf,
+  type Column,
+  type Hit,
+} from './column.ts';
 import type { Form } from './form.ts';
 
 /** The wider gaps between ICD-10's categories. Codes of other kinds fall into them. */
@@ -7,7 +20,9 @@ const UNUSED =
 
 const HEALTH_CUE = anyOf(`
   icd* diagnos* *diagnose diag dx condition disease morbidity *krankheit* maladie диагноз* 诊断 診断`);
-const A_PLACE = anyOf('bin shelf aisle rack seat gate room slot bay zone section cell error model plan form grid location');
+const A_PLACE = anyOf(
+  'bin shelf aisle rack seat gate room slot bay zone section cell error model plan form grid location',
+);
 
 export const HEALTH_CODES: Form[] = [
   {
@@ -37,6 +52,14 @@ export const HEALTH_CODES: Form[] = [
     notInText: true,
     confidence: 0.75,
   },
+  {
+    kind: 'health-code',
+    what: 'shaped like the number of a medical record',
+    shape: /[A-Z]{0,4}-?\d{5,12}/u,
+    cue: endingIn('mrn medical_record_n(?:umber|o)'),
+    notInText: true,
+    confidence: 0.6,
+  },
 ];
 
 const CLINICAL = endingIn(`
@@ -48,8 +71,10 @@ const PATIENT = anyOf('patient* mrn encounter clinic* hospital physician doctor'
 export function judgeClinicalText(column: Column): Hit | null {
   const { name, parent, siblings, values } = column;
   const isSaid = CLINICAL.test(name) && (!ABOUT_IT.test(name) || name.includes('blood'));
-  const isOfPatient = !/diagnos|symptom/.test(name) || [name, parent, ...siblings].some((each) => PATIENT.test(each));
-  const isText = (value: string) => /\p{L}/u.test(value) && !isMasked(value) && !isHash(value) && !isUuid(value);
+  const isOfPatient =
+    !/diagnos|symptom/.test(name) || [name, parent, ...siblings].some((each) => PATIENT.test(each));
+  const isText = (value: string) =>
+    /\p{L}/u.test(value) && !isMasked(value) && !isHash(value) && !isUuid(value);
   if (!isSaid || !isOfPatient || shareOf(values, isText) < 0.8) return null;
   const { length } = values.filter(isText);
   return {

@@ -26,23 +26,27 @@ const NOT_FOR_PAYING = anyOf('loyalty gift sim member* library bonus reward');
 const shareOneIssuer = (shaped: string[]) =>
   new Set(shaped.map((text) => digitsOf(text).slice(0, 2))).size === 1;
 
+const cardsWritten = (shape: RegExp): Form => ({
+  kind: 'card',
+  what: "card numbers, with a network's prefix and a right Luhn digit",
+  shape,
+  isValid: isCard,
+  cue: new RegExp(`^(?!.*(?:${NOT_FOR_PAYING.source})).*(?:${CARD_WORD.source})`),
+  unannounced: 1,
+  rate: 0.6,
+  isOther: (name, shaped) =>
+    NOT_FOR_PAYING.test(name) ||
+    (SERIAL.test(name) && shareOneIssuer(shaped)) ||
+    // A lone barcode or id passes too often.
+    (shaped.length < 4 &&
+      shaped.some((text) => !isCard(text) || text.length === 13 || (text.length > 16 && !/\D/.test(text)))),
+  confidence: 0.95,
+});
+
+/** Each way of writing has its own rate, so that a few cards in groups are not lost among bare ids. */
 export const CARDS: Form[] = [
-  {
-    kind: 'card',
-    what: "card numbers, with a network's prefix and a right Luhn digit",
-    shape: /\d{13,19}|\d{4}([ -])\d{4,6}\1\d{4,5}(?:\1\d{1,4}){0,2}/u,
-    isValid: isCard,
-    cue: new RegExp(`^(?!.*(?:${NOT_FOR_PAYING.source})).*(?:${CARD_WORD.source})`),
-    unannounced: 1,
-    rate: 0.6,
-    isOther: (name, shaped) =>
-      NOT_FOR_PAYING.test(name) ||
-      (SERIAL.test(name) && shareOneIssuer(shaped)) ||
-      // A lone barcode or id passes too often.
-      (shaped.length < 4 &&
-        shaped.some((text) => !isCard(text) || text.length === 13 || (text.length > 16 && !/\D/.test(text)))),
-    confidence: 0.95,
-  },
+  cardsWritten(/\d{13,19}/u),
+  cardsWritten(/\d{4}([ -])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1(?:\d{4}(?:\1\d{3}$)?|\d{1,3}))/u),
   {
     kind: 'card',
     what: 'as long as the security code of a card',

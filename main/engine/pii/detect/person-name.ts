@@ -15,6 +15,7 @@ const A_NAME = endingIn(
   '*name nm nom nom_complet nombre nombre_completo nome nome_completo naam namn navn 名前 이름',
 );
 const A_PERSON = anyOf(PERSON);
+const MAY_BE_A_PROGRAM = anyOf('client profile billing shipping owner driver manager subscriber sender');
 const PART = /^(?:first|last|given|family|middle|full)$/;
 const OF_A_THING = anyOf(`
   product item company organi[sz]ation org business brand merchant vendor supplier store shop city town country state
@@ -85,7 +86,12 @@ export function judgeName(column: Column): Hit | null {
   const isHinted = isOfPerson || (isName && siblings.some((each) => BESIDE_A_PERSON.test(each)));
   const common = `${written}, and ${known} of them hold a common one`;
   if (isHinted && known > 0 && share >= 0.08) return hit(0.9, common);
-  if (isOfPerson && isName && shaped.every((value) => /^\p{Lu}\S* .*\p{Lu}/u.test(value)))
+  if (
+    isOfPerson &&
+    isName &&
+    !MAY_BE_A_PROGRAM.test(name) &&
+    shaped.every((value) => /^\p{Lu}\S* .*\p{Lu}/u.test(value))
+  )
     return hit(0.7, `its name suggests a person, and ${written}`);
   // Our lists have few names in other scripts.
   if (isHinted && isName && shaped.every((value) => !/[a-z]/i.test(value)))
