@@ -8,6 +8,10 @@ const NEEDS_QUOTES = /[",;\t\r\n]|^\s|\s$/;
 
 export const quoteCsv = (text: string): string => `"${text.replaceAll('"', '""')}"`;
 
+/** Takes off the `'` that keeps a spreadsheet from running a cell. */
+export const unguardCell = (text: string): string =>
+  text.startsWith("'") && STARTS_LIKE_FORMULA.test(text.slice(1)) ? text.slice(1) : text;
+
 function csvCell(cell: CsvCell): string {
   if (cell === null || cell === undefined) return '';
   const text = String(cell);

@@ -1,6 +1,7 @@
-import type { NameRule, RuleEffect, RuleKind, RulePreview } from './contract/glossary.ts';
+import { NameRule, type RuleEffect, type RuleKind, type RulePreview } from './contract/glossary.ts';
+import type { ImportChange, ImportPlan } from './contract/transfer.ts';
 import { tagOf } from './fields.ts';
-import { formatCount, formatSome, plural } from './format.ts';
+import { formatCount, formatSome, formatValue, plural } from './format.ts';
 
 export const RULE_KIND_PLURALS: Record<RuleKind, string> = {
   topic: 'topics',
@@ -51,3 +52,33 @@ export const splitList = (text: string): string[] =>
     .split(/[,;|\n]/)
     .map((item) => item.trim())
     .filter(Boolean);
+
+function describeRule(value: unknown): string {
+  const rule = NameRule.safeParse(value).data;
+  if (!rule) return formatValue(value);
+  const gives = [rule.owner && `owner ${rule.owner}`, rule.tags.length > 0 && `tags ${rule.tags.join(', ')}`];
+  const parts = [...gives, rule.priority !== 0 && `priority ${rule.priority}`].filter(Boolean);
+  return `${RULE_KIND_PLURALS[rule.kind]} ${describePattern(rule)}: ${parts.join('; ')}`;
+}
+
+/** One line of an import's preview. A member of a set reads as its name, not as true or false. */
+export function describeChange({ field, action, before, after }: ImportChange) {
+  const [, set, member] = /^(tag|term|synonym):(.*)$/s.exec(field) ?? [];
+  if (set && member)
+    return {
+      what: set,
+      before: action === 'remove' ? member : null,
+      after: action === 'remove' ? null : member,
+    };
+  if (field === 'exists') return { what: after ? 'created' : 'deleted', before: null, after: null };
+  const shown = (value: unknown) =>
+    value === null ? null : field === 'rule' ? describeRule(value) : formatValue(value);
+  return { what: field, before: shown(before), after: shown(after) };
+}
+
+export function describePlan({ rows, changes }: ImportPlan): string {
+  if (changes.length === 0) return `Nothing to change in ${plural(rows, 'row')}.`;
+  const count = (wanted: string) => formatCount(changes.filter(({ action }) => action === wanted).length);
+  const entities = plural(new Set(changes.map(({ id }) => id)).size, 'entity', 'entities');
+  return `${plural(changes.length, 'change')} to ${entities}: ${count('add')} added, ${count('change')} replaced, ${count('remove')} removed.`;
+}

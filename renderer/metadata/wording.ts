@@ -17,6 +17,9 @@ export const FIELD_LABELS: Record<TextField, string> = {
 export function fieldLabel(field: string): string {
   const tag = tagOf(field);
   if (tag !== null) return `Tag ${tag}`.trim();
+  const [, set, member] = /^(term|synonym|cleared|stops):(.+)$/s.exec(field) ?? [];
+  if (set === 'stops') return `${member} stops here`;
+  if (set) return `${set === 'cleared' ? 'Cleared for' : labelOfKind(set)} ${member}`;
   const [claim, runner] = [claimOf(field), runnerOf(field)];
   if (claim) return `${labelOfKind(TIE_WORDS[claim.kind])} ${claim.name}`;
   if (runner !== null) return `Runner ${runner}`;

@@ -3,13 +3,14 @@ import type { Change, EditResult } from '../../../shared/contract/governance.ts'
 import { copiesRemain } from '../../../shared/edit-warnings.ts';
 import { EACH, fieldName } from '../../../shared/field-paths.ts';
 import { isMemberField, isTextField, tagField, TEXT_FIELDS } from '../../../shared/fields.ts';
+import { describeEffect } from '../../../shared/glossary-wording.ts';
 import { attempt, problem } from '../../../shared/problem.ts';
-import { marksSensitive } from '../../../shared/sensitive.ts';
+import { marksSensitive, sensitiveAmong, tagKey } from '../../../shared/sensitive.ts';
 import { fromCache } from '../cache.ts';
 import { listOf, tagsOf, typedName } from '../columns.ts';
 import { ENTITY_HELP, examples, Exit, withSession, type Session } from '../session.ts';
 
-const DELIVERY: Record<EditResult['state'], string> = {
+export const DELIVERY: Record<EditResult['state'], string> = {
   published: 'Published.',
   queued: 'Queued: the next sync sends it.',
   blocked: 'Blocked: it is kept, and the next sync tries again.',
@@ -17,15 +18,22 @@ const DELIVERY: Record<EditResult['state'], string> = {
 };
 
 /** Says what was done and how far it got. Returns the exit code. */
-export async function report({ call, out }: Session, result: EditResult, done: string): Promise<number> {
-  const { entities, events, state, problem: cause } = result;
-  const current = await Promise.all(
-    entities.map(({ cluster, id }) => call('entities.get', { cluster, entity: id })),
-  );
+export function reportDelivery({ out }: Session, result: EditResult, done: string): number {
+  const { events, state, problem: cause } = result;
   const unchanged = events.length === 0;
   const delivery = unchanged && state === 'published' ? '' : ` ${DELIVERY[state]}`;
   out.result(result, [`${unchanged ? 'Nothing to change.' : done}${delivery}`]);
   if (cause) out.problem(cause, state === 'blocked' ? 'error' : 'warning');
+  return state === 'blocked' ? Exit.FAILED : Exit.DONE;
+}
+
+/** Also warns of conflicts, and of ids that name nothing. */
+export async function report(session: Session, result: EditResult, done: string): Promise<number> {
+  const { call, out } = session;
+  const current = await Promise.all(
+    result.entities.map(({ cluster, id }) => call('entities.get', { cluster, entity: id })),
+  );
+  const code = reportDelivery(session, result, done);
   for (const entity of current.filter(({ conflicts }) => conflicts.length > 0)) {
     const message = `${typedName(entity)} has edits that disagree: ${entity.conflicts.join(', ')}.`;
     out.problem(problem('conflict', message, 'To see them: headwater conflicts'), 'warning');
@@ -35,12 +43,14 @@ export async function report({ call, out }: Session, result: EditResult, done: s
     const message = `${entity.id} was not visible on ${entity.cluster} at the last sync.`;
     out.problem(problem('not-visible', message, 'If it exists, run: headwater sync'), 'warning');
   }
-  return state === 'blocked' ? Exit.FAILED : Exit.DONE;
+  return code;
 }
 
 /** A mask on a misspelt path hides nothing, and nothing else would say so. */
 async function warnOfUnknownField({ call, out }: Session, { entities }: EditResult, changes: Change[]) {
-  if (!changes.some(({ field, value }) => marksSensitive(field, value))) return;
+  const tags = entities[0]?.kind === 'field' ? await call('tags.list', { cluster: entities[0].cluster }) : [];
+  const isSensitive = sensitiveAmong(tags.flatMap(({ name, sensitive }) => (sensitive ? tagKey(name) : [])));
+  if (!changes.some(({ field, value }) => marksSensitive(field, value, isSensitive))) return;
   const bare = (path: string) => `${path.replaceAll(EACH, '')}.`;
   for (const { kind, name, cluster } of entities) {
     const [topic = '', path = ''] = name.split('#');
@@ -54,6 +64,14 @@ async function warnOfUnknownField({ call, out }: Session, { entities }: EditResu
       ? `Did you mean ${alike}?`
       : `To list its fields: headwater fields ${topic} --sample`;
     out.problem(problem('unknown-field', message, remedy), 'warning');
+  }
+}
+
+async function noteRuledOwner({ call, out }: Session, { entities }: EditResult): Promise<void> {
+  for (const { cluster, id } of entities) {
+    for (const effect of await call('rules.explain', { cluster, entity: id }))
+      if (effect.field === 'owner' && effect.state === 'given')
+        out.note(`${describeEffect(effect)} To have no owner, clear it once more.`);
   }
 }
 
@@ -76,12 +94,24 @@ const tagging = (value: boolean) => async (session: Session, entity: string, tag
 
 async function set(session: Session, entity: string, typed: string, text: string): Promise<number> {
   const field = typed.trim();
-  const isFlag = isMemberField(field) && /^(true|false)$/i.test(text);
+  const term = /^term:(?!\/\/)(.+)$/s.exec(entity)?.[1];
+  if (term !== undefined && (field === 'parent' || field === 'steward')) {
+    // The glossary checks that a parent exists and closes no circle.
+    const draft = { cluster: session.cluster, name: term, [field]: text };
+    return report(
+      session,
+      await fromCache(session, () => session.call('terms.save', draft)),
+      `Set ${field} of ${entity}.`,
+    );
+  }
+  const isOfTag = entity.startsWith('tag:') && (field === 'sensitive' || field === 'spreads');
+  const isFlag = (isMemberField(field) || isOfTag) && /^(true|false)$/i.test(text);
   const value = isFlag ? text.toLowerCase() === 'true' : text.trim() || null;
   const result = await edit(session, entity, [{ field, value }]);
   const code = await report(session, result, `${value === null ? 'Cleared' : 'Set'} ${field} of ${entity}.`);
   await warnOfUnknownField(session, result, [{ field, value }]);
-  if (value !== null && !isTextField(field.toLowerCase()) && !isMemberField(field))
+  if (value === null && field.toLowerCase() === 'owner') await noteRuledOwner(session, result);
+  if (value !== null && !isTextField(field.toLowerCase()) && !isMemberField(field) && !isOfTag)
     session.out.note(`${field} is kept as a field of your own. Built in: ${TEXT_FIELDS.join(', ')}.`);
   return code;
 }

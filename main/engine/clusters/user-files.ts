@@ -13,12 +13,12 @@ const REASONS: Record<string, string> = {
 };
 
 /** Reads a config, a certificate or a key that the user named. */
-export function readUserFile(path: string, what: string): Buffer {
+export function readUserFile(path: string, what: string, maxBytes = MAX_FILE_BYTES): Buffer {
   let reason: string;
   try {
     const stats = statSync(path);
     // Reading a pipe or a device could wait for ever.
-    if (stats.isFile() && stats.size <= MAX_FILE_BYTES) return readFileSync(path);
+    if (stats.isFile() && stats.size <= maxBytes) return readFileSync(path);
     reason = stats.isFile() ? 'it is far too large to be one' : 'it is not a regular file';
   } catch (error) {
     const { code = 'unreadable' } = error as NodeJS.ErrnoException;
@@ -31,13 +31,13 @@ export function readUserFile(path: string, what: string): Buffer {
   );
 }
 
-/** UTF-16 by its byte order mark, else UTF-8, else Latin-1, which is what Java itself reads. */
-export function decodeText(bytes: Buffer): string {
+/** UTF-16 by its byte order mark, else UTF-8, else Latin-1, which is what Java itself reads, or what Excel writes. */
+export function decodeText(bytes: Buffer, fallback: 'latin1' | 'windows-1252' = 'latin1'): string {
   const marked = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
   try {
     return new TextDecoder(marked ?? 'utf-8', { fatal: true }).decode(bytes);
   } catch {
-    return bytes.toString('latin1');
+    return fallback === 'latin1' ? bytes.toString(fallback) : new TextDecoder(fallback).decode(bytes);
   }
 }
 

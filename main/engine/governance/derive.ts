@@ -4,6 +4,7 @@ import { claimOf } from '../../../shared/evidence-fields.ts';
 import { isFeatureField, isMemberField, synonymOf, tagOf, termOf } from '../../../shared/fields.ts';
 import { formatValue } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
+import { SCAN_FIELD } from '../../../shared/pii.ts';
 import { isLeftToRules, ruledValue } from '../glossary/rule-values.ts';
 import { linkedTo, wordsOfTerm } from '../glossary/term-links.ts';
 import { holdMask } from '../masking/held.ts';
@@ -63,7 +64,8 @@ function deriveAnnotation(store: Store, workspace: number, subject: string): voi
     workspace,
     subject,
   });
-  const fields = currentFields(store, workspace, subject);
+  // A scan alone does not make a topic one that people wrote about.
+  const fields = currentFields(store, workspace, subject).filter(({ field }) => field !== SCAN_FIELD);
   const entity = parseId(subject);
   type Field = (typeof fields)[number];
   const isMember = ({ field, value }: Field) =>

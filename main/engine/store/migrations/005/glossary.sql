@@ -29,7 +29,22 @@ END;
 CREATE TRIGGER rules_see_field AFTER INSERT ON cache_fields WHEN EXISTS (SELECT 1 FROM known_rules) BEGIN
   INSERT INTO rules_due SELECT subject FROM cache_entities WHERE id = new.topic ON CONFLICT DO NOTHING;
 END;
+CREATE TRIGGER rules_lose_field AFTER DELETE ON cache_fields WHEN EXISTS (SELECT 1 FROM known_rules) BEGIN
+  INSERT INTO rules_due SELECT subject FROM cache_entities WHERE id = old.topic ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER rules_see_dataset AFTER INSERT ON cache_datasets WHEN EXISTS (SELECT 1 FROM known_rules) BEGIN
+  INSERT INTO rules_due VALUES (new.subject) ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER rules_see_columns AFTER UPDATE OF digest ON cache_datasets
+WHEN new.digest <> old.digest AND EXISTS (SELECT 1 FROM known_rules) BEGIN
+  INSERT INTO rules_due VALUES (new.subject) ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER rules_lose_dataset AFTER DELETE ON cache_datasets WHEN EXISTS (SELECT 1 FROM known_rules) BEGIN
+  INSERT INTO rules_due VALUES (old.subject) ON CONFLICT DO NOTHING;
+END;
 CREATE TRIGGER rules_see_connection AFTER UPDATE OF workspace ON connections
 WHEN new.workspace IS NOT old.workspace BEGIN
   INSERT INTO rules_due SELECT subject FROM cache_entities WHERE connection = new.id ON CONFLICT DO NOTHING;
+  INSERT INTO rules_due SELECT d.subject FROM cache_datasets d JOIN stores s ON s.id = d.store
+    WHERE s.connection = new.id ON CONFLICT DO NOTHING;
 END;
