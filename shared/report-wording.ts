@@ -19,7 +19,7 @@ import { formatBytes, formatCount, formatRetention } from './format.ts';
 
 const MAX_BARS = 12;
 export const HUES: Hue[] = ['blue', 'orange', 'teal', 'pink', 'violet', 'green', 'amber', 'red'];
-export const MARK_SIGNS: Record<Mark, string> = { estimate: '≈ ', atLeast: '≥ ', concern: '' };
+export const MARK_SIGNS: Record<Mark, string> = { estimate: '≈ ', atLeast: '≥ ', estimateAtLeast: '≳ ', concern: '' };
 export const CAVEAT_HEADINGS = { gap: 'What this does not cover', method: 'How it was worked out' } as const;
 
 const formats = new Map<string | undefined, Intl.NumberFormat>();
@@ -92,6 +92,7 @@ export function signsOf({ figures, tables }: Report): string {
   return [
     ...(used.has('estimate') ? ['≈ is an estimate.'] : []),
     ...(used.has('atLeast') ? ['≥ leaves out a part that is unknown.'] : []),
+    ...(used.has('estimateAtLeast') ? ['≳ is an estimate that leaves out an unknown part.'] : []),
   ].join(' ');
 }
 

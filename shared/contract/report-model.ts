@@ -31,8 +31,8 @@ export type Item = z.infer<typeof Item>;
 export const Cell = z.union([Item, z.number(), z.boolean(), z.array(Item), z.null()]);
 export type Cell = z.infer<typeof Cell>;
 
-/** `estimate` and `atLeast` qualify a number. `concern` draws the eye to a cell, whose text must say why. */
-export const Mark = z.enum(['estimate', 'atLeast', 'concern']);
+/** `concern` draws the eye to a cell, whose text must say why. The others qualify a number. */
+export const Mark = z.enum(['estimate', 'atLeast', 'estimateAtLeast', 'concern']);
 export type Mark = z.infer<typeof Mark>;
 
 export const ReportRow = z.object({

@@ -6,6 +6,7 @@ import { isWatched } from '../diagnosis/watch.ts';
 import { explain } from '../dispatcher.ts';
 import { countUnread, type Counts } from '../lag/count.ts';
 import { rememberedTallies } from '../lag/follow.ts';
+import { recordUsage } from '../reports/usage/record.ts';
 import { Serial } from '../serial.ts';
 import type { CacheTarget } from './entities.ts';
 import { saveParts, saveUnreachable } from './parts.ts';
@@ -21,6 +22,7 @@ export function saveSurvey(target: CacheTarget, survey: Survey, counts: Counts =
   saveTopics(target, survey);
   saveGroups(target, survey, counts);
   saveUse(target);
+  recordUsage(target, survey);
   saveAccess(target, survey);
   saveParts(target, survey);
 }

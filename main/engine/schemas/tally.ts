@@ -55,7 +55,7 @@ function merge(into: Tally, from: Tally): void {
 
 /** An address, a number, a date, an id or a URL. `@type`, `line2` and `iso8601` are names. */
 const LIKE_DATA = [/.@/, /^[+-]?\d/, /\d{5}/, /[-:#/ ]\d+$/, /\d\D+\d+\D+\d/, /:\/\/|^\//, /^.{65}/s];
-const isLikeData = (name: string) => LIKE_DATA.some((pattern) => pattern.test(name));
+export const isLikeData = (name: string) => LIKE_DATA.some((pattern) => pattern.test(name));
 
 /** The keys of an object that are data, not the names of fields. */
 function dataKeys({ kinds, members }: Tally): string[] {

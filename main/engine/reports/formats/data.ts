@@ -1,15 +1,15 @@
 // A report for scripts and spreadsheets: raw numbers under stable names.
-import type { Cell, Item, Report, ReportRow, ReportTable } from '../../../../shared/contract/report-model.ts';
+import type { Cell, Item, Mark, Report, ReportRow, ReportTable } from '../../../../shared/contract/report-model.ts';
 import { csvRow, type CsvCell } from '../../../../shared/csv.ts';
 import { fail } from '../../../../shared/problem.ts';
 import { isNumberType, itemText } from '../../../../shared/report-wording.ts';
 
 type Plain = string | number | boolean | null | string[];
 
-const QUALIFIERS = [
-  ['estimated', 'estimate'],
-  ['incomplete', 'atLeast'],
-] as const;
+const QUALIFIERS: [string, (Mark | undefined)[]][] = [
+  ['estimated', ['estimate', 'estimateAtLeast']],
+  ['incomplete', ['atLeast', 'estimateAtLeast']],
+];
 
 export function tableOf({ tables }: Report, key?: string): ReportTable {
   const table = key === undefined ? tables[0] : tables.find((each) => each.key === key);
@@ -24,14 +24,14 @@ function plainCell(cell: Cell = null): Plain {
   return cell !== null && typeof cell === 'object' ? cell.name : cell;
 }
 
-const markedAs = ({ marks = {} }: ReportRow, mark: string) =>
-  Object.keys(marks).filter((key) => marks[key] === mark);
+const markedAs = ({ marks = {} }: ReportRow, kinds: (Mark | undefined)[]) =>
+  Object.keys(marks).filter((key) => kinds.includes(marks[key]));
 
 /** Entities are plain names. `estimated` and `incomplete` list the row's keys that are so. */
 export function plainRow({ columns }: ReportTable, row: ReportRow): Record<string, Plain> {
   return Object.fromEntries([
     ...columns.map(({ key }) => [key, plainCell(row.cells[key])] as const),
-    ...QUALIFIERS.map(([name, mark]) => [name, markedAs(row, mark)] as const),
+    ...QUALIFIERS.map(([name, kinds]) => [name, markedAs(row, kinds)] as const),
   ]);
 }
 
@@ -48,9 +48,9 @@ export function toPlain(report: Report) {
     currency: report.currency ?? null,
     figures: Object.fromEntries(figures.map(({ key, value }) => [key, value])),
     ...Object.fromEntries(
-      QUALIFIERS.map(([name, mark]) => [
+      QUALIFIERS.map(([name, kinds]) => [
         name,
-        figures.flatMap((each) => (each.mark === mark ? each.key : [])),
+        figures.flatMap((each) => (kinds.includes(each.mark) ? each.key : [])),
       ]),
     ),
     tables: Object.fromEntries(
@@ -74,7 +74,7 @@ export function toCsv({ columns, rows }: ReportTable): string {
         if (cell === null) return absent === undefined && !isNumberType(type) ? 'unknown' : null;
         return Array.isArray(cell) ? cell.map(itemText).join('; ') || null : (plainCell(cell) as CsvCell);
       }),
-      ...qualifiers.map(([, mark]) => markedAs(row, mark).join(' ') || null),
+      ...qualifiers.map(([, kinds]) => markedAs(row, kinds).join(' ') || null),
     ]);
   const header = [...columns.map(({ key }) => key), ...qualifiers.map(([name]) => name)];
   return csvRow(header) + rows.map(line).join('');

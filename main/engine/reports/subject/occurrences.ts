@@ -1,0 +1,82 @@
+// Where in one record an id stands. Only paths leave this file, never a value.
+import type { Message } from '../../../../shared/contract/messages.ts';
+import type { Payload } from '../../../../shared/contract/payload.ts';
+import { childPath, EACH } from '../../../../shared/field-paths.ts';
+import { eachToken, resolveEscapes } from '../../../../shared/json-text.ts';
+import { jsonOf } from '../../../../shared/payload.ts';
+import { isLikeData } from '../../schemas/tally.ts';
+
+/** `bytes` is a match in a payload that has no readable form. */
+export type Match = 'whole' | 'text' | 'bytes';
+
+export interface Occurrence {
+  path: string;
+  match: Match;
+}
+
+/** Scripts that write no space between words have no such boundary. */
+const WORD = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}]/u;
+const joins = (a = '', b = '') => WORD.test(a) && WORD.test(b);
+
+/** Null also where it is only part of a longer word or number: `c-42` is not in `c-421`. */
+export function matchIn(text: string, id: string): Match | null {
+  if (text.trim() === id) return 'whole';
+  for (let at = text.indexOf(id); at >= 0; at = text.indexOf(id, at + 1))
+    if (!joins(text[at - 1], id[0]) && !joins(id.at(-1), text[at + id.length])) return 'text';
+  return null;
+}
+
+/** `maps` has the paths, ending in `[]`, that are known to stand for each entry of a map or a list. */
+export function occurrencesIn({ key, value, headers }: Message, id: string, maps: Set<string>): Occurrence[] {
+  const found = new Map<string, Occurrence>();
+  const add = (path: string, match: Match | null) => match && found.set(`${match} ${path}`, { path, match });
+
+  /** A map's keys are someone's data, and so no part of a path. */
+  function member(parent: string, name: string): string {
+    const isData = name.includes(id) || maps.has(parent + EACH) || isLikeData(name);
+    const path = isData ? parent + EACH : childPath(parent, name);
+    add(path, matchIn(name, id));
+    return path;
+  }
+
+  function inJson(json: string, root: string): void {
+    const open: { path: string; isObject: boolean }[] = [];
+    let [path, isName] = [root, false];
+    eachToken(json, (kind, start, end) => {
+      const token = json.slice(start, end);
+      const parent = open.at(-1);
+      if (kind === 'string') {
+        const text = resolveEscapes(token.slice(1, -1));
+        if (isName && parent) path = member(parent.path, text);
+        else add(path, matchIn(text, id));
+      } else if (kind === 'number') add(path, token === id ? 'whole' : null);
+      else if (token === '{' || token === '[') open.push({ path, isObject: token === '{' });
+      else if (token === '}' || token === ']') open.pop();
+      const inside = open.at(-1);
+      isName = (token === '{' || token === ',') && inside?.isObject === true;
+      if (inside && !inside.isObject) path = inside.path + EACH;
+    });
+  }
+
+  function inPayload(payload: Payload, root: string): void {
+    const json = jsonOf(payload);
+    if (json !== null) inJson(json, root);
+    else if (payload.format !== 'hex') add(root, matchIn(payload.text, id));
+    else if (payload.text.toLowerCase() === id.toLowerCase()) add(root, 'whole');
+    else if (Buffer.from(payload.text, 'hex').includes(id)) add(root, 'bytes');
+  }
+
+  inPayload(key, 'key');
+  inPayload(value, 'value');
+  for (const header of headers) inPayload(header.value, member('headers', header.key.text));
+  if (found.size > 0) return [...found.values()];
+
+  // The scanner saw it, so it is in bytes that a guessed format, or a cut, does not show.
+  const sides = [
+    ['value', value],
+    ['key', key],
+  ] as const;
+  const isShown = [key, value, ...headers.map((header) => header.value)].some(({ text }) => text.includes(id));
+  const [hidden] = sides.find(([, { guessed, truncated }]) => truncated || (guessed && !isShown)) ?? [];
+  return hidden ? [{ path: hidden, match: 'bytes' }] : [];
+}
