@@ -53,8 +53,14 @@ export const isNumberType = (type: CellType): type is NumberType =>
 export const formatInstant = (time: string): string =>
   /^\d{4}-\d\d-\d\dT.*Z$/.test(time) ? `${time.slice(0, 10)} ${time.slice(11, 16)} UTC` : time;
 
+/** A record reads as its partition and offset. */
+export function itemName(item: Item): string {
+  if (typeof item === 'string') return item;
+  return item.record ? `${item.record.partition}@${item.record.offset}` : item.name;
+}
+
 export const itemText = (item: Item): string =>
-  typeof item === 'string' ? item : item.note ? `${item.name} (${item.note})` : item.name;
+  typeof item !== 'string' && item.note ? `${itemName(item)} (${item.note})` : itemName(item);
 
 type Kind = { type: CellType; absent?: string };
 

@@ -1,8 +1,8 @@
 // A report for scripts and spreadsheets: raw numbers under stable names.
-import type { Cell, Item, Mark, Report, ReportRow, ReportTable } from '../../../../shared/contract/report-model.ts';
+import type { Cell, Mark, Report, ReportRow, ReportTable } from '../../../../shared/contract/report-model.ts';
 import { csvRow, type CsvCell } from '../../../../shared/csv.ts';
 import { fail } from '../../../../shared/problem.ts';
-import { isNumberType, itemText } from '../../../../shared/report-wording.ts';
+import { isNumberType, itemName, itemText } from '../../../../shared/report-wording.ts';
 
 type Plain = string | number | boolean | null | string[];
 
@@ -17,11 +17,9 @@ export function tableOf({ tables }: Report, key?: string): ReportTable {
   return table ?? fail('bad-input', `This report has no table "${key}".`, `Choose one of: ${keys}.`);
 }
 
-const nameOf = (item: Item) => (typeof item === 'string' ? item : item.name);
-
 function plainCell(cell: Cell = null): Plain {
-  if (Array.isArray(cell)) return cell.map(nameOf);
-  return cell !== null && typeof cell === 'object' ? cell.name : cell;
+  if (Array.isArray(cell)) return cell.map(itemName);
+  return cell !== null && typeof cell === 'object' ? itemName(cell) : cell;
 }
 
 const markedAs = ({ marks = {} }: ReportRow, kinds: (Mark | undefined)[]) =>
