@@ -19,7 +19,12 @@ import { formatBytes, formatCount, formatRetention } from './format.ts';
 
 const MAX_BARS = 12;
 export const HUES: Hue[] = ['blue', 'orange', 'teal', 'pink', 'violet', 'green', 'amber', 'red'];
-export const MARK_SIGNS: Record<Mark, string> = { estimate: '≈ ', atLeast: '≥ ', estimateAtLeast: '≳ ', concern: '' };
+export const MARK_SIGNS: Record<Mark, string> = {
+  estimate: '≈ ',
+  atLeast: '≥ ',
+  estimateAtLeast: '≳ ',
+  concern: '',
+};
 export const CAVEAT_HEADINGS = { gap: 'What this does not cover', method: 'How it was worked out' } as const;
 
 const formats = new Map<string | undefined, Intl.NumberFormat>();

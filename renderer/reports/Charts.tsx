@@ -24,7 +24,11 @@ function Bars({ chart, currency }: { chart: BarChart; currency?: string }) {
             <span className="truncate" title={label}>
               {label}
             </span>
-            <span className="report-bar" role="img" aria-label={segments.map(({ text }) => text).join(', ') || total}>
+            <span
+              className="report-bar"
+              role="img"
+              aria-label={segments.map(({ text }) => text).join(', ') || total}
+            >
               {segments.map(({ hue, text, length }) => (
                 <i key={text} title={text} style={{ width: `${length * 100}%`, background: colourOf(hue) }} />
               ))}

@@ -19,7 +19,11 @@ export const ExportReport = ({ report }: { report: Report }) => (
         { label: 'HTML, for print', icon: Printer, run: () => void save(report, 'html') },
         { label: 'JSON', icon: FileJson, run: () => void save(report, 'json') },
       ],
-      report.tables.map(({ key, title }) => ({ label: `CSV: ${title}`, icon: Sheet, run: () => void save(report, 'csv', key) })),
+      report.tables.map(({ key, title }) => ({
+        label: `CSV: ${title}`,
+        icon: Sheet,
+        run: () => void save(report, 'csv', key),
+      })),
     ]}
   >
     <Download /> Export

@@ -13,14 +13,25 @@ const FIELDS = [
   { key: 'outPerGib', label: 'Traffic out', hint: 'For a GiB read.' },
 ] as const;
 
-export function PricesDialog({ cluster, prices, onClose }: { cluster: string; prices: Prices; onClose: () => void }) {
+export function PricesDialog({
+  cluster,
+  prices,
+  onClose,
+}: {
+  cluster: string;
+  prices: Prices;
+  onClose: () => void;
+}) {
   const [currency, setCurrency] = useState(prices.currency ?? '');
   const [typed, setTyped] = useState(() => FIELDS.map(({ key }) => String(prices[key] ?? '')));
   const [problem, setProblem] = useState<Problem>();
 
   async function save(): Promise<void> {
     const amounts = FIELDS.map(({ key }, at) => [key, typed[at] ? Number(typed[at]) : null] as const);
-    const reply = await api.call('prices.set', { cluster, prices: { currency: currency || null, ...Object.fromEntries(amounts) } });
+    const reply = await api.call('prices.set', {
+      cluster,
+      prices: { currency: currency || null, ...Object.fromEntries(amounts) },
+    });
     if (!reply.ok) return setProblem(reply.problem);
     report(reply, 'Prices set');
     onClose();
@@ -36,12 +47,26 @@ export function PricesDialog({ cluster, prices, onClose }: { cluster: string; pr
     >
       <div className="field-pairs">
         <Field label="Currency" hint="Three letters, such as EUR or USD.">
-          {(control) => <Input {...control} maxLength={3} value={currency} onChange={({ target }) => setCurrency(target.value.toUpperCase())} />}
+          {(control) => (
+            <Input
+              {...control}
+              maxLength={3}
+              value={currency}
+              onChange={({ target }) => setCurrency(target.value.toUpperCase())}
+            />
+          )}
         </Field>
         {FIELDS.map(({ key, label, hint }, at) => (
           <Field key={key} label={label} hint={hint}>
             {(control) => (
-              <Input {...control} type="number" min={0} step="any" value={typed[at]} onChange={({ target }) => setTyped(typed.with(at, target.value))} />
+              <Input
+                {...control}
+                type="number"
+                min={0}
+                step="any"
+                value={typed[at]}
+                onChange={({ target }) => setTyped(typed.with(at, target.value))}
+              />
             )}
           </Field>
         ))}

@@ -37,7 +37,11 @@ export function ReportView({ report, children }: { report: Report; children?: Re
         <Stats>
           {figures.map((figure) => (
             <Stat key={figure.key} label={figure.label} note={figure.note}>
-              <span className={figure.mark === 'concern' ? 'report-concern' : figure.value === null ? 'muted' : undefined}>
+              <span
+                className={
+                  figure.mark === 'concern' ? 'report-concern' : figure.value === null ? 'muted' : undefined
+                }
+              >
                 {figureText(figure, currency)}
               </span>
             </Stat>

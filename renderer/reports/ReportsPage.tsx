@@ -19,13 +19,19 @@ export function ReportsPage(route: GovernRoute) {
   if (!cluster) return <Loading />;
   const actions = (
     <>
-      <ClusterSelect value={cluster} onChange={(name) => navigate({ page: 'reports', cluster: name, tab: route.tab })} />
+      <ClusterSelect
+        value={cluster}
+        onChange={(name) => navigate({ page: 'reports', cluster: name, tab: route.tab })}
+      />
       <Freshness cluster={cluster} />
     </>
   );
   return (
     <Page title="Reports" icon={ChartColumn} actions={actions}>
-      <Tabs open={route.tab} tabs={TABS.map(({ id, label, View }) => ({ id, label, content: <View cluster={cluster} /> }))} />
+      <Tabs
+        open={route.tab}
+        tabs={TABS.map(({ id, label, View }) => ({ id, label, content: <View cluster={cluster} /> }))}
+      />
     </Page>
   );
 }

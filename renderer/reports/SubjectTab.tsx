@@ -53,8 +53,8 @@ function Result() {
   if (!latest)
     return (
       <EmptyState icon={UserSearch} title="Find one person's records">
-        For an access or erasure request: where a customer id, a mail address or a phone number occurs in keys, values and
-        headers. The id is saved only in a report that you export.
+        For an access or erasure request: where a customer id, a mail address or a phone number occurs in
+        keys, values and headers. The id is saved only in a report that you export.
       </EmptyState>
     );
   const { report, progress, done } = latest;
@@ -64,7 +64,9 @@ function Result() {
     <>
       <ReportView report={{ ...report, caveats }} />
       <div className="status-bar" role="status">
-        <Status tone={running ? 'accent' : done ? 'ok' : 'warning'}>{running ? 'Searching' : done ? 'Done' : 'Stopped'}</Status>
+        <Status tone={running ? 'accent' : done ? 'ok' : 'warning'}>
+          {running ? 'Searching' : done ? 'Done' : 'Stopped'}
+        </Status>
         <ScanProgress progress={progress} running={running !== undefined} />
       </div>
     </>
@@ -92,7 +94,13 @@ export function SubjectTab({ cluster }: { cluster: string }) {
             value={id}
             onChange={({ target }) => useSubjectSearch.setState({ id: target.value })}
           />
-          <VocabularySelect of="tags" label="Where" first={SCOPES} value={where} onChange={(next) => useSubjectSearch.setState({ where: next })} />
+          <VocabularySelect
+            of="tags"
+            label="Where"
+            first={SCOPES}
+            value={where}
+            onChange={(next) => useSubjectSearch.setState({ where: next })}
+          />
           {running ? (
             <Button key="stop" icon={Square} onClick={stopSearch}>
               Stop

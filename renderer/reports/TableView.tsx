@@ -33,25 +33,23 @@ function Grid({ table, rows, currency }: TableProps) {
   const shown = shownColumns(table);
   const { total } = table;
   const withTotal = total && rows.length === table.rows.length;
-  const columns = shown.map(
-    (column): ArrayColumn<ReportRow> => ({
-      id: column.key,
-      header: column.label,
-      hint: column.hint,
-      width: widthOf(column),
-      numeric: isNumberType(column.type),
-      cell(row) {
-        const view = <CellView row={row} column={column} currency={currency} />;
-        return row === total ? <strong>{column.key in row.cells && view}</strong> : view;
-      },
-      // Null sorts last either way, and the total was last to begin with.
-      sortBy(row) {
-        const cell = row.cells[column.key] ?? null;
-        if (row === total || cell === null) return null;
-        return typeof cell === 'number' ? cell : cellText(row, column).toLowerCase();
-      },
-    }),
-  );
+  const columns = shown.map((column): ArrayColumn<ReportRow> => ({
+    id: column.key,
+    header: column.label,
+    hint: column.hint,
+    width: widthOf(column),
+    numeric: isNumberType(column.type),
+    cell(row) {
+      const view = <CellView row={row} column={column} currency={currency} />;
+      return row === total ? <strong>{column.key in row.cells && view}</strong> : view;
+    },
+    // Null sorts last either way, and the total was last to begin with.
+    sortBy(row) {
+      const cell = row.cells[column.key] ?? null;
+      if (row === total || cell === null) return null;
+      return typeof cell === 'number' ? cell : cellText(row, column).toLowerCase();
+    },
+  }));
   return (
     <Card>
       <ArrayTable
@@ -87,7 +85,9 @@ function Cards({ table, rows, currency }: TableProps) {
       ))}
       {rows.length > count && (
         <div>
-          <Button onClick={() => setCount(count + CARDS_AT_ONCE)}>Show more ({formatCount(rows.length - count)} left)</Button>
+          <Button onClick={() => setCount(count + CARDS_AT_ONCE)}>
+            Show more ({formatCount(rows.length - count)} left)
+          </Button>
         </div>
       )}
     </div>
@@ -125,7 +125,9 @@ export function TableView({ table, currency }: Omit<TableProps, 'rows'>) {
       {rows.length > 0 ? (
         <View table={table} rows={rows} currency={currency} />
       ) : (
-        <p className="card card-body muted">{table.rows.length > 0 ? 'No row matches the filter.' : table.empty}</p>
+        <p className="card card-body muted">
+          {table.rows.length > 0 ? 'No row matches the filter.' : table.empty}
+        </p>
       )}
     </Section>
   );

@@ -7,10 +7,16 @@ import { Link } from '../ui/Link.tsx';
 function ItemView({ item }: { item: Item }) {
   if (typeof item === 'string') return item;
   const { cluster, name, note, record } = item;
-  const to: Route = record ? { page: 'topic', cluster, name, tab: 'messages', startAt: record } : routeOf(item);
+  const to: Route = record
+    ? { page: 'topic', cluster, name, tab: 'messages', startAt: record }
+    : routeOf(item);
   return (
     <>
-      <Link to={to} className={record ? 'link text-link' : 'link'} title={record && `Open ${name} at this record`}>
+      <Link
+        to={to}
+        className={record ? 'link text-link' : 'link'}
+        title={record && `Open ${name} at this record`}
+      >
         {itemName(item)}
       </Link>
       {note && <span className="muted"> ({note})</span>}

@@ -19,6 +19,8 @@ export function VocabularySelect({ of, first, ...props }: VocabularyProps) {
   const { data } = useQuery('catalog.vocabulary', {});
   const values = new Set([...(data?.[of].map(({ value }) => value) ?? []), props.value]);
   for (const { value } of first) values.delete(value);
-  const options = [...values].sort().map((value) => ({ value, label: of === 'tags' ? `Tagged ${value}` : value }));
+  const options = [...values]
+    .sort()
+    .map((value) => ({ value, label: of === 'tags' ? `Tagged ${value}` : value }));
   return <Select {...props} options={[...first, ...options]} />;
 }

@@ -35,7 +35,8 @@ export async function startSearch(cluster: string): Promise<void> {
   const scope = where === ALL_TOPICS ? { everywhere: true } : { tag: where || undefined };
   const query: Input<'reports.subject'> = { cluster, id, purpose, ...scope };
   const running = new AbortController();
-  const update = (change: Partial<Search>) => useSubjectSearch.getState().running === running && useSubjectSearch.setState(change);
+  const update = (change: Partial<Search>) =>
+    useSubjectSearch.getState().running === running && useSubjectSearch.setState(change);
   useSubjectSearch.setState({ running, latest: undefined, problem: undefined });
   try {
     for await (const latest of api.stream('reports.subject', query, running.signal)) update({ latest });

@@ -38,7 +38,13 @@ export function ComplianceTab({ cluster }: { cluster: string }) {
   const { tag } = useChoices();
   return (
     <ReportTab query={useQuery('reports.compliance', { cluster, tag: tag || undefined })}>
-      <VocabularySelect of="tags" label="Data" first={[{ value: '', label: 'All sensitive data' }]} value={tag} onChange={(next) => useChoices.setState({ tag: next })} />
+      <VocabularySelect
+        of="tags"
+        label="Data"
+        first={[{ value: '', label: 'All sensitive data' }]}
+        value={tag}
+        onChange={(next) => useChoices.setState({ tag: next })}
+      />
     </ReportTab>
   );
 }
@@ -47,7 +53,13 @@ export function CoverageTab({ cluster }: { cluster: string }) {
   const { team } = useChoices();
   return (
     <ReportTab query={useQuery('reports.coverage', { cluster, team: team || undefined })}>
-      <VocabularySelect of="owner" label="Team" first={[{ value: '', label: 'All teams' }]} value={team} onChange={(next) => useChoices.setState({ team: next })} />
+      <VocabularySelect
+        of="owner"
+        label="Team"
+        first={[{ value: '', label: 'All teams' }]}
+        value={team}
+        onChange={(next) => useChoices.setState({ team: next })}
+      />
     </ReportTab>
   );
 }
@@ -59,7 +71,11 @@ function periodOptions() {
     const label = start.toLocaleDateString('en-US', { month: 'long', year: 'numeric', timeZone: 'UTC' });
     return { value: start.toISOString().slice(0, 7), label: ago === 0 ? `${label}, so far` : label };
   });
-  return [{ value: '1', label: 'Last 24 hours' }, ...['7', '30', '90'].map((value) => ({ value, label: `Last ${value} days` })), ...months];
+  return [
+    { value: '1', label: 'Last 24 hours' },
+    ...['7', '30', '90'].map((value) => ({ value, label: `Last ${value} days` })),
+    ...months,
+  ];
 }
 
 export function ChargebackTab({ cluster }: { cluster: string }) {
@@ -84,12 +100,24 @@ export function ChargebackTab({ cluster }: { cluster: string }) {
   );
   return (
     <ReportTab query={query} notice={notice}>
-      <Segmented label="Charge by" value={by} options={CHARGED_BY.map((value) => ({ value, label: labelOf(value) }))} onChange={(next) => useChoices.setState({ by: next })} />
-      <Select label="Period" value={period} options={periodOptions()} onChange={(next) => useChoices.setState({ period: next })} />
+      <Segmented
+        label="Charge by"
+        value={by}
+        options={CHARGED_BY.map((value) => ({ value, label: labelOf(value) }))}
+        onChange={(next) => useChoices.setState({ by: next })}
+      />
+      <Select
+        label="Period"
+        value={period}
+        options={periodOptions()}
+        onChange={(next) => useChoices.setState({ period: next })}
+      />
       <Button icon={Coins} disabled={!prices} onClick={() => setEditing(true)}>
         Prices
       </Button>
-      {isEditing && prices && <PricesDialog cluster={cluster} prices={prices} onClose={() => setEditing(false)} />}
+      {isEditing && prices && (
+        <PricesDialog cluster={cluster} prices={prices} onClose={() => setEditing(false)} />
+      )}
     </ReportTab>
   );
 }

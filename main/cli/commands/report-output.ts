@@ -23,7 +23,10 @@ export interface OutputOptions {
 const MAX_ROWS = 20;
 
 const pairLines = (pairs: [string, string][]) =>
-  tableLines(pairs, [0, 1].map((at) => ({ header: '', cell: (pair) => pair[at] ?? '' }))).slice(1);
+  tableLines(
+    pairs,
+    [0, 1].map((at) => ({ header: '', cell: (pair) => pair[at] ?? '' })),
+  ).slice(1);
 
 function rowLines(table: ReportTable, rows: ReportRow[], currency?: string): string[] {
   const columns = shownColumns(table);
@@ -32,14 +35,17 @@ function rowLines(table: ReportTable, rows: ReportRow[], currency?: string): str
     return rows.flatMap((row) => [
       '',
       cellText(row, first, currency),
-      ...pairLines(rest.map((column) => [column.label, cellText(row, column, currency)])).map((line) => `  ${line}`),
+      ...pairLines(rest.map((column) => [column.label, cellText(row, column, currency)])).map(
+        (line) => `  ${line}`,
+      ),
     ]);
   return tableLines(
     table.total ? [...rows, table.total] : rows,
     columns.map((column) => ({
       header: column.label.toUpperCase(),
       right: isNumberType(column.type),
-      cell: (row) => (row === table.total && !(column.key in row.cells) ? '' : cellText(row, column, currency)),
+      cell: (row) =>
+        row === table.total && !(column.key in row.cells) ? '' : cellText(row, column, currency),
     })),
   );
 }
@@ -63,7 +69,16 @@ function textOf(report: Report, only?: string): string[] {
     figureText(each, currency) + (each.note ? ` (${each.note})` : ''),
   ]);
   const signs = signsOf(report);
-  return [title, scope, provenanceOf(report).join(' · '), '', ...pairLines(headline), ...sections, ...notes, ...(signs ? ['', signs] : [])];
+  return [
+    title,
+    scope,
+    provenanceOf(report).join(' · '),
+    '',
+    ...pairLines(headline),
+    ...sections,
+    ...notes,
+    ...(signs ? ['', signs] : []),
+  ];
 }
 
 /** Rows alone cannot say what they lack, so that goes to standard error. */
@@ -71,7 +86,12 @@ export function printReport(out: Output, report: Report, { format, table: key }:
   const table = tableOf(report, key);
   if (format === 'json' && out.json) return out.result(toPlain(report), []);
   if (format && format !== 'table') process.stdout.write(renderReport(report, format, key));
-  else if (out.json) out.list(table.rows.map((row) => plainRow(table, row)), [], table.empty);
+  else if (out.json)
+    out.list(
+      table.rows.map((row) => plainRow(table, row)),
+      [],
+      table.empty,
+    );
   else return out.text(textOf(report, key));
   if (format === 'html' || format === 'json') return;
   for (const { code, text } of report.caveats.filter(({ level }) => level === 'gap'))

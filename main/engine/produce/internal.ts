@@ -4,5 +4,10 @@ import type { Context } from '../context.ts';
 const INTERNAL =
   /^_|(^|[-._])connect[-._](.*[-._])?(configs?|offsets?|status(es)?)$|[-.]internal$|-changelog$/;
 
-export const isInternal = ({ connections }: Context, topic: string): boolean =>
-  INTERNAL.test(topic) || connections.list().some(({ governanceTopic }) => governanceTopic === topic);
+/** For many topics: it reads the connections once. */
+export function internalTest({ connections }: Context): (topic: string) => boolean {
+  const governanceTopics = new Set(connections.list().map(({ governanceTopic }) => governanceTopic));
+  return (topic) => INTERNAL.test(topic) || governanceTopics.has(topic);
+}
+
+export const isInternal = (context: Context, topic: string): boolean => internalTest(context)(topic);

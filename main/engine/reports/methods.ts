@@ -23,7 +23,10 @@ export const reportCapability: Capability<typeof reportMethods, typeof reportStr
 ) => {
   const { store } = context;
   const reporting =
-    <Query extends { cluster?: string }>(kind: ReportKind, build: (connection: Subject, query: Query) => ReportBody) =>
+    <Query extends { cluster?: string }>(
+      kind: ReportKind,
+      build: (connection: Subject, query: Query) => ReportBody,
+    ) =>
     (query: Query) => {
       const connection = subjectOf(context, query.cluster);
       return framed(context, connection, kind, build(connection, query));
@@ -32,13 +35,20 @@ export const reportCapability: Capability<typeof reportMethods, typeof reportStr
   return {
     methods: {
       'reports.compliance': reporting('compliance', (_connection, query) => complianceReport(context, query)),
-      'reports.chargeback': reporting('chargeback', (connection, query) => chargebackReport(context, connection, query)),
-      'reports.coverage': reporting('coverage', (connection, query) => coverageReport(context, connection, query)),
+      'reports.chargeback': reporting('chargeback', (connection, query) =>
+        chargebackReport(context, connection, query),
+      ),
+      'reports.coverage': reporting('coverage', (connection, query) =>
+        coverageReport(context, connection, query),
+      ),
       'prices.get': ({ cluster }) => readPrices(store, subjectOf(context, cluster).workspace).prices,
       'prices.set'({ cluster, prices }) {
         const connection = subjectOf(context, cluster);
         const changes = Object.entries(prices).filter(([, value]) => value !== undefined);
-        const { currency, ...amounts } = { ...readPrices(store, connection.workspace).prices, ...Object.fromEntries(changes) };
+        const { currency, ...amounts } = {
+          ...readPrices(store, connection.workspace).prices,
+          ...Object.fromEntries(changes),
+        };
         if (currency === null && Object.values(amounts).some((amount) => amount !== null))
           fail('bad-input', 'The prices have no currency.', 'Give its code too, such as EUR.');
         const entity = entityVia([connection], PRICES_ID);

@@ -48,7 +48,10 @@ export function sumOf(all: { amounts: Amounts }[]): Amounts {
  * Each cost is rounded once, for the whole cluster, so it is the same in every grouping. It then goes to the accounts,
  * and from each to its lines: rounding lines first would lose the cost of many small topics.
  */
-export function allocate<Line extends Chargeable>(lines: Line[], centsPerByte: Record<Cost, number>): Account<Line>[] {
+export function allocate<Line extends Chargeable>(
+  lines: Line[],
+  centsPerByte: Record<Cost, number>,
+): Account<Line>[] {
   const shares = lines.flatMap((line) => {
     const payers = line.payers.length > 0 ? line.payers : [null];
     return payers.map((payer, at) => {
@@ -67,7 +70,10 @@ export function allocate<Line extends Chargeable>(lines: Line[], centsPerByte: R
 
   for (const cost of COST_KEYS) {
     const charge = (cents: number, to: { amounts: Amounts }[]) => {
-      const parts = apportion(cents, to.map(({ amounts }) => amounts[COSTS[cost]]));
+      const parts = apportion(
+        cents,
+        to.map(({ amounts }) => amounts[COSTS[cost]]),
+      );
       for (const [at, { amounts }] of to.entries()) amounts[cost] = parts[at] ?? 0;
     };
     charge(Math.round(total[COSTS[cost]] * centsPerByte[cost]), accounts);

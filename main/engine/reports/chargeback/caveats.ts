@@ -49,14 +49,25 @@ function timeGaps({ metered, bridgedMs }: Usage, { fromMs, toMs }: Period, basis
 function priceCaveats(prices: Prices, doubtful: string[]): Caveat[] {
   const unset = PRICE_WORDS.flatMap(([key, name]) => (prices[key] === null ? name : []));
   const set = PRICE_WORDS.flatMap(([key, name, unit]) =>
-    prices[key] === null ? [] : `${name} ${[prices[key], prices.currency].filter((each) => each !== null).join(' ')} ${unit}`,
+    prices[key] === null
+      ? []
+      : `${name} ${[prices[key], prices.currency].filter((each) => each !== null).join(' ')} ${unit}`,
   );
   return [
     set.length === 0 && gap('no-prices', 'No prices are set, so this shows usage and no cost.'),
-    set.length > 0 && unset.length > 0 && gap('price-missing', `The cost leaves out ${formatSome(unset)}, for want of a price.`),
+    set.length > 0 &&
+      unset.length > 0 &&
+      gap('price-missing', `The cost leaves out ${formatSome(unset)}, for want of a price.`),
     doubtful.length > 0 &&
-      gap('price-doubtful', `The team's ${formatSome(doubtful)} is in conflict or is no valid value. Set it again.`),
-    set.length > 0 && method('prices', `Prices: ${set.join('; ')}. Each cost is rounded once for the whole cluster and then shared out, so the rows add up to the total.`),
+      gap(
+        'price-doubtful',
+        `The team's ${formatSome(doubtful)} is in conflict or is no valid value. Set it again.`,
+      ),
+    set.length > 0 &&
+      method(
+        'prices',
+        `Prices: ${set.join('; ')}. Each cost is rounded once for the whole cluster and then shared out, so the rows add up to the total.`,
+      ),
   ].filter((each) => each !== false);
 }
 
@@ -85,10 +96,14 @@ export function chargebackCaveats({ usage, period, basis, by, prices, doubtful, 
         `The size of ${plural(unsized.size, 'topic')} is unknown for some or all of the period, and is in no sum: ${formatSome([...unsized])}. ${why('sizes')}`.trim(),
       ),
     why('offsets') !== '' && gap('offsets-unread', `Some offsets could not be read. ${why('offsets')}`),
-    basis.readers !== 'all' && gap('groups-unread', `Traffic out lacks the groups that could not be read. ${why('groups')}`.trim()),
+    basis.readers !== 'all' &&
+      gap('groups-unread', `Traffic out lacks the groups that could not be read. ${why('groups')}`.trim()),
     ...priceCaveats(prices, doubtful),
     method('payers', `${PAYERS[by]} Today's ${by}s count for the whole period.`),
-    method('storage', "Storage is every replica's size on the brokers' disks, averaged over the period. A remote tier is not included."),
+    method(
+      'storage',
+      "Storage is every replica's size on the brokers' disks, averaged over the period. A remote tier is not included.",
+    ),
     method(
       'traffic-in',
       "Traffic in is the growth of each leader's log, as compressed, without replication. Where retention or compaction hides the growth, it is the new offsets times their usual size.",
@@ -97,6 +112,10 @@ export function chargebackCaveats({ usage, period, basis, by, prices, doubtful, 
       'traffic-out',
       'Traffic out is estimated from how far commits advance. A reader that commits nothing is not seen, nor is the backlog that a new group read before its first commit was seen. A reset forwards counts as read.',
     ),
-    usage.prorated && method('prorated', 'Usage is kept by UTC day, and later by month. One that the period cuts through counts in proportion.'),
+    usage.prorated &&
+      method(
+        'prorated',
+        'Usage is kept by UTC day, and later by month. One that the period cuts through counts in proportion.',
+      ),
   ].filter((each) => each !== false);
 }

@@ -29,14 +29,19 @@ const UNOWNED = 'unowned';
 const LABELS = { team: 'Team', service: 'Service', tag: 'Tag' } as const;
 
 function periodOf({ month, days, from, to }: ChargebackQuery, nowMs: number): Period {
-  if (month && (from ?? to)) fail('bad-input', 'The period is given twice.', 'Give a month, or a start and an end.');
+  if (month && (from ?? to))
+    fail('bad-input', 'The period is given twice.', 'Give a month, or a start and an end.');
   const monthMs = month ? Date.parse(`${month}-01T00:00Z`) : null;
   const toMs = Math.min(nowMs, monthMs !== null ? monthStart(monthMs, 1) : to ? Date.parse(to) : nowMs);
   const fromMs = monthMs ?? (from ? Date.parse(from) : toMs - Math.ceil(days * DAY_MS));
   if (fromMs >= toMs)
     fail('bad-input', 'The period starts after its end, or in the future.', 'Choose an earlier start.');
   if (fromMs < keptSince(nowMs))
-    fail('bad-input', 'Usage is kept for 24 months, and the period starts before that.', 'Choose a later start.');
+    fail(
+      'bad-input',
+      'Usage is kept for 24 months, and the period starts before that.',
+      'Choose a later start.',
+    );
   return { fromMs, toMs };
 }
 
@@ -46,10 +51,25 @@ function extentOf({ metered }: Usage, { fromMs, toMs }: Period): Basis['metered'
 }
 
 function columnsOf(isPriced: boolean) {
-  const money = (key: string, label: string): ReportColumn => ({ key, label, type: 'money', dataOnly: !isPriced });
+  const money = (key: string, label: string): ReportColumn => ({
+    key,
+    label,
+    type: 'money',
+    dataOnly: !isPriced,
+  });
   return {
-    storageBytes: { key: 'storageBytes', label: 'Stored now', type: 'bytes', hint: 'All replicas, at the last refresh' },
-    meanStorageBytes: { key: 'meanStorageBytes', label: 'Mean stored', type: 'bytes', hint: 'Over the period. This is what is charged' },
+    storageBytes: {
+      key: 'storageBytes',
+      label: 'Stored now',
+      type: 'bytes',
+      hint: 'All replicas, at the last refresh',
+    },
+    meanStorageBytes: {
+      key: 'meanStorageBytes',
+      label: 'Mean stored',
+      type: 'bytes',
+      hint: 'Over the period. This is what is charged',
+    },
     inBytes: { key: 'inBytes', label: 'Traffic in', type: 'bytes' },
     outBytes: { key: 'outBytes', label: 'Traffic out', type: 'bytes' },
     inRecords: { key: 'inRecords', label: 'Records in', type: 'count', dataOnly: true },
@@ -63,7 +83,7 @@ function columnsOf(isPriced: boolean) {
 
 const weightOf = ({ amounts }: { amounts: Amounts }) => [
   amounts.storageCost + amounts.inCost + amounts.outCost,
-  amounts.stored + amounts.inBytes + amounts.outBytes,
+  amounts.meanStored + amounts.inBytes + amounts.outBytes,
 ];
 
 function largestFirst(a: { amounts: Amounts }, b: { amounts: Amounts }): number {
@@ -71,14 +91,32 @@ function largestFirst(a: { amounts: Amounts }, b: { amounts: Amounts }): number 
   return costB - costA || bytesB - bytesA;
 }
 
-const withCells = ({ cells, marks }: ReportRow, more: ReportRow['cells']): ReportRow => ({ cells: { ...more, ...cells }, marks });
+const withCells = ({ cells, marks }: ReportRow, more: ReportRow['cells']): ReportRow => ({
+  cells: { ...more, ...cells },
+  marks,
+});
 
-function figureOf({ cells, marks }: ReportRow, { key, label, type }: ReportColumn, absent?: string): ReportFigure {
+function figureOf(
+  { cells, marks }: ReportRow,
+  { key, label, type }: ReportColumn,
+  absent?: string,
+): ReportFigure {
   const value = cells[key];
-  return { key, label, type: type === 'money' ? type : 'bytes', value: typeof value === 'number' ? value : null, mark: marks?.[key], absent };
+  return {
+    key,
+    label,
+    type: type === 'money' ? type : 'bytes',
+    value: typeof value === 'number' ? value : null,
+    mark: marks?.[key],
+    absent,
+  };
 }
 
-export function chargebackReport({ store, now }: Context, connection: Subject, query: ChargebackQuery): ReportBody {
+export function chargebackReport(
+  { store, now }: Context,
+  connection: Subject,
+  query: ChargebackQuery,
+): ReportBody {
   const { by } = query;
   const period = periodOf(query, Date.parse(now()));
   const usage = loadUsage(store, connection, period);
@@ -92,7 +130,11 @@ export function chargebackReport({ store, now }: Context, connection: Subject, q
   const basis: Basis = {
     metered: extentOf(usage, period),
     readers: groups === 'ok' ? 'all' : groups === 'partial' ? 'part' : 'none',
-    priced: { storageCost: storagePerGibMonth !== null, inCost: inPerGib !== null, outCost: outPerGib !== null },
+    priced: {
+      storageCost: storagePerGibMonth !== null,
+      inCost: inPerGib !== null,
+      outCost: outPerGib !== null,
+    },
     centsPerUnit: 10 ** (numberFormat(currency).resolvedOptions().maximumFractionDigits ?? 2),
   };
   const isPriced = Object.values(basis.priced).includes(true);
@@ -105,13 +147,21 @@ export function chargebackReport({ store, now }: Context, connection: Subject, q
 
   const named = (payer: string | null): Item =>
     payer !== null && by === 'team' ? toEntity(namedId('team', payer), connection.name) : (payer ?? UNOWNED);
-  const linked = (kind: KafkaKind, name: string) => toEntity(kafkaId(connection.clusterId, kind, name), connection.name);
+  const linked = (kind: KafkaKind, name: string) =>
+    toEntity(kafkaId(connection.clusterId, kind, name), connection.name);
   const rows = accounts.map(({ payer, amounts, shares }) =>
-    withCells(cellsOf(amounts, shares.map(({ line }) => line.use), basis), {
-      name: named(payer),
-      unowned: payer === null,
-      currency: prices.currency,
-    }),
+    withCells(
+      cellsOf(
+        amounts,
+        shares.map(({ line }) => line.use),
+        basis,
+      ),
+      {
+        name: named(payer),
+        unowned: payer === null,
+        currency: prices.currency,
+      },
+    ),
   );
   const total = cellsOf(sumOf(accounts), usage.uses, basis);
   const details = accounts
@@ -169,16 +219,36 @@ export function chargebackReport({ store, now }: Context, connection: Subject, q
       {
         key: 'topics',
         title: 'Topics',
-        columns: [topic, name, share, columns.storageBytes, columns.meanStorageBytes, columns.inBytes, columns.inRecords, columns.storageCost, columns.inCost],
+        columns: [
+          topic,
+          name,
+          share,
+          columns.storageBytes,
+          columns.meanStorageBytes,
+          columns.inBytes,
+          columns.inRecords,
+          columns.storageCost,
+          columns.inCost,
+        ],
         rows: details.filter(({ cells }) => cells.group === null),
         empty: 'No topic is visible.',
       },
       {
         key: 'readers',
         title: 'Readers',
-        columns: [{ ...topic, key: 'group', label: 'Group' }, topic, name, share, columns.outBytes, columns.outRecords, columns.outCost],
+        columns: [
+          { ...topic, key: 'group', label: 'Group' },
+          topic,
+          name,
+          share,
+          columns.outBytes,
+          columns.outRecords,
+          columns.outCost,
+        ],
         rows: details.filter(({ cells }) => cells.group !== null),
-        empty: unobserved ? 'Reading is unobserved in this period.' : 'No commit was seen to advance in this period.',
+        empty: unobserved
+          ? 'Reading is unobserved in this period.'
+          : 'No commit was seen to advance in this period.',
       },
     ],
     caveats: chargebackCaveats({ usage, period, basis, by, prices, doubtful: shared.doubtful, parts }),

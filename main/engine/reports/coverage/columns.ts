@@ -21,8 +21,24 @@ export const TEAM_COLUMNS: ReportColumn[] = [
   { key: 'datasets', label: 'Datasets', type: 'count' },
   { key: 'withoutDescription', label: 'No description', type: 'count' },
   { key: 'withoutSchema', label: 'No schema', type: 'count' },
-  { key: 'readByOthers', label: 'Read by others', type: 'count', hint: 'Its datasets that another team reads' },
-  { key: 'readsOfOthers', label: 'Reads of others', type: 'count', hint: 'The datasets it reads and does not own' },
+  {
+    key: 'readByOthers',
+    label: 'Read by others',
+    type: 'count',
+    hint: 'Its datasets that another team reads',
+  },
+  {
+    key: 'readsOfOthers',
+    label: 'Reads of others',
+    type: 'count',
+    hint: 'The datasets it reads and does not own',
+  },
 ];
 
-export const ADOPTION_COLUMNS: ReportColumn[] = [TEAM, DATASET, ID, OWNER, { key: 'readers', label: 'Through', type: 'list', wide: true }];
+export const ADOPTION_COLUMNS: ReportColumn[] = [
+  TEAM,
+  DATASET,
+  ID,
+  OWNER,
+  { key: 'readers', label: 'Through', type: 'list', wide: true },
+];

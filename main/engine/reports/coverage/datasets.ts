@@ -7,7 +7,7 @@ import { toEntity } from '../../catalog/entities.ts';
 import type { Context } from '../../context.ts';
 import { readParts } from '../../discovery/parts.ts';
 import { isCurrent, loadLandscape } from '../../lineage/landscape.ts';
-import { isInternal } from '../../produce/internal.ts';
+import { internalTest } from '../../produce/internal.ts';
 import { cachedDatasets } from '../../stores/cached.ts';
 import { metadataLookup } from '../metadata.ts';
 
@@ -22,7 +22,7 @@ export interface Dataset {
 }
 
 export function loadDatasets(context: Context, connection: Subject) {
-  const { store, connections } = context;
+  const { store } = context;
   const { key, name: cluster } = connection;
   const metadataOf = metadataLookup(store, connection);
   const { uses, apps } = loadLandscape(context, [connection]);
@@ -57,14 +57,16 @@ export function loadDatasets(context: Context, connection: Subject) {
      FROM cache_entities e JOIN cache_topics t ON t.entity = e.id WHERE e.connection = @key ORDER BY e.name`,
     { key },
   );
-  const listed = connections.list();
-  const topics = all.filter(({ name, internal }) => !internal && !isInternal({ connections: { list: () => listed } }, name));
+  const isInternal = internalTest(context);
+  const topics = all.filter(({ name, internal }) => !internal && !isInternal(name));
   return {
     internalTopics: all.length - topics.length,
     registryProblem: registry?.problem ?? null,
     datasets: [
       ...topics.map(({ id, hasSchema }) => describe(id, hasSchema === 1 || (knowsSchemas ? false : null))),
-      ...cachedDatasets(context, [connection]).map(({ id, fields, comment }) => describe(id, fields.length > 0, comment)),
+      ...cachedDatasets(context, [connection]).map(({ id, fields, comment }) =>
+        describe(id, fields.length > 0, comment),
+      ),
     ],
   };
 }

@@ -21,8 +21,11 @@ const CHECKS: { key: string; label: string; has: (dataset: Dataset) => boolean |
 ];
 
 const lacksOf = (dataset: Dataset) => CHECKS.flatMap(({ key, has }) => (has(dataset) === false ? key : []));
-const countOf = (datasets: Dataset[], test: (dataset: Dataset) => boolean | null, wanted: boolean | null = true) =>
-  datasets.filter((dataset) => test(dataset) === wanted).length;
+const countOf = (
+  datasets: Dataset[],
+  test: (dataset: Dataset) => boolean | null,
+  wanted: boolean | null = true,
+) => datasets.filter((dataset) => test(dataset) === wanted).length;
 const otherTeamsOf = ({ owner, readers }: Dataset) =>
   [...new Set(readers.flatMap(({ team }) => (team === null || team === owner ? [] : team)))].sort();
 const isShared = (dataset: Dataset) => otherTeamsOf(dataset).length > 0;
@@ -30,15 +33,26 @@ const isShared = (dataset: Dataset) => otherTeamsOf(dataset).length > 0;
 function chartsOf(datasets: Dataset[], byOwner: [string | null, Dataset[]][]): ReportChart[] {
   if (datasets.length === 0) return [];
   const isComplete = (dataset: Dataset) => lacksOf(dataset).length === 0;
-  const perTeam = (title: string, labels: [string, string], test: (dataset: Dataset) => boolean, hue: 'amber' | 'grey'): ReportChart => ({
+  const perTeam = (
+    title: string,
+    labels: [string, string],
+    test: (dataset: Dataset) => boolean,
+    hue: 'amber' | 'grey',
+  ): ReportChart => ({
     kind: 'bars',
     title,
     type: 'count',
-    series: [{ label: labels[0], hue: 'teal' }, { label: labels[1], hue }],
+    series: [
+      { label: labels[0], hue: 'teal' },
+      { label: labels[1], hue },
+    ],
     bars: byOwner
       .filter(([, own]) => own.length > 0)
       .sort(([, a], [, b]) => b.length - a.length)
-      .map(([team, own]) => ({ label: team ?? UNOWNED, values: [countOf(own, test), countOf(own, test, false)] })),
+      .map(([team, own]) => ({
+        label: team ?? UNOWNED,
+        values: [countOf(own, test), countOf(own, test, false)],
+      })),
   });
   return [
     perTeam('Coverage by team', ['Nothing missing', 'Lacks something'], isComplete, 'amber'),
@@ -46,24 +60,46 @@ function chartsOf(datasets: Dataset[], byOwner: [string | null, Dataset[]][]): R
   ];
 }
 
-function gapsOf(context: Context, connection: Subject, datasets: Dataset[], registryProblem?: string): Caveat[] {
+function gapsOf(
+  context: Context,
+  connection: Subject,
+  datasets: Dataset[],
+  registryProblem?: string,
+): Caveat[] {
   const unknownSchemas = countOf(datasets, ({ hasSchema }) => hasSchema, null);
-  const teamless = new Set(datasets.flatMap(({ readers }) => readers.flatMap(({ team, entity }) => (team ? [] : entity.id))));
+  const teamless = new Set(
+    datasets.flatMap(({ readers }) => readers.flatMap(({ team, entity }) => (team ? [] : entity.id))),
+  );
   const [groups] = readParts(context.store, connection.key, ['groups']);
-  const whyNoSchemas = connection.registryUrl ? (registryProblem ?? 'The registry has not been read.') : 'The connection has no schema registry.';
+  const whyNoSchemas = connection.registryUrl
+    ? (registryProblem ?? 'The registry has not been read.')
+    : 'The connection has no schema registry.';
   return [
-    unknownSchemas > 0 && gap('schemas-unknown', `Whether there is a schema is unknown for ${plural(unknownSchemas, 'topic')}. ${whyNoSchemas}`),
-    teamless.size > 0 && gap('readers-unowned', `Adoption leaves out ${plural(teamless.size, 'reader')} with no owner.`),
-    groups?.problem && gap('groups-unread', `Adoption lacks the groups that could not be read. ${groups.problem.message}`),
+    unknownSchemas > 0 &&
+      gap(
+        'schemas-unknown',
+        `Whether there is a schema is unknown for ${plural(unknownSchemas, 'topic')}. ${whyNoSchemas}`,
+      ),
+    teamless.size > 0 &&
+      gap('readers-unowned', `Adoption leaves out ${plural(teamless.size, 'reader')} with no owner.`),
+    groups?.problem &&
+      gap('groups-unread', `Adoption lacks the groups that could not be read. ${groups.problem.message}`),
     ...listStores(context, [connection]).map(
       ({ name, state, syncedAt, problem }) =>
         state !== 'ok' &&
-        gap('store-unread', `The store ${name} is ${syncedAt ? 'shown as it was last read' : 'missing'}. ${problem?.message ?? 'It has not been read.'}`),
+        gap(
+          'store-unread',
+          `The store ${name} is ${syncedAt ? 'shown as it was last read' : 'missing'}. ${problem?.message ?? 'It has not been read.'}`,
+        ),
     ),
   ].flatMap((each) => each || []);
 }
 
-export function coverageReport(context: Context, connection: Subject, { team: only }: CoverageQuery): ReportBody {
+export function coverageReport(
+  context: Context,
+  connection: Subject,
+  { team: only }: CoverageQuery,
+): ReportBody {
   const { datasets: all, internalTopics, registryProblem } = loadDatasets(context, connection);
   const datasets = all.filter(({ owner }) => only === undefined || owner === only);
   const teamOf = (name: string) => toEntity(namedId('team', name), connection.name);
@@ -71,11 +107,18 @@ export function coverageReport(context: Context, connection: Subject, { team: on
     .flatMap((dataset) => otherTeamsOf(dataset).map((team) => ({ dataset, team })))
     .filter(({ dataset, team }) => only === undefined || team === only || dataset.owner === only);
   if (only !== undefined && datasets.length + uses.length === 0)
-    fail('not-found', `No dataset of ${connection.name} is owned or read by ${only}.`, 'Check the spelling with `headwater teams`.');
+    fail(
+      'not-found',
+      `No dataset of ${connection.name} is owned or read by ${only}.`,
+      'Check the spelling with `headwater teams`.',
+    );
   const usesBy = Map.groupBy(uses, ({ team }): string | null => team);
   const owned = Map.groupBy(datasets, ({ owner }) => owner);
   const named = [...new Set([...owned.keys(), ...usesBy.keys()])].filter((team) => team !== null).sort();
-  const byOwner = (only === undefined ? [...named, null] : [only]).map((team): [string | null, Dataset[]] => [team, owned.get(team) ?? []]);
+  const byOwner = (only === undefined ? [...named, null] : [only]).map((team): [string | null, Dataset[]] => [
+    team,
+    owned.get(team) ?? [],
+  ]);
 
   function teamRow(team: ReportRow['cells'][string], own: Dataset[], reads: number): ReportRow {
     const unknown = countOf(own, ({ hasSchema }) => hasSchema, null);
@@ -114,9 +157,19 @@ export function coverageReport(context: Context, connection: Subject, { team: on
     title: only === undefined ? 'Coverage and adoption' : `Coverage and adoption: ${only}`,
     scope: 'What lacks an owner, a description or a schema, and which datasets other teams read.',
     figures: [
-      { key: 'datasets', label: 'Datasets', type: 'count', value: datasets.length, note: `${formatCount(countOf(datasets, ({ kind }) => kind !== 'topic'))} in stores` },
+      {
+        key: 'datasets',
+        label: 'Datasets',
+        type: 'count',
+        value: datasets.length,
+        note: `${formatCount(countOf(datasets, ({ kind }) => kind !== 'topic'))} in stores`,
+      },
       ...CHECKS.map(({ key, label, has }) => {
-        const [yes, no, unknown] = [true, false, null].map((wanted) => countOf(datasets, has, wanted)) as [number, number, number];
+        const [yes, no, unknown] = [true, false, null].map((wanted) => countOf(datasets, has, wanted)) as [
+          number,
+          number,
+          number,
+        ];
         return {
           key: `${key}Share`,
           label,
@@ -126,7 +179,12 @@ export function coverageReport(context: Context, connection: Subject, { team: on
           note: unknown > 0 ? `${formatCount(unknown)} unknown` : `${formatCount(no)} without`,
         };
       }),
-      { key: 'readByOthers', label: 'Read by another team', type: 'count', value: countOf(datasets, isShared) },
+      {
+        key: 'readByOthers',
+        label: 'Read by another team',
+        type: 'count',
+        value: countOf(datasets, isShared),
+      },
     ],
     charts: chartsOf(datasets, byOwner),
     tables: [
@@ -142,7 +200,9 @@ export function coverageReport(context: Context, connection: Subject, { team: on
         key: 'teams',
         title: 'Teams',
         columns: TEAM_COLUMNS,
-        rows: byOwner.map(([team, own]) => teamRow(team === null ? UNOWNED : teamOf(team), own, usesBy.get(team)?.length ?? 0)),
+        rows: byOwner.map(([team, own]) =>
+          teamRow(team === null ? UNOWNED : teamOf(team), own, usesBy.get(team)?.length ?? 0),
+        ),
         total: only === undefined ? teamRow('Total', datasets, uses.length) : undefined,
         empty: 'There is no team.',
       },
@@ -158,7 +218,9 @@ export function coverageReport(context: Context, connection: Subject, { team: on
               dataset: entity,
               id: entity.id,
               owner: owner && teamOf(owner),
-              readers: readers.flatMap((reader) => (reader.team === team ? { ...reader.entity, note: reader.grade } : [])),
+              readers: readers.flatMap((reader) =>
+                reader.team === team ? { ...reader.entity, note: reader.grade } : [],
+              ),
             },
           })),
         empty: "No team is seen to read another's dataset.",
@@ -166,9 +228,22 @@ export function coverageReport(context: Context, connection: Subject, { team: on
     ],
     caveats: [
       ...gapsOf(context, connection, datasets, registryProblem?.message),
-      method('schemas', "A topic has a schema if a registry's subject or a schema file is linked to its values. A table's columns and an index's mapping are their schema, and a store's own comment counts as a description."),
-      method('readers', "A reader is an application, a group or a principal that lineage shows reading now. An ACL or a grant alone is not use."),
-      ...(internalTopics > 0 ? [method('internal', `Left out: ${plural(internalTopics, 'internal topic')} of Kafka, Connect, Streams or Headwater.`)] : []),
+      method(
+        'schemas',
+        "A topic has a schema if a registry's subject or a schema file is linked to its values. A table's columns and an index's mapping are their schema, and a store's own comment counts as a description.",
+      ),
+      method(
+        'readers',
+        'A reader is an application, a group or a principal that lineage shows reading now. An ACL or a grant alone is not use.',
+      ),
+      ...(internalTopics > 0
+        ? [
+            method(
+              'internal',
+              `Left out: ${plural(internalTopics, 'internal topic')} of Kafka, Connect, Streams or Headwater.`,
+            ),
+          ]
+        : []),
     ],
   };
 }

@@ -31,19 +31,50 @@ export function subjectCaveats({ topics, lookalikes }: Tally, scope: Scope): Cav
   return [
     ...about('stopped', named(isUnfinished), (count) => `The search stopped before the end of ${count}`),
     ...about('denied', named(isDenied), (count) => `This connection may not read ${count}`),
-    ...about('unread', named((each) => each.problem && !isDenied(each)), (count) => `Some or all of ${count} could not be read`),
-    ...about('undecodable', named((each) => each.undecoded), (count) => `Only the bytes of ${undecoded} that could not be decoded were searched, in ${count}`),
-    ...about('lookalikes', [...lookalikes.keys()], (count) => `Not counted: ${alike} with the id only inside a longer word or number, in ${count}`),
-    ...about('retention', named(isTrimmed), (count) => `Older records may be gone, by retention, deletion or compaction, from ${count}`),
-    ...about('downstream-stores', inStores ?? [], (count) => `Stores are not searched, and these topics may feed ${count}`, 'dataset'),
-    ...about('downstream-topics', inKafka ?? [], (count) => `The data may also flow to ${count} outside this search`),
+    ...about(
+      'unread',
+      named((each) => each.problem && !isDenied(each)),
+      (count) => `Some or all of ${count} could not be read`,
+    ),
+    ...about(
+      'undecodable',
+      named((each) => each.undecoded),
+      (count) => `Only the bytes of ${undecoded} that could not be decoded were searched, in ${count}`,
+    ),
+    ...about(
+      'lookalikes',
+      [...lookalikes.keys()],
+      (count) => `Not counted: ${alike} with the id only inside a longer word or number, in ${count}`,
+    ),
+    ...about(
+      'retention',
+      named(isTrimmed),
+      (count) => `Older records may be gone, by retention, deletion or compaction, from ${count}`,
+    ),
+    ...about(
+      'downstream-stores',
+      inStores ?? [],
+      (count) => `Stores are not searched, and these topics may feed ${count}`,
+      'dataset',
+    ),
+    ...about(
+      'downstream-topics',
+      inKafka ?? [],
+      (count) => `The data may also flow to ${count} outside this search`,
+    ),
     ...about('untagged', scope.others, (count) => `For want of the tag, the search left out ${count}`),
     ...about('other-clusters', scope.otherClusters, (count) => `It left out ${count}`, 'other connection'),
     method(
       'matching',
       'Keys, values and headers were decoded and searched for the id exactly as typed, also in masked fields. Another letter case or spelling, and an id that is hashed, encrypted or encoded, is not found.',
     ),
-    method('transactions', 'Records of aborted transactions, and those behind an open one, are not searched.'),
-    method('retained', 'Only what the brokers hold now is searched: no backup, and no copy that lineage does not know.'),
+    method(
+      'transactions',
+      'Records of aborted transactions, and those behind an open one, are not searched.',
+    ),
+    method(
+      'retained',
+      'Only what the brokers hold now is searched: no backup, and no copy that lineage does not know.',
+    ),
   ];
 }

@@ -76,7 +76,9 @@ export function occurrencesIn({ key, value, headers }: Message, id: string, maps
     ['value', value],
     ['key', key],
   ] as const;
-  const isShown = [key, value, ...headers.map((header) => header.value)].some(({ text }) => text.includes(id));
+  const isShown = [key, value, ...headers.map((header) => header.value)].some(({ text }) =>
+    text.includes(id),
+  );
   const [hidden] = sides.find(([, { guessed, truncated }]) => truncated || (guessed && !isShown)) ?? [];
   return hidden ? [{ path: hidden, match: 'bytes' }] : [];
 }

@@ -11,7 +11,13 @@ import type { Scope } from './scope.ts';
 import type { Place, Tally } from './tally.ts';
 
 const MATCHES = { whole: 'whole value', text: 'inside text', bytes: 'inside bytes' } as const;
-const STATES = { waiting: 'not searched', reading: 'unfinished', done: 'searched', partial: 'partly searched', failed: 'not searched' } as const;
+const STATES = {
+  waiting: 'not searched',
+  reading: 'unfinished',
+  done: 'searched',
+  partial: 'partly searched',
+  failed: 'not searched',
+} as const;
 
 const TOPIC: ReportColumn = { key: 'topic', label: 'Topic', type: 'text', wide: true };
 
@@ -44,14 +50,24 @@ const TOPIC_COLUMNS: ReportColumn[] = [
 const describeScope = ({ id, tag, everywhere, purpose }: SubjectQuery) =>
   `Where “${id}” occurs in ${everywhere ? 'all visible topics' : tag ? `the topics tagged ${tag}` : 'the sensitive topics'}. Purpose: ${purpose}`;
 
-export function subjectReport(connection: Subject, query: SubjectQuery, scope: Scope, tally: Tally, scanned: number): ReportBody {
+export function subjectReport(
+  connection: Subject,
+  query: SubjectQuery,
+  scope: Scope,
+  tally: Tally,
+  scanned: number,
+): ReportBody {
   const topicOf = (name: string) => toEntity(kafkaId(connection.clusterId, 'topic', name), connection.name);
   const states = [...tally.topics.values()];
   const whole = states.filter(({ state }) => state === 'done').length;
   const mark = whole < states.length ? 'atLeast' : undefined;
-  const marksFor = (topic: string): ReportRow['marks'] => (tally.topics.get(topic)?.state === 'done' ? {} : { records: 'atLeast' });
+  const marksFor = (topic: string): ReportRow['marks'] =>
+    tally.topics.get(topic)?.state === 'done' ? {} : { records: 'atLeast' };
   const places = tally.places.sort(
-    (a, b) => Number(b.match === 'whole') - Number(a.match === 'whole') || a.topic.localeCompare(b.topic) || a.path.localeCompare(b.path),
+    (a, b) =>
+      Number(b.match === 'whole') - Number(a.match === 'whole') ||
+      a.topic.localeCompare(b.topic) ||
+      a.path.localeCompare(b.path),
   );
 
   const endCells = (key: string, topic: string, { partition, offset, time }: Place['first']) => ({
@@ -61,7 +77,14 @@ export function subjectReport(connection: Subject, query: SubjectQuery, scope: S
     [`${key}Offset`]: offset,
   });
   const placeRow = ({ topic, path, match, records, first, last }: Place): ReportRow => ({
-    cells: { topic: topicOf(topic), field: path, match: MATCHES[match], records, ...endCells('first', topic, first), ...endCells('last', topic, last) },
+    cells: {
+      topic: topicOf(topic),
+      field: path,
+      match: MATCHES[match],
+      records,
+      ...endCells('first', topic, first),
+      ...endCells('last', topic, last),
+    },
     marks: marksFor(topic),
   });
   function topicRow(each: SearchedTopic): ReportRow {
@@ -78,7 +101,10 @@ export function subjectReport(connection: Subject, query: SubjectQuery, scope: S
         removedOffsets: removed,
         problem: problem?.message ?? null,
       },
-      marks: { ...(!isUnread && marksFor(topic)), ...(state !== 'done' && !isUnfinished(each) && { state: 'concern' }) },
+      marks: {
+        ...(!isUnread && marksFor(topic)),
+        ...(state !== 'done' && !isUnfinished(each) && { state: 'concern' }),
+      },
     };
   }
   const holding = [...tally.holding].sort(([, a], [, b]) => b - a);
@@ -87,14 +113,34 @@ export function subjectReport(connection: Subject, query: SubjectQuery, scope: S
     title: 'Subject search',
     scope: describeScope(query),
     figures: [
-      { key: 'records', label: 'Records with the id', type: 'count', value: holding.reduce((sum, [, count]) => sum + count, 0), mark },
+      {
+        key: 'records',
+        label: 'Records with the id',
+        type: 'count',
+        value: holding.reduce((sum, [, count]) => sum + count, 0),
+        mark,
+      },
       { key: 'topics', label: 'Topics with the id', type: 'count', value: holding.length, mark },
-      { key: 'topicsSearched', label: 'Topics searched in full', type: 'count', value: whole, note: `of ${formatCount(states.length)}` },
+      {
+        key: 'topicsSearched',
+        label: 'Topics searched in full',
+        type: 'count',
+        value: whole,
+        note: `of ${formatCount(states.length)}`,
+      },
       { key: 'recordsSearched', label: 'Records searched', type: 'count', value: scanned },
     ],
     charts:
       holding.length > 1
-        ? [{ kind: 'bars', title: 'Records with the id', type: 'count', series: [{ label: 'Records' }], bars: holding.map(([label, count]) => ({ label, values: [count] })) }]
+        ? [
+            {
+              kind: 'bars',
+              title: 'Records with the id',
+              type: 'count',
+              series: [{ label: 'Records' }],
+              bars: holding.map(([label, count]) => ({ label, values: [count] })),
+            },
+          ]
         : [],
     tables: [
       {
@@ -109,7 +155,9 @@ export function subjectReport(connection: Subject, query: SubjectQuery, scope: S
         key: 'topics',
         title: 'Topics searched',
         columns: TOPIC_COLUMNS,
-        rows: states.toSorted((a, b) => Number(a.state === 'done') - Number(b.state === 'done')).map(topicRow),
+        rows: states
+          .toSorted((a, b) => Number(a.state === 'done') - Number(b.state === 'done'))
+          .map(topicRow),
         empty: 'No topic was searched.',
       },
       {
@@ -121,7 +169,11 @@ export function subjectReport(connection: Subject, query: SubjectQuery, scope: S
           { key: 'id', label: 'Id', type: 'text', dataOnly: true },
         ],
         rows: scope.downstream.map((id) => ({
-          cells: { dataset: toEntity(id, connection.name), kind: nounInStore(id) ?? parseId(id)?.kind ?? null, id },
+          cells: {
+            dataset: toEntity(id, connection.name),
+            kind: nounInStore(id) ?? parseId(id)?.kind ?? null,
+            id,
+          },
         })),
         empty: 'Lineage knows of nothing else downstream of these topics.',
       },

@@ -49,7 +49,9 @@ function downstreamOf(context: Context, connection: Subject, ids: string[]): str
   const onward = Map.groupBy(edges, ({ from }) => from);
   const searched = new Set(ids);
   return [...reachable(ids, (id) => onward.get(id)?.map(({ to }) => to) ?? [])]
-    .filter((id) => !searched.has(id) && !['app', 'group', 'principal', 'field'].includes(parseId(id)?.kind ?? ''))
+    .filter(
+      (id) => !searched.has(id) && !['app', 'group', 'principal', 'field'].includes(parseId(id)?.kind ?? ''),
+    )
     .sort();
 }
 
@@ -63,9 +65,13 @@ export function scopeOf(context: Context, connection: Subject, { tag, everywhere
     { key },
   );
   const ordinary = visible.map(({ name }) => name).filter((name) => !name.startsWith('_'));
-  const tagged = tag ? taggedTopics(store, connection, tag) : allMarks(store, connection).map(({ topic }) => topic);
+  const tagged = tag
+    ? taggedTopics(store, connection, tag)
+    : allMarks(store, connection).map(({ topic }) => topic);
   // Anyone may tag an id that no topic can have, and the search would take a `*` in it for a pattern.
-  const chosen = new Set([...tagged, ...(everywhere ? ordinary : [])].filter((name) => /^[\w.-]+$/.test(name)));
+  const chosen = new Set(
+    [...tagged, ...(everywhere ? ordinary : [])].filter((name) => /^[\w.-]+$/.test(name)),
+  );
   const topics = [...chosen].sort();
   const entries = store.all<{ topic: string; path: string }>(
     `SELECT e.name AS topic, f.path FROM cache_fields f JOIN cache_entities e ON e.id = f.topic
@@ -73,11 +79,17 @@ export function scopeOf(context: Context, connection: Subject, { tag, everywhere
     { key },
   );
   const entryPaths = (path: string) =>
-    path.includes('[]') ? [...path.matchAll(/\[\]/g)].map(({ index }) => path.slice(0, index + 2)) : [`${path}[]`];
+    path.includes('[]')
+      ? [...path.matchAll(/\[\]/g)].map(({ index }) => path.slice(0, index + 2))
+      : [`${path}[]`];
   return {
     topics,
     others: ordinary.filter((name) => !chosen.has(name)),
-    downstream: downstreamOf(context, connection, topics.map((name) => kafkaId(clusterId, 'topic', name))),
+    downstream: downstreamOf(
+      context,
+      connection,
+      topics.map((name) => kafkaId(clusterId, 'topic', name)),
+    ),
     otherClusters: connections.list().flatMap((each) => (each.clusterId === clusterId ? [] : each.name)),
     retention: new Map(visible.map(({ name, ...retention }) => [name, retention])),
     maps: new Map(

@@ -16,15 +16,27 @@ const REPORT_EVERY_MS = 250;
 /** A report on thousands of topics takes long to make, and must leave the time to the search. */
 const PAUSE_FACTOR = 10;
 
-export async function* searchSubject(context: Context, query: SubjectQuery, signal: AbortSignal): AsyncGenerator<SubjectUpdate> {
+export async function* searchSubject(
+  context: Context,
+  query: SubjectQuery,
+  signal: AbortSignal,
+): AsyncGenerator<SubjectUpdate> {
   const { id, tag } = query;
   if (matchIn(query.purpose.toLowerCase(), id.toLowerCase()))
-    fail('bad-input', 'The purpose holds the id, and would put it in the activity log.', 'Name the request, such as its ticket, and not the person.');
+    fail(
+      'bad-input',
+      'The purpose holds the id, and would put it in the activity log.',
+      'Name the request, such as its ticket, and not the person.',
+    );
   // So that a teammate's tag counts without a sync.
   await catchUp(context, context.connections.choose(query.cluster));
   const connection = subjectOf(context, query.cluster);
   if (connection.recording)
-    fail('recording', `${connection.name} is a recording, which has no records.`, 'Connect to a real cluster to search it.');
+    fail(
+      'recording',
+      `${connection.name} is a recording, which has no records.`,
+      'Connect to a real cluster to search it.',
+    );
   const scope = scopeOf(context, connection, query);
   if (scope.topics.length === 0)
     fail(
@@ -35,10 +47,21 @@ export async function* searchSubject(context: Context, query: SubjectQuery, sign
 
   const purpose = `subject search: ${query.purpose}`;
   const detail = `${query.purpose} (${plural(scope.topics.length, 'topic')})`;
-  const end = recordActivity(context, connection, { action: 'subject-search', topic: null, detail, outcome: 'started' });
+  const end = recordActivity(context, connection, {
+    action: 'subject-search',
+    topic: null,
+    detail,
+    outcome: 'started',
+  });
   let outcome: Entry['outcome'] = 'stopped';
   const tally = new Tally(id, scope.maps);
-  const search = { cluster: connection.name, topics: scope.topics, contains: id, anywhere: true, reveal: true };
+  const search = {
+    cluster: connection.name,
+    topics: scope.topics,
+    contains: id,
+    anywhere: true,
+    reveal: true,
+  };
   let dueAtMs = 0;
   try {
     for await (const update of searchTopics(context, search, signal, purpose)) {

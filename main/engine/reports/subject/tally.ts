@@ -1,4 +1,9 @@
-import type { Position, SearchedTopic, SearchUpdate, TopicMessage } from '../../../../shared/contract/messages.ts';
+import type {
+  Position,
+  SearchedTopic,
+  SearchUpdate,
+  TopicMessage,
+} from '../../../../shared/contract/messages.ts';
 import { occurrencesIn, type Occurrence } from './occurrences.ts';
 
 type Sighting = Position & { time: string | null };
@@ -14,7 +19,9 @@ export interface Place extends Occurrence {
 const MAX_PLACES_IN_A_TOPIC = 200;
 
 const isBefore = (a: Sighting, b: Sighting) =>
-  a.time === b.time ? a.partition === b.partition && BigInt(a.offset) < BigInt(b.offset) : (a.time ?? '') < (b.time ?? '');
+  a.time === b.time
+    ? a.partition === b.partition && BigInt(a.offset) < BigInt(b.offset)
+    : (a.time ?? '') < (b.time ?? '');
 
 /** What a search has found so far: counts and positions, and nothing of the records. */
 export class Tally {
@@ -53,7 +60,14 @@ export class Tally {
     for (const { path: exact, match } of found) {
       const hasRoom = places.size < MAX_PLACES_IN_A_TOPIC || places.has(`${match} ${exact}`);
       const path = hasRoom ? exact : exact.replace(/[.[].*/s, '');
-      const place = places.get(`${match} ${path}`) ?? { topic, path, match, records: 0, first: here, last: here };
+      const place = places.get(`${match} ${path}`) ?? {
+        topic,
+        path,
+        match,
+        records: 0,
+        first: here,
+        last: here,
+      };
       places.set(`${match} ${path}`, place);
       if (!counted.has(place)) place.records++;
       counted.add(place);

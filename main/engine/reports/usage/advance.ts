@@ -62,8 +62,20 @@ function withUnanswered(now: Mark['commits'], before: Mark['commits']): Mark['co
 }
 
 /** With no `reading` the topic was not listed; with no `last` it is new. */
-export function advance(last: Mark | undefined, reading: TopicReading | undefined, allGroups: boolean): Advance {
-  const absent: Mark = { uuid: null, shrinks: false, logs: [], commits: [], ...last, stored: 0, storedGuessed: false };
+export function advance(
+  last: Mark | undefined,
+  reading: TopicReading | undefined,
+  allGroups: boolean,
+): Advance {
+  const absent: Mark = {
+    uuid: null,
+    shrinks: false,
+    logs: [],
+    commits: [],
+    ...last,
+    stored: 0,
+    storedGuessed: false,
+  };
   const mark: Mark = reading ? { ...reading } : { ...absent, gone: true };
   const [stored, doubts] = meanSize(last, mark);
   const written: Traffic = { ...noTraffic(), doubts };
@@ -85,7 +97,8 @@ export function advance(last: Mark | undefined, reading: TopicReading | undefine
     const growth = cleanGrowth(from, to);
     // Growth far below the usual is what is left after compaction.
     const isClean = growth !== null && !(reading.shrinks && growth < (records * (recent ?? 0)) / 2);
-    const fresh = (isClean && records > 0 && growth / records) || recent || bytesPerOffset(to) || bytesPerOffset(from);
+    const fresh =
+      (isClean && records > 0 && growth / records) || recent || bytesPerOffset(to) || bytesPerOffset(from);
     if (isClean) {
       written.bytes += growth;
       written.records += records;

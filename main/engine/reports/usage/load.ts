@@ -106,6 +106,7 @@ function fromMeter(store: Store, meter: Meter, { fromMs, toMs }: Period): Usage 
 
 export function loadUsage(store: Store, connection: Subject, period: Period): Usage {
   const meter = meterOf(store, connection.key, connection.clusterId);
-  if (!meter) return { uses: fromCache(store, connection), metered: null, bridgedMs: 0, prorated: false, buckets: [] };
+  if (!meter)
+    return { uses: fromCache(store, connection), metered: null, bridgedMs: 0, prorated: false, buckets: [] };
   return fromMeter(store, meter, period);
 }

@@ -41,7 +41,8 @@ export function readingsOf(survey: Survey): Map<string, TopicReading> {
 
   return new Map(
     survey.topics.found.map(({ name, uuid, partitions }) => {
-      const config = (key: string) => survey.configs.found.get(name)?.find((each) => each.name === key)?.value;
+      const config = (key: string) =>
+        survey.configs.found.get(name)?.find((each) => each.name === key)?.value;
       const reading: TopicReading = {
         uuid,
         shrinks: config('cleanup.policy') !== 'delete' || config('remote.storage.enable') === 'true',
@@ -54,7 +55,9 @@ export function readingsOf(survey: Survey): Map<string, TopicReading> {
         const sizeOn = (broker: number | null) => sizes.get(`${broker} ${partition} ${name}`);
         const { start, end } = bounds(name, partition);
         reading.logs[partition] =
-          start === null || end === null ? null : [Number(start), Number(end), sizeOn(leader) ?? null, leader];
+          start === null || end === null
+            ? null
+            : [Number(start), Number(end), sizeOn(leader) ?? null, leader];
         const known = replicas.flatMap((broker) => sizeOn(broker) ?? []);
         const missing = replicas.length - known.length;
         reading.storedGuessed ||= missing > 0;

@@ -81,9 +81,14 @@ export function recordUsage({ store, connection, clusterId, time }: CacheTarget,
   const allGroups = survey.groups.problems.length === 0;
   for (const topic of new Set([...known.keys(), ...readings.keys()])) {
     const byReader = new Map(known.get(topic)?.map((series) => [series.reader, series]));
-    const idOf = (reader: string | null) => byReader.get(reader)?.id ?? addSeries(store, meter, { topic, reader });
+    const idOf = (reader: string | null) =>
+      byReader.get(reader)?.id ?? addSeries(store, meter, { topic, reader });
     const before = byReader.get(null)?.mark ?? null;
-    const { mark, stored, written, read } = advance(fromJson<Mark>(before) ?? undefined, readings.get(topic), allGroups);
+    const { mark, stored, written, read } = advance(
+      fromJson<Mark>(before) ?? undefined,
+      readings.get(topic),
+      allGroups,
+    );
     const [id, after] = [idOf(null), JSON.stringify(mark)];
     if (after !== before) store.run('UPDATE usage_series SET mark = @after WHERE id = @id', { id, after });
     add(id, stored, written);

@@ -1,0 +1,76 @@
+import { parse } from 'csv-parse/sync';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { shopWith } from '../../../tests/support/lineage.ts';
+import { scratchDir } from '../../../tests/support/scratch.ts';
+import { toPlain } from './formats/data.ts';
+import { renderReport } from './formats/render.ts';
+import { matchIn } from './subject/occurrences.ts';
+
+const HOSTILE = '=HYPERLINK("x")</text><script>alert(1)</script>\u001b[2J, ünï';
+
+async function shop(owner: string) {
+  const laptop = await shopWith(['orders', 'clicks', '_schemas'], { groups: { stray: { orders: 1 } } });
+  const changes = [
+    { field: 'owner', value: owner },
+    { field: 'description', value: 'Every order' },
+  ];
+  await laptop.call('metadata.edit', { targets: [{ entity: 'orders' }], changes });
+  const apps = [
+    { name: 'scorer', owner: 'risk', inputs: ['orders', 'clicks'] },
+    { name: 'own-reader', owner, inputs: ['orders'] },
+  ];
+  await laptop.call('apps.register', { apps });
+  return laptop;
+}
+
+test('coverage says what is lacking, and counts only other teams as adoption', async () => {
+  const { call, refusal } = await shop('payments');
+  const { tables, figures, caveats } = toPlain(await call('reports.coverage', {}));
+  expect(tables.datasets).toMatchObject([
+    { dataset: 'clicks', owner: null, lacks: ['owner', 'description'], hasSchema: null },
+    { dataset: 'orders', owner: 'payments', lacks: [], readByTeams: ['risk'] },
+  ]);
+  expect(tables.teams).toMatchObject([
+    { team: 'payments', datasets: 1, readByOthers: 1, readsOfOthers: 0, withoutSchema: null },
+    { team: 'risk', datasets: 0, readsOfOthers: 2 },
+    { team: 'unowned', datasets: 1, withoutDescription: 1 },
+  ]);
+  expect(figures).toMatchObject({ ownerShare: 0.5, schemaShare: null });
+  expect(caveats.map(({ code }) => code)).toEqual(
+    expect.arrayContaining(['schemas-unknown', 'readers-unowned']),
+  );
+  expect(toPlain(await call('reports.coverage', { team: 'payments' })).tables.adoption).toMatchObject([
+    { team: 'risk', dataset: 'orders', readers: ['scorer'] },
+  ]);
+  expect((await refusal('reports.coverage', { team: 'paymnets' })).code).toBe('not-found');
+});
+
+test("people's text stays text in every format", async () => {
+  const { call, engine } = await shop(HOSTILE);
+  const report = await call('reports.coverage', {});
+  const html = renderReport(report, 'html');
+  expect(html).not.toContain('<script');
+  expect(html).not.toContain('\u001b');
+  expect(html).toContain('=HYPERLINK(&#34;x&#34;)&#60;/text&#62;&#60;script&#62;');
+  expect(JSON.parse(renderReport(report, 'json')).tables.datasets[1].owner).toBe(HOSTILE);
+
+  const path = join(scratchDir(), 'coverage.csv');
+  await call('reports.save', { report, format: 'csv', file: engine.issueTicket({ access: 'write', path }) });
+  expect(parse(readFileSync(path), { bom: true, columns: true })).toMatchObject([
+    { dataset: 'clicks', owner: '', hasSchema: 'unknown', lacks: 'owner; description' },
+    { dataset: 'orders', owner: `'${HOSTILE}` },
+  ]);
+});
+
+test.each([
+  [' c-42 ', 'whole'],
+  ['refund for c-42.', 'text'],
+  ['c-421, then c-42', 'text'],
+  ['顧客c-42です', 'text'],
+  ['c-421', null],
+  ['abc-42', null],
+])('the id c-42 in %j is %s', (text, expected) => {
+  expect(matchIn(text, 'c-42')).toBe(expected);
+});
