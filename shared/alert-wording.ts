@@ -17,7 +17,11 @@ export const ALERT_KINDS: Record<AlertKind, KindWording> = {
   offline: { label: 'Offline partitions', covers: 'topic', threshold: null },
   'under-replicated': { label: 'Under-replicated partitions', covers: 'topic', threshold: null },
   unreachable: { label: 'Unreachable cluster', covers: null, threshold: null },
+  quality: { label: 'Quality breach', covers: 'topic', threshold: null },
 };
+
+/** With a policy's name, the target of a quality rule that covers the policy's topics. No topic has a colon in its name. */
+export const POLICY_TARGET = 'policy:';
 
 export const INCIDENT_STATES: Record<
   Exclude<Incident['state'], 'closed'> | NonNullable<Incident['ending']>,
@@ -44,6 +48,7 @@ export function describeRule({ kind, target, threshold, forMs }: AlertRule): str
     offline: `${who} has an offline partition`,
     'under-replicated': `${who} has an under-replicated partition`,
     unreachable: 'The cluster cannot be reached',
+    quality: `${target.startsWith(POLICY_TARGET) ? `A topic of the policy ${target.slice(POLICY_TARGET.length)}` : who} fails a quality check`,
   }[kind];
   return (
     condition.replace(/^./, (first) => first.toUpperCase()) +
@@ -56,6 +61,8 @@ export function describeCoverage({ kind, enabled, coverage }: AlertRule): string
   if (!coverage) return 'Not checked yet.';
   const { matched, unknown, why } = coverage;
   const { covers } = ALERT_KINDS[kind];
+  if (matched === 0 && kind === 'quality')
+    return 'No topic that has a check matches, or an older rule covers them.';
   if (matched === 0) return why ?? `No visible ${covers} matches.`;
   const all = covers ? `Covers ${plural(matched, covers)}.` : 'Checked at each refresh.';
   return unknown > 0 ? `${all} Cannot tell for ${formatCount(unknown)}: ${why}` : all;

@@ -9,6 +9,7 @@ export const AlertKind = z.enum([
   'offline',
   'under-replicated',
   'unreachable',
+  'quality',
 ]);
 export type AlertKind = z.infer<typeof AlertKind>;
 

@@ -13,6 +13,7 @@ import { checkSources, onCluster, statuses, sync } from '../cache.ts';
 import { CLUSTER } from '../columns.ts';
 import type { Column } from '../output.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
+import { runQuality } from './quality-run.ts';
 
 interface Flags {
   over?: string;
@@ -77,6 +78,7 @@ async function check(session: Session): Promise<number> {
   if ((await rules()).length === 0)
     fail('no-rules', 'There is no alert rule to check.', 'Add one: headwater alerts add --help');
   const failed = (await sync(session, cluster, 'none')).filter((status) => status.problem);
+  if ((await rules()).some(({ kind }) => kind === 'quality')) await runQuality(session, { alerting: true });
   await call('alerts.check', { cluster });
   const open = await call('alerts.incidents', { cluster });
   out.list(open, INCIDENT_COLUMNS, 'No incident is open.');
@@ -112,7 +114,10 @@ async function edit(session: Session, id: number, flags: Flags & { name?: string
 const withSettings = (command: Command) =>
   command
     .option('--over <limit>', 'records for lag; a time such as 15m for lag-time and silence')
-    .option('--for <time>', 'how long it must last to open an incident (default: 1m; 0 for silence)')
+    .option(
+      '--for <time>',
+      'how long it must last to open an incident (default: 1m; 0 for silence and quality)',
+    )
     .option('--clear-after <time>', 'how long all must be well to close it (default: 5m)');
 
 export function addAlertCommands(program: Command): void {
@@ -145,6 +150,7 @@ export function addAlertCommands(program: Command): void {
         "alerts add lag-time 'payments-*' --over 15m",
         'alerts add silence orders --over 10m',
         'alerts add unreachable',
+        "alerts add quality 'orders*'",
       ),
     )
     .action(withSession(add));

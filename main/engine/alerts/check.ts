@@ -6,6 +6,7 @@ import { toJson, type Store } from '../store/store.ts';
 import type { Finding, Observation, Observer } from './observation.ts';
 import { observeApps, observePartitions, observeReach } from './observe-health.ts';
 import { observeLag } from './observe-lag.ts';
+import { observeQuality } from './observe-quality.ts';
 import { observeSilence } from './observe-silence.ts';
 import { listRules } from './rules.ts';
 
@@ -17,6 +18,7 @@ const OBSERVERS: Record<AlertKind, Observer> = {
   offline: observePartitions,
   'under-replicated': observePartitions,
   unreachable: observeReach,
+  quality: observeQuality,
 };
 const PAST_INCIDENTS_KEPT = 1000;
 

@@ -51,8 +51,8 @@ function assertSound(rule: Settings, others: AlertRule[]): void {
 
 export function addRule(context: Context, connection: Connection, input: Input<'alerts.add'>): number {
   const { kind, target = '*', threshold = null, clearMs = USUAL_CLEAR_MS, enabled = true } = input;
-  // A silence has its length in its limit.
-  const { forMs = kind === 'silence' ? 0 : USUAL_FOR_MS } = input;
+  // A silence has its length in its limit, and a quality check its own tolerance.
+  const { forMs = kind === 'silence' || kind === 'quality' ? 0 : USUAL_FOR_MS } = input;
   const rule = { kind, target, threshold, forMs, clearMs, enabled };
   assertSound(rule, listRules(context, connection));
   return context.store.count(

@@ -1,4 +1,4 @@
-import type { ErrorObject } from 'ajv';
+import type { CodeOptions, ErrorObject } from 'ajv';
 import type { SchemaBundle } from '../registry/types.ts';
 import { isObject } from './exact-json.ts';
 import { Misfit } from './input.ts';
@@ -12,11 +12,12 @@ const OPTIONS = {
   logger: false,
 } as const;
 
-async function ajvFor(draft: string) {
-  if (draft.includes('2020-12')) return new (await import('ajv/dist/2020.js')).Ajv2020(OPTIONS);
-  if (draft.includes('2019-09')) return new (await import('ajv/dist/2019.js')).Ajv2019(OPTIONS);
+async function ajvFor(draft: string, code: CodeOptions) {
+  const options = { ...OPTIONS, code };
+  if (draft.includes('2020-12')) return new (await import('ajv/dist/2020.js')).Ajv2020(options);
+  if (draft.includes('2019-09')) return new (await import('ajv/dist/2019.js')).Ajv2019(options);
   // Draft 4 called `$id` so, and ajv refuses the word.
-  return new (await import('ajv')).Ajv(OPTIONS).removeKeyword('id');
+  return new (await import('ajv')).Ajv(options).removeKeyword('id');
 }
 
 function misfitOf({ instancePath, params, message = 'is not valid' }: ErrorObject, root: string): Misfit {
@@ -35,14 +36,14 @@ function misfitOf({ instancePath, params, message = 'is not valid' }: ErrorObjec
   return new Misfit(path, allowedValues ? `must be one of ${JSON.stringify(allowedValues)}` : message);
 }
 
-/** The check throws a `Misfit`. */
-export async function jsonSchemaCheck({
-  text,
-  references,
-}: SchemaBundle): Promise<(value: unknown, path: string) => void> {
+/** The check throws a `Misfit`. `code` may name another engine for the schema's patterns. */
+export async function jsonSchemaCheck(
+  { text, references }: SchemaBundle,
+  code: CodeOptions = {},
+): Promise<(value: unknown, path: string) => void> {
   const schema = JSON.parse(text) as object;
   const { $schema, $id } = isObject(schema) ? schema : ({} as Record<string, unknown>);
-  const ajv = await ajvFor(String($schema));
+  const ajv = await ajvFor(String($schema), code);
   const added = new Set<string>();
   for (const { name, text } of references) {
     const target: unknown = JSON.parse(text);

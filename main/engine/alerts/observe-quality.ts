@@ -1,0 +1,35 @@
+import type { CheckStatus } from '../../../shared/contract/quality.ts';
+import { plural } from '../../../shared/format.ts';
+import { describeDownstream } from '../../../shared/quality-wording.ts';
+import { ruleOfTopics } from '../quality/coverage.ts';
+import { downstreamFinder } from '../quality/downstream.ts';
+import { loadStatuses, mostPressing, summarise } from '../quality/status.ts';
+import type { Finding, Observer } from './observation.ts';
+
+/** Only this laptop's own results count, so that nothing on the governance topic can close an incident. */
+export const observeQuality: Observer = (context, connection, rule) => {
+  const statuses = loadStatuses(context, connection, { own: true });
+  const ownersOf = downstreamFinder(context, connection);
+
+  function findingOf(id: string, checks: CheckStatus[]): Finding {
+    const { state, result, topic } = mostPressing(checks);
+    if (state === 'ok' && result) return { state: 'good', at: result.checkedAt };
+    if (state !== 'breach' || !result) return { state: 'unknown', why: summarise(checks) };
+    const others = checks.filter((each) => each.state === 'breach').length - 1;
+    const more = others > 0 ? ` ${plural(others, 'other check fails', 'other checks fail')} too.` : '';
+    return {
+      state: 'bad',
+      at: result.checkedAt,
+      entity: id,
+      title: `${topic} fails its quality checks`,
+      detail: `${summarise(checks)}${more} ${describeDownstream(ownersOf(id))}`,
+    };
+  }
+
+  const findings = new Map<string, Finding>();
+  for (const [id, covering] of ruleOfTopics(context.store, connection, statuses.keys())) {
+    const checks = statuses.get(id) ?? [];
+    if (covering.rule === rule.id && checks[0]) findings.set(checks[0].topic, findingOf(id, checks));
+  }
+  return { findings, incomplete: null };
+};
