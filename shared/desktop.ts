@@ -1,3 +1,4 @@
+import type { AlertKind } from './contract/alerts.ts';
 import type { CommandId } from './commands.ts';
 
 /** The IPC channels between the main process and the preload script. */
@@ -18,6 +19,7 @@ export type Theme = (typeof THEMES)[number];
 export interface Cause {
   cluster: string;
   entity: string | null;
+  kind: AlertKind;
 }
 
 /** A file that the user chose in a dialog. The engine takes the ticket; the page never has the path. */

@@ -37,6 +37,6 @@ export function notify(incidents: Incident[], showWindow: () => BrowserWindow): 
       null,
     );
   }
-  for (const { title, detail, cluster, entity } of incidents)
-    show(title, `${cluster}: ${detail}`, { cluster, entity });
+  for (const { title, detail, cluster, entity, kind } of incidents)
+    show(title, `${cluster}: ${detail}`, { cluster, entity, kind });
 }

@@ -3,9 +3,11 @@ import { parseId } from '../../shared/ids.ts';
 import { navigate, routeOf, type Route } from '../shell/navigation.ts';
 import { showToast } from '../ui/Toasts.tsx';
 
-export function routeToCause({ cluster, entity }: Cause): Route {
+export function routeToCause({ cluster, entity, kind }: Cause): Route {
   const parsed = entity === null ? null : parseId(entity);
-  return entity && parsed ? routeOf({ ...parsed, cluster, id: entity }) : { page: 'cluster', cluster };
+  return entity && parsed
+    ? routeOf({ ...parsed, cluster, id: entity }, kind === 'quality' ? 'quality' : undefined)
+    : { page: 'cluster', cluster };
 }
 
 export function followNotifications(): void {

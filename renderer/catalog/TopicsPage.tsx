@@ -1,7 +1,11 @@
 import { CircleCheck, Plus } from 'lucide-react';
+import { useMemo } from 'react';
 import type { Topic } from '../../shared/contract/catalog.ts';
 import { formatBytes } from '../../shared/format.ts';
+import { useQuery } from '../api/use-query.ts';
+import { useClusters } from '../clusters/store.ts';
 import { BulkEditor } from '../metadata/BulkEditor.tsx';
+import { QualityBadge } from '../quality/labels.tsx';
 import { navigate, routeOf } from '../shell/navigation.ts';
 import { Retention, TopicHealth } from '../topic/labels.tsx';
 import { figureColumn } from '../ui/columns.tsx';
@@ -19,7 +23,6 @@ import { Button } from '../ui/Button.tsx';
 import { openDialog } from '../ui/DialogHost.tsx';
 
 const COLUMNS: Column<Topic>[] = [
-  nameColumn<Topic>('Topic', (topic) => <TopicHealth topic={topic} />),
   OWNER_COLUMN,
   TAGS_COLUMN,
   { ...figureColumn('partitions', 'Partitions', 88), optional: true },
@@ -45,6 +48,17 @@ export function TopicsPage() {
     unhealthy,
   });
   const selection = useSelection(list);
+  const { data: checked } = useQuery('quality.topics', { cluster: useClusters(({ scope }) => scope) });
+  const qualities = useMemo(
+    () => new Map(checked?.map((each) => [`${each.id} ${each.cluster}`, each])),
+    [checked],
+  );
+  const name = nameColumn<Topic>('Topic', (topic) => (
+    <>
+      <TopicHealth topic={topic} />
+      <QualityBadge quality={qualities.get(`${topic.id} ${topic.cluster}`)} />
+    </>
+  ));
   return (
     <ListPage
       title="Topics"
@@ -52,7 +66,7 @@ export function TopicsPage() {
       list={list}
       placeholder="Filter by name, tag:PII, owner:payments"
       alsoShows={['offsets', 'sizes', 'configs']}
-      columns={[selection.column, ...COLUMNS]}
+      columns={[selection.column, name, ...COLUMNS]}
       onOpen={(topic) => navigate(routeOf(topic))}
       onToggle={selection.toggle}
       isSelected={selection.has}

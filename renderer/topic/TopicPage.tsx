@@ -8,6 +8,8 @@ import { LineageView } from '../lineage/LineageView.tsx';
 import { MessagesTab } from '../messages/MessagesTab.tsx';
 import { Sensitivity } from '../metadata/labels.tsx';
 import { TopicProducers } from '../producers/TopicProducers.tsx';
+import { QualityBadge } from '../quality/labels.tsx';
+import { QualityTab } from '../quality/QualityTab.tsx';
 import { SchemaTab } from '../schemas/SchemaTab.tsx';
 import { sensitivityTab } from '../sensitivity/tab.tsx';
 import type { Route } from '../shell/navigation.ts';
@@ -22,6 +24,7 @@ export function TopicPage({ cluster, name, tab, startAt }: Extract<Route, { page
   const { entity, problem } = useKafkaEntity(cluster, 'topic', name);
   const several = useHasSeveralClusters();
   const { data: detail, problem: detailProblem } = useQuery('topics.get', { cluster, name });
+  const { data: [quality] = [] } = useQuery('quality.topics', entity ? { cluster, topic: entity.id } : null);
 
   const tabsOf = (entity: Found, detail: TopicDetail): EntityTab[] => [
     {
@@ -41,6 +44,7 @@ export function TopicPage({ cluster, name, tab, startAt }: Extract<Route, { page
       parts: ['schemas'],
       content: <SchemaTab cluster={cluster} topic={detail.topic} />,
     },
+    { id: 'quality', label: 'Quality', content: <QualityTab entity={entity} /> },
     {
       id: 'partitions',
       label: 'Partitions',
@@ -78,6 +82,7 @@ export function TopicPage({ cluster, name, tab, startAt }: Extract<Route, { page
         <>
           {entity?.sensitivity && <Sensitivity value={entity.sensitivity} />}
           {detail && <TopicHealth topic={detail.topic} />}
+          <QualityBadge full quality={quality} />
           {detail && <TopicActions detail={detail} />}
         </>
       }

@@ -128,12 +128,14 @@ async function add(
   const { call, engine, out, cluster } = session;
   const draft = { cluster, topic, check: checkOf(kind, field, flags), unmask: flags.unmask };
   if (flags.dryRun) {
-    const outcomes = await fromCache(session, () =>
-      Array.fromAsync(engine.stream('quality.try', draft, new AbortController().signal)),
-    );
-    for (const each of outcomes)
-      out.result(each, [`${STATE_LABELS[each.state]}. ${each.reason}${placesOf(each)}`]);
-    return exitFor(outcomes);
+    return fromCache(session, async () => {
+      let code: number = Exit.FAILED;
+      for await (const found of engine.stream('quality.try', draft, new AbortController().signal)) {
+        out.result(found, [`${STATE_LABELS[found.state]}. ${found.reason}${placesOf(found)}`]);
+        code = exitFor([found]);
+      }
+      return code;
+    });
   }
   const result = await fromCache(session, () => call('quality.save', { ...draft, name: flags.name }));
   return report(

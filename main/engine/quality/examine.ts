@@ -34,12 +34,11 @@ async function markRecords(
     topic: topic.id,
     start: { kind: 'last', count: Math.max(...checks.map(({ records }) => records)) },
     previewBytes: MAX_RECORD_BYTES,
-    reveal: unmasked,
   } as const;
   const marked = new Map(judges.map((judge) => [judge, [] as Marked[]]));
   let loss: string | null = null;
   let restedAtMs = performance.now();
-  for await (const update of scanTopic(context, query, { purpose: 'quality checks' }, signal)) {
+  for await (const update of scanTopic(context, query, { unmasked }, signal)) {
     loss ??= lossOf(update);
     if (update.status.scannedBytes > MAX_BYTES)
       fail('too-large', `Its newest records take over ${formatBytes(MAX_BYTES)}.`, 'Examine fewer records.');
