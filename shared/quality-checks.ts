@@ -40,13 +40,18 @@ export const spanBetween = (least: string, most: string) => {
 const Span = spanBetween('1s', '366d');
 const WHOLE = 'Write a whole number, 0 or more';
 const Count = z.int(WHOLE).min(0, WHOLE);
-const ExactNumber = z
-  .number()
-  .refine((value) => Math.abs(value) <= Number.MAX_SAFE_INTEGER, 'Put so large a number in quotes')
-  .transform(String);
-const Bound = z
-  .union([z.string().trim().max(200), ExactNumber])
-  .refine(isDecimal, 'Write a number, such as 0 or 99.95');
+/** YAML gives a number or a boolean where there are no quotes, and has rounded a large one by then. */
+const scalar = (message: string) =>
+  z
+    .union([z.string(), z.number(), z.boolean()], message)
+    .refine(
+      (value) => typeof value !== 'number' || Math.abs(value) < 2 ** 53,
+      'Put so large a number in quotes',
+    )
+    .transform(String)
+    .refine((text) => text.length <= 200, 'Write at most 200 characters');
+const NUMBER = 'Write a number, such as 0 or 99.95';
+const Bound = scalar(NUMBER).refine(isDecimal, NUMBER);
 const SHARE = 'Write a percentage from 0 to below 100';
 const SIZE = `Examine from 1 to ${MOST_RECORDS} records`;
 
@@ -100,10 +105,7 @@ export const Check = z.discriminatedUnion(
     z.strictObject({
       kind: z.literal('allowed'),
       values: z
-        .array(
-          z.union([z.string().max(200), ExactNumber, z.boolean().transform(String)]),
-          'List the allowed values',
-        )
+        .array(scalar('Write a text or a number'), 'List the allowed values')
         .min(1, 'List the allowed values')
         .max(500, 'List at most 500 values'),
       ...onField,

@@ -48,7 +48,7 @@ export function CheckDialog({ cluster, topic, checks, editing, onSaved, onClose 
   const { data: masks } = useQuery('masks.list', { cluster, topic });
   const readsRecords = draft.kind !== 'freshness' && draft.kind !== 'volume';
   const mayBeMasked =
-    readsRecords && Boolean(masks?.length || unmask || trial.latest?.masked || editing?.result?.masked);
+    readsRecords && Boolean(masks?.masks.length || unmask || trial.latest?.masked || editing?.result?.masked);
   const isTried = tried?.draft === draft && tried.unmask === unmask;
 
   async function withCheck(work: (check: Check) => Promise<void>): Promise<void> {

@@ -1,19 +1,9 @@
 import { AxeBuilder } from '@axe-core/playwright';
-import type { ElectronApplication } from '@playwright/test';
 import { createTopic, produce, testBroker, unique } from '../support/broker.ts';
 import { commitOffsets } from '../support/kafka-tools.ts';
 import { expect, test } from './support/app.ts';
+import { catchNotifications } from './support/notifications.ts';
 import { addTestBroker, goTo, rows, title } from './support/screens.ts';
-
-/** Keeps each notification that the main process shows. A test's display has nothing to show one on. */
-const catchNotifications = (app: ElectronApplication) =>
-  app.evaluateHandle(({ Notification }) => {
-    const shown: Electron.Notification[] = [];
-    Notification.prototype.show = function (this: Electron.Notification) {
-      shown.push(this);
-    };
-    return shown;
-  });
 
 test('a rule on lag raises one notification, whose click opens the group', async ({ newLaptop }) => {
   const name = await createTopic(unique('alerted'));

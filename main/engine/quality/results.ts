@@ -24,6 +24,14 @@ export function loadResults(store: Store, connection: Connection, subject?: stri
   };
 }
 
+/** Whether a check was in breach at the last run that could tell. */
+export function loadBreached(store: Store, { key }: Connection): (id: string, name: string) => boolean {
+  const sql =
+    "SELECT subject || ' ' || name AS line FROM quality_results WHERE connection = @key AND breached";
+  const lines = new Set(store.all<{ line: string }>(sql, { key }).map(({ line }) => line));
+  return (id, name) => lines.has(`${id} ${name}`);
+}
+
 /** Returns whether the team has something to be told. */
 export function saveResults(context: Context, topic: CheckedTopic, finished: Finished[]): boolean {
   const { store } = context;
@@ -32,13 +40,16 @@ export function saveResults(context: Context, topic: CheckedTopic, finished: Fin
     for (const { definition, outcome } of finished) {
       const { name, digest } = definition;
       store.run(
-        'INSERT OR REPLACE INTO quality_results VALUES (@key, @id, @name, @digest, @checkedAt, @outcome)',
+        `INSERT INTO quality_results VALUES (@key, @id, @name, @digest, @checkedAt, @outcome, @state = 'breach')
+         ON CONFLICT DO UPDATE SET digest = @digest, checked_at = @checkedAt, outcome = @outcome,
+           breached = iif(@state = 'unknown', breached, @state = 'breach')`,
         {
           key: topic.connection.key,
           id: topic.id,
           name,
           digest,
           checkedAt,
+          state: outcome.state,
           outcome: JSON.stringify(outcome),
         },
       );

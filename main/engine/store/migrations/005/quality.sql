@@ -9,6 +9,8 @@ CREATE TABLE quality_results (
   digest TEXT NOT NULL,
   checked_at TEXT NOT NULL,
   outcome TEXT NOT NULL,
+  -- The last run that could tell found a breach.
+  breached INTEGER NOT NULL,
   PRIMARY KEY (connection, subject, name)
 ) STRICT, WITHOUT ROWID;
 
