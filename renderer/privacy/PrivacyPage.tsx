@@ -3,6 +3,8 @@ import { plural } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
+import { LeaksTab } from '../sensitivity/LeaksTab.tsx';
+import { SensitiveDataTab } from '../sensitivity/SensitiveDataTab.tsx';
 import type { GovernRoute } from '../shell/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Pending } from '../ui/EmptyState.tsx';
@@ -64,6 +66,8 @@ export function PrivacyPage({ tab, item }: GovernRoute) {
             count: isUnknown ? null : findings.data?.filter(({ state }) => state === 'open').length,
             content: known ? <ReviewTab {...known} item={item} /> : pending,
           },
+          { id: 'sensitive', label: 'Sensitive data', content: <SensitiveDataTab cluster={cluster} /> },
+          { id: 'leaks', label: 'Leaks', content: <LeaksTab cluster={cluster} wanted={item} /> },
           { id: 'coverage', label: 'Coverage', content: known ? <CoverageTab {...known} /> : pending },
         ]}
       />

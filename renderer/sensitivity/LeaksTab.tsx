@@ -4,9 +4,7 @@ import { CERTAINTIES, type Leak } from '../../shared/contract/sensitivity.ts';
 import { formatCount, plural } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { labelOf } from '../catalog/kinds.ts';
-import { useClusters } from '../clusters/store.ts';
 import { useMineFirst } from '../personal/store.ts';
-import { useRoute } from '../shell/navigation.ts';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Filter, Segmented } from '../ui/inputs.tsx';
 import { Card, Scroll, Section, Toolbar } from '../ui/layout.tsx';
@@ -32,12 +30,8 @@ export const NothingTagged = () => (
   </EmptyState>
 );
 
-/** Without a cluster, those of the window's scope. */
-export function LeaksTab(props: { cluster?: string }) {
-  const scope = useClusters((state) => state.scope);
-  const cluster = props.cluster ?? scope;
-  const route = useRoute();
-  const wanted = 'item' in route ? route.item : undefined;
+/** The `wanted` leak comes first. */
+export function LeaksTab({ cluster, wanted }: { cluster: string | undefined; wanted: string | undefined }) {
   const { data, problem } = useQuery('leaks.list', { cluster });
   const rulings = useQuery('sensitivity.rulings', { cluster }).data ?? [];
   const leaks = useMineFirst(data?.leaks);
@@ -79,7 +73,7 @@ export function LeaksTab(props: { cluster?: string }) {
           onChange={setChosen}
           options={GROUPS.map((value) => ({
             value,
-            label: `${labelOf(value)} (${formatCount(groups[value]?.length ?? 0)})`,
+            label: `${labelOf(value)} ${formatCount(groups[value]?.length ?? 0)}`,
           }))}
         />
         <span className="muted truncate">{MEANINGS[group]}</span>

@@ -4,7 +4,7 @@ import type { SensitiveDataset } from '../../shared/contract/sensitivity.ts';
 import { plural } from '../../shared/format.ts';
 import { nameOf } from '../../shared/sensitivity-wording.ts';
 import { useQuery } from '../api/use-query.ts';
-import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
+import { useHasSeveralClusters } from '../clusters/store.ts';
 import { TagLine } from '../metadata/labels.tsx';
 import { useMineColumn } from '../personal/labels.tsx';
 import { useMineFirst } from '../personal/store.ts';
@@ -77,10 +77,7 @@ const COLUMNS: ArrayColumn<SensitiveDataset>[] = [
   },
 ];
 
-/** Without a cluster, those of the window's scope. */
-export function SensitiveDataTab(props: { cluster?: string }) {
-  const scope = useClusters((state) => state.scope);
-  const cluster = props.cluster ?? scope;
+export function SensitiveDataTab({ cluster }: { cluster: string | undefined }) {
   const { data, problem } = useQuery('sensitivity.list', { cluster });
   const rows = useMineFirst(data);
   const mine = useMineColumn();

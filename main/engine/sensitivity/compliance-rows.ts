@@ -49,7 +49,7 @@ export function noted(entity: Entity, ...notes: (string | false | null | undefin
     id,
     kind,
     cluster,
-    name: entity.id.startsWith('kafka://') ? entity.name : nameOf(id),
+    name: nameOf(id),
     ...(note && { note }),
   };
 }

@@ -9,7 +9,6 @@ import type { ComplianceQuery } from '../../../shared/contract/reports.ts';
 import type { Leak, SensitiveDataset } from '../../../shared/contract/sensitivity.ts';
 import { formatSome, plural } from '../../../shared/format.ts';
 import { formatInstant } from '../../../shared/report-wording.ts';
-import { nameOf } from '../../../shared/sensitivity-wording.ts';
 import { tagKey } from '../../../shared/sensitive.ts';
 import { subjectOf } from '../audit/subject.ts';
 import type { Context } from '../context.ts';
@@ -67,7 +66,7 @@ const rulingTable = (scene: Scene, only: string | undefined): ReportTable => ({
     .filter(({ tag }) => only === undefined || tagKey(tag) === tagKey(only))
     .map(({ subject, cluster, tag, reason }) => ({
       cells: {
-        entity: { ...noted(scene.entityOf(subject, cluster)), name: nameOf(subject) },
+        entity: noted(scene.entityOf(subject, cluster)),
         tag,
         decision: reason === null ? 'Cleared' : `It stops here: ${reason}`,
       },

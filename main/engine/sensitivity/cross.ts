@@ -125,12 +125,22 @@ function crossWhole(link: Link): Crossing[] {
 export function cross(link: Link, path: string): Crossing[] {
   if (path === '') return crossWhole(link);
   const touching = link.edges.filter(({ from }) => overlap(path, from));
-  const found = touching.map((edge) => byEdge(link, edge, path));
-  const masks = found.filter(({ stop }) => stop === 'masked').map((each) => bare(each.path));
   // A parent that is renamed takes a masked child along, masked.
-  const isHidden = (each: Crossing, at: number) =>
-    !each.stop && masks.includes(bare(each.path)) && !isInside(touching[at]?.from ?? '', path);
-  const stated = found.filter((each, at) => !isHidden(each, at));
+  const masksUnder = (edge: FieldEdge) =>
+    touching.filter(
+      ({ from, to, stop, conditional }) =>
+        stop === 'masked' &&
+        !conditional &&
+        !isInside(edge.from, from) &&
+        isInside(from, edge.from) &&
+        bare(to) === bare(moved(from, edge.from, edge.to)),
+    );
+  const stated = touching.flatMap((edge) => {
+    const masks = edge.stop && !edge.conditional ? [] : masksUnder(edge);
+    if (masks.some(({ from }) => isInside(path, from))) return [];
+    const crossing = byEdge(link, edge, path);
+    return masks.length > 0 ? { ...crossing, doubt: PARTLY } : crossing;
+  });
   const isCovered = touching.some(({ from }) => isInside(path, from));
   return isCovered ? stated : [...stated, ...byDefault(link, path)];
 }
