@@ -21,13 +21,14 @@ import { toPlain } from './formats/data.ts';
 
 test("chargeback agrees with Kafka's own sizes and with the bytes that were sent", async () => {
   const [topic, group] = [await createTopic(unique('metered')), unique('reader')];
-  const cli = await connectedCli();
+
   const send = (count: number) =>
     kcat(['-P', '-t', topic], { stdin: `${'x'.repeat(10_000)}\n`.repeat(count) });
   const rowsOf = async (table: string, ...flags: string[]) =>
     (await cli.json('report', 'chargeback', '--table', table, ...flags)).filter((row) => row.topic === topic);
   await send(20);
   await commit(testBroker().plaintext, [[group, topic, 0]]);
+  const cli = await connectedCli();
   const [first] = await rowsOf('topics');
   expect(first).toMatchObject({ name: 'unowned', inBytes: null, storageCost: null });
 
@@ -61,7 +62,7 @@ test('a subject search finds the id in masked fields, keys and headers, and keep
     orders,
     records.map((record, at) => ({ ...record, timestamp: String(startMs + at) })),
   );
-  await produce(untagged, [id]);
+  await Promise.all([secret, untagged].map((name) => produce(name, [id])));
   const governanceTopic = `_${prefix}`;
   onTestFinished(() => revoke(user.username));
   await grant(

@@ -31,6 +31,13 @@ function timeGaps({ metered, bridgedMs }: Usage, { fromMs, toMs }: Period, basis
         'Traffic is unobserved: it is measured between refreshes, and this laptop has no two in the period. Storage takes the nearest reading for the whole period.',
       ),
     ];
+  if (basis.metered === 'none')
+    return [
+      gap(
+        'traffic-unobserved',
+        `Traffic is unobserved for all but ${formatDuration(metered.toMs - metered.fromMs)} of the period: it is measured between this laptop's refreshes. Storage takes the nearest reading for the rest.`,
+      ),
+    ];
   const unobservedMs = toMs - fromMs - (metered.toMs - metered.fromMs);
   return [
     basis.metered === 'part' &&

@@ -5,7 +5,7 @@ import type { Use } from '../usage/load.ts';
 import type { Amounts, Cost } from './allocate.ts';
 
 export interface Basis {
-  /** How much of the period's traffic lies between readings. */
+  /** How much of the period lies between readings. With next to `none`, only traffic that was seen is a figure. */
   metered: 'none' | 'part' | 'all';
   /** Some groups could not be asked. */
   readers: 'none' | 'part' | 'all';

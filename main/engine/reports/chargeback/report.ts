@@ -47,7 +47,9 @@ function periodOf({ month, days, from, to }: ChargebackQuery, nowMs: number): Pe
 
 function extentOf({ metered }: Usage, { fromMs, toMs }: Period): Basis['metered'] {
   if (!metered) return 'none';
-  return metered.fromMs > fromMs || toMs - metered.toMs > WATCHED_MS ? 'part' : 'all';
+  if (metered.fromMs <= fromMs && toMs - metered.toMs <= WATCHED_MS) return 'all';
+  // A few quiet minutes say nothing of a period.
+  return metered.toMs - metered.fromMs < WATCHED_MS ? 'none' : 'part';
 }
 
 function columnsOf(isPriced: boolean) {
