@@ -16,7 +16,11 @@ const FINDING_COLUMNS: Column<PiiFinding>[] = [
   { header: 'TOPIC', cell: ({ topic }) => topic },
   { header: 'FIELD', cell: ({ field }) => field },
   { header: 'KIND', cell: ({ kind }) => kind },
-  { header: 'CONFIDENCE', cell: ({ confidence }) => orUnknown(confidence, (each) => each.toFixed(2)), right: true },
+  {
+    header: 'CONFIDENCE',
+    cell: ({ confidence }) => orUnknown(confidence, (each) => each.toFixed(2)),
+    right: true,
+  },
   { header: 'STATE', cell: ({ state, conflict }) => (conflict ? `${state} (conflict)` : state) },
   { header: 'TAGS', cell: ({ tags }) => listOf(tags) },
   { header: 'REASON', cell: ({ reason }) => reason },
@@ -39,10 +43,17 @@ function warnOfGaps({ out }: Session, topics: TopicCoverage[]): void {
   }
   const empty = topics.flatMap(({ topic, state }) => (state === 'empty' ? topic : []));
   if (empty.length > 0)
-    out.problem(problem('empty', `Not covered, since empty: ${formatSome(empty, 10)}.`, SEE_COVERAGE), 'warning');
+    out.problem(
+      problem('empty', `Not covered, since empty: ${formatSome(empty, 10)}.`, SEE_COVERAGE),
+      'warning',
+    );
 }
 
-async function scan(session: Session, names: string[], { records, all }: { records?: number; all?: boolean }): Promise<number> {
+async function scan(
+  session: Session,
+  names: string[],
+  { records, all }: { records?: number; all?: boolean },
+): Promise<number> {
   const { engine, out, cluster } = session;
   const [found, topics] = [[] as PiiFinding[], [] as TopicCoverage[]];
   const shown = (some: PiiFinding[]) => some.filter(({ state }) => all || state !== 'rejected');
@@ -52,7 +63,9 @@ async function scan(session: Session, names: string[], { records, all }: { recor
       if (item.coverage) topics.push(item.coverage);
       // A script gets each line as it is found. A table needs them all.
       if (out.json) out.list(shown(item.findings), FINDING_COLUMNS, '');
-      out.progress(`Scanned ${item.done} of ${plural(item.total, 'topic')}: ${plural(found.length, 'finding')}`);
+      out.progress(
+        `Scanned ${item.done} of ${plural(item.total, 'topic')}: ${plural(found.length, 'finding')}`,
+      );
       if (item.unshared) out.problem(item.unshared, 'warning');
     }
     return signal.aborted;
@@ -60,14 +73,20 @@ async function scan(session: Session, names: string[], { records, all }: { recor
   const [only] = topics;
   if (topics.length === 1 && only?.problem) throw new ProblemError(only.problem);
   const covered = topics.filter(isCovered).length;
-  if (!out.json) out.list(shown(found), FINDING_COLUMNS, covered > 0 ? 'The samples show nothing to list.' : 'No topic is covered.');
+  if (!out.json)
+    out.list(
+      shown(found),
+      FINDING_COLUMNS,
+      covered > 0 ? 'The samples show nothing to list.' : 'No topic is covered.',
+    );
   warnOfGaps(session, topics);
   const counted = (state: ReviewState) => found.filter((each) => each.state === state).length;
   out.note(
     `Covered ${formatCount(covered)} of ${plural(topics.length, 'topic')}. ` +
       `Findings: ${counted('open')} open, ${counted('accepted')} accepted, ${counted('rejected')} rejected${all || counted('rejected') === 0 ? '' : ' (--all lists them)'}.`,
   );
-  if (stopped) throw new ProblemError({ ...STOPPED, message: 'The scan was stopped. What it had found is kept.' });
+  if (stopped)
+    throw new ProblemError({ ...STOPPED, message: 'The scan was stopped. What it had found is kept.' });
   if (counted('open') > 0) return Exit.FOUND;
   const isBlind = covered === 0 && topics.some(({ state }) => state === 'undecodable');
   return isBlind || topics.some(({ problem: cause }) => cause) ? Exit.FAILED : Exit.DONE;
@@ -83,13 +102,19 @@ function passes({ kind, state, minConfidence = 0 }: Filter): (finding: PiiFindin
   if (!(minConfidence >= 0 && minConfidence <= 1))
     fail('bad-input', '--min-confidence is a number from 0 to 1.', 'Give one such as 0.9.');
   return (finding) =>
-    (!kind || finding.kind === kind) && (!state || finding.state === state) && (finding.confidence ?? 0) >= minConfidence;
+    (!kind || finding.kind === kind) &&
+    (!state || finding.state === state) &&
+    (finding.confidence ?? 0) >= minConfidence;
 }
 
 async function findings(session: Session, topic: string | undefined, filter: Filter): Promise<void> {
   const { call, cluster, out } = session;
   const rows = await fromCache(session, () => call('pii.findings', { cluster, topic }), 'metadata');
-  out.list(rows.filter(passes(filter)), FINDING_COLUMNS, `No finding${rows.length > 0 ? ' matches' : ' is known'}. ${SEE_COVERAGE}`);
+  out.list(
+    rows.filter(passes(filter)),
+    FINDING_COLUMNS,
+    `No finding${rows.length > 0 ? ' matches' : ' is known'}. ${SEE_COVERAGE}`,
+  );
   await checkSources(session, ['metadata']);
 }
 
@@ -101,9 +126,12 @@ async function coverage(session: Session): Promise<void> {
 
 /** A field names its findings. A topic names those that this verdict is usual for, so that it overturns no other. */
 function named(all: PiiFinding[], target: string, verdict: ReviewState): PiiFinding[] {
-  const idOf = (each: PiiFinding) => canonicalId(target) ?? canonicalId(each.id.replace(/[^/]*$/, '') + fromSqlPath(target));
+  const idOf = (each: PiiFinding) =>
+    canonicalId(target) ?? canonicalId(each.id.replace(/[^/]*$/, '') + fromSqlPath(target));
   const matches = all.filter((each) =>
-    target.includes('#') ? each.id === idOf(each) : each.id.startsWith(`${idOf(each)}#`) && (each.state === 'open') !== (verdict === 'open'),
+    target.includes('#')
+      ? each.id === idOf(each)
+      : each.id.startsWith(`${idOf(each)}#`) && (each.state === 'open') !== (verdict === 'open'),
   );
   if (new Set(matches.map(({ id }) => id.split('#')[0])).size > 1)
     fail('which-cluster', `More than one cluster has findings on ${target}.`, 'Choose with --cluster.');
@@ -113,21 +141,38 @@ function named(all: PiiFinding[], target: string, verdict: ReviewState): PiiFind
 const DONE: Record<ReviewState, string> = { accepted: 'Accepted', rejected: 'Rejected', open: 'Reopened' };
 
 const review = (state: ReviewState) =>
-  async function (session: Session, targets: string[], { tag, ...filter }: Filter & { tag?: string }): Promise<number> {
+  async function (
+    session: Session,
+    targets: string[],
+    { tag, ...filter }: Filter & { tag?: string },
+  ): Promise<number> {
     const { call, cluster, out } = session;
     const chosen = await fromCache(session, async () => {
       const all = (await call('pii.findings', { cluster })).filter(passes(filter));
       return targets.flatMap((target) => {
         const matches = named(all, target, state);
         if (matches.length > 0) return matches;
-        fail('not-found', `No finding on ${target} is there to be ${DONE[state].toLowerCase()}.`, 'List them with `headwater pii findings`.');
+        fail(
+          'not-found',
+          `No finding on ${target} is there to be ${DONE[state].toLowerCase()}.`,
+          'List them with `headwater pii findings`.',
+        );
       });
     });
-    const result = await call('pii.review', { cluster, findings: chosen.map(({ id, kind }) => ({ id, kind })), state, tag });
+    const result = await call('pii.review', {
+      cluster,
+      findings: chosen.map(({ id, kind }) => ({ id, kind })),
+      state,
+      tag,
+    });
     const exit = await report(session, result, `${DONE[state]} ${plural(chosen.length, 'finding')}.`);
-    const tagged = chosen.filter((each) => state !== 'accepted' && each.state === 'accepted' && each.tags.length > 0);
+    const tagged = chosen.filter(
+      (each) => state !== 'accepted' && each.state === 'accepted' && each.tags.length > 0,
+    );
     for (const { topic, field, tags } of tagged)
-      out.note(`${topic}#${field} keeps ${listOf(tags)}. To take a tag away: headwater untag ${topic}#${field} TAG`);
+      out.note(
+        `${topic}#${field} keeps ${listOf(tags)}. To take a tag away: headwater untag ${topic}#${field} TAG`,
+      );
     return exit;
   };
 
@@ -141,7 +186,11 @@ export function addPiiCommands(program: Command): void {
   pii
     .command('scan [topics...]')
     .description('sample topics for personal data; exits with 3 if a finding waits for review')
-    .option('--records <count>', `how many to sample of each topic (default: ${DEFAULT_SAMPLE_RECORDS})`, Number)
+    .option(
+      '--records <count>',
+      `how many to sample of each topic (default: ${DEFAULT_SAMPLE_RECORDS})`,
+      Number,
+    )
     .option('--all', 'also list rejected findings')
     .addHelpText('after', examples('pii scan', 'pii scan orders --json', "pii scan 'shop.*' --records 5000"))
     .action(withSession(scan));
@@ -158,7 +207,10 @@ export function addPiiCommands(program: Command): void {
   withFilters(pii.command('accept <targets...>'))
     .description("accept a field's findings, or a topic's open ones, and tag the fields, which masks them")
     .option('--tag <tag>', 'in place of PII, PHI, PCI or sensitive, which the kind decides')
-    .addHelpText('after', examples("pii accept 'orders#value.customer.email'", 'pii accept orders --min-confidence 0.9'))
+    .addHelpText(
+      'after',
+      examples("pii accept 'orders#value.customer.email'", 'pii accept orders --min-confidence 0.9'),
+    )
     .action(withSession(review('accepted')));
   withFilters(pii.command('reject <targets...>'))
     .description("reject a field's findings, or a topic's open ones, for the team and for later scans")

@@ -31,7 +31,12 @@ export class Examiner {
     this.#context = context;
   }
 
-  async examine(connection: Connection, topic: string, records: RawRecord[], signal: AbortSignal): Promise<Examined> {
+  async examine(
+    connection: Connection,
+    topic: string,
+    records: RawRecord[],
+    signal: AbortSignal,
+  ): Promise<Examined> {
     const context = this.#context;
     const request: Request = {
       plan: await planDecoding(context, connection, topic, {}),
@@ -68,7 +73,11 @@ export class Examiner {
       this.close();
       signal.throwIfAborted();
       this.#context.logError('pii', error);
-      fail('not-examined', 'The thread that examines samples has failed.', 'Scan the topic with fewer records.');
+      fail(
+        'not-examined',
+        'The thread that examines samples has failed.',
+        'Scan the topic with fewer records.',
+      );
     }
   }
 }

@@ -15,7 +15,10 @@ const MAX_READS_FOR_QUIET_PARTITIONS = 8;
 const RECORDS_A_QUIET_PARTITION = 20;
 
 const sizeOf = ({ key, value, headers }: RawRecord) =>
-  headers.reduce((sum, header) => sum + (header.value?.length ?? 0), (key?.length ?? 0) + (value?.length ?? 0));
+  headers.reduce(
+    (sum, header) => sum + (header.value?.length ?? 0),
+    (key?.length ?? 0) + (value?.length ?? 0),
+  );
 
 /**
  * A small topic whole. Of a larger one the newest records, the oldest and some between, since what producers write
@@ -40,18 +43,27 @@ export async function takeSample(
     const query = { cluster, topic, start, limit, partitions, aborted: true };
     let [count, bytes] = [0, 0];
     const failuresBefore = failures.length;
-    for await (const { records: some, gaps, status } of scanTopic(context, query, { product: 'records' }, signal)) {
+    for await (const { records: some, gaps, status } of scanTopic(
+      context,
+      query,
+      { product: 'records' },
+      signal,
+    )) {
       for (const record of some) {
         records.set(`${record.partition} ${record.offset}`, record);
         missing.delete(record.partition);
         count++;
         if ((bytes += sizeOf(record)) > MAX_BYTES_A_READ) return false;
       }
-      failures.push(...gaps, ...(status.phase === 'done' ? status.unavailable.map(({ problem }) => problem) : []));
+      failures.push(
+        ...gaps,
+        ...(status.phase === 'done' ? status.unavailable.map(({ problem }) => problem) : []),
+      );
     }
     const isAll = count < limit && failures.length === failuresBefore;
     // A partition may hold offsets and no record.
-    if (isAll && start.kind !== 'time') for (const partition of partitions ?? [...missing]) missing.delete(partition);
+    if (isAll && start.kind !== 'time')
+      for (const partition of partitions ?? [...missing]) missing.delete(partition);
     return isAll;
   }
   const readLast = (count: number, partitions?: number[]) => read({ kind: 'last', count }, count, partitions);
@@ -64,7 +76,11 @@ export async function takeSample(
     const times = [...records.values()].map(({ timestampMs }) => Number(timestampMs));
     const middle = Math.floor(((times[0] ?? -1) + (times.at(-1) ?? -1)) / 2);
     if (Number.isSafeInteger(middle) && middle > 0) await read({ kind: 'time', timeMs: middle }, quarter);
-    for (let round = 0; round < MAX_READS_FOR_QUIET_PARTITIONS && missing.size > 0 && failures.length === 0; round++)
+    for (
+      let round = 0;
+      round < MAX_READS_FOR_QUIET_PARTITIONS && missing.size > 0 && failures.length === 0;
+      round++
+    )
       await readLast(Math.min(quarter, missing.size * RECORDS_A_QUIET_PARTITION), [...missing]);
   }
   if (records.size === 0 && failures[0]) throw new ProblemError(failures[0]);

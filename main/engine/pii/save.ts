@@ -14,23 +14,29 @@ const SOURCE = 'pii-scan';
 type Writer = Pick<Context, 'store' | 'now'>;
 
 /** Saves what a sample showed, to be shared. Only a read of every record ends a finding: a sample may miss it. */
-export function saveScan(context: Writer, connection: Subject, topic: string, reach: Reach, detections: Detection[]): void {
+export function saveScan(
+  context: Writer,
+  connection: Subject,
+  topic: string,
+  reach: Reach,
+  detections: Detection[],
+): void {
   const { store } = context;
   const { key, workspace, clusterId } = connection;
   const source = { workspace, name: SOURCE, shared: true };
   const id = kafkaId(clusterId, 'topic', topic);
-  const found = detections.map(
-    ({ field, kind, confidence, reason }): Sighting => ({
-      subject: `${id}#${field}`,
-      field: FINDING_PREFIX + kind,
-      value: { confidence, reason },
-      grade: 'inferred',
-    }),
-  );
+  const found = detections.map(({ field, kind, confidence, reason }): Sighting => ({
+    subject: `${id}#${field}`,
+    field: FINDING_PREFIX + kind,
+    value: { confidence, reason },
+    grade: 'inferred',
+  }));
   const isFound = new Set(found.map(({ subject, field }) => `${subject} ${field}`));
   const sawAll = reach.whole && reach.undecoded === 0 && !reach.cut;
   store.transaction(() => {
-    const earlier = sawAll ? readFacts(store, workspace, { subjectPrefix: `${id}#`, fieldPrefix: FINDING_PREFIX }) : [];
+    const earlier = sawAll
+      ? readFacts(store, workspace, { subjectPrefix: `${id}#`, fieldPrefix: FINDING_PREFIX })
+      : [];
     // A teammate's finding must become this laptop's before it can be ended here.
     const gone = earlier.flatMap((fact): Sighting | [] => {
       const { subject, field, value, evidence } = fact;
@@ -39,7 +45,11 @@ export function saveScan(context: Writer, connection: Subject, topic: string, re
         ? { subject, field, value, grade: 'inferred', lastSeen: ours.lastSeen }
         : [];
     });
-    recordSightings(context, source, [...found, ...gone, { subject: id, field: SCAN_FIELD, value: reach, grade: 'observed' }]);
+    recordSightings(context, source, [
+      ...found,
+      ...gone,
+      { subject: id, field: SCAN_FIELD, value: reach, grade: 'observed' },
+    ]);
     endSightings(context, source, gone);
     store.run('DELETE FROM pii_failures WHERE connection = @key AND topic = @topic', { key, topic });
   });

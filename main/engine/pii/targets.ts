@@ -17,15 +17,23 @@ export interface Target {
 }
 
 /** As the brokers list them now, so that no sync is needed. */
-export async function findTargets(context: Context, connection: Connection, patterns: string[]): Promise<Target[]> {
+export async function findTargets(
+  context: Context,
+  connection: Connection,
+  patterns: string[],
+): Promise<Target[]> {
   const { connections } = context;
   const client = connections.client(connection);
   const { topics: listed } = await client.metadata(null);
   // The team's reviews and findings must be known before these are compared with them.
   await catchUp(context, connection);
   const governance = new Set(connections.list().map(({ governanceTopic }) => governanceTopic));
-  const usual = listed.filter(({ name, internal }) => !internal && !governance.has(name)).map(({ name }) => name);
-  const chosen = new Set((patterns.length > 0 ? patterns : ['*']).flatMap((pattern) => matching(context, usual, pattern)));
+  const usual = listed
+    .filter(({ name, internal }) => !internal && !governance.has(name))
+    .map(({ name }) => name);
+  const chosen = new Set(
+    (patterns.length > 0 ? patterns : ['*']).flatMap((pattern) => matching(context, usual, pattern)),
+  );
   const visible = new Set(listed.map(({ name }) => name));
   for (const name of chosen) {
     if (governance.has(name))
@@ -38,7 +46,11 @@ export async function findTargets(context: Context, connection: Connection, patt
       );
   }
   if (chosen.size === 0 && patterns.some(isTopicPattern))
-    fail('no-topics', `No topic that you can see matches ${patterns.join(', ')}.`, 'In a pattern, * stands for any characters and ? for one.');
+    fail(
+      'no-topics',
+      `No topic that you can see matches ${patterns.join(', ')}.`,
+      'In a pattern, * stands for any characters and ? for one.',
+    );
 
   const topics = listed.filter(({ name }) => chosen.has(name)).sort((a, b) => (a.name < b.name ? -1 : 1));
   // Asking first spares the broker a denied Fetch for each topic, and a read of each empty one.
@@ -54,7 +66,11 @@ export async function findTargets(context: Context, connection: Connection, patt
         return [partition, start === undefined || end === undefined ? null : Number(end - start)];
       }),
     );
-    return { topic: name, offsets, problem: unreadable.has(name) ? denied(name) : offsets.size === 0 ? unlisted(name) : null };
+    return {
+      topic: name,
+      offsets,
+      problem: unreadable.has(name) ? denied(name) : offsets.size === 0 ? unlisted(name) : null,
+    };
   });
 }
 

@@ -30,6 +30,8 @@ parentPort?.on('message', (request: Request) => {
   } catch (error) {
     // Its message may quote a value.
     const message = `The sample could not be examined (${(error as Error).name}).`;
-    parentPort?.postMessage({ problem: problem('not-examined', message, 'Scan it with fewer records.') } satisfies Answer);
+    parentPort?.postMessage({
+      problem: problem('not-examined', message, 'Scan it with fewer records.'),
+    } satisfies Answer);
   }
 });

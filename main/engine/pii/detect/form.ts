@@ -61,7 +61,11 @@ export const hasForm = (form: Form, text: string): boolean =>
   text.length <= MAX_WHOLE_CHARS && patternsOf(form).whole.test(text) && (form.isValid?.(text) ?? true);
 
 /** `explained` are the values that it accounts for, which no later form may claim. */
-export function judgeWhole(form: Form, column: Column, values: string[]): { hit: Hit; explained: string[] } | null {
+export function judgeWhole(
+  form: Form,
+  column: Column,
+  values: string[],
+): { hit: Hit; explained: string[] } | null {
   const announced = isNamed(form.cue, column.name);
   if (!announced && form.unannounced === undefined) return null;
   const { whole } = patternsOf(form);
@@ -87,7 +91,8 @@ export function judgeTexts(form: Form, column: Column, texts: string[]): Hit | n
     for (const { 0: found, index } of text.matchAll(inText)) {
       if (found === text && found.length <= MAX_WHOLE_CHARS) continue;
       all.add(found);
-      const before = () => wordsOf(text.slice(Math.max(0, index - CUE_CHARS), index).replace(/^.*\d{4}/s, ''));
+      const before = () =>
+        wordsOf(text.slice(Math.max(0, index - CUE_CHARS), index).replace(/^.*\d{4}/s, ''));
       if (named || form.cue?.test(before())) announced.add(found);
     }
   }

@@ -17,14 +17,26 @@ const SCHEMES: Scheme[] = [
   ['Brazilian CPFs', 'BR.cpf', /\d{3}\.?\d{3}\.?\d{3}-?\d\d/u, 'cpf', 3],
   ['Spanish DNIs', 'ES.dni', /\d{8}-?[A-Z]/u, 'dni nif', WITH_LETTERS],
   ['Spanish NIEs', 'ES.nie', /[XYZ]-?\d{7}-?[A-Z]/u, 'nie nif dni', WITH_LETTERS],
-  ['Italian fiscal codes', 'IT.codicefiscale', /[A-Z]{6}\d\d[A-Z]\d\d[A-Z]\d{3}[A-Z]/u, 'codice_fiscale cf', 1],
+  [
+    'Italian fiscal codes',
+    'IT.codicefiscale',
+    /[A-Z]{6}\d\d[A-Z]\d\d[A-Z]\d{3}[A-Z]/u,
+    'codice_fiscale cf',
+    1,
+  ],
   ['French NIRs', 'FR.nir', /[12] ?\d\d ?\d\d ?\d[\dAB] ?\d{3} ?\d{3} ?\d\d/u, 'nir insee secu*', 3],
   ['German tax ids', 'DE.idnr', /\d\d ?\d{3} ?\d{3} ?\d{3}/u, 'steuer* idnr', 4],
   ['Polish PESELs', 'PL.pesel', /\d{11}/u, 'pesel', ONE_CHECK_DIGIT],
   ['Norwegian birth numbers', 'NO.fodselsnummer', /\d{6} ?\d{5}/u, 'f[oø]dsels* fnr', 3],
   ['Turkish identity numbers', 'TR.tckimlik', /\d{11}/u, 'tckn *kimlik*', 3],
   ['Belgian national numbers', 'BE.nn', /\d\d\.?\d\d\.?\d\d-?\d{3}\.?\d\d/u, 'rijksregister* niss insz', 4],
-  ['Swedish personal numbers', 'SE.personnummer', /(?:19|20)?\d{6}[-+]?\d{4}/u, 'person_nummer pnr', ONE_CHECK_DIGIT],
+  [
+    'Swedish personal numbers',
+    'SE.personnummer',
+    /(?:19|20)?\d{6}[-+]?\d{4}/u,
+    'person_nummer pnr',
+    ONE_CHECK_DIGIT,
+  ],
   ['Finnish identity codes', 'FI.hetu', /\d{6}[-+A]\d{3}[\dA-Y]/u, 'hetu henkilotunnus', WITH_LETTERS],
   ['Swiss AHV numbers', 'CH.ssn', /756\.?\d{4}\.?\d{4}\.?\d\d/u, 'ahv* avs', ONE_CHECK_DIGIT],
   ['Chinese resident ids', 'CN.ric', /\d{17}[\dX]/u, 'resident_id 身份证', 4],
@@ -54,7 +66,8 @@ function toForm([what, validator, shape, cues, unannounced]: Scheme): Form {
 }
 
 /** There is no check digit, only ranges that were never given out. */
-const isSsn = (text: string) => /^(?!000|666|9)\d{3}(?!00)\d\d(?!0000)\d{4}$/.test(digitsOf(text).padStart(9, '0'));
+const isSsn = (text: string) =>
+  /^(?!000|666|9)\d{3}(?!00)\d\d(?!0000)\d{4}$/.test(digitsOf(text).padStart(9, '0'));
 const SSN_CUE = anyOf(`ssn* social ${ANY_ID}`);
 
 function isNhs(text: string): boolean {

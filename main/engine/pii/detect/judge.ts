@@ -17,7 +17,10 @@ const TEXT_FORMS = [...FORMS, BIRTH_DATE_IN_TEXT, STREET_IN_TEXT, NAME_IN_TEXT];
 export function mayBePersonal(key: string): boolean {
   if (isPersonsName(key)) return true;
   if (/^[a-z_]{0,19}$/i.test(key)) return false;
-  return STREET_IN_TEXT.shape.test(key) || FORMS.some((form) => form.unannounced !== undefined && hasForm(form, key));
+  return (
+    STREET_IN_TEXT.shape.test(key) ||
+    FORMS.some((form) => form.unannounced !== undefined && hasForm(form, key))
+  );
 }
 
 /** At most one hit of each kind. */
