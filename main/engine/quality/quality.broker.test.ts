@@ -22,7 +22,7 @@ import { openTransaction } from '../../../tests/support/transaction.ts';
 const HOUR_MS = 3_600_000;
 type Check = Input<'quality.save'>['check'];
 
-const write = (topic: string, ...lines: string[]) => kcat(['-P', '-t', topic], { input: lines.join('\n') });
+const write = (topic: string, ...lines: string[]) => kcat(['-P', '-t', topic], { stdin: lines.join('\n') });
 const sync = (laptop: Laptop) => laptop.call('sync.run', { sample: 'none' });
 const edit = (laptop: Laptop, entity: string, field: string, value: unknown) =>
   laptop.call('metadata.edit', { targets: [{ entity }], changes: [{ field, value }] });
@@ -79,9 +79,13 @@ test('freshness and volume count committed records, not markers, aborts or wrong
     reason: expect.stringContaining('in the future'),
   });
 
-  await withAdmin((admin) =>
-    admin.deleteTopicRecords({ topic, partitions: [0, 1].map((partition) => ({ partition, offset: '-1' })) }),
-  );
+  await withAdmin(async (admin) => {
+    await admin.fetchTopicMetadata({ topics: [topic] });
+    await admin.deleteTopicRecords({
+      topic,
+      partitions: [0, 1].map((partition) => ({ partition, offset: '-1' })),
+    });
+  });
   expect(await orders.try(fresh)).toMatchObject({ reason: expect.stringContaining('have all been deleted') });
   expect(await checksOn(laptop, unique('absent')).try(fresh)).toMatchObject({ state: 'unknown' });
 });
