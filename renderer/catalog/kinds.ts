@@ -18,6 +18,8 @@ import {
   Users,
   type LucideIcon,
 } from 'lucide-react';
+import type { Entity } from '../../shared/contract/common.ts';
+import { nounInStore } from '../../shared/store-ids.ts';
 
 const ICONS = new Map<string, LucideIcon>([
   ['topic', Layers],
@@ -39,6 +41,10 @@ const ICONS = new Map<string, LucideIcon>([
 ]);
 
 export const iconOf = (kind: string): LucideIcon => ICONS.get(kind) ?? Box;
+
+/** A store's id has the same kind as its tables'. */
+export const iconOfEntity = ({ id, kind }: Pick<Entity, 'id' | 'kind'>): LucideIcon =>
+  iconOf(nounInStore(id) === 'store' ? 'store' : kind);
 
 export const labelOf = (kind: string): string => kind.charAt(0).toUpperCase() + kind.slice(1);
 

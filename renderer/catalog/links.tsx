@@ -1,15 +1,16 @@
 import type { Entity } from '../../shared/contract/common.ts';
+import { nameInStore } from '../../shared/store-ids.ts';
 import { routeOf } from '../shell/navigation.ts';
 import { Link } from '../ui/Link.tsx';
 import './catalog.css';
-import { iconOf } from './kinds.ts';
+import { iconOfEntity } from './kinds.ts';
 
 export function EntityLink({ entity, withIcon }: { entity: Entity; withIcon?: boolean }) {
-  const Icon = iconOf(entity.kind);
+  const Icon = iconOfEntity(entity);
   return (
     <Link to={routeOf(entity)} title={entity.name} className="link entity-link">
       {withIcon && <Icon />}
-      <span className="truncate">{entity.name || '(empty name)'}</span>
+      <span className="truncate">{(nameInStore(entity.id) ?? entity.name) || '(empty name)'}</span>
     </Link>
   );
 }

@@ -11,7 +11,7 @@ const TRANSPORTS = [
   { value: 'mutual-tls', label: 'Mutual TLS' },
 ] as const;
 
-const CHECKS = [
+export const CHECKS = [
   { value: 'full', label: 'Certificate and host name' },
   { value: 'ca-only', label: 'Certificate only' },
   { value: 'none', label: 'Nothing (unsafe)' },

@@ -4,7 +4,7 @@ import { isPem, type Cluster, type Slot, type Source } from '../../shared/contra
 import { isPasswordSlot } from '../../shared/secret-slots.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field, Input, Select, TextArea } from '../ui/inputs.tsx';
-import type { FormProps } from './draft.ts';
+import type { Draft, Errors, FormProps } from './draft.ts';
 import { FileButton, useFileDrop } from './files.tsx';
 import { FieldError } from './TextField.tsx';
 
@@ -12,6 +12,14 @@ export interface SecretsProps extends FormProps {
   saved: Cluster | undefined;
   /** Undefined until the keychain has answered. */
   hasKeychain: boolean | undefined;
+}
+
+/** All that one field needs of its form. */
+export interface SourceForm extends Pick<SecretsProps, 'hasKeychain'> {
+  draft: Pick<Draft, 'sources'>;
+  errors: Errors;
+  change: (changes: Pick<Draft, 'sources'>) => void;
+  saved: Pick<Cluster, 'missingSecrets'> | undefined;
 }
 
 const BLANK = {
@@ -73,7 +81,7 @@ function Kept({ source, ...control }: { source: Exclude<Source, Editable> } & Co
 }
 
 interface SourceFieldProps {
-  form: SecretsProps;
+  form: SourceForm;
   slot: Slot;
   label: string;
   hint?: string;

@@ -151,7 +151,11 @@ export function presetFor(platform: PlatformName, draft: Draft): Partial<Draft> 
 }
 
 /** A store's password is asked for only once there may be a store, or if one is already set. */
-export function needsStorePassword({ sources }: Draft, store: Slot, password: Slot): boolean {
+export function needsStorePassword(
+  { sources }: Pick<Draft, 'sources'>,
+  store: Slot,
+  password: Slot,
+): boolean {
   const source = sources[store];
   const mayBeStore = source?.from === 'file' && !/(^|\.(pem|crt|cer|der))$/i.test(source.path);
   return mayBeStore || sources[password] !== undefined;

@@ -9,7 +9,13 @@ import { IconButton } from '../ui/Button.tsx';
 import { Popover } from '../ui/Popover.tsx';
 
 /** Edited in place. A tag that the schema gives can be changed only in the registry. */
-export function FieldTags({ entity, field: { path, tags, ownTags } }: { entity: Entity; field: TopicField }) {
+export function FieldTags({
+  entity,
+  field: { path, tags, ownTags },
+}: {
+  entity: Entity;
+  field: Pick<TopicField, 'path' | 'tags' | 'ownTags'>;
+}) {
   const setTag = (tag: string, value: boolean) => edit([entity], { field: tagField(tag), value });
   return (
     // The row would open on a click, also on one in the popover.

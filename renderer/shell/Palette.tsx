@@ -1,15 +1,18 @@
 import { Command } from 'cmdk';
-import { ChevronRight, Search } from 'lucide-react';
+import { Bookmark, ChevronRight, Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { useEffect, useState, type ReactNode } from 'react';
 import { COMMANDS } from '../../shared/commands.ts';
 import type { Found } from '../../shared/contract/catalog.ts';
+import type { SavedSearch } from '../../shared/contract/personal.ts';
 import { plural } from '../../shared/format.ts';
+import { nameInStore, nounInStore } from '../../shared/store-ids.ts';
 import { useQuery } from '../api/use-query.ts';
-import { iconOf, labelOf } from '../catalog/kinds.ts';
+import { iconOfEntity, labelOf } from '../catalog/kinds.ts';
 import { ClusterName } from '../clusters/labels.tsx';
 import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
 import { TagLine } from '../metadata/labels.tsx';
+import { openSearch, useMineFirst, usePersonal } from '../personal/store.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { useReturnFocus } from '../ui/focus.ts';
 import '../ui/overlays.css';
@@ -32,13 +35,13 @@ function choose({ run }: Choice): void {
 }
 
 function Result({ found }: { found: Found }) {
-  const Icon = iconOf(found.kind);
+  const Icon = iconOfEntity(found);
   const several = useHasSeveralClusters();
   const tags = [...new Set([...found.tags, ...(found.field?.schemaTags ?? [])])];
   return (
     <>
       <Icon />
-      <span className="truncate">{found.name}</span>
+      <span className="truncate">{nameInStore(found.id) ?? found.name}</span>
       {!found.visible && <Badge>not visible</Badge>}
       {found.field && <code className="muted truncate">{found.field.type}</code>}
       <span className={tags.length > 0 ? 'grow palette-tags' : 'grow'}>
@@ -46,7 +49,7 @@ function Result({ found }: { found: Found }) {
       </span>
       {found.owner && <span className="soft truncate palette-owner">{found.owner}</span>}
       {several && <ClusterName name={found.cluster} />}
-      <span className="muted palette-kind">{labelOf(found.kind)}</span>
+      <span className="muted palette-kind">{labelOf(nounInStore(found.id) ?? found.kind)}</span>
     </>
   );
 }
@@ -66,6 +69,20 @@ const commandsMatching = (text: string): Choice[] =>
     }),
   );
 
+const searchesMatching = (searches: SavedSearch[], text: string): Choice[] =>
+  searches
+    .filter(({ name }) => name.toLowerCase().includes(text.toLowerCase()))
+    .map((saved) => ({
+      key: `saved ${saved.name}`,
+      run: () => openSearch(saved),
+      content: (
+        <>
+          <Bookmark />
+          <span className="grow truncate">{saved.name}</span>
+        </>
+      ),
+    }));
+
 function Group({ heading, choices }: { heading: string; choices: Choice[] }) {
   if (choices.length === 0) return null;
   return (
@@ -84,20 +101,27 @@ export function Palette() {
   const returnFocus = useReturnFocus();
   const query = typed.trim();
   const input = query ? { query, limit: MAX_RESULTS } : null;
-  const { data = [], problem, answered } = useQuery('catalog.search', input, { keepPrevious: true });
+  const { data: matches, problem, answered } = useQuery('catalog.search', input, { keepPrevious: true });
+  const data = useMineFirst(matches) ?? [];
+  const searches = usePersonal((view) => view.searches);
   const someUnread = useClusters(({ workspaces }) => workspaces.some(({ readProblem }) => readProblem));
   const unsampled = useClusters(({ statuses }) =>
     statuses.reduce((sum, { sampling }) => sum + sampling.waiting, 0),
   );
   const noMatch = `Nothing matches.${someUnread ? ' A governance topic cannot be read, so tags and owners may be missing.' : ''}${unsampled > 0 ? ` The fields of ${plural(unsampled, 'topic')} are not known yet.` : ''}`;
   const shownQuery = answered?.query ?? '';
-  const results: Choice[] = data.map((found) => ({
-    key: JSON.stringify([found.cluster, found.id]),
-    content: <Result found={found} />,
-    run: () => navigate(routeOf(found)),
-  }));
+  // Enter must open what was named in full, whoever owns it.
+  const isNamed = ({ name }: Found) => Number(name.toLowerCase() === shownQuery.toLowerCase());
+  const results: Choice[] = data
+    .toSorted((a, b) => isNamed(b) - isNamed(a))
+    .map((found) => ({
+      key: JSON.stringify([found.cluster, found.id]),
+      content: <Result found={found} />,
+      run: () => navigate(routeOf(found)),
+    }));
   const commands = commandsMatching(shownQuery);
-  const choices = [...results, ...commands];
+  const saved = searchesMatching(searches, shownQuery);
+  const choices = [...results, ...saved, ...commands];
 
   const [picked, setPicked] = useState({ key: '', query: '' });
   const current = choices.find(({ key }) => key === picked.key && picked.query === shownQuery) ?? choices[0];
@@ -138,7 +162,7 @@ export function Palette() {
                 setTyped(text);
               }}
               maxLength={1000}
-              placeholder="Find a topic, field, group or principal, or run a command"
+              placeholder="Find a topic, table, field, group or term, or run a command"
             />
             <Command.List>
               <Command.Empty>{problem?.message ?? noMatch}</Command.Empty>
@@ -146,6 +170,7 @@ export function Palette() {
                 heading={data.length === MAX_RESULTS ? `First ${MAX_RESULTS} results` : 'Results'}
                 choices={results}
               />
+              <Group heading="Saved searches" choices={saved} />
               <Group heading="Commands" choices={commands} />
             </Command.List>
           </Command>

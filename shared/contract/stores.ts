@@ -190,5 +190,3 @@ export const storeMethods = {
   /** Takes a table, an index or one of their fields. Null if this laptop has no such store. */
   'datasets.get': { effect: 'read', input: EntityRef, output: DatasetDetail.nullable() },
 } as const satisfies Record<string, Method>;
-
-export const storeStreams = {} as const satisfies Record<string, Method>;

@@ -1,4 +1,4 @@
-import type { storeMethods, storeStreams } from '../../../shared/contract/stores.ts';
+import type { storeMethods } from '../../../shared/contract/stores.ts';
 import type { Capability } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { securitiesInUse } from '../endpoints/saved.ts';
@@ -14,7 +14,7 @@ const ROUND_MS = 5000;
 const REFRESH_EVERY_MS = 300_000;
 const RETRY_AFTER_MS = 60_000;
 
-export const storeCapability: Capability<typeof storeMethods, typeof storeStreams> = (context) => {
+export const storeCapability: Capability<typeof storeMethods> = (context) => {
   const { store, connections, closing } = context;
   const readings = new Serial<string>();
   const refresh = (name: string, signal: AbortSignal) =>
@@ -73,6 +73,5 @@ export const storeCapability: Capability<typeof storeMethods, typeof storeStream
       'datasets.list': (input) => listDatasets(context, input),
       'datasets.get': (ref) => datasetDetail(context, ref),
     },
-    streams: {},
   };
 };
