@@ -5,6 +5,14 @@ import { formatCompact, plural } from './format.ts';
 import { parseId } from './ids.ts';
 import { nounInStore, readablePath, storePlaceOf } from './store-ids.ts';
 
+const QUALITY_CAPTIONS = {
+  breach: '✕ quality',
+  ok: '✓ quality',
+  stale: 'quality stale',
+  unknown: 'quality unknown',
+  unchecked: 'unchecked',
+};
+
 /** A table or an index goes without its store, which the caption gives. */
 export function nodeLabel({ id, name }: Pick<TopologyNode, 'id' | 'name'>): string {
   const place = storePlaceOf(id);
@@ -25,6 +33,10 @@ export function nodeCaption({
   change,
   visible,
   possible,
+  quality,
+  holds,
+  mayHold,
+  leaks,
 }: TopologyNode): string {
   const store = storePlaceOf(id)?.store;
   return [
@@ -32,6 +44,9 @@ export function nodeCaption({
     change,
     health === 'degraded' && health,
     lag && `${lagInOffsets ? 'offset lag' : 'lag'} ${formatCompact(lag)}`,
+    quality && QUALITY_CAPTIONS[quality],
+    leaks > 0 && plural(leaks, 'leak'),
+    [...holds, ...mayHold.map((tag) => `${tag}?`)].join(' '),
     sensitivity,
     !visible && 'not visible',
     possible && 'possible',

@@ -20,7 +20,8 @@ function routeTo({ cluster, about }: Attention): Route {
   if (about.kind === 'finding') return { page: 'access', cluster, finding: about.name };
   if (about.kind === 'denials') return { page: 'sources', cluster, tab: 'denials' };
   if (about.kind === 'store') return { page: 'stores', cluster, tab: 'stores' };
-  if (about.kind === 'review' || about.kind === 'leaks') return { page: 'privacy', cluster, tab: about.kind };
+  if (about.kind === 'review' || about.kind === 'leaks')
+    return { page: 'privacy', cluster, tab: about.kind, item: about.name };
   if (about.kind === 'quality') return { page: 'topic', cluster, name: about.name, tab: 'quality' };
   return {
     page: about.kind,

@@ -1,6 +1,8 @@
 import { Crosshair, Megaphone, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Topology, TopologyNode } from '../../shared/contract/topology.ts';
+import { plural } from '../../shared/format.ts';
+import { storePlaceOf } from '../../shared/store-ids.ts';
 import { describeKinds } from '../../shared/ingest-wording.ts';
 import { nodeCaption, nodeLabel } from '../../shared/topology-wording.ts';
 import type { Edge, Evidence, LineageNode } from '../../shared/contract/lineage.ts';
@@ -11,6 +13,7 @@ import { ClusterLink } from '../clusters/labels.tsx';
 import { NoValue } from '../metadata/absence.tsx';
 import { Sensitivity, TagList } from '../metadata/labels.tsx';
 import { MineMark } from '../personal/labels.tsx';
+import { StateBadge } from '../quality/labels.tsx';
 import { routeOf } from '../shell/navigation.ts';
 import { GradeBadge } from '../evidence/labels.tsx';
 import { ImpactDialog } from './ImpactDialog.tsx';
@@ -147,6 +150,31 @@ export function NodePanel({ node, onFocus, onClose }: NodePanelProps) {
           <Property label="Sensitivity">
             {node.sensitivity ? <Sensitivity value={node.sensitivity} /> : notSet}
           </Property>
+          {node.holds.length + node.mayHold.length + node.leaks > 0 && (
+            <Property label="Holds">
+              <Link
+                to={
+                  node.kind === 'topic' || storePlaceOf(node.id)
+                    ? routeOf(node, 'sensitivity')
+                    : { page: 'privacy', tab: 'leaks' }
+                }
+                className="link text-link"
+              >
+                {[
+                  ...node.holds,
+                  ...node.mayHold.map((tag) => `possibly ${tag}`),
+                  ...(node.leaks > 0 ? [plural(node.leaks, 'leak')] : []),
+                ].join(', ')}
+              </Link>
+            </Property>
+          )}
+          {node.quality && (
+            <Property label="Quality">
+              <Link to={routeOf(node, 'quality')}>
+                <StateBadge state={node.quality} />
+              </Link>
+            </Property>
+          )}
         </Properties>
         {node.tags.length > 0 && <TagList tags={node.tags} />}
         <Button icon={Megaphone} onClick={() => setShowsImpact(true)}>

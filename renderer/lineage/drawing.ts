@@ -45,18 +45,33 @@ function elementsOf({ nodes, edges, focus }: Topology): ElementDefinition[] {
   const possible = new Set(nodes.flatMap(({ id, possible }) => (possible ? id : [])));
   return [
     ...measured.map(
-      ({ id, name, kind, visible, labelPx, caption, health, sensitivity, change, context, mine }) => ({
+      ({
+        id,
+        name,
+        kind,
+        visible,
+        labelPx,
+        caption,
+        health,
+        sensitivity,
+        change,
+        context,
+        mine,
+        quality,
+        holds,
+        leaks,
+      }) => ({
         data: {
           id,
           visible,
           caption,
-          health,
+          troubled: health === 'degraded' || quality === 'breach' || leaks > 0,
           change,
           context,
           mine,
           label: name,
           kind: drawnKind(kind),
-          sensitive: sensitivity !== null && sensitivity !== 'public' && sensitivity !== 'internal',
+          sensitive: holds.length > 0 || ![null, 'public', 'internal'].includes(sensitivity),
           isFocus: id === focus,
           ...nodeMetrics(labelPx, widest),
         },

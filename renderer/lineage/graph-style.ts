@@ -50,8 +50,8 @@ function captionImage(caption: string, color: string): string {
 function nodeImages(legend: Element): (node: NodeSingular) => string[] {
   const made = new Map<string, string[]>();
   return (node) => {
-    const { kind, caption, health, sensitive } = node.data() as Record<string, string>;
-    const color = token(health === 'degraded' ? '--danger' : sensitive ? '--warning' : '--text-muted');
+    const { kind, caption, troubled, sensitive } = node.data() as Record<string, string>;
+    const color = token(troubled ? '--danger' : sensitive ? '--warning' : '--text-muted');
     const key = `${kind} ${color} ${caption}`;
     const images = made.get(key) ?? [
       iconImage(legend, kind as keyof typeof DRAWN_KINDS),
@@ -114,7 +114,7 @@ export const graphStyle = (legend: Element): StylesheetJson => [
   },
   { selector: 'node[?context]', style: { opacity: 0.6 } },
   {
-    selector: 'node[health = "degraded"], node[change = "removed"]',
+    selector: 'node[?troubled], node[change = "removed"]',
     style: { 'border-color': token('--danger') },
   },
   { selector: 'node[change = "added"]', style: { 'border-color': token('--ok') } },

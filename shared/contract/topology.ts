@@ -7,6 +7,9 @@ const Text = z.string().nullable();
 /** Against the date that is compared with. */
 const Change = z.enum(['added', 'removed']).nullable();
 
+/** The gravest comes first. */
+export const QUALITY_STATES = ['breach', 'unknown', 'stale', 'unchecked', 'ok'] as const;
+
 export const GROUPINGS = ['none', 'team', 'tag', 'environment', 'cluster'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
@@ -20,6 +23,13 @@ export const TopologyNode = LineageNode.extend({
   change: Change,
   /** It does not match the filter, and is shown as the neighbour of one that does. */
   context: z.boolean(),
+  /** Null without checks. A bundle has `breach` if a member has. */
+  quality: z.enum(QUALITY_STATES).nullable(),
+  /** The sensitive tags that it certainly holds, its own or inherited, and those that it only possibly does. */
+  holds: z.array(z.string()),
+  mayHold: z.array(z.string()),
+  /** The open, certain leaks that end here. */
+  leaks: z.number(),
   /** It is in the personal view, or is a bundle of which a member is. */
   mine: z.boolean(),
   /** A node of kind `bundle` stands for this many. */

@@ -6,6 +6,8 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { worstFirst } from '../diagnosis/findings.ts';
 import { loadView, ownIds } from '../personal/view.ts';
+import { qualityAttention } from '../quality/attention.ts';
+import { leakAttention } from '../sensitivity/summary.ts';
 import { access, brokers, groups, incidents, topics } from './operations.ts';
 import { policies, reviews, stores } from './stewardship.ts';
 import { degradedApps, denials, producers } from './traffic.ts';
@@ -28,9 +30,19 @@ export function listAttention(context: Context, cluster: string | undefined): At
   const connections = context.connections.select(cluster);
   const found = [
     ...connections.flatMap((each) =>
-      [brokers, producers, topics, groups, denials, access, stores, policies, reviews].flatMap((list) =>
-        list(context, each),
-      ),
+      [
+        brokers,
+        producers,
+        topics,
+        groups,
+        denials,
+        access,
+        stores,
+        policies,
+        reviews,
+        leakAttention,
+        qualityAttention,
+      ].flatMap((list) => list(context, each)),
     ),
     ...workspacesOf(context, cluster).flatMap((via) => degradedApps(context, via)),
   ];

@@ -110,20 +110,23 @@ export function access(context: Context, connection: Connection): Attention[] {
 
 export function incidents(context: Context, connection: Connection): Attention[] {
   const ownerOf = groupOwners(context, connection);
-  return listIncidents(context, connection).map(({ cluster, entity, name, title, detail, since }) => {
-    const kind =
-      (['group', 'topic', 'app'] as const).find((each) => each === parseId(entity ?? '')?.kind) ?? 'cluster';
-    const owner =
-      entity &&
-      (describeEntity(context.store, [connection], entity).owner ??
-        (kind === 'group' ? ownerOf(name) : null));
-    return {
-      cluster,
-      severity: 'critical',
-      title,
-      text: `${detail} It began ${formatAge(since, Date.parse(context.now()))}.`,
-      owner,
-      about: { kind, name },
-    };
-  });
+  return listIncidents(context, connection).map(
+    ({ cluster, entity, name, title, detail, since, kind: rule }) => {
+      const kind =
+        (['group', 'topic', 'app'] as const).find((each) => each === parseId(entity ?? '')?.kind) ??
+        'cluster';
+      const owner =
+        entity &&
+        (describeEntity(context.store, [connection], entity).owner ??
+          (kind === 'group' ? ownerOf(name) : null));
+      return {
+        cluster,
+        severity: 'critical',
+        title,
+        text: `${detail} It began ${formatAge(since, Date.parse(context.now()))}.`,
+        owner,
+        about: { kind: rule === 'quality' ? rule : kind, name },
+      };
+    },
+  );
 }

@@ -42,7 +42,7 @@ export function reviews({ store }: Context, connection: Connection): Attention[]
       title: `Personal data to review: ${plural(open.length, 'finding')}`,
       text: `In ${plural(topics.size, 'topic')}. A field is masked once its finding is accepted.`,
       owner: null,
-      about: { kind: 'review', name: connection.name },
+      about: { kind: 'review', name: '' },
     },
   ];
 }

@@ -1,10 +1,10 @@
 import { TopologyView, type topologyMethods } from '../../../shared/contract/topology.ts';
 import { fail } from '../../../shared/problem.ts';
-import { contactOf } from '../apps/load.ts';
 import type { Capability } from '../capability.ts';
 import { resolveEntity } from '../catalog/entities.ts';
 import { openExportFile } from '../export/file.ts';
 import { topologyOf, type View } from './graph.ts';
+import { ownersOf } from './owners.ts';
 import { toMermaid, toSvg } from './pictures.ts';
 
 export const topologyCapability: Capability<typeof topologyMethods> = (context, { tickets }) => {
@@ -18,15 +18,11 @@ export const topologyCapability: Capability<typeof topologyMethods> = (context, 
         const view = TopologyView.parse({ ...ref, entity: id, direction: 'downstream', collapse: false });
         const { focus, nodes } = topologyOf(context, view);
         const affected = nodes.filter((node) => node.id !== focus);
-        const owners = [...Map.groupBy(affected, ({ owner }) => owner)].map(([owner, own]) => ({
-          owner,
-          contact: owner === null ? null : contactOf(context.store, connection.workspace, owner),
-          names: own.map(({ name }) => name),
-          possible: own.every(({ possible }) => possible),
-        }));
-        const rank = ({ owner, possible }: (typeof owners)[number]) =>
-          owner === null ? 2 : Number(possible);
-        return { focus: focus ?? id, affected, owners: owners.sort((a, b) => rank(a) - rank(b)) };
+        return {
+          focus: focus ?? id,
+          affected,
+          owners: ownersOf(context.store, connection.workspace, affected),
+        };
       },
       'topology.render': ({ format, ...view }) => render(view, format),
       async 'topology.save'({ file: ticket, format, png, ...view }) {

@@ -7,6 +7,8 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import type { Landscape } from '../lineage/landscape.ts';
 import { ownIds } from '../personal/view.ts';
+import { qualityStates } from '../quality/status.ts';
+import { sensitivityByNode } from '../sensitivity/summary.ts';
 import { isInCatalog } from '../stores/names.ts';
 
 interface Cached {
@@ -49,6 +51,8 @@ export function nodeDescriber(
   );
   const healths = workspaces.map((workspace) => healthOf(context, workspace));
   const own = ownIds(store);
+  const qualities = qualityStates(context, connections);
+  const sensitivities = sensitivityByNode(context, connections);
   const groupsOf = Map.groupBy(
     [...appOf.keys()].filter((id) => cached.has(id) && parseId(id)?.kind === 'group'),
     (id) => appOf.get(id),
@@ -62,6 +66,7 @@ export function nodeDescriber(
     const groups = (app ? (groupsOf.get(id) ?? []) : [id]).map((each) => cached.get(each));
     const lags = groups.map((group) => group?.lag ?? null);
     const appHealth = app && healths.map((health) => HEALTH[health(id).state]).find(Boolean);
+    const { tags = [], possibleTags = [], leaks = 0 } = sensitivities.get(id) ?? {};
     return {
       ...entity,
       ...toMetadata(written.get(id) ?? null),
@@ -82,6 +87,10 @@ export function nodeDescriber(
       possible: false,
       change: null,
       context: false,
+      quality: qualities.get(id) ?? null,
+      holds: tags,
+      mayHold: possibleTags,
+      leaks,
       mine: own.has(id),
       members: 1,
     };
