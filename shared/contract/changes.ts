@@ -49,6 +49,25 @@ export const ResetTarget = z.discriminatedUnion('type', [
 ]);
 export type ResetTarget = z.infer<typeof ResetTarget>;
 
+export const TABLE_PRIVILEGES = ['SELECT', 'INSERT', 'UPDATE', 'DELETE'] as const;
+
+/** A PostgreSQL privilege on a schema, a table or a column. Names are exact, as if in quotes. */
+export const Grant = z
+  .object({
+    role: Name,
+    privilege: z.enum([...TABLE_PRIVILEGES, 'USAGE']),
+    schema: Name,
+    table: Name.nullable().default(null),
+    column: Name.nullable().default(null),
+  })
+  .refine(
+    ({ privilege, table, column }) =>
+      (privilege === 'USAGE') === (table === null) &&
+      (column === null || !['USAGE', 'DELETE'].includes(privilege)),
+    'USAGE is for a schema, DELETE for a table, and the others for a table or a column',
+  );
+export type Grant = z.output<typeof Grant>;
+
 const OfConnector = z.object({
   connector: Name,
   /** Needless with one Connect. */ endpoint: z.string().optional(),
@@ -119,6 +138,8 @@ export const Change = z.discriminatedUnion('kind', [
       .min(1)
       .default(['READ', 'WRITE']),
   }),
+  /** In a PostgreSQL store beside the cluster. */
+  kind('grants', { store: Name, grant: z.array(Grant).default([]), revoke: z.array(Grant).default([]) }),
   kind('connector-state', { ...OfConnector.shape, action: z.enum(['pause', 'resume', 'restart', 'stop']) }),
   kind('connector-create', { ...OfConnector.shape, config: z.record(z.string().min(1), z.string()) }),
   kind('connector-config', { ...OfConnector.shape, config: patch(z.string()) }),

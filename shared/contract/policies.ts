@@ -59,7 +59,7 @@ export const Policy = z.object({
 });
 export type Policy = z.infer<typeof Policy>;
 
-/** A pattern is a topic's name or a `postgres://` id, with `*` and `?`. */
+/** A pattern is a topic's name or a table's, with `*` and `?`. */
 export const Scope = z.object({ entities: z.array(z.string()), patterns: z.array(z.string()) });
 export type Scope = z.infer<typeof Scope>;
 

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { ACTION_NAMES, specOf, type ActionName } from './actions.ts';
 
-/** A topic's name or a `postgres://` id, in which `*` stands for any text and `?` for one character. */
+/** A topic's name or a table's, as `store/schema.table`, in which `*` stands for any text and `?` for one character. */
 export const NamePattern = z
   .string()
   .trim()
   .max(500)
   .regex(
-    /^(?:[\w.*?-]+|postgres:\/\/.+)$/,
-    "A pattern is a topic's name such as orders*, or a table's id such as postgres://shop/shop.public.*",
+    /^(?:[\w.*?-]+|[^/:]+\/.+)$/,
+    "A pattern is a topic's name such as orders*, or a table's such as shop/public.*",
   );
 
 /** All of a policy but the settings of its action. */

@@ -247,7 +247,7 @@ export function addPolicyCommands(program: Command): void {
     .command('approve <name>')
     .description('let this computer run its present text on the entities that have the tag now')
     .option('--scope <pattern>', 'also on whatever is tagged later and fits this; may be repeated', collect)
-    .option('--automatic', 'let changes that can be undone and harm nobody known apply by themselves')
+    .option('--automatic', 'let changes that can be undone and need no name typed apply by themselves')
     .option('--expect <fingerprint>', 'refuse unless the text and the entities are still those')
     .action(withSession(approve));
   withLeftoverFlags(policy.command('revoke <name>'))

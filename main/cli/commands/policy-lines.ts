@@ -4,6 +4,7 @@ import { formatAge } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { scopeDifference, textDifference, type Line } from '../../../shared/policies/difference.ts';
 import { lastRunWords, needsOf, runnerName, STATE_WORDS } from '../../../shared/policies/wording.ts';
+import { nameInStore } from '../../../shared/store-ids.ts';
 import { tableLines } from '../output.ts';
 import { planLines } from './change.ts';
 
@@ -19,7 +20,7 @@ const entityLines = (entities: PolicyEntity[]): string[] =>
       ]);
 
 export const logLine = ({ level, entity, text }: PolicyLogLine): string =>
-  `${{ info: '', change: 'Applied: ', error: 'Failed: ' }[level]}${entity && level !== 'change' ? `${parseId(entity)?.name}: ` : ''}${text}`;
+  `${{ info: '', change: 'Applied: ', error: 'Failed: ' }[level]}${entity && level !== 'change' ? `${nameInStore(entity) ?? parseId(entity)?.name}: ` : ''}${text}`;
 
 export function detailLines(detail: PolicyDetail): string[] {
   const { name, cluster, sentence, approval, automatic, runners, problem, entities, conflict } = detail;
@@ -63,7 +64,7 @@ export const approvalLines = (detail: PolicyDetail, patterns: string[], automati
     return `  ${sign} whatever is tagged and fits ${pattern}`;
   }),
   automatic
-    ? 'Changes that can be undone and harm nobody known will apply by themselves.'
+    ? 'Changes that can be undone and need no name typed will apply by themselves.'
     : 'Each change will wait for a person.',
 ];
 

@@ -11,6 +11,7 @@ import {
   planConnectorDelete,
   planConnectorState,
 } from './kinds/connectors.ts';
+import { planGrants } from './kinds/grants.ts';
 import { planGroupDelete, planOffsetsReset, planOffsetsRestore } from './kinds/groups.ts';
 import { planQuotaDelete, planQuotaSet } from './kinds/quotas.ts';
 import { planRecordsDelete } from './kinds/records.ts';
@@ -33,6 +34,7 @@ const PLANNERS: { [Kind in Change['kind']]: Planner<Kind> } = {
   'quota-delete': planQuotaDelete,
   acls: planAcls,
   block: planBlock,
+  grants: planGrants,
   'connector-state': planConnectorState,
   'connector-create': planConnectorCreate,
   'connector-config': planConnectorConfig,

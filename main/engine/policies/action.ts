@@ -2,6 +2,7 @@
 import type { ChangeInput } from '../../../shared/contract/changes.ts';
 import type { EntityState } from '../../../shared/contract/policies.ts';
 import type { TargetKind } from '../../../shared/policies/spec.ts';
+import type { Problem } from '../../../shared/problem.ts';
 import type { Subject } from '../audit/subject.ts';
 import type { Services } from '../capability.ts';
 import type { Context } from '../context.ts';
@@ -62,6 +63,11 @@ export interface Standing {
   /** One sentence. For a failure, the cause and the cure. */
   detail: string;
 }
+
+export const inWords = ({ message, remedy }: Problem): string => `${message} ${remedy}`;
+
+export const failing = (entities: string[], cause: Problem): Standing[] =>
+  entities.map((entity) => ({ entity, state: 'failed', detail: inWords(cause) }));
 
 export interface Intent {
   /** None once the servers are as wanted. */

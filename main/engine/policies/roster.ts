@@ -39,7 +39,7 @@ export class Roster {
   }
 
   get tagged(): Tagged {
-    return (this.#tagged ??= loadTagged(this.#store, this.connection.workspace));
+    return (this.#tagged ??= loadTagged(this.#store, this.connection));
   }
 
   /** Approved here, and not removed by the team. */

@@ -5,13 +5,13 @@ import type { Services } from '../capability.ts';
 import { PlanDesk } from '../changes/desk.ts';
 import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
-import type { PolicyScene, Standing } from './action.ts';
+import { inWords, type PolicyScene, type Standing } from './action.ts';
 import { actionOf } from './actions/index.ts';
 import { approvalsOf, setPending, setProblem, type Approval } from './approvals.ts';
 import type { Log } from './log.ts';
 import type { Mandate, Roster } from './roster.ts';
 import { enlist, markStopped, releaseOthers, replacePlanStates, setState, statesOf } from './states.ts';
-import { inWords, survey, type Survey, type Wanted } from './survey.ts';
+import { survey, type Survey, type Wanted } from './survey.ts';
 import { announce } from './whereabouts.ts';
 
 export interface Run {

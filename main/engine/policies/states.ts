@@ -97,7 +97,8 @@ export function entitiesOf(
       }
     );
   }
-  return [...new Set([...tagged, ...made.map(({ entity }) => entity)])]
+  const served = made.flatMap(({ entity }) => toTarget(entity, connection.clusterId)?.id ?? []);
+  return [...new Set([...tagged, ...served])]
     .map((id) => ({
       id,
       kind: toTarget(id, connection.clusterId)?.kind ?? 'unknown',

@@ -1,11 +1,11 @@
 // The dry run of a mandate: what its action wants, and the plan of each change.
 import { Change, type Plan } from '../../../shared/contract/changes.ts';
-import { attempt, fail, type Problem } from '../../../shared/problem.ts';
+import { attempt, fail } from '../../../shared/problem.ts';
 import { subjectOf } from '../audit/subject.ts';
 import type { Services } from '../capability.ts';
 import type { Planned } from '../changes/plan.ts';
 import type { Context } from '../context.ts';
-import type { Intent, PolicyScene, Proposal, Standing } from './action.ts';
+import { failing, inWords, type Intent, type PolicyScene, type Proposal, type Standing } from './action.ts';
 import { actionOf } from './actions/index.ts';
 import { approvalsOf, setPending, type Pending } from './approvals.ts';
 import type { Log } from './log.ts';
@@ -26,8 +26,6 @@ export interface Survey {
   work: NonNullable<Intent['work']>;
   states: Standing[];
 }
-
-export const inWords = ({ message, remedy }: Problem): string => `${message} ${remedy}`;
 
 function sceneOf(
   context: Context,
@@ -135,8 +133,7 @@ export async function survey(
       return planChange(context, mandate.connection.name, data);
     });
     if (!reply.ok) {
-      const detail = inWords(reply.problem);
-      found.states.push(...entities.map((entity) => ({ entity, state: 'failed' as const, detail })));
+      found.states.push(...failing(entities, reply.problem));
       continue;
     }
     const planned = reply.value;
@@ -148,5 +145,6 @@ export async function survey(
     planned.witness = witnessOf(context, mandate, signature, wanted, log);
     found.wanted.push(wanted);
   }
-  return found;
+  // The last word on an entity counts.
+  return { ...found, states: [...new Map(found.states.map((each) => [each.entity, each])).values()] };
 }

@@ -6,35 +6,45 @@ import { parseId } from '../../../shared/ids.ts';
 import { specOf } from '../../../shared/policies/actions.ts';
 import type { Definition } from '../../../shared/policies/definition.ts';
 import { tagKey } from '../../../shared/sensitive.ts';
+import { nameInStore, storePlaceOf } from '../../../shared/store-ids.ts';
+import type { Subject } from '../audit/subject.ts';
 import type { Store } from '../store/store.ts';
 import type { Target } from './action.ts';
 
 /** The ids that have each tag, by the tag's key. */
 export type Tagged = Map<string, string[]>;
 
-export function loadTagged(store: Store, workspace: number): Tagged {
+/** What is in a store beside another connection is for that one's approval and mode. */
+export function loadTagged(store: Store, { key, workspace }: Subject): Tagged {
+  const elsewhere = new Set(
+    store
+      .all<{ name: string }>('SELECT name FROM stores WHERE connection != @key', { key })
+      .map(({ name }) => name),
+  );
+  const isHere = (id: string) => elsewhere.size === 0 || !elsewhere.has(storePlaceOf(id)?.store ?? '');
   const rows = store.all<{ subject: string; field: string }>(
     `SELECT subject, field FROM fields INDEXED BY fields_set
      WHERE workspace = @workspace AND value = 'true' AND field >= 'tag:' AND field < 'tag;'`,
     { workspace },
   );
   return new Map(
-    [...Map.groupBy(rows, ({ field }) => tagKey(tagOf(field) ?? ''))].map(([key, group]) => [
-      key,
-      [...new Set(group.map(({ subject }) => subject))],
+    [...Map.groupBy(rows, ({ field }) => tagKey(tagOf(field) ?? ''))].map(([tag, group]) => [
+      tag,
+      [...new Set(group.map(({ subject }) => subject))].filter(isHere),
     ]),
   );
 }
 
 export const wholeOf = (id: string): string => id.split('#', 1)[0] ?? id;
 
-export const entityName = (id: string): string => parseId(id)?.name ?? id;
+export const entityName = (id: string): string => nameInStore(id) ?? parseId(id)?.name ?? id;
 
 export function toTarget(id: string, clusterId: string): Target | null {
   const entity = parseId(id);
   if (!entity) return null;
   const { kind, name } = entity;
-  if (/^postgres:\/\/[^/#]+\/./.test(id)) return { id, name, kind: kind === 'field' ? 'column' : 'table' };
+  if (/^postgres:\/\/[^/#]+\/./.test(id))
+    return { id, name: entityName(id), kind: kind === 'field' ? 'column' : 'table' };
   // Anyone may tag a "topic" named *, which in an ACL would mean all of them.
   return kind === 'topic' && entity.clusterId === clusterId && /^[\w.-]{1,249}$/.test(name)
     ? { id, name, kind }
@@ -50,13 +60,13 @@ function matcher(patterns: string[]): (target: Target) => boolean {
     ),
   );
   const [topics, tables] = [false, true].map((ofTables) => {
-    const some = source.filter((_, at) => patterns[at]?.startsWith('postgres://') === ofTables);
+    const some = source.filter((_, at) => patterns[at]?.includes('/') === ofTables);
     return some.length > 0 ? RE2JS.compile(some.join('|')) : null;
   });
   return ({ id, kind, name }) =>
     kind === 'topic'
       ? Boolean(topics?.matches(name))
-      : [id, wholeOf(id), `postgres://${wholeOf(name)}`].some((text) => tables?.matches(text));
+      : [name, entityName(wholeOf(id))].some((text) => tables?.matches(text));
 }
 
 /** All that the text applies to, whatever is approved. */

@@ -50,7 +50,7 @@ function tidy(acl: Rule): Rule {
 }
 
 /** Two ACLs whose names hold spaces could read the same. */
-const nameOf = (acl: Rule) =>
+export const aclStep = (acl: Rule) =>
   /\s/.test(acl.resourceName)
     ? describeAcl({ ...acl, resourceName: JSON.stringify(acl.resourceName) })
     : describeAcl(acl);
@@ -61,7 +61,8 @@ async function planRules(scene: Scene, create: Rule[], remove: Rule[]): Promise<
   // Who loses what rests on these principals' other ACLs too.
   const matters = ({ principal }: Rule) =>
     principal === EVERYONE || principals.includes(EVERYONE) || principals.includes(principal);
-  const stateOf = (acls: Rule[]): State => new Map(acls.filter(matters).map((acl) => [nameOf(acl), PRESENT]));
+  const stateOf = (acls: Rule[]): State =>
+    new Map(acls.filter(matters).map((acl) => [aclStep(acl), PRESENT]));
   const before = await readAcls(scene.client());
   const existing = new Set(before.map(aclKey));
   // An address is found in the spelling that it was created with.
@@ -85,8 +86,8 @@ async function planRules(scene: Scene, create: Rule[], remove: Rule[]): Promise<
     steps: stepsTo(
       seen,
       [
-        ...adding.map((acl) => [nameOf(acl), PRESENT] as const),
-        ...removing.map((acl) => [nameOf(acl), null] as const),
+        ...adding.map((acl) => [aclStep(acl), PRESENT] as const),
+        ...removing.map((acl) => [aclStep(acl), null] as const),
       ],
       { show: () => null },
     ),
