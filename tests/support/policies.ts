@@ -1,7 +1,9 @@
 import { stringify } from 'yaml';
 import type { Basis } from '../../shared/contract/policies.ts';
+import { tagField } from '../../shared/fields.ts';
+import { kafkaId } from '../../shared/ids.ts';
 import type { ActionName } from '../../shared/policies/actions.ts';
-import { unique } from './broker.ts';
+import { testBroker, unique } from './broker.ts';
 import { operatorOf } from './changes.ts';
 import type { Laptop } from './laptop.ts';
 
@@ -56,4 +58,16 @@ export async function approvedPolicy(
   const policy = policyOn(laptop, name);
   await policy.approve(terms);
   return policy;
+}
+
+/** On the test broker. The topic need not exist. */
+export const topicId = (name: string): string => kafkaId(testBroker().clusterId, 'topic', name);
+
+export async function setTag(laptop: Laptop, tag: string, value: boolean, ...entities: string[]) {
+  const [cluster] = await laptop.call('clusters.list', {});
+  if (cluster?.clusterId === null) await laptop.call('governance.exchange', { cluster: 'test' });
+  return laptop.call('metadata.edit', {
+    targets: entities.map((entity) => ({ cluster: 'test', entity })),
+    changes: [{ field: tagField(tag), value }],
+  });
 }

@@ -5,6 +5,7 @@ import { attempt } from '../../../shared/problem.ts';
 import { createTopic, produce, testBroker, unique, withAdmin } from '../../../tests/support/broker.ts';
 import { acl, operator } from '../../../tests/support/changes.ts';
 import { serveHttp } from '../../../tests/support/http-server.ts';
+import { approvedPolicy, setTag } from '../../../tests/support/policies.ts';
 import { startWiretap } from '../../../tests/support/wiretap.ts';
 
 const cluster = 'test';
@@ -75,7 +76,8 @@ test('in read-only mode each kind of change can be planned and none applied, and
     { kind: 'connector-config', connector, config: { 'tasks.max': '2' } },
     { kind: 'connector-delete', connector },
   ];
-  expect([...changes.map(({ kind }) => kind), 'transaction-abort'].sort()).toEqual(
+  // Grants need PostgreSQL, so tests/integration/access-by-tag.test.ts tries them.
+  expect([...changes.map(({ kind }) => kind), 'transaction-abort', 'grants'].sort()).toEqual(
     Change.options.map(({ shape }) => shape.kind.value).sort(),
   );
   for (const change of changes)
@@ -89,6 +91,26 @@ test('in read-only mode each kind of change can be planned and none applied, and
     targets: [{ cluster, entity: topic }],
     changes: [{ field: 'owner', value: 'ana' }],
   });
+  await setTag(ana, 'shared', true, topic);
+  const everything = { patterns: ['*'], automatic: true };
+  const access = await approvedPolicy(
+    ana,
+    { tag: 'shared', do: 'grant-access', with: { kafka: { principals: ['nobody'] } } },
+    everything,
+  );
+  await access.run();
+  expect(await ana.applyRefusal((await access.plan()).plans[0]!)).toMatchObject({ code: 'read-only' });
+  await createTopic(`${topic}.copy`);
+  const copy = await approvedPolicy(
+    ana,
+    {
+      tag: 'shared',
+      do: 'pseudonymise',
+      with: { target: '{topic}.copy', otherwise: 'drop', fields: { 'value.name': 'drop' } },
+    },
+    everything,
+  );
+  await expect(copy.run()).rejects.toMatchObject({ problem: { code: 'read-only' } });
   expect(tap.requests.filter((name) => !READS.test(name))).toEqual([]);
   expect(new Set(asked)).toEqual(new Set(['GET']));
 });

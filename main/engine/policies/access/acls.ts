@@ -69,7 +69,7 @@ export async function planAclAccess(scene: Scene): Promise<Intent> {
   const heirs = new Map(
     scene.peers().flatMap((peer) => wantsOf(connection.clusterId, peer).map(({ key }) => [key, peer.name])),
   );
-  const { make, withdraw } = reconcile(scene, { wants, made, isThere, stands: isThere, heirs });
+  const { make, withdraw } = reconcile<Want>(scene, { wants, made, isThere, stands: isThere, heirs });
   const states = [...standingsOf(wants.filter(isThere), made), ...overruled(scene, acls, wants)];
   if (make.length + withdraw.length === 0) return { states };
   return {
