@@ -7,10 +7,12 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { probe } from '../endpoints/probe.ts';
 import { getJson } from '../endpoints/request.ts';
-import type { SavedEndpoint } from '../endpoints/saved.ts';
+import { listEndpoints, type SavedEndpoint } from '../endpoints/saved.ts';
 import { clusterAt, topicsOf } from '../evidence/datasets.ts';
 import { recordSightings } from '../evidence/sightings.ts';
-import { stateConnector } from './statement.ts';
+import { storeFinder } from '../stores/saved.ts';
+import { teamNamesOf } from './places.ts';
+import { changeTopicsOf, stateConnector } from './statement.ts';
 
 const State = z.object({ state: z.string(), worker_id: z.string().nullish(), trace: z.string().nullish() });
 const Connectors = z.record(
@@ -70,19 +72,20 @@ export async function readConnect(
   await Promise.all(Array.from({ length: AT_ONCE }, askActive));
   signal.throwIfAborted();
 
-  const surroundings = {
-    worker: endpoint.name,
-    topics: topicsOf(context, connection),
-    clusterIdAt: (addresses: string) => clusterAt(context, addresses)?.clusterId ?? null,
-  };
+  const described = listed.map(([name, { info, status }]) => ({
+    name,
+    type: info?.type ?? 'unknown',
+    config: info?.config ?? {},
+    tasks: status?.tasks.map(({ id }) => id) ?? [],
+    active: active.get(name) ?? null,
+  }));
   store.transaction(() => {
     if (store.count('SELECT count(*) FROM endpoints WHERE id = @key', { key: endpoint.key }) === 0) return;
     store.run('DELETE FROM cache_connectors WHERE endpoint = @key', { key: endpoint.key });
-    const sightings = listed.flatMap(([name, { info, status }]) => {
-      const type = info?.type ?? 'unknown';
+    for (const [name, { info, status }] of listed) {
       const connector: Omit<Connector, 'cluster' | 'endpoint' | 'checkedAt'> = {
         name,
-        type,
+        type: info?.type ?? 'unknown',
         plugin: info?.config['connector.class'] ?? null,
         ...toState(status?.connector ?? { state: 'UNASSIGNED' }),
         tasks: status?.tasks.map((task) => ({ id: task.id, ...toState(task) })) ?? [],
@@ -92,17 +95,19 @@ export async function readConnect(
         name,
         json: JSON.stringify(connector),
       });
-      const described = {
-        name,
-        type,
-        config: info?.config ?? {},
-        tasks: connector.tasks.map(({ id }) => id),
-        active: active.get(name) ?? null,
-      };
-      return stateConnector(described, surroundings).sightings;
-    });
-    if (isReached(connection))
-      recordSightings(context, sourceOf(connection, endpoint), sightings, () => true);
+    }
+    if (!isReached(connection)) return;
+    const source = sourceOf(connection, endpoint);
+    const surroundings = {
+      worker: endpoint.name,
+      topics: topicsOf(context, connection),
+      changeTopics: new Set(described.flatMap(changeTopicsOf)),
+      clusterIdAt: (addresses: string) => clusterAt(context, addresses)?.clusterId ?? null,
+      storeAt: storeFinder(context),
+      teamNames: teamNamesOf(store, source.workspace, source.name),
+    };
+    const sightings = described.flatMap((each) => stateConnector(each, surroundings).sightings);
+    recordSightings(context, source, sightings, () => true);
   });
   return `${version}, ${plural(listed.length, 'connector')}`;
 }
@@ -110,4 +115,18 @@ export async function readConnect(
 export function endConnect(context: Context, connection: Connection, endpoint: SavedEndpoint): void {
   if (isReached(connection) && endpoint.kind === 'connect')
     recordSightings(context, sourceOf(connection, endpoint), [], () => true);
+}
+
+/** Reads again each Connect that shows a server with no name, which a new store may give it. A failure waits for the next round. */
+export async function rejoinConnects(context: Context, signal: AbortSignal): Promise<void> {
+  for (const connection of context.connections.select(undefined).filter(isReached))
+    for (const endpoint of listEndpoints(context, connection)) {
+      const { workspace, name } = sourceOf(connection, endpoint);
+      const unnamed = context.store.count(
+        `SELECT count(*) FROM sightings WHERE workspace = @workspace AND source = @name AND ended_at IS NULL
+         AND (field GLOB '*:postgres://server-*' OR field GLOB '*:elasticsearch://server-*')`,
+        { workspace, name },
+      );
+      if (unnamed > 0) await attempt(() => readConnect(context, connection, endpoint, signal));
+    }
 }

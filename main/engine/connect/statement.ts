@@ -1,9 +1,15 @@
+import { parseId } from '../../../shared/ids.ts';
 import { isTopicName } from '../audit/event.ts';
-import { fieldId, type Topics } from '../evidence/datasets.ts';
+import type { Topics } from '../evidence/datasets.ts';
 import { wholeMatcher } from '../evidence/java-regex.ts';
 import { MAPPED, Statement } from '../evidence/statement.ts';
-import { destinationOf, isDebezium, originsOf, type ClusterFinder } from './systems.ts';
-import { fieldLinks, listOf, route, stepsOf, type Config } from './transforms.ts';
+import { classOf, hasSchemaEnvelope, isDebezium, listOf, type Config } from './config.ts';
+import { destinationsOf } from './destinations.ts';
+import { mapFields } from './field-map.ts';
+import { originsOf } from './origins.ts';
+import { placesOf, type Neighbours, type Places } from './places.ts';
+import type { Reshape } from './reshape.ts';
+import { follow, route, stepsOf } from './transforms.ts';
 
 export interface Described {
   name: string;
@@ -14,82 +20,116 @@ export interface Described {
   active: string[] | null;
 }
 
-export interface Surroundings {
-  /** The endpoint's name. */
-  worker: string;
+export interface Surroundings extends Neighbours {
   topics: Topics;
-  clusterIdAt: ClusterFinder;
+  /** Those that are known to hold Debezium's envelopes. */
+  changeTopics: Set<string>;
 }
+
+interface Scene extends Described, Pick<Surroundings, 'changeTopics'> {
+  said: Statement;
+  places: Places;
+  idOf(topic: string): string;
+}
+
+const OUT_OF_PAYLOAD: Reshape[] = [
+  { kind: 'keep', within: 'value', paths: ['value.payload'], rest: 'unknown' },
+  { kind: 'move', pairs: [['value.payload', 'value']] },
+];
+const INTO_PAYLOAD: Reshape[] = [{ kind: 'move', pairs: [['value', 'value.payload']] }];
+
+export const changeTopicsOf = ({ config, active }: Described): string[] =>
+  isDebezium(config) ? (active ?? []).filter((topic) => follow(stepsOf(config), topic, true).isChange) : [];
 
 function namedTopics(config: Config, { names }: Topics): string[] {
   const pattern = config['topics.regex']?.trim();
   return pattern ? [...names].filter(wholeMatcher(pattern)) : listOf(config.topics).filter(isTopicName);
 }
 
-/** What a connector's config and its active topics say. The config itself goes no further than this. */
-export function stateConnector(
-  { name, type, config, tasks, active }: Described,
-  { worker, topics, clusterIdAt }: Surroundings,
-): Statement {
-  const said = new Statement(name, 'declared').say('exists', true, { grade: 'observed' });
-  const isSink = type === 'sink';
-  const plugin = (config['connector.class'] ?? '').replace(/^.*\./, '').replace(/Connector$/, '');
-  said.say('type', `Kafka Connect: ${plugin || type}`).say('deployment', worker);
+const isTopic = (id: string) => parseId(id)?.kind === 'topic';
+const used = ({ active }: Scene, topic: string) =>
+  active?.includes(topic) ? ({ grade: 'observed' } as const) : {};
+const onServer = ({ places: { fingerprint } }: Scene, isMapped = true) => ({
+  detail: { ...(isMapped && MAPPED.detail), ...(fingerprint && { server: fingerprint }) },
+});
+
+function join(said: Statement, from: string, to: string, reshapes: Reshape[]): void {
+  const { detail, edges } = mapFields(reshapes, { fromTopic: isTopic(from), toTopic: isTopic(to) });
+  said.feeds(from, to, { detail });
+  for (const { masked, conditional, ...edge } of edges)
+    said.feeds(`${from}#${edge.from}`, `${to}#${edge.to}`, {
+      detail: { ...(masked && { masked }), ...(conditional && { conditional }) },
+    });
+}
+
+function stateSink(scene: Scene, named: string[]): void {
+  const { said, config, name, idOf } = scene;
   const steps = stepsOf(config);
-  const links = fieldLinks(steps, isDebezium(config));
-  const used = (topic: string) => (active?.includes(topic) ? ({ grade: 'observed' } as const) : {});
+  const deadLetters = config['errors.deadletterqueue.topic.name']?.trim() ?? '';
+  const converted = hasSchemaEnvelope(config) ? OUT_OF_PAYLOAD : [];
+  // Active topics outlast a change of config, so for a sink they only confirm.
+  for (const topic of named.length > 0 ? named : (scene.active ?? [])) {
+    const records = follow(steps, topic, scene.changeTopics.has(topic));
+    const destinations = destinationsOf(config, records, scene.places);
+    said.reads(idOf(topic), { ...used(scene, topic), ...(destinations.length > 0 && MAPPED) });
+    for (const { dataset, reshapes } of destinations) {
+      said.writes(dataset, onServer(scene));
+      join(said, idOf(topic), dataset, [...converted, ...records.reshapes, ...reshapes]);
+    }
+    if (!isTopicName(deadLetters)) continue;
+    // A dead letter is the record as it was read, before any mask.
+    join(said.writes(idOf(deadLetters), MAPPED), idOf(topic), idOf(deadLetters), []);
+    for (const task of scene.tasks) said.claim('clientId', `connector-dlq-producer-${name}-${task}`);
+  }
+}
+
+function stateSource(scene: Scene): void {
+  const { said, config, idOf } = scene;
+  const [steps, active] = [stepsOf(config), scene.active ?? []];
+  for (const topic of active) said.writes(idOf(topic), used(scene, topic));
+  const unrouted = active.filter((topic) => route(steps, topic) === topic);
+  const converted = hasSchemaEnvelope(config) ? INTO_PAYLOAD : [];
+  const routes = originsOf(config, unrouted, scene.places).map(({ dataset, topic: given, reshapes }) => {
+    const records = follow(steps, given, isDebezium(config));
+    // That it has written the topic shows that a transform which is not known left the name alone.
+    const topic = records.topic ?? (active.includes(given) ? given : null);
+    return { dataset, given, topic, reshapes: [...reshapes, ...records.reshapes, ...converted] };
+  });
+  for (const { dataset, given, topic, reshapes } of routes) {
+    // A topic that a router made tells nothing of a table.
+    if (given === topic && routes.some((other) => other.topic === topic && other.given !== topic)) continue;
+    const isMapped = topic !== null && isTopicName(topic);
+    said.reads(dataset, onServer(scene, isMapped));
+    if (isMapped)
+      join(said.writes(idOf(topic), { ...used(scene, topic), ...MAPPED }), dataset, idOf(topic), reshapes);
+  }
+}
+
+/** What a connector's config and its active topics say. The config itself goes no further than this. */
+export function stateConnector(described: Described, surroundings: Surroundings): Statement {
+  const { name, type, config, tasks } = described;
+  const { worker, topics, changeTopics, clusterIdAt } = surroundings;
+  const said = new Statement(name, 'declared').say('exists', true, { grade: 'observed' });
+  const plugin = classOf(config)
+    .replace(/^.*\./, '')
+    .replace(/Connector$/, '');
+  said.say('type', `Kafka Connect: ${plugin || type}`).say('deployment', worker);
   // A value that a config provider fills in is not known.
   const override = (key: string) => (config[key]?.includes('${') ? '' : config[key]);
 
-  function join(from: string, to: string): void {
-    said.feeds(from, to);
-    for (const { side, masked, conditional, ...link } of links) {
-      const detail = { ...(masked && { masked }), ...(conditional && { conditional }) };
-      said.feeds(fieldId(from, link.from, side), fieldId(to, link.to, side), { detail });
-    }
-  }
-
-  const role = isSink ? 'consumer' : 'producer';
+  const role = type === 'sink' ? 'consumer' : 'producer';
   for (const task of tasks)
     said.claim('clientId', override(`${role}.override.client.id`) ?? `connector-${role}-${name}-${task}`);
   // Its topics are then on a cluster that this one cannot speak for.
   const elsewhere = config[`${role}.override.bootstrap.servers`];
   const otherId = elsewhere ? clusterIdAt(elsewhere) : undefined;
   if (otherId === null) return said;
-  const idOf = (topic: string) => topics.idOf(topic, otherId);
 
-  if (isSink) {
+  const idOf = (topic: string) => topics.idOf(topic, otherId);
+  const scene = { ...described, said, changeTopics, idOf, places: placesOf(config, surroundings) };
+  if (type === 'sink') {
     said.claim('group', override('consumer.override.group.id') ?? `connect-${name}`);
-    const named = namedTopics(config, topics);
-    const deadLetters = config['errors.deadletterqueue.topic.name']?.trim() ?? '';
-    // Active topics outlast a change of config, so for a sink they only confirm.
-    for (const topic of named.length > 0 ? named : (active ?? [])) {
-      const routed = route(steps, topic);
-      const to = routed === null ? null : destinationOf(config, routed, worker);
-      said.reads(idOf(topic), { ...used(topic), ...(to && MAPPED) });
-      if (to) {
-        said.writes(to, MAPPED);
-        join(idOf(topic), to);
-      }
-      if (!isTopicName(deadLetters)) continue;
-      said.writes(idOf(deadLetters), MAPPED).feeds(idOf(topic), idOf(deadLetters));
-      for (const task of tasks) said.claim('clientId', `connector-dlq-producer-${name}-${task}`);
-    }
-    return said;
-  }
-  for (const topic of active ?? []) said.writes(idOf(topic), used(topic));
-  const unrouted = (active ?? []).filter((topic) => route(steps, topic) === topic);
-  const origins = originsOf(config, unrouted, worker, clusterIdAt);
-  const routes = origins.map(({ dataset, topic }) => ({ dataset, given: topic, topic: route(steps, topic) }));
-  for (const { dataset, given, topic } of routes) {
-    // A topic that a router made tells nothing of a table.
-    if (given === topic && routes.some((other) => other.topic === topic && other.given !== topic)) continue;
-    if (topic === null || !isTopicName(topic)) {
-      said.reads(dataset);
-      continue;
-    }
-    said.reads(dataset, MAPPED).writes(idOf(topic), { ...used(topic), ...MAPPED });
-    join(dataset, idOf(topic));
-  }
+    stateSink(scene, namedTopics(config, topics));
+  } else stateSource(scene);
   return said;
 }

@@ -1,107 +1,157 @@
+import { childPath } from '../../../shared/field-paths.ts';
 import { compile } from '../evidence/java-regex.ts';
+import { first, isOn, listOf, type Config } from './config.ts';
+import type { Pair, Reshape } from './reshape.ts';
 
-export type Config = Record<string, string | undefined>;
-
-export const listOf = (text: string | undefined): string[] =>
-  text
-    ?.split(',')
-    .map((each) => each.trim())
-    .filter(Boolean) ?? [];
-
-interface Step {
+export interface Step {
   /** The class without its package, as in `MaskField`. */
   type: string;
   side: 'key' | 'value';
-  isConditional: boolean;
+  /** Whether it applies to a topic's records. Undefined where each record decides. */
+  appliesTo(topic: string | null): boolean | undefined;
   option(name: string): string | undefined;
+}
+
+function predicateOf(config: Config, alias: string, side: Step['side']): Step['appliesTo'] {
+  const name = first(config, `transforms.${alias}.predicate`);
+  if (!name) return () => true;
+  const [type = '', negate] = [
+    first(config, `predicates.${name}.type`),
+    isOn(config, `transforms.${alias}.negate`),
+  ];
+  // A tombstone has no fields in its value.
+  if (type.endsWith('.RecordIsTombstone') && side === 'value') return () => negate;
+  const pattern = type.endsWith('.TopicNameMatches')
+    ? compile(config[`predicates.${name}.pattern`] ?? '')
+    : null;
+  return (topic) => (pattern && topic !== null ? pattern.matches(topic) !== negate : undefined);
 }
 
 export const stepsOf = (config: Config): Step[] =>
   listOf(config.transforms).map((alias) => {
     const option = (name: string) => config[`transforms.${alias}.${name}`];
-    const [type = '', side] = (option('type') ?? '').trim().replace(/^.*\./, '').split('$');
-    return {
-      type,
-      side: side === 'Key' ? 'key' : 'value',
-      isConditional: Boolean(option('predicate')),
-      option,
-    };
+    const [type = '', suffix] = (option('type') ?? '').trim().replace(/^.*\./, '').split('$');
+    const side = suffix === 'Key' ? 'key' : 'value';
+    return { type, side, appliesTo: predicateOf(config, alias, side), option };
   });
 
-/** These keep a field's name and place. */
-const KEEP_FIELDS =
-  /^(Cast|InsertField|InsertHeader|DropHeaders|SetSchemaMetadata|TimestampConverter|Filter|ValueToKey|HeaderFrom|RegexRouter|TimestampRouter)$/;
-const KEEP_TOPIC =
-  /^(ReplaceField|MaskField|Flatten|HoistField|ExtractField|ExtractNewRecordState|ExtractNewDocumentState)$/;
+const topField = ({ side }: Step, name = '') => childPath(side, name.trim());
+const fieldsOf = (step: Step, list: string | undefined) => listOf(list).map((name) => topField(step, name));
+const namedField = (step: Step) =>
+  step.option('field.syntax.version')?.toUpperCase() === 'V2'
+    ? [...(step.option('field') ?? '').matchAll(/`([^`]*)`|[^.]+/g)].reduce(
+        (path, [bare, quoted]) => childPath(path, quoted ?? bare),
+        step.side as string,
+      )
+    : topField(step, step.option('field'));
 
-/** Where the transforms send a topic's records. Null if that depends on the record, or on code that is not known. */
-export function route(steps: Step[], topic: string): string | null {
-  let name = topic;
-  for (const { type, isConditional, option } of steps) {
-    if (type === 'RegexRouter') {
-      const matcher = compile(option('regex') ?? '')?.matcher(name);
-      if (!matcher) return null;
-      if (!matcher.matches()) continue;
-      if (isConditional) return null;
-      name = matcher.replaceFirst(option('replacement') ?? '', true);
-    } else if (type === 'TimestampRouter' || !(KEEP_FIELDS.test(type) || KEEP_TOPIC.test(type))) return null;
+/** Takes the row out of Debezium's envelope. Any other record passes as it is. */
+export const unwrapped = (isChange: boolean, keepsDeleted = false): Reshape[] => {
+  const rows = ['value.after', ...(keepsDeleted ? ['value.before'] : [])];
+  return [
+    { kind: 'keep', within: 'value', paths: rows, rest: isChange ? 'dropped' : 'unknown' },
+    { kind: 'move', pairs: rows.map((row) => [row, 'value']) },
+  ];
+};
+
+const leavesFields = () => [];
+
+/** `isChange` says that the records are known to be in Debezium's envelope. */
+const TRANSFORMS: Record<string, (step: Step, isChange: boolean) => Reshape[]> = {
+  Cast: leavesFields,
+  Filter: leavesFields,
+  InsertHeader: leavesFields,
+  RegexRouter: leavesFields,
+  SetSchemaMetadata: leavesFields,
+  TimestampConverter: leavesFields,
+  TimestampRouter: leavesFields,
+  MaskField: (step) => [{ kind: 'mask', paths: fieldsOf(step, step.option('fields')) }],
+  ReplaceField(step) {
+    const { option, side } = step;
+    const paths = fieldsOf(step, option('include') ?? option('whitelist'));
+    const pairs = listOf(option('renames')).map((pair): Pair => {
+      const [from, to] = pair.split(':');
+      return [topField(step, from), topField(step, to ?? from)];
+    });
+    return [
+      { kind: 'drop', paths: fieldsOf(step, option('exclude') ?? option('blacklist')) },
+      ...(paths.length > 0 ? [{ kind: 'keep', within: side, paths, rest: 'dropped' } as const] : []),
+      { kind: 'move', pairs },
+    ];
+  },
+  // What it adds takes the place of any field of that name.
+  InsertField(step) {
+    const added = ['static', 'topic', 'partition', 'offset', 'timestamp'].flatMap(
+      (kind) => step.option(`${kind}.field`) ?? [],
+    );
+    return [{ kind: 'drop', paths: added.map((name) => topField(step, name.replace(/[!?]$/, ''))) }];
+  },
+  Flatten: ({ side, option }) => [{ kind: 'flatten', within: side, delimiter: option('delimiter') ?? '.' }],
+  HoistField: (step) => [{ kind: 'move', pairs: [[step.side, topField(step, step.option('field'))]] }],
+  ExtractField: (step) => [
+    { kind: 'keep', within: step.side, paths: [namedField(step)], rest: 'dropped' },
+    { kind: 'move', pairs: [[namedField(step), step.side]] },
+  ],
+  ValueToKey: ({ option }) => [
+    { kind: 'drop', paths: ['key'] },
+    {
+      kind: 'copy',
+      pairs: listOf(option('fields')).map((name) => [childPath('value', name), childPath('key', name)]),
+    },
+  ],
+  HeaderFrom(step) {
+    const headers = listOf(step.option('headers'));
+    const pairs = fieldsOf(step, step.option('fields')).map((path, at): Pair => [
+      path,
+      childPath('headers', headers[at] ?? ''),
+    ]);
+    return [{ kind: step.option('operation') === 'move' ? 'move' : 'copy', pairs }];
+  },
+  DropHeaders: ({ option }) => [
+    { kind: 'drop', paths: listOf(option('headers')).map((name) => childPath('headers', name)) },
+  ],
+  ExtractNewRecordState: ({ option }, isChange) =>
+    unwrapped(
+      isChange,
+      /rewrite/.test(option('delete.tombstone.handling.mode') ?? option('delete.handling.mode') ?? ''),
+    ),
+};
+
+const isKnown = (type: string) => Object.hasOwn(TRANSFORMS, type);
+
+function renamed({ type, option }: Step, topic: string): string | null {
+  if (type === 'RegexRouter') {
+    const matcher = compile(option('regex') ?? '')?.matcher(topic);
+    if (!matcher) return null;
+    return matcher.matches() ? matcher.replaceFirst(option('replacement') ?? '', true) : topic;
   }
-  return name;
+  const staysPut = (isKnown(type) && type !== 'TimestampRouter') || type === 'ExtractNewDocumentState';
+  return staysPut && !option('route.by.field') ? topic : null;
 }
 
-export interface FieldLink {
-  side: Step['side'];
-  from: string;
-  to: string;
-  masked: boolean;
-  /** A predicate decides for each record. */
-  conditional: boolean;
+export interface Followed {
+  /** Null if it depends on the record, or on code that is not known. */
+  topic: string | null;
+  reshapes: Reshape[];
+  /** The records are still known to be in Debezium's envelope. */
+  isChange: boolean;
 }
 
-/** The fields that the transforms rename or mask. After a transform that reshapes the record, nothing is known. */
-export function fieldLinks(steps: Step[], isEnveloped: boolean): FieldLink[] {
-  // Debezium's columns are inside an envelope, out of a transform's reach, until that is unwrapped.
-  const unwrap = isEnveloped ? steps.findIndex(({ type }) => type.startsWith('ExtractNew')) : -1;
-  if (isEnveloped && unwrap < 0) return [];
-  return (['value', 'key'] as const).flatMap((side) => {
-    let links: FieldLink[] = [];
-    const gone = new Set<string>();
-    function touch(name: string, conditional: boolean): FieldLink | undefined {
-      if (!gone.has(name) && !links.some(({ to }) => to === name))
-        links.push({ side, from: name, to: name, masked: false, conditional });
-      const link = links.find(({ to }) => to === name);
-      if (link) link.conditional ||= conditional;
-      return link;
-    }
-    const filters: ((original: string) => boolean)[] = [];
-    for (const { type, isConditional, option, ...step } of steps.slice(unwrap + 1)) {
-      if (type === 'InsertField' && step.side === side)
-        for (const added of ['static', 'topic', 'partition', 'offset', 'timestamp'])
-          gone.add(option(`${added}.field`)?.replace(/[!?]$/, '') ?? '');
-      if (step.side !== side || KEEP_FIELDS.test(type)) continue;
-      if (type === 'MaskField') {
-        for (const link of listOf(option('fields')).flatMap((name) => touch(name, isConditional) ?? []))
-          link.masked = true;
-      } else if (type === 'ReplaceField') {
-        const [exclude, include] = [
-          listOf(option('exclude') ?? option('blacklist')),
-          listOf(option('include') ?? option('whitelist')),
-        ];
-        const now = new Map(links.map(({ from, to }) => [from, to]));
-        const passes = (name: string) =>
-          !exclude.includes(name) && (include.length === 0 || include.includes(name));
-        if (!isConditional) filters.push((original) => passes(now.get(original) ?? original));
-        const renames = listOf(option('renames')).map((pair) => pair.split(':').map((each) => each.trim()));
-        // All at once, so that two fields may swap names.
-        for (const [link, from = '', to = ''] of renames.map(
-          ([old = '', next]) => [touch(old, isConditional), old, next] as const,
-        )) {
-          if (link && to) link.to = to;
-          gone.add(from);
-        }
-      } else return [];
-    }
-    links = links.filter(({ from }) => filters.every((passes) => passes(from)));
-    return links;
-  });
+/** What the transforms do to one topic's records. */
+export function follow(steps: Step[], given: string, isChange = false): Followed {
+  const now: Followed = { topic: given, reshapes: [], isChange };
+  for (const step of steps) {
+    const applies = step.appliesTo(now.topic);
+    if (applies === false) continue;
+    const transform = isKnown(step.type) ? TRANSFORMS[step.type] : undefined;
+    const reshapes: Reshape[] = transform?.(step, now.isChange) ?? [{ kind: 'unknown', name: step.type }];
+    now.reshapes.push(...reshapes.map((each) => ({ ...each, conditional: !applies })));
+    if (!transform || (step.side === 'value' && /^(Extract|Hoist|Flatten)/.test(step.type)))
+      now.isChange = false;
+    const next = now.topic === null ? null : renamed(step, now.topic);
+    now.topic = applies || next === now.topic ? next : null;
+  }
+  return now;
 }
+
+export const route = (steps: Step[], topic: string): string | null => follow(steps, topic).topic;
