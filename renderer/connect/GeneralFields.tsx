@@ -1,8 +1,9 @@
-import { COLORS, MODES, type Cluster, type Mode } from '../../shared/contract/clusters.ts';
+import { MODES, type Cluster, type Mode } from '../../shared/contract/clusters.ts';
 import { PLATFORM_NAMES, PLATFORMS } from '../../shared/platforms.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Select } from '../ui/inputs.tsx';
 import { Section } from '../ui/layout.tsx';
+import { Swatches } from '../ui/Swatches.tsx';
 import { platformIn, presetFor, type FormProps } from './draft.ts';
 import { TextField } from './TextField.tsx';
 
@@ -66,23 +67,7 @@ export function IdentityFields({ others, ...form }: FormProps & { others: Cluste
           <option key={environment} value={environment} />
         ))}
       </datalist>
-      <div className="field">
-        <span aria-hidden>Colour</span>
-        <div className="swatches" role="radiogroup" aria-label="Colour">
-          {COLORS.map((color) => (
-            <input
-              key={color}
-              type="radio"
-              name="color"
-              aria-label={color}
-              title={color}
-              style={{ color: `var(--${color})` }}
-              checked={draft.color === color}
-              onChange={() => change({ color })}
-            />
-          ))}
-        </div>
-      </div>
+      <Swatches value={draft.color} onChange={(color) => change({ color })} />
     </Section>
   );
 }

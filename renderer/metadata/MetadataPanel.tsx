@@ -6,6 +6,7 @@ import { formatValue } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { filterTerm, openList } from '../catalog/list-store.ts';
 import { useKnowsEdits } from '../clusters/store.ts';
+import { LinkedTerms, RuleNotes } from '../glossary/panel.tsx';
 import { Button, CopyButton } from '../ui/Button.tsx';
 import { Properties, Property, Section } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
@@ -67,6 +68,10 @@ function Description({ entity }: { entity: Found }) {
 export function MetadataPanel({ entity, children }: { entity: Found; children?: ReactNode }) {
   const { cluster, id } = entity;
   const { data: fields = [] } = useQuery('metadata.fields', { cluster, entity: id });
+  const { data: effects = [] } = useQuery('rules.explain', { cluster, entity: id });
+  const { owner: ofOwner = [], tags: ofTags = [] } = Object.groupBy(effects, ({ field }) =>
+    field === 'owner' ? 'owner' : 'tags',
+  );
   const unset = useKnowsEdits(cluster) ? 'not set' : 'unknown';
   const isShownElsewhere = (field: string) =>
     field.startsWith(ACCEPTED_PREFIX) ||
@@ -116,10 +121,13 @@ export function MetadataPanel({ entity, children }: { entity: Found; children?: 
             </Property>
           ))}
         </Properties>
+        <RuleNotes cluster={cluster} effects={ofOwner} />
       </Section>
       <Section title="Tags">
         <Tags entity={entity} />
+        <RuleNotes cluster={cluster} effects={ofTags} />
       </Section>
+      <LinkedTerms entity={entity} />
       <Section title="Details">
         <Properties>
           {children}

@@ -3,6 +3,7 @@ import { Check, Eraser, Plus } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { TextField } from '../../shared/fields.ts';
 import { useQuery } from '../api/use-query.ts';
+import { useDefinedTags } from '../glossary/tag-looks.ts';
 import { SENSITIVITIES, TagDot } from './labels.tsx';
 
 interface PickerProps {
@@ -26,12 +27,14 @@ export function Picker({ field, label, current = [], existingOnly, onPick, onCle
   useEffect(() => void refused.delete(field), [field]);
   const input = useRef<HTMLInputElement>(null);
   const { data } = useQuery('catalog.vocabulary', {});
+  const defined = [...useDefinedTags().values()].map(({ name }) => name);
   const typed = text.trim();
   const counts = new Map(data?.[field].map(({ value, count }) => [value, count]));
   const known = new Set([
     ...(field === 'tags' ? [] : current),
     ...(field === 'sensitivity' ? SENSITIVITIES.keys() : []),
     ...counts.keys(),
+    ...(field === 'tags' && !existingOnly ? defined : []),
   ]);
   const matches = [...known].filter((value) => value.toLowerCase().includes(typed.toLowerCase()));
   const isNew = typed !== '' && !known.has(typed) && !existingOnly;

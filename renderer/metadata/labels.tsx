@@ -1,20 +1,14 @@
 import { X } from 'lucide-react';
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
-import { COLORS } from '../../shared/contract/clusters.ts';
 import type { Decision } from '../../shared/contract/governance.ts';
+import { useTagLook } from '../glossary/tag-looks.ts';
 import { Badge, Status, type Tone } from '../ui/Badge.tsx';
 import { onFirstClick } from '../ui/first-click.ts';
 import { useWidth } from '../ui/use-width.ts';
 import './metadata.css';
 
-/** From the text alone, so that a tag looks the same on every laptop. */
-const colorOf = (tag: string) =>
-  COLORS[
-    [...tag.toLowerCase()].reduce((hash, char) => (hash * 37 + char.charCodeAt(0)) % 9973, 0) % COLORS.length
-  ];
-
 export const TagDot = ({ tag }: { tag: string }) => (
-  <span className="tag-dot" style={{ background: `var(--${colorOf(tag)})` }} />
+  <span className="tag-dot" style={{ background: `var(--${useTagLook(tag).color})` }} />
 );
 
 interface TagProps {
@@ -24,8 +18,14 @@ interface TagProps {
 }
 
 export function Tag({ tag, onOpen, onRemove }: TagProps) {
+  const { color, isChosen, description } = useTagLook(tag);
   return (
-    <span className="tag" title={tag}>
+    <span
+      className="tag"
+      title={description ? `${tag}: ${description}` : tag}
+      data-tinted={isChosen || undefined}
+      style={isChosen ? { color: `var(--${color})` } : undefined}
+    >
       <TagDot tag={tag} />
       {onOpen ? (
         <button type="button" className="link truncate" onClick={onOpen}>

@@ -71,8 +71,7 @@ function deriveAnnotation(store: Store, workspace: number, subject: string): voi
   const isMember = ({ field, value }: Field) =>
     isMemberField(field) || (claimOf(field) && typeof value === 'boolean');
   const isSet = (each: Field) => (isMember(each) ? each.value === true : each.value !== null);
-  // A rule is no entity to find, and its tags and owner are not its own.
-  if (!entity || entity.kind === 'rule' || !fields.some((each) => isSet(each) || each.conflict)) return;
+  if (!entity || !fields.some((each) => isSet(each) || each.conflict)) return;
 
   const texts = new Map(
     fields
