@@ -10,6 +10,7 @@ export const KIND_LABELS: Record<string, string> = {
   backstage: 'Backstage',
   'streams-topology': 'Streams topology',
   samples: 'Compared samples',
+  'pii-scan': 'Personal-data scan',
 };
 
 export const describeKinds = (kinds: string[]): string =>

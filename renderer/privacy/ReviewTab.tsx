@@ -38,7 +38,7 @@ function NothingOpen({ coverage }: Pick<Known, 'coverage'>) {
   );
 }
 
-/** `item` is a topic or a field, as `TOPIC#path`, whose findings are shown. */
+/** `item` is a topic or a field, as `TOPIC#` or `TOPIC#path`, whose findings are shown. */
 export function ReviewTab({ findings: saved, coverage, item }: Known & { item?: string }) {
   const { state, kind, text, given } = useQueue();
   const scanning = useScan(({ running }) => running !== null);
@@ -47,7 +47,8 @@ export function ReviewTab({ findings: saved, coverage, item }: Known & { item?: 
     [saved],
   );
   useEffect(() => {
-    if (item !== undefined) useQueue.setState({ text: item, kind: '', state: 'open' });
+    // Another tab's item stays in the address.
+    if (item && /^[\w.-]+#/.test(item)) useQueue.setState({ text: item, kind: '', state: 'open' });
   }, [item]);
 
   if (saved.length === 0 && scanning) return <Loading>Scanning…</Loading>;
