@@ -59,6 +59,12 @@ export const CERTAINTIES = ['certain', 'permitted', 'possible'] as const;
 export const Certainty = z.enum(CERTAINTIES);
 export type Certainty = z.infer<typeof Certainty>;
 
+export const LeakGroup = z.enum([...CERTAINTIES, 'accepted']);
+export type LeakGroup = z.infer<typeof LeakGroup>;
+
+export const groupOfLeak = ({ accepted, certainty }: Pick<Leak, 'accepted' | 'certainty'>): LeakGroup =>
+  accepted ? 'accepted' : certainty;
+
 /** Gravest first. */
 export const LEAK_KINDS = ['environment', 'store', 'topic', 'reader'] as const;
 
@@ -161,11 +167,20 @@ export const sensitivityMethods = {
     input: EntityRef.extend({ tag: Tag, reason: Reason, wait }),
     output: EditResult,
   },
-  /** The gravest first. `limits` say what the evidence does not cover, and `datasets` counts the sensitive ones. */
+  /** The gravest first. */
   'leaks.list': {
     effect: 'read',
-    input: ByTag,
-    output: z.object({ leaks: z.array(Leak), datasets: z.number(), limits: z.array(z.string()) }),
+    /** `query` is words. `limit` holds for each group, and without it the list is complete. */
+    input: ByTag.extend({ query: z.string().max(1000).default(''), limit: z.int().min(1).optional() }),
+    output: z.object({
+      leaks: z.array(Leak),
+      /** Of those that match. */
+      counts: z.record(LeakGroup, z.number()),
+      /** How many are sensitive. */
+      datasets: z.number(),
+      /** What the evidence does not cover. */
+      limits: z.array(z.string()),
+    }),
   },
   /** A null reason opens it again. */
   'leaks.accept': {

@@ -11,7 +11,7 @@ import { listCoverage } from '../pii/coverage.ts';
 import { listFindings } from '../pii/findings.ts';
 import { describeLeak } from './describe-leak.ts';
 import { readersOf } from './detail.ts';
-import { leaksOn, type Found } from './leaks.ts';
+import { leaksOn } from './leaks.ts';
 import { unknownTransforms } from './limits.ts';
 import { isTopic } from './places.ts';
 import { aclsOf, unlistedReaders } from './readers.ts';
@@ -20,7 +20,7 @@ import type { Followed, Scene } from './scene.ts';
 import type { Carrier } from './spread.ts';
 
 /** Following each of 10,000 datasets through a lineage that joins them all would take minutes. */
-const MAX_REACHED = 400;
+const MAX_REACHED = { certain: 2000, possible: 10 };
 const MAX_LEAKS_NAMED = 20;
 
 export const DATASET_COLUMNS: ReportColumn[] = [
@@ -77,9 +77,6 @@ export function datasetRows(
     ),
     ({ dataset }) => dataset,
   );
-  const titles = new Map<Found, string>();
-  const titleOf = (leak: Found) =>
-    titles.get(leak) ?? (titles.set(leak, describeLeak(scene, leak).title).get(leak) as string);
   const entityOf = (id: string) => scene.entityOf(id, connection.name);
 
   function mayRead(id: string, readers: Reader[]): Item[] | null {
@@ -149,7 +146,8 @@ export function datasetRows(
       waiting.has(id) && `Not reviewed: ${plural(waiting.get(id)?.length ?? 0, 'finding')}.`,
       allowed === null && unlistedReaders(scene, id)?.text,
       transforms.length > 0 && `Which fields pass through ${formatSome(transforms)} is not known.`,
-      isCut && `Only the nearest ${MAX_REACHED} fields and datasets downstream were followed.`,
+      isCut &&
+        'More lies downstream than is listed here. The rows of those that are listed go on from there.',
     ].filter((text) => typeof text === 'string');
     return {
       cells: {
@@ -177,7 +175,7 @@ export function datasetRows(
         downstream,
         stops,
         leaks: [
-          ...open.slice(0, MAX_LEAKS_NAMED).map(({ leak }) => titleOf(leak)),
+          ...open.slice(0, MAX_LEAKS_NAMED).map(({ leak }) => describeLeak(scene, leak).title),
           ...(open.length > MAX_LEAKS_NAMED
             ? [`${formatCount(open.length - MAX_LEAKS_NAMED)} more, in the table of leaks`]
             : []),

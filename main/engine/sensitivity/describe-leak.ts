@@ -56,7 +56,7 @@ function ofReader(scene: Scene, { kind, certainty, tag, destination, exposures, 
   };
 }
 
-export function describeLeak(scene: Scene, found: Found): Leak {
+function toLeak(scene: Scene, found: Found): Leak {
   const { id, cluster, kind, certainty, tag, destination: subject, exposures, accepted } = found;
   const [{ carrier, step, reading }] = exposures;
   const entityOf = (each: string) => scene.entityOf(each, cluster);
@@ -93,5 +93,21 @@ export function describeLeak(scene: Scene, found: Found): Leak {
       each ? entityOf(each) : [],
     ),
     accepted,
+  };
+}
+
+const described = new WeakMap<Found, Leak>();
+
+export const describeLeak = (scene: Scene, found: Found): Leak =>
+  described.get(found) ?? (described.set(found, toLeak(scene, found)).get(found) as Leak);
+
+/** Each word must be in its text, its owner or the name of a place. */
+export function leakMatcher(scene: Scene, query: string): (found: Found) => boolean {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  if (words.length === 0) return () => true;
+  return (found) => {
+    const { id, title, text, owner, kind } = describeLeak(scene, found);
+    const all = [id, title, text, owner, kind, ...placesOf(found)].join(' ').toLowerCase();
+    return words.every((word) => all.includes(word));
   };
 }

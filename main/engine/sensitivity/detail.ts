@@ -14,11 +14,15 @@ import { entityAt, hopOf, trailTo } from './trails.ts';
 /** Of all the fields of one entity. */
 const MAX_ONWARD = 600;
 const MIN_ONWARD_EACH = 10;
+const MAX_POSSIBLE_EACH = 20;
 
 type Branch = Place & Pick<Onward, 'stop' | 'reason'> & { step: Step; carrier?: Carrier };
 
 function onwardOf(scene: Scene, tag: Followed, start: Carrier, most: number) {
-  const { carriers, halts, cut } = tag.onwardFrom([start], most);
+  const { carriers, halts, cut } = tag.onwardFrom([start], {
+    certain: most,
+    possible: Math.min(most, MAX_POSSIBLE_EACH),
+  });
   const reached = [...carriers.values()].flat();
   const branches: Branch[] = [
     ...reached.flatMap((carrier) =>

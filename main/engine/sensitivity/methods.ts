@@ -1,5 +1,6 @@
 import {
   CLEARED_PREFIX,
+  groupOfLeak,
   STOPS_PREFIX,
   type sensitivityMethods,
 } from '../../../shared/contract/sensitivity.ts';
@@ -12,7 +13,7 @@ import { currentFields } from '../governance/derive.ts';
 import { normalizeChange } from '../governance/edits.ts';
 import { publisher } from '../governance/publisher.ts';
 import { sensitiveDatasets } from './datasets.ts';
-import { describeLeak } from './describe-leak.ts';
+import { describeLeak, leakMatcher } from './describe-leak.ts';
 import { detailOf, toRuling } from './detail.ts';
 import { leaksOn } from './leaks.ts';
 import { limitsOf } from './limits.ts';
@@ -77,12 +78,17 @@ export const sensitivityCapability: Capability<typeof sensitivityMethods> = (con
           );
         return rule(entity, STOPS_PREFIX, [tag], reason, wait);
       },
-      'leaks.list'({ cluster, tag }) {
+      'leaks.list'({ cluster, tag, query, limit = Infinity }) {
         checkTag(cluster, tag);
         const scene = sceneOf(cluster);
         const datasets = sensitiveDatasets(scene, cluster, tag);
+        const counts = { certain: 0, permitted: 0, possible: 0, accepted: 0 };
+        const leaks = leaksOn(scene, cluster, tag)
+          .filter(leakMatcher(scene, query))
+          .filter((leak) => (counts[groupOfLeak(leak)] += 1) <= limit);
         return {
-          leaks: leaksOn(scene, cluster, tag).map((leak) => describeLeak(scene, leak)),
+          leaks: leaks.map((leak) => describeLeak(scene, leak)),
+          counts,
           datasets: datasets.length,
           limits: limitsOf(scene, connections.select(cluster), datasets).map(({ text }) => text),
         };

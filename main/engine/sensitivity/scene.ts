@@ -16,7 +16,7 @@ export interface Followed extends Tag, Spread {
   /** By dataset. */
   own: Map<string, Seed[]>;
   /** Follows the tag from these carriers alone. */
-  onwardFrom(carriers: Carrier[], most: number): Spread;
+  onwardFrom(carriers: Carrier[], most: SpreadOptions['most']): Spread;
 }
 
 export interface Scene extends Places {
@@ -40,7 +40,6 @@ const NO_LANDSCAPE: Landscape = {
   feeds: new Map(),
   decided: new Map(),
 };
-const MAX_SCENES = 4;
 
 function stopsFor({ key }: Tag, rulings: Marks['rulings']): SpreadOptions['stopAt'] {
   const stops = Map.groupBy(
@@ -94,23 +93,32 @@ function buildScene(context: Context, connections: Connection[]): Scene {
 
 const scenes = new WeakMap<Store, Map<string, { stamp: string; scene: Scene }>>();
 
-/** Groups and a store's catalog are only rewritten by a refresh, which its time stands for. */
-const STAMP = `SELECT (SELECT stamp FROM sensitivity_stamp),
-  (SELECT group_concat(connection || part || state || coalesce(synced_at, '')) FROM cache_parts WHERE part IN ('groups', 'acls')),
-  (SELECT group_concat(settings) FROM cache_authorizers),
-  (SELECT group_concat(subject || connection || coalesce(synced_at, '')) FROM stores),
-  (SELECT group_concat(id || name || settings || coalesce(workspace, '')) FROM connections)`;
+/** Groups, ACLs and a store's catalog are only rewritten by a refresh, which its time stands for. */
+function stampOf(store: Store, connections: Connection[]): string {
+  const own = 'connection IN (SELECT value FROM json_each(@keys))';
+  const stamps = store.get(
+    `SELECT (SELECT stamp FROM sensitivity_stamp),
+       (SELECT group_concat(state || coalesce(synced_at, '')) FROM cache_parts WHERE ${own} AND part IN ('groups', 'acls')),
+       (SELECT group_concat(settings) FROM cache_authorizers WHERE ${own}),
+       (SELECT group_concat(subject || connection || coalesce(synced_at, '')) FROM stores WHERE ${own}),
+       (SELECT group_concat(id || name || settings || coalesce(workspace, '')) FROM connections)`,
+    { keys: JSON.stringify(connections.map(({ key }) => key)) },
+  );
+  return JSON.stringify(stamps);
+}
 
 /** Of these connections and those that their lineage runs on into. Callers share it, and must not alter it. */
 export function loadScene(context: Context, chosen: Connection[]): Scene {
-  const stamp = JSON.stringify(context.store.get(STAMP));
-  const kept = scenes.get(context.store) ?? new Map<string, { stamp: string; scene: Scene }>();
+  const { store } = context;
+  const kept = scenes.get(store) ?? new Map<string, { stamp: string; scene: Scene }>();
   const key = chosen.map((each) => each.key).join();
   const known = kept.get(key);
-  if (known?.stamp === stamp) return known.scene;
-  for (const [other, entry] of kept) if (entry.stamp !== stamp || kept.size >= MAX_SCENES) kept.delete(other);
-  const scene = buildScene(context, withNeighbours(context, chosen));
-  scenes.set(context.store, kept.set(key, { stamp, scene }));
+  if (known && known.stamp === stampOf(store, known.scene.connections)) return known.scene;
+  const connections = withNeighbours(context, chosen);
+  // Taken first, so that what another process writes meanwhile is not missed.
+  const stamp = stampOf(store, connections);
+  const scene = buildScene(context, connections);
+  scenes.set(store, kept.set(key, { stamp, scene }));
   return scene;
 }
 

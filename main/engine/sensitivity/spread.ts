@@ -59,8 +59,8 @@ export interface SpreadOptions {
   stopAt?: (place: Place, via: string | null) => string | null;
   /** A relay is crossed once for each kin, so that a thousand inputs and outputs do not make a million steps. */
   kinOf?: (dataset: string) => string;
-  /** How many carriers to find beyond the seeds: the surest, and then the nearest. */
-  most?: number;
+  /** How many carriers to find beyond the seeds, the nearest first. */
+  most?: { certain: number; possible: number };
 }
 
 /** Links come from the governance topic, and could make up paths without end. */
@@ -81,7 +81,7 @@ export const isSure = ({ from, doubt }: Step): boolean => from.certain && doubt 
 export function spread(
   { links, relays }: Network,
   seeds: (Place & { certain?: boolean })[],
-  { stopAt = () => null, kinOf = () => '', most = Infinity }: SpreadOptions = {},
+  { stopAt = () => null, kinOf = () => '', most }: SpreadOptions = {},
 ): Spread {
   const carriers = new Map<string, Carrier[]>();
   const byPlace = new Map<string, Carrier>();
@@ -147,16 +147,19 @@ export function spread(
 
   for (const seed of seeds) add(seed, seed.certain ?? true, null);
   // All that is certain is found before anything possible is taken up, so a guess never hides a fact.
-  for (let [left, taken] = [0, 0]; ;) {
-    const [carrier, waiting] = [queue[left], doubtful[taken]];
-    if (!carrier && !waiting) return { carriers, halts, cut: false };
-    if (queue.length - seeds.length >= most) return { carriers, halts, cut: true };
-    if (carrier) {
-      left += 1;
-      leave(carrier);
-    } else if (waiting) {
-      taken += 1;
-      add(waiting[0], false, waiting[1]);
-    }
+  let [left, possible] = [0, 0];
+  const leaveAll = (limit = Infinity) => {
+    for (; left < queue.length && queue.length - seeds.length < limit; left += 1)
+      leave(queue[left] as Carrier);
+    return left === queue.length;
+  };
+  if (!leaveAll(most?.certain)) return { carriers, halts, cut: true };
+  // The loop also visits what is added on the way.
+  for (const [place, step] of doubtful) {
+    if (!byPlace.has(keyOf(place)) && (possible += 1) > (most?.possible ?? Infinity))
+      return { carriers, halts, cut: true };
+    add(place, false, step);
+    leaveAll();
   }
+  return { carriers, halts, cut: false };
 }

@@ -38,16 +38,6 @@ WHEN old.tags NOT NULL BEGIN
   UPDATE sensitivity_stamp SET stamp = random() >> 12;
 END;
 
-CREATE TRIGGER sensitivity_acl_added AFTER INSERT ON cache_acls
-WHEN new.resource_type = 'TOPIC' BEGIN
-  UPDATE sensitivity_stamp SET stamp = random() >> 12;
-END;
-
-CREATE TRIGGER sensitivity_acl_removed AFTER DELETE ON cache_acls
-WHEN old.resource_type = 'TOPIC' BEGIN
-  UPDATE sensitivity_stamp SET stamp = random() >> 12;
-END;
-
 CREATE TRIGGER sensitivity_schema_tag_changed AFTER UPDATE OF tags ON cache_fields
 WHEN old.tags IS NOT new.tags BEGIN
   UPDATE sensitivity_stamp SET stamp = random() >> 12;
