@@ -1,6 +1,6 @@
 import type { Hop, Reader, StopKind } from './contract/sensitivity.ts';
 import { parseId } from './ids.ts';
-import { nameInStore } from './store-ids.ts';
+import { nameInStore, nounInStore } from './store-ids.ts';
 import { labelOf } from './topology-wording.ts';
 
 /** A dataset, a field or a reader, in a sentence. */
@@ -8,7 +8,7 @@ export function nameOf(id: string): string {
   const { kind, name = id } = parseId(id) ?? {};
   if (kind === 'group' || kind === 'role' || kind === 'team' || kind === 'environment')
     return `${kind} ${name}`;
-  return nameInStore(id) ?? labelOf(id);
+  return `${nounInStore(id) === 'store' ? 'store ' : ''}${nameInStore(id) ?? labelOf(id)}`;
 }
 
 export const STOP_LABELS: Record<StopKind, string> = {

@@ -19,7 +19,7 @@ import { leaksOn } from './leaks.ts';
 import { limitsOf } from './limits.ts';
 import { assertFollowed } from './marks.ts';
 import { splitId } from './paths.ts';
-import { isDataset } from './places.ts';
+import { holdsData } from './places.ts';
 import { loadScene } from './scene.ts';
 import { roleId } from './store-facts.ts';
 
@@ -51,7 +51,7 @@ export const sensitivityCapability: Capability<typeof sensitivityMethods> = (con
       },
       'sensitivity.get'({ tag, ...ref }) {
         const { id, cluster, name } = resolveEntity(context, ref);
-        if (!isDataset(splitId(id).dataset))
+        if (!holdsData(splitId(id).dataset))
           fail('bad-input', `${name} holds no data itself.`, 'Name a topic, a table, an index or a field.');
         checkTag(cluster, tag);
         return detailOf(sceneOf(cluster), id, tag);
@@ -70,7 +70,7 @@ export const sensitivityCapability: Capability<typeof sensitivityMethods> = (con
       },
       'sensitivity.stop'({ tag, reason, wait, ...ref }) {
         const entity = resolveEntity(context, ref);
-        if (entity.kind !== 'app' && !isDataset(splitId(entity.id).dataset))
+        if (entity.kind !== 'app' && !holdsData(splitId(entity.id).dataset))
           fail(
             'bad-input',
             `No tag passes through ${entity.name}.`,

@@ -10,7 +10,9 @@ const HOLDS_NO_DATA =
   /^(app|team|term|tag|rule|policy|environment|prices|role):|^kafka:\/\/[^/]+(?!.*\/topic\/)(\/|$)/;
 const IS_SERVER = /^(postgres|elasticsearch):\/\/[^/]+$/;
 
-export const isDataset = (id: string): boolean => !HOLDS_NO_DATA.test(id) && !IS_SERVER.test(id);
+/** Also a whole server, where data goes when its table cannot be told. */
+export const holdsData = (id: string): boolean => !HOLDS_NO_DATA.test(id);
+export const isDataset = (id: string): boolean => holdsData(id) && !IS_SERVER.test(id);
 export const isTopic = (id: string): boolean => id.startsWith('kafka://');
 
 /** The server or the bucket that a table, an index or a path is in. */
