@@ -2,9 +2,11 @@ import { STORE_KINDS, type StoreKind } from './contract/stores.ts';
 import { childPath } from './field-paths.ts';
 import { encodeName, namedId, parseId } from './ids.ts';
 
+const quotedIf = (odd: RegExp, part: string) => (odd.test(part) ? `"${part.replaceAll('"', '""')}"` : part);
+
 /** Dots join the parts of a table's name, so a part with a dot or a quote is quoted as in SQL. */
 export const joinNames = (...parts: string[]): string =>
-  parts.map((part) => (/[."]/.test(part) ? `"${part.replaceAll('"', '""')}"` : part)).join('.');
+  parts.map((part) => quotedIf(/[."]/, part)).join('.');
 
 export const splitNames = (text: string): string[] =>
   [...text.matchAll(/"((?:[^"]|"")*)"(?=\.|$)|[^.]+/g)].map(
@@ -52,7 +54,13 @@ export function nameInStore(id: string): string | null {
   const place = storePlaceOf(id);
   if (!place) return null;
   const { store, label, path } = place;
-  return store + (label === null ? '' : `/${label}`) + (path === null ? '' : `#${readablePath(path)}`);
+  // Unquoted, a # would start the column.
+  const table = label?.includes('#')
+    ? splitNames(label)
+        .map((part) => quotedIf(/[."#]/, part))
+        .join('.')
+    : label;
+  return store + (table === null ? '' : `/${table}`) + (path === null ? '' : `#${readablePath(path)}`);
 }
 
 /** What people call it, since its id's kind is only the scheme. Null for what is not in a store. */
