@@ -24,7 +24,7 @@ export function DryRunView({ dryRun: { of, plans, work, entities } }: { dryRun: 
       ))}
       {plans.map((plan) => (
         <section key={plan.fingerprint} className="policy-plan stack">
-          <h4>{plan.title.replace(/ \(policy [^)]*\)$/, '')}</h4>
+          <h3>{plan.title.replace(/ \(policy [^)]*\)$/, '')}</h3>
           <PlanView plan={plan} />
         </section>
       ))}

@@ -8,9 +8,9 @@ type Fields = Record<string, unknown>;
 const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 const isBlank = (value: unknown) => value == null || value === '' || isSame(value, []) || isSame(value, {});
 
-/** Leaves out each blank value that reading would fill in again, or would refuse anyway. */
+/** Leaves out each blank value that reading would fill in again. Of unfinished settings it leaves out none. */
 function withoutBlanks(value: unknown, read: (value: unknown) => unknown): unknown {
-  if (!isObject(value)) return value;
+  if (!isObject(value) || read(value) === undefined) return value;
   let kept: Fields = value;
   for (const key of Object.keys(value)) {
     const { [key]: child, ...rest } = kept;

@@ -76,7 +76,7 @@ test('a tag opens a table to a role and its removal closes it, whatever the name
   expect(await may(role, `SELECT total FROM ${sqlTable}`)).toBe(true);
 });
 
-test('a tagged column is left out by itself, and comes back only with a person', async () => {
+test('a tagged column is withdrawn by itself, and is granted only with a person', async () => {
   await pg.psql(`${addRoles('analyst')} CREATE TABLE people (id int, "E.mail" text, phone text)`);
   const [ana, people] = [await steward(), table('public', 'people')];
   const readable = async () => {
@@ -91,7 +91,7 @@ test('a tagged column is left out by itself, and comes back only with a person',
   const policy = await approvedPolicy(ana, selectFor('analyst', { exceptTagged: ['PII'] }), {
     automatic: true,
   });
-  await policy.run();
+  await policy.apply();
   expect(await readable()).toEqual(['id', 'phone']);
 
   await setTag(ana, 'pii', true, columnId(people, 'phone'));

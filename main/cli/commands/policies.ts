@@ -17,6 +17,8 @@ interface Leftovers {
   leave?: boolean;
 }
 
+const MAX_ROUNDS = 3;
+
 const COLUMNS: Column<Policy>[] = [
   { header: 'NAME', cell: ({ name }) => name },
   { header: 'CLUSTER', cell: ({ cluster }) => cluster },
@@ -64,10 +66,11 @@ async function add(session: Session, path: string): Promise<number> {
 }
 
 /** Returns how many could not be applied. One that fails does not hold up the rest. */
-async function applyAll(session: Session, { plans }: DryRun): Promise<number> {
+async function applyAll(session: Session, { plans }: DryRun, expected?: string[]): Promise<number> {
   let failed = 0;
   for (const each of plans) {
-    const reply = await attempt(() => applyIfConfirmed(session, each, { dryRun: !session.yes }));
+    const expect = expected?.includes(each.fingerprint) ? undefined : expected?.join(' or ');
+    const reply = await attempt(() => applyIfConfirmed(session, each, { dryRun: !session.yes, expect }));
     if (!reply.ok) session.out.problem(reply.problem);
     failed += Number(!reply.ok);
   }
@@ -163,11 +166,17 @@ async function approve(
   ]);
 }
 
-async function run(session: Session, name: string): Promise<number> {
+async function run(session: Session, name: string, { expect }: { expect?: string[] }): Promise<number> {
   const { call, out, engine, yes } = session;
   const cluster = await freshCluster(session);
   const dryRun = () => call('policies.plan', { cluster, name, of: 'approved' });
-  let failed = yes ? await applyAll(session, await dryRun()) : 0;
+  let failed = 0;
+  // One change may lead to another.
+  for (let round = 0; yes && failed === 0 && round < MAX_ROUNDS; round++) {
+    const planned = await dryRun();
+    if (planned.plans.length === 0) break;
+    failed += await applyAll(session, planned, expect);
+  }
   const stop = new AbortController();
   process.once('SIGINT', () => stop.abort());
   for await (const line of engine.stream('policies.run', { cluster, name }, stop.signal))
@@ -256,6 +265,7 @@ export function addPolicyCommands(program: Command): void {
   policy
     .command('run <name>')
     .description('run it once: --yes applies the changes that wait, and its work catches up')
+    .option('--expect <plan>', 'apply only the plan with this fingerprint; may be repeated', collect)
     .action(withSession(run));
   policy
     .command('log [name]')

@@ -101,6 +101,8 @@ test('in read-only mode each kind of change can be planned and none applied, and
   await access.run();
   expect(await ana.applyRefusal((await access.plan()).plans[0]!)).toMatchObject({ code: 'read-only' });
   await createTopic(`${topic}.copy`);
+  process.env.HEADWATER_TEST_KEY = 'k'.repeat(32);
+  await ana.call('pseudonyms.setKey', { key: { from: 'env', variable: 'HEADWATER_TEST_KEY' } });
   const copy = await approvedPolicy(
     ana,
     {

@@ -96,6 +96,9 @@ test('nothing that a teammate writes makes this laptop grant beyond its approval
   await expect(policy.run()).rejects.toThrow('There is no policy');
   await policy.apply();
   expect([await topicsOf(ana, user), await ana.call('policies.list', {})]).toEqual([[], []]);
+  await bob.call('policies.save', { text: policyText({ name, ...readFor(user) }) });
+  await ana.exchange();
+  expect(await policy.get()).toMatchObject({ status: 'unapproved' });
 });
 
 test('two policies that want one ACL do not fight, and a plan from before a tag changed is refused', async () => {

@@ -30,7 +30,8 @@ export interface PolicyScene<Settings> {
   context: Context;
   services: Services;
   connection: Subject;
-  policy: { name: string; tag: string };
+  /** `automatic` is whether its changes may apply by themselves. */
+  policy: { name: string; tag: string; automatic: boolean };
   /** From the approved text, except in the dry run of another. */
   settings: Settings;
   /** The tagged entities in the approved scope. None when the policy is being withdrawn. */

@@ -68,13 +68,25 @@ export function approve(
   });
 }
 
-export function revoke(context: Context, roster: Roster, name: string): void {
+export function revoke(
+  context: Context,
+  roster: Roster,
+  name: string,
+  text = 'The approval was revoked.',
+): void {
   const approval = roster.approvals.get(name);
   if (!approval?.active) return;
   context.store.transaction(() => {
     endApproval(context.store, approval.id);
     standDown(context, roster, name);
     retract(context, roster.connection, name);
-    logOf(context, roster.connection, name)({ text: 'The approval was revoked.' });
+    logOf(context, roster.connection, name)({ text });
   });
+}
+
+/** Or a later policy of the same name would wake the old text. */
+export function revokeRemoved(context: Context, roster: Roster): void {
+  for (const name of roster.approvals.keys())
+    if (!roster.team.has(name))
+      revoke(context, roster, name, 'The team removed it, which ends its approval.');
 }

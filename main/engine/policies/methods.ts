@@ -10,7 +10,7 @@ import { entityVia } from '../catalog/entities.ts';
 import { PlanDesk } from '../changes/desk.ts';
 import { decodeText, readUserFile } from '../clusters/user-files.ts';
 import { publisher } from '../governance/publisher.ts';
-import { approve, revoke } from './consent.ts';
+import { approve, revoke, revokeRemoved } from './consent.ts';
 import { logOf, readLog } from './log.ts';
 import { abandonMade } from './made.ts';
 import { noSuchPolicy, Roster, type Mandate } from './roster.ts';
@@ -100,6 +100,12 @@ export const policyCapability: Capability<typeof policyMethods, typeof policyStr
       ({ key }, signal) =>
       () =>
         runner.round(key, signal),
+
+    afterSync({ key }) {
+      const connection = connections.byKey(key);
+      if (connection && isReached(connection)) revokeRemoved(context, new Roster(store, connection));
+      return Promise.resolve();
+    },
 
     /** A command ends at once, with no background to tell the team for it. */
     beforeClose() {

@@ -7,14 +7,15 @@ import type { Services } from '../capability.ts';
 import type { Context } from '../context.ts';
 import type { PolicyScene } from './action.ts';
 import type { Approval } from './approvals.ts';
+import { revokeRemoved } from './consent.ts';
 import { logOf, type Log } from './log.ts';
 import { countMade } from './made.ts';
 import { digest, Roster, type Mandate } from './roster.ts';
 import { pass, shift, type Run } from './run.ts';
-import { releaseOthers } from './states.ts';
-import { definitionOf } from './team.ts';
 
 const ROUND_MS = 2000;
+/** A round holds the engine's thread. */
+const ROUND_PAUSE_FACTOR = 50;
 const PASS_EVERY_MS = 60_000;
 /** On a large cluster the pause grows, so that a policy takes at most a tenth of the time. */
 const PAUSE_FACTOR = 10;
@@ -66,14 +67,19 @@ export class PolicyRunner {
     const { store, connections } = this.#context;
     const connection = connections.byKey(key);
     if (!connection || !isReached(connection)) return ROUND_MS;
+    const startedMs = Date.now();
     const roster = new Roster(store, connection);
     const running = new Map(roster.running().map((mandate) => [mandate.name, mandate]));
     for (const approval of roster.approvals.values()) {
       const [mandate, post] = [running.get(approval.name), this.#postOf(approval)];
       if (mandate) this.#tend(post, this.#runOf(roster, mandate, signal));
-      else if (approval.active || post.work) this.#retire(post, roster, approval);
+      else {
+        post.seen = '';
+        post.work?.stop.abort();
+      }
     }
-    return ROUND_MS;
+    revokeRemoved(this.#context, roster);
+    return Math.max(ROUND_MS, (Date.now() - startedMs) * ROUND_PAUSE_FACTOR);
   }
 
   /** A pass, and the work until it has caught up. */
@@ -128,16 +134,6 @@ export class PolicyRunner {
       approval: mandate.approval as Approval,
       log: log ?? logOf(context, mandate.connection, mandate.name),
     };
-  }
-
-  /** The team has removed it, or another process has revoked it. */
-  #retire(post: Post, roster: Roster, { name, text }: Approval): void {
-    if (post.seen === 'retired') return;
-    post.seen = 'retired';
-    void attempt(async () => {
-      await post.stopWork();
-      if (definitionOf(name, text).ok) releaseOthers(this.#context, roster.mandate(name, 'withdraw'));
-    });
   }
 
   #tend(post: Post, run: Run): void {

@@ -45,7 +45,7 @@ function sceneOf(
     services,
     connection,
     targets,
-    policy: { name, tag: definition.when.tag },
+    policy: { name, tag: definition.when.tag, automatic: of === 'approved' && Boolean(approval?.automatic) },
     settings: definition.with,
     made: owner === null ? [] : madeBy(store, owner),
     forget(key) {

@@ -50,11 +50,17 @@ function view(context: Context, roster: Roster, name: string) {
   return { summary, entities, made, isReadable: Boolean(teams?.ok) };
 }
 
-export function listPolicies(context: Context, connection: Connection): Policy[] {
+/** `ever` leaves out those that were never approved here. */
+export function listPolicies(
+  context: Context,
+  connection: Connection,
+  which: 'all' | 'ever' = 'all',
+): Policy[] {
   if (!isReached(connection)) return [];
   const roster = new Roster(context.store, connection);
   const leftovers = [...roster.approvals.values()].filter(({ id }) => countMade(context.store, id) > 0);
   return [...new Set([...roster.team.keys(), ...leftovers.map(({ name }) => name)])]
+    .filter((name) => which === 'all' || roster.approvals.has(name))
     .sort((a, b) => a.localeCompare(b))
     .map((name) => view(context, roster, name).summary);
 }

@@ -8,6 +8,6 @@ export const waitingPolicies = (
   context: Context,
   connection: Connection,
 ): (Need & { id: string; name: string })[] =>
-  listPolicies(context, connection).flatMap((policy) =>
+  listPolicies(context, connection, 'ever').flatMap((policy) =>
     needsOf(policy).map((need) => ({ id: policy.id, name: policy.name, ...need })),
   );

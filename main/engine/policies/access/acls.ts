@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { aclKey, patternOf } from '../../../../shared/acl-wording.ts';
 import type { Rule } from '../../../../shared/contract/access.ts';
 import { kafkaId } from '../../../../shared/ids.ts';
@@ -15,7 +16,9 @@ interface Want extends Made {
 }
 
 const PREFIX = 'acl ';
+const LOOK_AGAIN_MS = 1000;
 
+const keyOf = (acl: Rule) => PREFIX + aclKey(acl);
 const isAcl = ({ key }: Made): boolean => key.startsWith(PREFIX);
 
 function wantsOf(
@@ -27,7 +30,7 @@ function wantsOf(
   return kafka.principals.flatMap((principal) => {
     function want(entity: string, right: Omit<Rule, 'principal' | 'permission' | 'host'>): Want {
       const data = { principal, permission: 'ALLOW', host: '*', ...right };
-      return { key: PREFIX + aclKey(data), entity, label: aclStep(data), data };
+      return { key: keyOf(data), entity, label: aclStep(data), data };
     }
     return [
       ...topics.flatMap(({ id, name }) =>
@@ -63,9 +66,15 @@ export async function planAclAccess(scene: Scene): Promise<Intent> {
   const { context, connection } = scene;
   const [wants, made] = [wantsOf(connection.clusterId, scene), scene.made.filter(isAcl)];
   if (wants.length + made.length === 0) return {};
-  const acls = await readAcls(context.connections.client(connection));
-  const present = new Set(acls.map((acl) => PREFIX + aclKey(acl)));
+  const read = () => readAcls(context.connections.client(connection));
+  let acls = await read();
+  const present = new Set(acls.map(keyOf));
   const isThere = ({ key }: Made) => present.has(key);
+  // A broker may not have heard of a new ACL yet, and one that is given up would never be withdrawn.
+  if (!made.every(isThere)) {
+    acls = await sleep(LOOK_AGAIN_MS).then(read);
+    for (const acl of acls) present.add(keyOf(acl));
+  }
   const heirs = new Map(
     scene.peers().flatMap((peer) => wantsOf(connection.clusterId, peer).map(({ key }) => [key, peer.name])),
   );

@@ -97,16 +97,12 @@ export async function planTableAccess(scene: Scene, store: string, client: Clien
     stuck.push(failed(each.entity, `${each.label} ${cause}. Revoke it in PostgreSQL itself.`));
     return [];
   });
-  // Anyone who may edit tags can take one off a column, so a column that joins those granted waits for a person.
-  const partly = new Set(places.flatMap(({ oid, number }) => (number === null ? [] : oid)));
-  const widens = ({ data }: Want) => Boolean(settings.postgres?.exceptTagged.length) && partly.has(data.oid);
-  const plain = proposalOf(
-    store,
-    make.filter((want) => !widens(want)),
-    revoke,
-    false,
-  );
-  const proposals = plain.length > 0 ? plain : proposalOf(store, make, [], true);
+  // Anyone who may edit tags can take one off a column, so such a grant waits for a person. A withdrawal need not wait with it.
+  const manual = make.length > 0 && Boolean(settings.postgres?.exceptTagged.length);
+  const proposals =
+    manual && scene.policy.automatic && revoke.length > 0
+      ? proposalOf(store, [], revoke, false)
+      : proposalOf(store, make, revoke, manual);
 
   const waiting = new Set(proposals.flatMap(({ entities }) => entities));
   const strangers = settings.postgres?.roles.filter((role) => !now.roles.includes(role)) ?? [];
