@@ -17,7 +17,7 @@ import type {
 import { NUMBER_TYPES } from './contract/report-model.ts';
 import { formatBytes, formatCount, formatRetention } from './format.ts';
 
-const MAX_BARS = 12;
+const MAX_BARS = 10;
 export const HUES: Hue[] = ['blue', 'orange', 'teal', 'pink', 'violet', 'green', 'amber', 'red'];
 export const MARK_SIGNS: Record<Mark, string> = {
   estimate: '≈ ',

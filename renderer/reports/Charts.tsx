@@ -4,11 +4,11 @@ import { LineChart } from '../charts/LineChart.tsx';
 
 const colourOf = (hue?: string) => (hue === 'grey' ? 'var(--border-strong)' : `var(--${hue})`);
 
-function Bars({ chart, currency }: { chart: BarChart; currency?: string }) {
+function Bars({ chart, currency, withLegend }: { chart: BarChart; currency?: string; withLegend: boolean }) {
   const { legend, bars, more } = layBars(chart, currency);
   return (
     <>
-      {legend.length > 1 && (
+      {withLegend && (
         <p className="report-legend soft" aria-hidden>
           {legend.map(({ label, hue }) => (
             <span key={label}>
@@ -48,7 +48,7 @@ export const Charts = ({ charts, currency }: { charts: ReportChart[]; currency?:
       <figure key={chart.title} className="card card-body" aria-label={chart.title}>
         <h3>{chart.title}</h3>
         {chart.kind === 'bars' ? (
-          <Bars chart={chart} currency={currency} />
+          <Bars chart={chart} currency={currency} withLegend={charts.length > 1 || chart.series.length > 1} />
         ) : (
           <LineChart
             label={chart.title}

@@ -10,6 +10,8 @@ import { routeOf, navigate } from '../shell/navigation.ts';
 import { CellView } from './cells.tsx';
 
 const MAX_ROWS = 14;
+/** The total is the last row, and should not have to be scrolled to. */
+const MAX_ROWS_WITH_TOTAL = 40;
 const CARDS_AT_ONCE = 20;
 
 interface TableProps {
@@ -56,7 +58,7 @@ function Grid({ table, rows, currency }: TableProps) {
         label={table.title}
         columns={columns}
         rows={withTotal ? [...rows, total] : rows}
-        maxRows={MAX_ROWS}
+        maxRows={total ? MAX_ROWS_WITH_TOTAL : MAX_ROWS}
         onOpen={(row) => openFirstLink(row, shown)}
       />
     </Card>

@@ -13,6 +13,7 @@ import { useChoices, VocabularySelect } from './choices.tsx';
 import { ExportReport } from './ExportReport.tsx';
 import { PricesDialog } from './PricesDialog.tsx';
 import { ReportView } from './ReportView.tsx';
+import { useChargeback } from './use-chargeback.ts';
 
 const MONTHS_OFFERED = 13;
 
@@ -82,7 +83,7 @@ export function ChargebackTab({ cluster }: { cluster: string }) {
   const { by, period } = useChoices();
   const [isEditing, setEditing] = useState(false);
   const span = period.includes('-') ? { month: period } : { days: Number(period) };
-  const query = useQuery('reports.chargeback', { cluster, by, ...span });
+  const query = useChargeback({ cluster, by, ...span });
   const { data: prices } = useQuery('prices.get', { cluster });
   const notice = query.data?.caveats.some(({ code }) => code === 'no-prices') && (
     <Notice

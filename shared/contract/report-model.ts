@@ -87,7 +87,7 @@ export type Hue = z.infer<typeof Hue>;
 const Chart = z.object({ title: z.string(), note: z.string().optional(), type: NumberType });
 const Span = z.object({ fromMs: z.number(), toMs: z.number() });
 
-/** Horizontal and stacked: each bar has a value for each series. The first dozen are drawn. */
+/** Horizontal and stacked: each bar has a value for each series. The first ten are drawn. */
 export const BarChart = Chart.extend({
   kind: z.literal('bars'),
   series: z.array(z.object({ label: z.string(), hue: Hue.optional() })),

@@ -133,7 +133,7 @@ const withPrices = (command: Command) =>
 
 export function addReportCommands(program: Command): void {
   const report = program.command('report').description('print a report as a table, CSV, JSON or HTML');
-  withOutput(report.command('compliance'), 'the datasets, or another that the JSON names')
+  withOutput(report.command('compliance'), 'datasets, leaks or rulings')
     .description(
       'list each sensitive dataset with its fields, owner, retention, readers and downstream stores',
     )

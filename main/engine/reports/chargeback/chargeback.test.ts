@@ -118,6 +118,15 @@ test('a first run gives storage, invents no price, and takes no unknown for zero
   expect((await report()).codes).toEqual(expect.arrayContaining(['price-doubtful', 'price-missing']));
 });
 
+test('a cache from before the meter still gives storage', async () => {
+  const { refresh, report, dataDir } = shop();
+  await refresh(0, { topics: { orders: log(100) } });
+  const store = new Store(dataDir);
+  store.run('DELETE FROM usage_meters');
+  store.close();
+  expect((await report({ prices: PRICES })).total).toMatchObject({ storageCost: 10, inBytes: null });
+});
+
 test("reading goes to the reader's owner, and tags share a topic", async () => {
   const { refresh, set, report, call } = shop();
   await refresh(0, {

@@ -26,8 +26,10 @@ function barsOf(
     }))
     .sort((a, b) => size(b.values) - size(a.values));
   if (!bars.some(({ values }) => size(values) > 0)) return [];
+  const isQualified = rows.some(({ marks }) => series.some(([, key]) => marks?.[key]));
+  const note = isQualified ? 'Partly estimated or incomplete, as the table marks.' : undefined;
   return [
-    { kind: 'bars', title, type, series: series.map(([label]) => ({ label, hue: HUES[label] })), bars },
+    { kind: 'bars', title, note, type, series: series.map(([label]) => ({ label, hue: HUES[label] })), bars },
   ];
 }
 

@@ -20,13 +20,13 @@ import { allocate, sumOf, type Amounts } from './allocate.ts';
 import { chargebackCaveats } from './caveats.ts';
 import { cellsOf, type Basis } from './cells.ts';
 import { chargebackCharts } from './charts.ts';
+import { COLUMNS, columnsOf } from './columns.ts';
 import { linesOf } from './lines.ts';
 import { readPrices } from './prices.ts';
 
 const GIB = 2 ** 30;
 const MONTH_MS = 30 * DAY_MS;
 const UNOWNED = 'unowned';
-const LABELS = { team: 'Team', service: 'Service', tag: 'Tag' } as const;
 
 function periodOf({ month, days, from, to }: ChargebackQuery, nowMs: number): Period {
   if (month && (from ?? to))
@@ -50,37 +50,6 @@ function extentOf({ metered }: Usage, { fromMs, toMs }: Period): Basis['metered'
   if (metered.fromMs <= fromMs && toMs - metered.toMs <= WATCHED_MS) return 'all';
   // A few quiet minutes say nothing of a period.
   return metered.toMs - metered.fromMs < WATCHED_MS ? 'none' : 'part';
-}
-
-function columnsOf(isPriced: boolean) {
-  const money = (key: string, label: string): ReportColumn => ({
-    key,
-    label,
-    type: 'money',
-    dataOnly: !isPriced,
-  });
-  return {
-    storageBytes: {
-      key: 'storageBytes',
-      label: 'Stored now',
-      type: 'bytes',
-      hint: 'All replicas, at the last refresh',
-    },
-    meanStorageBytes: {
-      key: 'meanStorageBytes',
-      label: 'Mean stored',
-      type: 'bytes',
-      hint: 'Over the period. This is what is charged',
-    },
-    inBytes: { key: 'inBytes', label: 'Traffic in', type: 'bytes' },
-    outBytes: { key: 'outBytes', label: 'Traffic out', type: 'bytes' },
-    inRecords: { key: 'inRecords', label: 'Records in', type: 'count', dataOnly: true },
-    outRecords: { key: 'outRecords', label: 'Records out', type: 'count', dataOnly: true },
-    storageCost: money('storageCost', 'Storage cost'),
-    inCost: money('inCost', 'In cost'),
-    outCost: money('outCost', 'Out cost'),
-    cost: money('cost', 'Cost'),
-  } satisfies Record<string, ReportColumn>;
 }
 
 const weightOf = ({ amounts }: { amounts: Amounts }) => [
@@ -151,6 +120,8 @@ export function chargebackReport(
     payer !== null && by === 'team' ? toEntity(namedId('team', payer), connection.name) : (payer ?? UNOWNED);
   const linked = (kind: KafkaKind, name: string) =>
     toEntity(kafkaId(connection.clusterId, kind, name), connection.name);
+  const span = { from: new Date(period.fromMs).toISOString(), to: new Date(period.toMs).toISOString() };
+  const terms = { ...span, currency: prices.currency };
   const rows = accounts.map(({ payer, amounts, shares }) =>
     withCells(
       cellsOf(
@@ -161,7 +132,7 @@ export function chargebackReport(
       {
         name: named(payer),
         unowned: payer === null,
-        currency: prices.currency,
+        ...terms,
       },
     ),
   );
@@ -178,23 +149,20 @@ export function chargebackReport(
       }),
     );
 
-  const columns = columnsOf(isPriced);
-  const name: ReportColumn = { key: 'name', label: LABELS[by], type: 'text' };
-  const topic: ReportColumn = { key: 'topic', label: 'Topic', type: 'text', wide: true };
-  const share: ReportColumn = { key: 'share', label: 'Share', type: 'share', dataOnly: by !== 'tag' };
+  const columns = columnsOf(by, isPriced);
   const unobserved = basis.metered === 'none' ? 'unobserved' : undefined;
   const meteredMs = usage.metered ? usage.metered.toMs - usage.metered.fromMs : 0;
 
   return {
     title: `Chargeback by ${by}`,
     scope: 'Storage with replicas, and traffic in and out, of every visible topic.',
-    period: { from: new Date(period.fromMs).toISOString(), to: new Date(period.toMs).toISOString() },
+    period: span,
     currency,
     figures: [
-      figureOf(total, columns.cost, isPriced ? undefined : 'no prices'),
-      figureOf(total, columns.storageBytes),
-      figureOf(total, columns.inBytes, unobserved),
-      figureOf(total, columns.outBytes, unobserved),
+      figureOf(total, COLUMNS.cost, isPriced ? undefined : 'no prices'),
+      figureOf(total, COLUMNS.storageBytes),
+      figureOf(total, COLUMNS.inBytes, unobserved),
+      figureOf(total, COLUMNS.outBytes, unobserved),
       {
         key: 'observedShare',
         label: 'Traffic measured',
@@ -208,45 +176,22 @@ export function chargebackReport(
       {
         key: 'charges',
         title: `By ${by}`,
-        columns: [
-          name,
-          { key: 'unowned', label: 'Unowned', type: 'flag', dataOnly: true },
-          ...Object.values(columns),
-          { key: 'currency', label: 'Currency', type: 'text', absent: '', dataOnly: true },
-        ],
+        columns: columns.charges,
         rows,
-        total: withCells(total, { name: 'Total', currency: prices.currency }),
+        total: withCells(total, { name: 'Total', ...terms }),
         empty: 'No topic is visible.',
       },
       {
         key: 'topics',
         title: 'Topics',
-        columns: [
-          topic,
-          name,
-          share,
-          columns.storageBytes,
-          columns.meanStorageBytes,
-          columns.inBytes,
-          columns.inRecords,
-          columns.storageCost,
-          columns.inCost,
-        ],
+        columns: columns.topics,
         rows: details.filter(({ cells }) => cells.group === null),
         empty: 'No topic is visible.',
       },
       {
         key: 'readers',
         title: 'Readers',
-        columns: [
-          { ...topic, key: 'group', label: 'Group' },
-          topic,
-          name,
-          share,
-          columns.outBytes,
-          columns.outRecords,
-          columns.outCost,
-        ],
+        columns: columns.readers,
         rows: details.filter(({ cells }) => cells.group !== null),
         empty: unobserved
           ? 'Reading is unobserved in this period.'

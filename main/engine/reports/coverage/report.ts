@@ -1,4 +1,10 @@
-import type { Caveat, ReportBody, ReportChart, ReportRow } from '../../../../shared/contract/report-model.ts';
+import type {
+  Caveat,
+  Hue,
+  ReportBody,
+  ReportChart,
+  ReportRow,
+} from '../../../../shared/contract/report-model.ts';
 import type { CoverageQuery } from '../../../../shared/contract/reports.ts';
 import { formatCount, plural } from '../../../../shared/format.ts';
 import { namedId } from '../../../../shared/ids.ts';
@@ -15,9 +21,9 @@ import { loadDatasets, type Dataset } from './datasets.ts';
 const UNOWNED = 'unowned';
 
 const CHECKS: { key: string; label: string; has: (dataset: Dataset) => boolean | null }[] = [
-  { key: 'owner', label: 'Owner', has: ({ owner }) => owner !== null },
-  { key: 'description', label: 'Description', has: ({ hasDescription }) => hasDescription },
-  { key: 'schema', label: 'Schema', has: ({ hasSchema }) => hasSchema },
+  { key: 'owner', label: 'With an owner', has: ({ owner }) => owner !== null },
+  { key: 'description', label: 'With a description', has: ({ hasDescription }) => hasDescription },
+  { key: 'schema', label: 'With a schema', has: ({ hasSchema }) => hasSchema },
 ];
 
 const lacksOf = (dataset: Dataset) => CHECKS.flatMap(({ key, has }) => (has(dataset) === false ? key : []));
@@ -37,7 +43,7 @@ function chartsOf(datasets: Dataset[], byOwner: [string | null, Dataset[]][]): R
     title: string,
     labels: [string, string],
     test: (dataset: Dataset) => boolean,
-    hue: 'amber' | 'grey',
+    hue: Hue,
   ): ReportChart => ({
     kind: 'bars',
     title,
@@ -55,8 +61,8 @@ function chartsOf(datasets: Dataset[], byOwner: [string | null, Dataset[]][]): R
       })),
   });
   return [
-    perTeam('Coverage by team', ['Nothing missing', 'Lacks something'], isComplete, 'amber'),
-    perTeam('Adoption by team', ['Read by another team', 'Not seen to be'], isShared, 'grey'),
+    perTeam('Coverage by team', ['No known gap', 'Lacks something'], isComplete, 'orange'),
+    perTeam('Adoption by team', ['Read by another team', 'No such reader seen'], isShared, 'grey'),
   ];
 }
 

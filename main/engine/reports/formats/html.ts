@@ -96,12 +96,13 @@ export function toHtml(report: Report): string {
     (figure) =>
       markup`<div><dt>${figure.label}</dt><dd class="value${figure.mark === 'concern' && ' concern'}">${figureText(figure, currency)}</dd>${figure.note && markup`<dd class="muted">${figure.note}</dd>`}</div>`,
   )}</dl>
+<p class="muted">${signsOf(report)}</p>
 ${caveatsOf(report, 'gap')}
 ${charts.length > 0 && markup`<div class="charts">${charts.map((chart) => drawChart(chart, currency))}</div>`}
 ${tables.map((table) => section(table, currency))}
 ${caveatsOf(report, 'method')}
 </main>
-<footer class="muted">${signsOf(report)} Made by Headwater.</footer>
+<footer class="muted">Made by Headwater.</footer>
 </body>
 </html>
 `.text;

@@ -17,16 +17,15 @@ header p { margin-top: 4px; }
 .concern { color: #bd2a2f; font-weight: 600; }
 .gaps { margin-top: 16px; padding: 10px 14px; border-left: 3px solid #c98a1b; background: #fdf7ea; }
 .gaps h2 { margin-top: 0; font-size: 13px; }
-.figures { display: flex; flex-wrap: wrap; gap: 12px 32px; margin-top: 16px; break-inside: avoid; }
-.figures > div { flex: 1; min-width: max-content; }
-.figures .value { font-size: 20px; font-weight: 600; }
-.figures .muted { max-width: 180px; }
+.figures { display: flex; flex-wrap: wrap; gap: 12px 20px; margin: 16px 0 6px; break-inside: avoid; }
+.figures > div { flex: 1; }
+.figures .value { font-size: 20px; font-weight: 600; white-space: nowrap; }
 .charts { display: grid; grid-template-columns: 1fr 1fr; gap: 20px 36px; margin-top: 24px; }
 figure { min-width: 0; break-inside: avoid; }
 figcaption { margin-bottom: 6px; font-weight: 600; }
-.legend span { margin-right: 14px; color: #464d5a; }
+.legend span { display: inline-block; margin-right: 14px; color: #464d5a; }
 .legend i { display: inline-block; width: 8px; height: 8px; margin-right: 5px; background: currentcolor; }
-svg { display: block; width: 100%; margin: 4px 0; }
+svg { display: block; width: 100%; max-width: 37em; margin: 4px 0; }
 svg text { fill: #464d5a; font-size: 11px; }
 svg rect { fill: currentcolor; }
 svg line { stroke: #dfe3e9; }

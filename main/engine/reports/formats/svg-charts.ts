@@ -3,9 +3,9 @@ import type { BarChart, ReportChart, TimeChart } from '../../../../shared/contra
 import { formatNumber, HUES, layBars, unitFor } from '../../../../shared/report-wording.ts';
 import { markup } from './markup.ts';
 
-const WIDTH = 480;
-const BARS = { left: 132, right: 72, row: 22, maxLabel: 22 };
-const PLOT = { left: 60, right: 30, top: 8, bottom: 22, height: 190 };
+const WIDTH = 400;
+const BARS = { left: 130, right: 72, row: 22, maxLabel: 20 };
+const PLOT = { left: 60, right: 36, top: 8, bottom: 22, height: 190 };
 
 const legendOf = (entries: { label: string; hue?: string }[]) =>
   entries.length > 1 &&
@@ -49,7 +49,7 @@ function drawLines(chart: TimeChart, currency?: string) {
       (tick) =>
         markup`<line x1="${PLOT.left}" x2="${x(toMs)}" y1="${y(tick)}" y2="${y(tick)}"/><text x="${PLOT.left - 8}" y="${y(tick) + 4}" text-anchor="end">${formatNumber(tick, chart.type, currency)}</text>`,
     ),
-    timeTicks(fromMs, toMs, 5).map(
+    timeTicks(fromMs, toMs, 3).map(
       ({ timeMs, label }) =>
         markup`<text x="${x(timeMs)}" y="${PLOT.height - 5}" text-anchor="middle">${label}</text>`,
     ),

@@ -62,7 +62,7 @@ export function subjectCaveats({ topics, lookalikes }: Tally, scope: Scope): Cav
       inKafka ?? [],
       (count) => `The data may also flow to ${count} outside this search`,
     ),
-    ...about('untagged', scope.others, (count) => `For want of the tag, the search left out ${count}`),
+    ...about('untagged', scope.others, (count) => `The search left out ${count} without the tag`),
     ...about('other-clusters', scope.otherClusters, (count) => `It left out ${count}`, 'other connection'),
     method(
       'matching',

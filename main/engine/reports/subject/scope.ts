@@ -8,6 +8,7 @@ import type { Context } from '../../context.ts';
 import { isCurrent, loadLandscape } from '../../lineage/landscape.ts';
 import { reachable } from '../../lineage/reach.ts';
 import { allMarks } from '../../masking/marks.ts';
+import { sensitivityByNode } from '../../sensitivity/summary.ts';
 import type { Store } from '../../store/store.ts';
 
 export interface Retention {
@@ -42,6 +43,17 @@ function taggedTopics(store: Store, { key, workspace, clusterId }: Subject, tag:
     .flatMap(({ subject }) => parseId(subject.replace(/#.*/s, ''))?.name ?? []);
 }
 
+/** The topics that lineage says hold sensitive data, or may. */
+function inheritingTopics(context: Context, connection: Subject, tag?: string): string[] {
+  return [...sensitivityByNode(context, [connection])].flatMap(([id, { tags, possibleTags }]) => {
+    const { kind, name = '', clusterId } = parseId(id) ?? {};
+    const holds = [...tags, ...possibleTags].some(
+      (each) => tag === undefined || tagKey(each) === tagKey(tag),
+    );
+    return holds && kind === 'topic' && clusterId === connection.clusterId ? name : [];
+  });
+}
+
 function downstreamOf(context: Context, connection: Subject, ids: string[]): string[] {
   const workspace = context.connections.list().filter((each) => each.workspace === connection.workspace);
   const { uses, feeds } = loadLandscape(context, workspace);
@@ -70,7 +82,9 @@ export function scopeOf(context: Context, connection: Subject, { tag, everywhere
     : allMarks(store, connection).map(({ topic }) => topic);
   // Anyone may tag an id that no topic can have, and the search would take a `*` in it for a pattern.
   const chosen = new Set(
-    [...tagged, ...(everywhere ? ordinary : [])].filter((name) => /^[\w.-]+$/.test(name)),
+    [...tagged, ...(everywhere ? ordinary : inheritingTopics(context, connection, tag))].filter((name) =>
+      /^[\w.-]+$/.test(name),
+    ),
   );
   const topics = [...chosen].sort();
   const entries = store.all<{ topic: string; path: string }>(

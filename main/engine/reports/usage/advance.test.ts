@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import type { Survey } from '../../discovery/survey.ts';
 import { advance, Doubt, type Mark } from './advance.ts';
-import type { TopicReading } from './reading.ts';
+import { readingsOf, type TopicReading } from './reading.ts';
 
 function at(
   start: number,
@@ -77,4 +78,21 @@ test.each([
   ],
 ])('traffic out: %s', (_name, [first, ...rest], expected) => {
   expect(after(first, ...rest).out).toBe(expected);
+});
+
+test('storage counts every replica, and says when one had to be guessed', () => {
+  const partitions = [{ partition: 0, leader: 1, replicas: [1, 2, 3], inSync: [1, 2, 3] }];
+  const storedWith = (...sizes: number[]) => {
+    const survey = {
+      topics: { found: [{ name: 't', uuid: 'a', partitions }] },
+      groups: { found: { listed: [] } },
+      offsets: { found: { start: new Map(), end: new Map() } },
+      configs: { found: new Map() },
+      sizes: { found: new Map(sizes.map((bytes, at) => [at + 1, [{ topic: 't', partition: 0, bytes }]])) },
+    };
+    return readingsOf(survey as unknown as Survey).get('t');
+  };
+  expect(storedWith(100, 100, 70)).toMatchObject({ stored: 270, storedGuessed: false });
+  expect(storedWith(100, 90)).toMatchObject({ stored: 290, storedGuessed: true });
+  expect(storedWith()).toMatchObject({ stored: null });
 });
