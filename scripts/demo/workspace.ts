@@ -6,6 +6,7 @@ import type { Sandbox } from '../sandbox/index.ts';
 import { AVRO_FILE, PROTO_FILE, SETTLEMENT_COLUMNS } from '../sandbox/shop/encodings.ts';
 import { SetupError } from '../setup/error.ts';
 import { withEngine, type Call } from './engine.ts';
+import { addServers } from './servers.ts';
 import { NOTES, type Note } from './notes.ts';
 import { REGISTRATIONS, TEAMS } from './registrations.ts';
 
@@ -84,6 +85,7 @@ async function sampleTaggedTopics(call: Call, cluster: string): Promise<void> {
 export async function prepareWorkspace(dataDir: string, sandbox: Sandbox): Promise<void> {
   const { cluster, hasReadEdits } = await withEngine({ dataDir }, async (call) => {
     const { name } = await connect(call, sandbox);
+    await addServers(call, name, sandbox);
     const [status] = await call('sync.run', { cluster: name });
     if (status?.problem)
       throw new SetupError(status.problem.message, `To start the demo's data afresh, delete ${dataDir}`);

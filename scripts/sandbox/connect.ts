@@ -1,6 +1,9 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stringify } from 'yaml';
 import { aclEntries } from '../kafka/acl.ts';
 import { jaasConfig } from '../kafka/config.ts';
+import { LOOPBACK } from '../kafka/ports.ts';
 import { until } from '../kafka/until.ts';
 import { launchConnect } from '../servers/connect.ts';
 import { jsonApi, type LaunchOptions } from '../servers/launch.ts';
@@ -17,7 +20,7 @@ import {
   WORKER_USER,
   workerRights,
 } from './shop/connectors.ts';
-import { httpUrl, portOf, postgresLogin, s3Login } from './stores.ts';
+import { BUCKET, httpUrl, portOf, postgresLogin, s3Login } from './stores.ts';
 
 type State = { state: string; trace?: string };
 type Status = { connector: State; tasks: State[] };
@@ -128,4 +131,27 @@ export async function startConnectors(settings: Settings): Promise<void> {
     },
   );
   if (outcome !== true) throw new Error(`A connector failed.\n${outcome}`);
+}
+
+export const ARCHIVE_POLICY_FILE = 'archive-policy.yaml';
+
+/** An Archive policy that works with this sandbox's servers. */
+export function writeArchivePolicy(dir: string, settings: Settings): void {
+  const sink = {
+    template: 'iceberg',
+    bucket: BUCKET,
+    s3Url: httpUrl(settings, 's3'),
+    accessKeyId: '${env:SHOP_S3_KEY_ID}',
+    secretAccessKey: '${env:SHOP_S3_SECRET}',
+    everySeconds: 10,
+    catalog: { type: 'jdbc', uri: `jdbc:postgresql://${LOOPBACK}:${portOf(settings, 'postgres')}/lake` },
+    config: {
+      'iceberg.catalog.jdbc.user': 'lake',
+      'iceberg.catalog.jdbc.password': '${env:SHOP_LAKE_PASSWORD}',
+    },
+  };
+  writeFileSync(
+    join(dir, ARCHIVE_POLICY_FILE),
+    stringify({ name: 'archive', when: { tag: 'archive' }, do: 'archive', with: sink }),
+  );
 }

@@ -8,7 +8,13 @@ import { launchPostgres } from '../servers/postgres.ts';
 import { launchS3 } from '../servers/s3.ts';
 import { ensureOpenSearch, ensurePostgres, ensureSeaweed } from '../setup/stores.ts';
 import { isRoot } from '../setup/system-packages.ts';
-import { ensurePlugins, startConnectors, startWorker } from './connect.ts';
+import {
+  ARCHIVE_POLICY_FILE,
+  ensurePlugins,
+  startConnectors,
+  startWorker,
+  writeArchivePolicy,
+} from './connect.ts';
 import { choosePort } from './ports.ts';
 import { recordPid, runningPid, stopPart } from './processes.ts';
 import { EXTRAS, extrasOf, type Extra, type Settings } from './settings.ts';
@@ -42,6 +48,7 @@ const isReady = (dir: string, extra: Extra) =>
 export const extraFiles = (extra: Extra): string[] => [
   ...['', '.pid', '.log', '.ready'].map((ending) => extra + ending),
   ...(extra === 'postgres' ? Object.values(stores.postgresFiles('')) : []),
+  ...(extra === 's3' ? [ARCHIVE_POLICY_FILE] : []),
 ];
 
 export function describeExtras(dir: string, settings: Settings): Extras {
@@ -133,6 +140,8 @@ export async function startExtras(
     );
     writeFileSync(readyFile(dir, extra), '');
   }
+  if (settings.extras?.s3 && settings.extras.postgres && settings.extras.connect)
+    writeArchivePolicy(dir, settings);
   const postgres = start('postgres', async (place, options) => {
     await launchPostgres({ ...place, password: stores.postgresLogin(settings).password }, options);
     await stores.fillPostgres(dir, settings);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isSecret, scrub } from '../../../shared/connector-secrets.ts';
 import { formatSome } from '../../../shared/format.ts';
 import { attempt, fail, ProblemError } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -6,7 +7,6 @@ import type { Context } from '../context.ts';
 import { askEndpoint, getJson, statusProblem } from '../endpoints/request.ts';
 import { chooseEndpoint, listEndpoints, type SavedEndpoint } from '../endpoints/saved.ts';
 import { cachedConnectors } from './cached.ts';
-import { isSecret, scrub } from './secrets.ts';
 
 export type Config = Record<string, string>;
 

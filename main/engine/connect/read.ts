@@ -37,13 +37,27 @@ const sourceOf = ({ workspace }: { workspace: number }, { name }: SavedEndpoint)
 });
 
 /** An exception's message may quote a password or a record, so only its class is kept. */
-const toState = ({ state, worker_id: worker, trace }: z.infer<typeof State>) => ({
+export const toState = ({ state, worker_id: worker, trace }: z.infer<typeof State>) => ({
   state,
   worker: worker ?? null,
   error:
     [...(trace ?? '').matchAll(/^(?:Caused by: )?(?:[a-z]\w*\.)+(\w+(?:Exception|Error))\b/gm)].at(-1)?.[1] ??
     null,
 });
+
+export type ListedConnector = z.infer<typeof Connectors>[string];
+
+/** Every connector with its config and its state, in one request. The configs may hold passwords. */
+export const listConnectors = async (
+  context: Context,
+  endpoint: SavedEndpoint,
+  signal: AbortSignal,
+): Promise<Map<string, ListedConnector>> =>
+  new Map(
+    Object.entries(
+      await getJson(context, endpoint, '/connectors?expand=info&expand=status', Connectors, signal),
+    ),
+  );
 
 /** Reads a Connect's connectors, saves their states and their lineage, and describes what it found. */
 export async function readConnect(
@@ -54,9 +68,7 @@ export async function readConnect(
 ): Promise<string> {
   const { store } = context;
   const version = await probe(context, connection, endpoint, signal);
-  const listed = Object.entries(
-    await getJson(context, endpoint, '/connectors?expand=info&expand=status', Connectors, signal),
-  );
+  const listed = [...(await listConnectors(context, endpoint, signal))];
   const active = new Map<string, string[] | null>();
   const waiting = listed.values();
   const askActive = async () => {

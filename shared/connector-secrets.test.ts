@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isSecret, scrub } from './secrets.ts';
+import { isSecret, scrub } from './connector-secrets.ts';
 
 test.each([
   ['database.password', 'x'],

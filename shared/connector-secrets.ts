@@ -4,7 +4,7 @@ const SECRET_NAME =
 const SECRET_VALUE =
   /:\/\/[^/\s]*(:[^\s]*)?@|\w\/[^\s/@]+@|(password|pwd|secret|token|sig|key)"?\s*[=:]|-----BEGIN|^(bearer|basic) /i;
 /** It only points at a secret, which a config provider fills in on the worker. */
-const REFERENCE = /^\$\{[^{}]*\}$/;
+export const REFERENCE = /^\$\{[^{}]*\}$/;
 
 /** Connect gives passwords back in the clear. `typed` are the settings that the plugin declares as passwords. */
 export const isSecret = (name: string, value: string, typed: Set<string>): boolean =>
