@@ -8,9 +8,9 @@ test('names keep their case, and all but A-Za-z0-9._~- is percent-encoded', () =
   expect(namedId('app', "a/b#(it's)!")).toBe('app://a%2Fb%23%28it%27s%29%21');
 });
 
-test('any name comes back from its id, which is already canonical', () => {
+test('any name comes back from its id, which is already canonical', async () => {
   const name = fc.oneof(fc.string(), fc.string({ unit: 'binary' }));
-  fc.assert(
+  await fc.assert(
     fc.property(name.filter(Boolean), fc.constantFrom(...KAFKA_KINDS), name, (clusterId, kind, name) => {
       const id = kafkaId(clusterId, kind, name);
       expect(parseId(id)).toEqual({ clusterId, kind, name });

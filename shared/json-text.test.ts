@@ -2,8 +2,8 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compactJson, jsonDepth, resolveEscapes } from './json-text.ts';
 
-test('compacts any JSON to what JSON.stringify writes', () => {
-  fc.assert(
+test('compacts any JSON to what JSON.stringify writes', async () => {
+  await fc.assert(
     fc.property(fc.jsonValue({ stringUnit: 'binary' }), fc.constantFrom(1, '\t', '\r\n'), (value, indent) => {
       expect(compactJson(JSON.stringify(value, null, indent))).toBe(JSON.stringify(value));
     }),

@@ -23,8 +23,8 @@ const documents = fc
   .tuple(fc.jsonValue({ stringUnit: 'binary' }), fc.nat(2))
   .map(([value, indent]) => JSON.stringify(value, null, indent));
 
-test('reads what JSON.parse reads, and finds each node by its place', () => {
-  fc.assert(
+test('reads what JSON.parse reads, and finds each node by its place', async () => {
+  await fc.assert(
     fc.property(documents, (json) => {
       const tree = new JsonTree(`\ufeff${json}\n`);
       expect(JSON.stringify(rebuild(tree, tree.root))).toBe(JSON.stringify(JSON.parse(json)));
@@ -33,8 +33,8 @@ test('reads what JSON.parse reads, and finds each node by its place', () => {
   );
 });
 
-test('a preview never gives a wrong value, nor calls a field missing', () => {
-  fc.assert(
+test('a preview never gives a wrong value, nor calls a field missing', async () => {
+  await fc.assert(
     fc.property(documents, fc.nat(), (json, at) => {
       const whole = new JsonTree(json);
       const preview = new JsonTree(json.slice(0, 1 + (at % json.length)), true);
@@ -76,8 +76,8 @@ test('opens small parts at first, and a large one when something in it is wanted
   );
 });
 
-test('lists the nodes whose ancestors are all open, and finds the row of each', () => {
-  fc.assert(
+test('lists the nodes whose ancestors are all open, and finds the row of each', async () => {
+  await fc.assert(
     fc.property(documents, fc.func(fc.boolean()), (json, opens) => {
       const tree = new JsonTree(json);
       const [root, ...nodes] = nodesOf(tree);

@@ -7,8 +7,8 @@ const indented = (json: string) =>
     .map(({ text, depth }) => '  '.repeat(depth) + text)
     .join('\n');
 
-test('lays JSON out as JSON.stringify does', () => {
-  fc.assert(
+test('lays JSON out as JSON.stringify does', async () => {
+  await fc.assert(
     fc.property(fc.jsonValue(), (value) => {
       expect(indented(JSON.stringify(value))).toBe(JSON.stringify(value, null, 2));
     }),

@@ -15,8 +15,8 @@ test('cuts out a wait that would squeeze the other steps together', () => {
   expect(timeAxis([0, HOUR_MS, 2 * HOUR_MS]).stretches).toHaveLength(1);
 });
 
-test('keeps any times in order, and on the axis', () => {
-  fc.assert(
+test('keeps any times in order, and on the axis', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.oneof(fc.nat(50), fc.nat(HOUR_MS)), { minLength: 1 }), (gaps) => {
       let timeMs = 0;
       const times = gaps.map((gap) => (timeMs += gap));

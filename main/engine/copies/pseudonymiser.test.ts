@@ -118,7 +118,7 @@ test("follows a record's own schema, waits for a registry that is away, and skip
   );
 });
 
-test('no treated value survives, however the record is shaped or damaged', () => {
+test('no treated value survives, however the record is shaped or damaged', async () => {
   const SECRET = 'ana@example.com';
   const holder = fc.oneof(
     fc.constant(SECRET),
@@ -133,7 +133,7 @@ test('no treated value survives, however the record is shaped or damaged', () =>
     (x) => JSON.stringify(x),
   );
   const treatment = fc.constantFrom('hash', 'redact', 'drop');
-  fc.assert(
+  await fc.assert(
     fc.property(
       holder,
       wrap,

@@ -59,7 +59,7 @@ test('whatever decodes is encoded to the same again', async () => {
     const { encode } = await open(schema);
     const head = schema.type === 'avro' ? fc.constant('') : fc.constantFrom('0008', '0009', '000d');
     let decoded = 0;
-    fc.assert(
+    await fc.assert(
       fc.property(
         head,
         fc.uint8Array({ minLength: 10, maxLength: 10 }),

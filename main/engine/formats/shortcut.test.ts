@@ -69,7 +69,7 @@ const mutated = (samples: Buffer[]) =>
 const amid = (bytes: Buffer, filler: number) =>
   [Buffer.concat([Buffer.alloc(3, filler), bytes, Buffer.alloc(9, filler)]), 3, 3 + bytes.length] as const;
 
-test('a literal record decodes to nothing but its own bytes', () => {
+test('a literal record decodes to nothing but its own bytes', async () => {
   const random = fc
     .constantFrom(1, 4, 8, 16, 30)
     .chain((length) => fc.uint8Array({ minLength: length, maxLength: length }));
@@ -78,7 +78,7 @@ test('a literal record decodes to nothing but its own bytes', () => {
     random.map((bytes) => Buffer.from(bytes)),
   );
   const seen = new Set<string>();
-  fc.assert(
+  await fc.assert(
     fc.property(anyBytes, fc.nat(255), (bytes, filler) => {
       const { format, text, fields, error } = payload(bytes);
       // The net under all decoders should never be needed.
@@ -101,9 +101,9 @@ test('nothing is literal under a forced format', () => {
   );
 });
 
-test('a piece that decoding cannot invent is in the bytes', () => {
+test('a piece that decoding cannot invent is in the bytes', async () => {
   let ruledOut = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(
       mutated(FRAMED),
       fc.nat(),

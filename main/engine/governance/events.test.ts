@@ -74,9 +74,9 @@ test.each([
   expect(sortableTime(text)).toBe(sortable);
 });
 
-test('no JSON in any attribute makes it throw', () => {
+test('no JSON in any attribute makes it throw', async () => {
   const key = fc.constantFrom(...Object.keys(GOOD));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.dictionary(key, fc.jsonValue({ stringUnit: 'binary' }), { maxKeys: 2 }), (changes) => {
       expect(['bad', 'decision', 'other']).toContain(parse(changes).kind);
     }),

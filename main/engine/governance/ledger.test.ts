@@ -131,13 +131,13 @@ const anyDelivery = <T>(records: T[]) =>
         .map((size) => Object.values(Object.groupBy(order, (_, index) => Math.floor(index / size))) as T[][]),
     );
 
-test('any order, duplication and clock skew of the same events gives the same state, the one the rule asks for', () => {
+test('any order, duplication and clock skew of the same events gives the same state, the one the rule asks for', async () => {
   const { read } = openLedgers();
   const scenario = anyRecords.chain((records) =>
     fc.tuple(fc.constant(records), anyDelivery(records), anyDelivery(records)),
   );
   let conflicts = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(scenario, ([records, one, other]) => {
       const state = read(...one);
       expect(read(...other)).toEqual(state);
@@ -149,14 +149,14 @@ test('any order, duplication and clock skew of the same events gives the same st
   expect(conflicts).toBeGreaterThan(20);
 });
 
-test('the last of a chain of edits wins, whatever the clocks said', () => {
+test('the last of a chain of edits wins, whatever the clocks said', async () => {
   const { read } = openLedgers();
   const chain = fc
     .array(anyTime, { minLength: 1, maxLength: 8 })
     .map((times) =>
       times.map((timeMs, index) => decision(`e${index}`, { timeMs, supersedes: [`e${index - 1}`] })),
     );
-  fc.assert(
+  await fc.assert(
     fc.property(
       chain.chain((events) => fc.tuple(fc.constant(events), anyDelivery(events))),
       ([events, batches]) => {

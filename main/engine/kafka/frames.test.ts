@@ -31,7 +31,7 @@ function deliver(bytes: Buffer, readSizes: number[]) {
   return { frames, errors };
 }
 
-test('gives each frame whole, however the bytes arrive', () => {
+test('gives each frame whole, however the bytes arrive', async () => {
   const sizes = fc.array(fc.constantFrom(0, 1, 5, 300, 65_528, 65_532, 70_000, 2_000_000), { maxLength: 6 });
   const property = fc.property(
     sizes,
@@ -43,7 +43,7 @@ test('gives each frame whole, however the bytes arrive', () => {
       frames.forEach(recycle);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 150 });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
 test('reuses the memory of a frame only after it was recycled', () => {

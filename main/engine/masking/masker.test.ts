@@ -59,7 +59,7 @@ describe('JSON', () => {
     expect(shown(json, [path])).toMatchObject({ format: 'json', text: expected, masked: [path] });
   });
 
-  test('agrees with masking the parsed value, and keeps the layout', () => {
+  test('agrees with masking the parsed value, and keeps the layout', async () => {
     const { tree } = fc.letrec<{ tree: unknown; node: unknown }>((tie) => ({
       tree: fc.oneof(
         fc.array(tie('node'), { maxLength: 3 }),
@@ -75,7 +75,7 @@ describe('JSON', () => {
         : node;
     }
     const names = fc.array(fc.constantFrom('a', 'b'), { minLength: 1, maxLength: 3 });
-    fc.assert(
+    await fc.assert(
       fc.property(
         tree,
         fc.array(names, { minLength: 1, maxLength: 3 }),

@@ -207,7 +207,7 @@ function excerpt(views: RecordView[], [which, form, start, length]: number[]): s
 const picks = fc.noBias(fc.array(fc.nat(1000), { minLength: 4, maxLength: 4 }));
 const RUNS = 2000;
 
-test('--contains finds what decoding every record finds', () => {
+test('--contains finds what decoding every record finds', async () => {
   const { tally, compare } = comparer();
   const property = fc.property(
     batches,
@@ -226,7 +226,7 @@ test('--contains finds what decoding every record finds', () => {
       );
     },
   );
-  fc.assert(property, { seed: 4, numRuns: RUNS });
+  await fc.assert(property, { seed: 4, numRuns: RUNS });
   expect(tally.matches).toBeGreaterThan(RUNS / 2);
   expect(tally.records - tally.decoded).toBeGreaterThan(RUNS);
 });
@@ -293,7 +293,7 @@ test('finds digits that start in the middle of a byte shown as hex', async () =>
   expect(scanAll([batch], lensOf(), filter, [0n, 1n]).matches).toHaveLength(1);
 });
 
-test("a key's history is the records with those very bytes", () => {
+test("a key's history is the records with those very bytes", async () => {
   const property = fc.property(batches, span, fc.nat(), (all, offsets, which) => {
     const { views } = readPlainly(all, lensOf(), offsets);
     const key = views[which % views.length]?.raw.key ?? null;
@@ -303,10 +303,10 @@ test("a key's history is the records with those very bytes", () => {
       same.map(({ raw }) => raw),
     );
   });
-  fc.assert(property, { seed: 4, numRuns: 200 });
+  await fc.assert(property, { seed: 4, numRuns: 200 });
 });
 
-test('a malformed batch gives what the plain reader gives, and harms no later one', () => {
+test('a malformed batch gives what the plain reader gives, and harms no later one', async () => {
   let unreadable = 0;
   const records = fc.array(record, { minLength: 1, maxLength: 6 });
   const property = fc.property(
@@ -327,7 +327,7 @@ test('a malformed batch gives what the plain reader gives, and harms no later on
       unreadable += found.unreadable.length;
     },
   );
-  fc.assert(property, { seed: 4, numRuns: RUNS / 2 });
+  await fc.assert(property, { seed: 4, numRuns: RUNS / 2 });
   expect(unreadable).toBeGreaterThan(RUNS / 10);
 });
 

@@ -172,8 +172,8 @@ test('bytes that cannot be decoded are counted, and what is legible in them is s
   expect([listed(result), result.opaque]).toEqual([['value email'], 2]);
 });
 
-test('any JSON is survived, and a long hostile text takes no long time', () => {
-  fc.assert(
+test('any JSON is survived, and a long hostile text takes no long time', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.json(), { maxLength: 5 }), (values) => examined(values).opaque <= values.length),
     { seed: 7, numRuns: 100 },
   );

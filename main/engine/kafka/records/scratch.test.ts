@@ -15,17 +15,17 @@ function inScratch(bytes: Uint8Array, at = 0): Buffer {
   return scratch.stored.subarray(at, at + bytes.length);
 }
 
-test("the checksum is the library's, at any length and alignment", () => {
+test("the checksum is the library's, at any length and alignment", async () => {
   const property = fc.property(fc.integer({ min: 40_000, max: 300_000 }), fc.nat(40), (length, at) => {
     const bytes = NOISE.subarray(at, at + length);
     const copy = inScratch(bytes, at);
     expect(crc32cInScratch(copy)).toBe(checksums().crc32c(bytes));
     expect(copy.equals(bytes)).toBe(true);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test('finds the places that indexOf finds, and none in what lies past the end', () => {
+test('finds the places that indexOf finds, and none in what lies past the end', async () => {
   const bytes = (maxLength: number) =>
     fc.uint8Array({ min: 1, max: 2, minLength: 1, maxLength, size: 'max' }).map((each) => Buffer.from(each));
   const property = fc.property(bytes(100), bytes(7), fc.nat(100), (all, needle, length) => {
@@ -36,10 +36,10 @@ test('finds the places that indexOf finds, and none in what lies past the end', 
     findAll(haystack, needle, (at) => (found.push(at), at + 1));
     expect(found).toEqual(expected);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
-test.each(CODECS)('expands %s as the library does, with repeats of every period', (codec) => {
+test.each(CODECS)('expands %s as the library does, with repeats of every period', async (codec) => {
   const run = fc.tuple(
     fc.nat(1000),
     fc.integer({ min: 1, max: 70 }),
@@ -55,5 +55,5 @@ test.each(CODECS)('expands %s as the library does, with repeats of every period'
     const batch = writeBatch([{ key: null, value, headers: [] }], { codec });
     expect(expandInScratch(batch)?.equals(decompress(batch.codecId, batch.bytes.subarray(61)))).toBe(true);
   });
-  fc.assert(property, { seed: 1, numRuns: codec === 'lz4' ? 300 : 30 });
+  await fc.assert(property, { seed: 1, numRuns: codec === 'lz4' ? 300 : 30 });
 });
