@@ -31,12 +31,14 @@ export interface SharedResult {
   definition: Definition | null;
 }
 
-/** By topic id and check name. What is dated in the future would never turn stale, and is left out. */
+/** By topic id and check name. What is dated in the future would never turn stale, and is left out, as is what was retracted here. */
 export function loadShared(store: Store, connection: Connection, nowMs: number, subject?: string) {
   const byTopic = new Map<string, Map<string, SharedResult>>();
   for (const row of store.all<Record<'subject' | 'field' | 'value', string>>(
-    `SELECT subject, field, value FROM observations
-     WHERE workspace = @workspace AND ${IN_SCOPE} AND field GLOB '${STATE_PREFIX}*' AND source = @source`,
+    `SELECT subject, field, value FROM observations o
+     WHERE workspace = @workspace AND ${IN_SCOPE} AND field GLOB '${STATE_PREFIX}*' AND source = @source
+       AND NOT EXISTS (SELECT 1 FROM sightings s WHERE (s.workspace, s.subject, s.field) = (o.workspace, o.subject, o.field)
+         AND s.source = '${SOURCE}' AND s.ended_at >= o.value ->> 'checkedAt')`,
     { ...scopeOf(connection, subject), source: eventSourceOf(SOURCE) },
   )) {
     const { data } = Shared.safeParse(JSON.parse(row.value));
