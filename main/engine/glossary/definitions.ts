@@ -54,11 +54,13 @@ export function checkedLabel(typed: string, what: string): string {
   return label;
 }
 
+const fold = (name: string) => name.normalize('NFKC').toLowerCase();
+
 /** Finds by the exact name, or else in any letter case. */
 export function nameIndex<Item extends { name: string }>(items: Item[]): (name: string) => Item | undefined {
   const exact = new Map(items.map((item) => [item.name, item]));
-  const folded = new Map(items.toReversed().map((item) => [item.name.toLowerCase(), item]));
-  return (name) => exact.get(name) ?? exact.get(name.trim()) ?? folded.get(name.trim().toLowerCase());
+  const folded = new Map(items.toReversed().map((item) => [fold(item.name), item]));
+  return (name) => exact.get(name) ?? exact.get(name.trim()) ?? folded.get(fold(name.trim()));
 }
 
 export function failOnUnknown(scheme: Scheme, name: string): never {

@@ -77,10 +77,10 @@ export const stemOf = (label: string): string =>
     .replace(/(?<=\S)\s*\([^()]*\)\W*$/, '')
     .replace(/[^\p{L}\p{N}]/gu, '');
 
-/** `Cost Center` and `COST CENTER` are one field. A name such as `costCenter` was spelled on purpose. */
+/** `Cost Center` and `COST_CENTER` are both `cost_center`. A name such as `costCenter` was spelled on purpose. */
 function asFieldName(label: string): string {
-  const spaced = label.trim().replace(/\s+/g, ' ');
-  return /\p{Ll}\p{Lu}|:/u.test(spaced) ? spaced : spaced.toLowerCase();
+  const name = label.trim();
+  return /\p{Ll}\p{Lu}|:/u.test(name) ? name : name.toLowerCase().replace(/\s+/g, '_');
 }
 
 const MEANINGS = Object.entries(SPELLINGS).map(
@@ -110,9 +110,10 @@ export function readHeaders(labels: string[]): { headers: Header[]; kind: string
 export const namesEntity = (headers: Header[]): boolean =>
   headers.some(({ meaning }) => meaning === 'entity');
 
-/** Also drops the invisible characters that come along with pasted text. */
+/** Also joins accents to their letters, and drops the invisible characters that come along with pasted text. */
 export const tidy = (text: string): string =>
   text
+    .normalize()
     .replace(/\r\n?/g, '\n')
     .trim()
     .replace(/^[\u200B\uFEFF]+|(?<!\u200B)\u200B+$/g, '')

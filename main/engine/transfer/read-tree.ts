@@ -137,12 +137,12 @@ function readDocuments(text: string, firstLine: number, result: Rows): void {
 export function readTree(raw: string): Rows {
   const result: Rows = { rows: [], badRows: [] };
   // Editors allow comment lines in JSON. In YAML, such a line may be part of a text.
-  const bare = raw.replace(/^[ \t]*\/\/.*/gm, '');
+  const bare = raw.replace(/(?<=^|\n)[ \t]*\/\/[^\n]*/g, '');
   const isJson = /^\s*[[{]/.test(bare);
   // Objects may follow each other: a line each, or as jq prints them.
-  const parts = isJson && /^\s*\{/.test(bare) ? bare.split(/(?<=\}[ \t]*\n)(?=\{)/) : [isJson ? bare : raw];
+  const parts = isJson ? bare.split(/(?=\{)(?<=\}\s*\n[ \t]*)/) : [raw];
   let line = 1;
-  for (const part of /^\{.*[[,]\s*\n\{/m.test(bare) && isJson ? [bare] : parts) {
+  for (const part of parts) {
     readDocuments(part, line, result);
     line += part.split('\n').length - 1;
   }

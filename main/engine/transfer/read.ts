@@ -13,7 +13,9 @@ export async function readRows(bytes: Buffer, path: string | null): Promise<Rows
     fail('bad-file', 'The file is a workbook or an archive, not CSV, JSON or YAML.', SAVE_AS_CSV);
   const text = decodeText(bytes, 'windows-1252')
     .replace(/\r\r\n|\r\n?/g, '\n')
-    .replace(/\cZ\s*$/, '');
+    .replace(/\cZ\s*$/, '')
+    // Copied from a page or a chat, with the fence around it.
+    .replace(/^```\w*(\n[^]*\n)```\s*$/, '$1');
   if (text.includes('\0'))
     fail('bad-file', 'The file is not text, or is UTF-16 with no byte order mark.', 'Save it as UTF-8.');
   if (text.trim() === '')

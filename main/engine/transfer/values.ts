@@ -107,7 +107,7 @@ export function readCells(id: string, cells: Cell[], setting: Setting): Asked {
   for (const cell of cells.filter((each) => !ofRule.includes(each))) {
     const { meaning, label, value } = cell;
     const flagged = BUILT_IN_TAGS.find(
-      (tag) => tag.toLowerCase() === label.replace(/^(contains|has|is)[ _]|\?$/g, ''),
+      (tag) => tag.toLowerCase() === label.replace(/^(contains|has|is)_|\?$/g, ''),
     );
     if (meaning === 'fields') {
       const fields = typeof value === 'string' ? jsonIn(value) : value;

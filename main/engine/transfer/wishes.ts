@@ -4,7 +4,7 @@ import { formatValue } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { fail, ProblemError } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
-import { failOnUnknown, nameIndex } from '../glossary/definitions.ts';
+import { nameIndex } from '../glossary/definitions.ts';
 import { failOnCycle, listTerms, termsInCycles } from '../glossary/terms.ts';
 import type { Members } from '../glossary/workspace.ts';
 import { normalizeChange } from '../governance/edits.ts';
@@ -81,7 +81,13 @@ export function readWishes(
   const terms = listTerms(context.store, members[0]);
   const newTerms = found.flatMap(({ id }) => (parseId(id)?.kind === 'term' && parseId(id)) || []);
   const findTerm = nameIndex([...terms, ...newTerms]);
-  const termNamed = (name: string) => findTerm(name)?.name ?? failOnUnknown('term', name);
+  const termNamed = (name: string) =>
+    findTerm(name)?.name ??
+    fail(
+      'bad-input',
+      `There is no term “${name}”.`,
+      `Correct it, or define it in a row of its own: term:${name}`,
+    );
   const parents = new Map(terms.map(({ name, parent }) => [name, parent]));
   const moved: { name: string; parent: string; line: number }[] = [];
   const spell = fieldSpeller(decided);

@@ -1,7 +1,8 @@
-import { storePlaceOf } from '../../../shared/store-ids.ts';
 import { parseId } from '../../../shared/ids.ts';
+import { storePlaceOf } from '../../../shared/store-ids.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Store } from '../store/store.ts';
+import { tidy } from './columns.ts';
 
 export type FieldValues = Map<string, Map<string, unknown>>;
 
@@ -52,7 +53,7 @@ export function entityNamer(store: Store, { key }: Connection): (id: string) => 
   return (id) => {
     const [whole = id, path] = id.split('#');
     const { kind = '', name = '' } = parseId(whole) ?? {};
-    if (storePlaceOf(id) || !/^\S(.*\S)?$/.test(name) || /\p{C}/u.test(name)) return id;
+    if (storePlaceOf(id) || tidy(name) !== name || /\p{C}/u.test(name)) return id;
     if (path !== undefined)
       return kind === 'topic' && visible.has(whole) && /^(key|value|headers)($|\.|\[\])/.test(path)
         ? `${name}#${path}`
