@@ -73,7 +73,7 @@ test('a finding is accepted, followed through Connect into PostgreSQL, and repor
   expect(await ask(`SELECT ${mayRead('contractor_temp')}, ${mayRead('analysts')}`)).toEqual(['t|f']);
 
   await page.getByRole('link', { name: `${TABLE}#email_address` }).click();
-  await expect(title(page)).toHaveText(`${TABLE}#email_address`);
+  await expect(title(page)).toHaveText('crm.contacts#email_address');
   await expect(page.getByRole('list', { name: 'Comes from' })).toContainText(`${TOPIC}#value.email`);
   await expect(rows(page, 'Readers').filter({ hasText: 'contractor_temp' })).toContainText('not cleared');
   await expect(rows(page, 'Readers').filter({ hasText: 'analysts' })).toHaveCount(0);

@@ -5,6 +5,7 @@ import { isTopicName } from '../audit/event.ts';
 import { objectOf, objectsOf, textOf, type Json } from '../audit/parse/json.ts';
 import { clusterAt, datasetId, fieldId, instanceAt, schemeOf } from '../evidence/datasets.ts';
 import { MAPPED } from '../evidence/statement.ts';
+import { storeFinder } from '../stores/saved.ts';
 import type { Reading } from './reading.ts';
 
 /** Their authority is a name. Any other is an address. */
@@ -34,6 +35,7 @@ function columnId(dataset: string, column: string, job: Json): string | null {
 
 function datasetNamer({ context, subject, warn }: Reading) {
   const known = new Map<string, string | null>();
+  const storeAt = storeFinder(context);
   function clusterIdAt(address: string): string | null {
     if (!known.has(address)) known.set(address, clusterAt(context, address)?.clusterId ?? null);
     return known.get(address) ?? null;
@@ -53,7 +55,10 @@ function datasetNamer({ context, subject, warn }: Reading) {
         return /^(bigquery|file)$/.test(scheme)
           ? datasetId(scheme, '', name)
           : datasetId('dataset', namespace, name);
-      return datasetId(scheme, BUCKETS.has(scheme) ? authority : instanceAt(scheme, authority), name);
+      if (BUCKETS.has(scheme)) return datasetId(scheme, authority, name);
+      const [database, , table] = name.split('.');
+      const declared = storeAt(scheme, authority, table === undefined ? undefined : database);
+      return datasetId(scheme, declared ?? instanceAt(scheme, authority), name);
     }
     if (!isTopicName(name)) return null;
     const clusterId = clusterIdAt(address);

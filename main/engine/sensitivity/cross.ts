@@ -46,6 +46,7 @@ export interface Crossing {
 
 const GUESSED = 'The link is inferred, and no source states it.';
 const PARTLY = 'Some of it is masked, renamed or dropped, and the rest may not be sensitive.';
+const isSide = (path: string) => path === 'value' || path === 'key';
 const isEnvelope = (path: string) => path === 'key' || path === 'headers';
 
 const stopped = (stop: StopKind, grade: Grade, path = ''): Crossing => ({ path, grade, stop, doubt: null });
@@ -70,6 +71,14 @@ const unmapped = (link: Link): Crossing =>
 function byEdge(link: Link, { from, to, grade, stop, conditional }: FieldEdge, path: string): Crossing {
   const target = to && isInside(path, from) ? moved(path, from, to) : to;
   if (stop && !conditional) return stopped(stop, grade, target && (link.spell(target) ?? target));
+  // Spark knows a record's value as one column, and cannot say which part of it a column is made from.
+  if (link.others !== 'same' && isSide(from) && !isSide(to) && path !== from)
+    return arrives(
+      link,
+      to,
+      grade,
+      `It is made from the record's ${from}, and from which part is not known.`,
+    );
   const doubt = stop ? 'It is masked in some records only.' : 'A predicate decides for each record.';
   return arrives(link, target, grade, conditional ? doubt : null);
 }

@@ -242,6 +242,18 @@ test("OpenLineage's columns are followed, its masking stops a tag, and a partial
   ]);
 });
 
+test("a job's table is the catalog's when a saved store has its address", async () => {
+  const laptop = await shop();
+  await laptop.call('stores.add', { name: 'crm', url: 'postgres://reader@db.invalid/crm' });
+  await ingest(laptop, {
+    eventTime: '2026-01-01T00:00:00Z',
+    job: { namespace: 'jobs', name: 'load' },
+    inputs: [{ namespace: 'kafka://kafka.invalid:9092', name: 'customers' }],
+    outputs: [{ namespace: 'postgres://db.invalid:5432', name: 'crm.public.contacts' }],
+  });
+  expect((await laptop.call('sensitivity.list', {})).map(({ id }) => id)).toContain(TABLE);
+});
+
 test('rubbish from the governance topic neither breaks it nor clears anything', async () => {
   const laptop = await shop();
   connect(laptop, 'odd', topic('customers'), topic('copy'), {

@@ -204,6 +204,12 @@ test.each<[string, Partial<Link>, string, string[]]>([
   ],
   ['a parent covers a renamed child', { edges: [edge('a.x', 'mail')] }, 'a', ['mail', 'a?']],
   ['a mask on a parent covers its child', { edges: [edge('a', 'a', { stop: 'masked' })] }, 'a.x', ['masked']],
+  [
+    'a column made from the whole value may have it',
+    { others: 'listed', edges: [edge('value', 'total')] },
+    'value.email',
+    ['total?'],
+  ],
   ['a longer name is another field', { dropped: ['mail'] }, 'mailbox', ['mailbox']],
   [
     'a mask under a predicate is no stop',
