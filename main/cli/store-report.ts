@@ -5,6 +5,7 @@ import type {
   Dataset,
   DataStore,
   StoreReader,
+  StoreSchema,
 } from '../../shared/contract/stores.ts';
 import { formatAge, formatBytes } from '../../shared/format.ts';
 import { problem, type Problem } from '../../shared/problem.ts';
@@ -16,7 +17,7 @@ import {
   formatRows,
   isVirtual,
 } from '../../shared/store-wording.ts';
-import { NONE, orUnknown, section, tagsOf } from './columns.ts';
+import { figure, NONE, orUnknown, section, tagsOf } from './columns.ts';
 import type { Column } from './output.ts';
 import type { Session } from './session.ts';
 
@@ -32,6 +33,13 @@ const FIELD_COLUMNS: Column<DatasetField>[] = [
   { header: 'TYPE', cell: ({ type, primaryKey }) => (primaryKey ? `${type}, key` : type) },
   { header: 'TAGS', cell: tagsOf },
   { header: 'DESCRIPTION', cell: ({ description, comment }) => description ?? comment ?? NONE },
+];
+
+export const SCHEMA_COLUMNS: Column<StoreSchema>[] = [
+  { header: 'NAME', cell: ({ name }) => name },
+  figure('TABLES', ({ tables }) => tables),
+  { header: 'OWNING ROLE', cell: ({ ownerRole }) => ownerRole },
+  { header: 'COMMENT', cell: ({ comment }) => comment ?? NONE },
 ];
 
 const READER_COLUMNS: Column<StoreReader>[] = [

@@ -23,6 +23,9 @@ import { TickedTable } from './TickedTable.tsx';
 /** By store, so that Back returns to the same rows. */
 const useFilters = create(() => new Map<string | undefined, string>());
 
+export const filterDatasets = (store: string | undefined, text: string): void =>
+  useFilters.setState((filters) => new Map(filters).set(store, text), true);
+
 function Name({ dataset }: { dataset: Dataset }) {
   const Icon = iconOf(dataset.kind);
   return (
@@ -112,7 +115,7 @@ export function DatasetList({
           label="Filter tables and indexes"
           placeholder="Filter by name or column, or tag: owner: kind:"
           value={query}
-          onChange={(text) => useFilters.setState((filters) => new Map(filters).set(store, text), true)}
+          onChange={(text) => filterDatasets(store, text)}
         />
       </Toolbar>
       {content()}

@@ -41,6 +41,9 @@ const BY_DEFAULT = {
   elasticsearch: 'Verify with the system’s authorities',
 };
 
+/** With the TLS fields open, the form is taller than a small window. */
+const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'center' });
+
 type Change = (changes: Partial<StoreDraft>) => void;
 
 function TlsFields({ draft, change, form }: { draft: StoreDraft; change: Change; form: SourceForm }) {
@@ -116,6 +119,7 @@ function StoreDialog({ saved, onClose }: { saved: DataStore | undefined; onClose
       : api.call('stores.add', { cluster, name, ...changes }));
     if (!reply.ok) return setOutcome(reply);
     onClose();
+    void api.call('stores.test', { name: reply.value.name });
   }
 
   return (
@@ -143,7 +147,7 @@ function StoreDialog({ saved, onClose }: { saved: DataStore | undefined; onClose
       {!saved && (
         <TextEntry
           label="Name"
-          hint="Tags are kept under it, so use the same name as your team. It cannot be changed."
+          hint="Tags are kept under it, so use the same name as your team."
           placeholder={suggestedName(draft)}
           value={draft.name}
           onChange={(name) => change({ name })}
@@ -183,11 +187,16 @@ function StoreDialog({ saved, onClose }: { saved: DataStore | undefined; onClose
           Test
         </TaskButton>
       </div>
-      {outcome?.ok === false && <ProblemNotice problem={outcome.problem} />}
-      {outcome?.ok && (
-        <Notice tone="ok" title={outcome.value.summary}>
-          {outcome.value.gaps.join(' ')}
-        </Notice>
+      {outcome && (
+        <div ref={reveal}>
+          {outcome.ok ? (
+            <Notice tone="ok" title={outcome.value.summary}>
+              {outcome.value.gaps.join(' ')}
+            </Notice>
+          ) : (
+            <ProblemNotice problem={outcome.problem} />
+          )}
+        </div>
       )}
     </Dialog>
   );

@@ -5,13 +5,11 @@ import { useQuery } from '../api/use-query.ts';
 import { EntityFrame, Overview, type EntityTab } from '../entity/EntityFrame.tsx';
 import { LineageView } from '../lineage/LineageView.tsx';
 import { sensitivityTab } from '../sensitivity/tab.tsx';
-import { Scroll } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { DatasetList } from './DatasetList.tsx';
 import { FieldsTab, toFieldRows } from './FieldsTab.tsx';
-import { DatasetOverview, FieldInStore, NotInCatalog } from './overviews.tsx';
+import { DatasetOverview, FieldInStore, NotInCatalog, StoreOverview } from './overviews.tsx';
 import { ReadersTab } from './ReadersTab.tsx';
-import { StoreList } from './StoreList.tsx';
 import { StoreFreshness, StoreNotice } from './StoreState.tsx';
 
 interface Shown {
@@ -23,12 +21,7 @@ interface Shown {
 
 function Summary({ entity, place, store, detail }: Shown) {
   const field = detail?.fields.find(({ id, present }) => id === entity.id && present);
-  if (store && place.dataset === null)
-    return (
-      <Scroll>
-        <StoreList stores={[store]} />
-      </Scroll>
-    );
+  if (store && place.dataset === null) return <StoreOverview store={store} />;
   if (detail && field) return <FieldInStore field={field} detail={detail} />;
   if (detail?.dataset && place.path === null) {
     const fields = toFieldRows(detail.fields, entity.cluster);

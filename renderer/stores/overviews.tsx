@@ -1,27 +1,38 @@
 import { EyeOff } from 'lucide-react';
-import type { Dataset, DatasetDetail, DatasetField, StoreReader } from '../../shared/contract/stores.ts';
+import type {
+  Dataset,
+  DatasetDetail,
+  DatasetField,
+  DataStore,
+  StoreReader,
+  StoreSchema,
+} from '../../shared/contract/stores.ts';
 import { formatCount, plural } from '../../shared/format.ts';
-import type { StorePlace } from '../../shared/store-ids.ts';
+import { joinNames, type StorePlace } from '../../shared/store-ids.ts';
 import { describeType, isVirtual } from '../../shared/store-wording.ts';
+import { useQuery } from '../api/use-query.ts';
 import { iconOf, labelOf } from '../catalog/kinds.ts';
-import { navigate, routeOf } from '../shell/navigation.ts';
-import { ArrayTable } from '../ui/ArrayTable.tsx';
+import { navigate, openTab, routeOf } from '../shell/navigation.ts';
+import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Button } from '../ui/Button.tsx';
+import { figureColumn, textColumn } from '../ui/columns.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Card, Scroll, Section, Stat, Stats } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Unknown } from '../ui/values.tsx';
+import { filterDatasets } from './DatasetList.tsx';
 import { fieldColumns, type FieldRow } from './FieldsTab.tsx';
 import { Rows, Size } from './labels.tsx';
 import { editStore } from './StoreDialog.tsx';
+import { StoreList } from './StoreList.tsx';
 
-function ReadersStat({ readers }: { readers: StoreReader[] | null }) {
+function ReadersStat({ readers, ofColumn }: { readers: StoreReader[] | null; ofColumn?: boolean }) {
   const able = readers?.filter(({ lacks }) => lacks === null);
   const isOpen = able?.some(({ role }) => role === 'public');
   const logins = able?.filter(({ canLogin }) => canLogin);
-  const limited = logins?.filter(({ columns }) => columns).length;
-  const note = isOpen ? 'Granted to PUBLIC' : limited ? `${formatCount(limited)} only some columns` : null;
+  const limited = !ofColumn && logins?.filter(({ columns }) => columns).length;
+  const note = isOpen ? 'Granted to PUBLIC' : limited ? `${formatCount(limited)} of them in part` : null;
   return (
     <Stat label="May read" note={note}>
       {logins ? plural(logins.length, 'login') : <Unknown />}
@@ -51,7 +62,7 @@ export function DatasetOverview({ dataset, readers, fields }: DatasetProps) {
         <Notice title="Row-level security is on.">A reader may see only some rows.</Notice>
       )}
       <Stats>
-        <Stat label="Type" note={dataset.ownerRole && `Of the role ${dataset.ownerRole}`}>
+        <Stat label="Type" note={dataset.ownerRole && `Role: ${dataset.ownerRole}`}>
           {labelOf(describeType(dataset.type))}
         </Stat>
         {!isVirtual(dataset) && (
@@ -109,9 +120,36 @@ export function FieldInStore({
             </Link>
           </Stat>
         )}
-        <ReadersStat readers={readers} />
+        <ReadersStat ofColumn readers={readers} />
       </Stats>
       <Comment text={comment} />
+    </Scroll>
+  );
+}
+
+const SCHEMA_COLUMNS: ArrayColumn<StoreSchema>[] = [
+  textColumn('name', 'Schema', 'minmax(120px, 1fr)'),
+  figureColumn('tables', 'Tables', 72),
+  textColumn('ownerRole', 'Owning role', 'minmax(130px, 1fr)'),
+  textColumn('comment', 'Comment', 'minmax(160px, 2fr)'),
+];
+
+export function StoreOverview({ store }: { store: DataStore }) {
+  const { data: schemas = [] } = useQuery('stores.schemas', { name: store.name });
+  function open({ name }: StoreSchema): void {
+    filterDatasets(store.name, `"/${joinNames(name).replaceAll('"', '""')}."`);
+    openTab('datasets');
+  }
+  return (
+    <Scroll>
+      <StoreList stores={[store]} />
+      {schemas.length > 0 && (
+        <Section title="Schemas">
+          <Card>
+            <ArrayTable label="Schemas" columns={SCHEMA_COLUMNS} rows={schemas} maxRows={16} onOpen={open} />
+          </Card>
+        </Section>
+      )}
     </Scroll>
   );
 }

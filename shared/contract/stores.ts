@@ -63,6 +63,15 @@ export const DataStore = StoreSettings.extend({
 });
 export type DataStore = z.infer<typeof DataStore>;
 
+export const StoreSchema = z.object({
+  name: z.string(),
+  ownerRole: z.string(),
+  comment: z.string().nullable(),
+  /** With its views. */
+  tables: z.number(),
+});
+export type StoreSchema = z.infer<typeof StoreSchema>;
+
 export const DatasetType = z.enum([
   'table',
   'partitioned-table',
@@ -178,6 +187,8 @@ export const storeMethods = {
   },
   /** Reads a saved store's catalog now. A failure is in the state that comes back. */
   'stores.test': { effect: 'local-write', input: StoreRef, output: DataStore },
+  /** Empty for a search server, which has none. */
+  'stores.schemas': { effect: 'read', input: StoreRef, output: z.array(StoreSchema) },
   'datasets.list': {
     effect: 'read',
     input: AnyCluster.extend({

@@ -65,6 +65,9 @@ test('each kind of relation is found with its columns, and a figure that the ser
     { name: 'email', type: 'character varying(80)', primaryKey: false, nullable: false, comment: 'Where' },
     { name: 'tags', type: 'text[]', nullable: true },
   ]);
+  expect(await call('stores.schemas', { name: 'db' })).toMatchObject([
+    { name: 'public', tables: 8, comment: 'standard public schema' },
+  ]);
   expect(feeds()).toContainEqual({ from: 'events', to: 'events_2', detail: { fields: 'same' } });
 });
 

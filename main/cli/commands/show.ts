@@ -18,7 +18,7 @@ import * as table from '../columns.ts';
 import { groupFacts, groupSections } from '../group-report.ts';
 import type { Column } from '../output.ts';
 import { ENTITY_HELP, examples, withSession, type Session } from '../session.ts';
-import { datasetReport, storeCaveats } from '../store-report.ts';
+import { datasetReport, SCHEMA_COLUMNS, storeCaveats } from '../store-report.ts';
 
 const { figure, listOf, NONE, offset, orUnknown, section } = table;
 
@@ -107,7 +107,9 @@ async function aboutStored({ call }: Session, id: string, cluster: string): Prom
     ['address', store.url],
     ['holds', orUnknown(store.summary)],
   ];
-  return { details: store, facts, sections: [], caveats: storeCaveats(store) };
+  const schemas = await call('stores.schemas', { name: store.name });
+  const sections = section('Schemas', schemas, SCHEMA_COLUMNS);
+  return { details: { ...store, schemas }, facts, sections, caveats: storeCaveats(store) };
 }
 
 async function discover(

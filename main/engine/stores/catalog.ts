@@ -1,4 +1,4 @@
-import type { DatasetFacts, FieldFacts } from '../../../shared/contract/stores.ts';
+import type { DatasetFacts, FieldFacts, StoreSchema } from '../../../shared/contract/stores.ts';
 import { edgeField } from '../../../shared/evidence-fields.ts';
 import type { Sighting } from '../evidence/sightings.ts';
 import type { Grants, Role } from './postgres/readers.ts';
@@ -15,6 +15,7 @@ export interface Catalog {
   summary: string;
   gaps: string[];
   datasets: FoundDataset[];
+  schemas: StoreSchema[];
   roles: Role[] | null;
   /** Which of its datasets and fields feed which. */
   lineage: Sighting[];

@@ -1,8 +1,10 @@
-import type { storeMethods } from '../../../shared/contract/stores.ts';
+import type { storeMethods, StoreSchema } from '../../../shared/contract/stores.ts';
 import type { Capability } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
+import { rejoinConnects } from '../connect/read.ts';
 import { securitiesInUse } from '../endpoints/saved.ts';
 import { Serial } from '../serial.ts';
+import { fromJson } from '../store/store.ts';
 import { tidyAccess } from './address.ts';
 import { datasetDetail, listDatasets } from './datasets.ts';
 import { readCatalog, refreshStore } from './refresh.ts';
@@ -17,10 +19,15 @@ const RETRY_AFTER_MS = 60_000;
 export const storeCapability: Capability<typeof storeMethods> = (context) => {
   const { store, connections, closing } = context;
   const readings = new Serial<string>();
+  const underWay = new Set<string>();
   const refresh = (name: string, signal: AbortSignal) =>
-    readings.run(name, () => refreshStore(context, name, signal));
+    readings.run(name, () => {
+      underWay.add(name);
+      return refreshStore(context, name, signal).finally(() => underWay.delete(name));
+    });
 
-  function isDue({ checkedAt, problem }: SavedStore): boolean {
+  function isDue({ name, checkedAt, problem }: SavedStore): boolean {
+    if (underWay.has(name)) return false;
     if (checkedAt === null) return true;
     // A refused login is not repeated often: that can lock an account.
     const pauseMs =
@@ -68,7 +75,16 @@ export const storeCapability: Capability<typeof storeMethods> = (context) => {
       },
       async 'stores.test'({ cluster, name }) {
         await refresh(chooseStore(context, name, cluster).name, closing);
+        await rejoinConnects(context, closing);
         return toDataStore(chooseStore(context, name));
+      },
+      'stores.schemas'({ cluster, name }) {
+        const { key } = chooseStore(context, name, cluster);
+        const row = store.get<{ schemas: string }>(
+          'SELECT schemas FROM cache_store_schemas WHERE store = @key',
+          { key },
+        );
+        return fromJson<StoreSchema[]>(row?.schemas ?? null) ?? [];
       },
       'datasets.list': (input) => listDatasets(context, input),
       'datasets.get': (ref) => datasetDetail(context, ref),

@@ -5,7 +5,7 @@ import type { Catalog } from './catalog.ts';
 import { readIndexes } from './elasticsearch/read.ts';
 import { readPostgres } from './postgres/read.ts';
 import { saveCatalog } from './save-catalog.ts';
-import { chooseStore, listStores, type SavedStore } from './saved.ts';
+import { listStores, type SavedStore } from './saved.ts';
 import type { Reachable } from './secrets.ts';
 
 export const readCatalog = (context: Context, store: Reachable, signal: AbortSignal): Promise<Catalog> =>
@@ -15,7 +15,8 @@ const identityOf = ({ key, url, login, tls }: SavedStore) => JSON.stringify([key
 
 /** Reads a store's catalog into the cache. A failure is saved as its state, and leaves the last catalog as it is. */
 export async function refreshStore(context: Context, name: string, signal = context.closing): Promise<void> {
-  const saved = chooseStore(context, name);
+  const saved = listStores(context).find((each) => each.name === name);
+  if (!saved) return;
   const reply = await attempt(() => readCatalog(context, saved, signal));
   signal.throwIfAborted();
   context.store.transaction(() => {

@@ -75,6 +75,10 @@ export function saveCatalog(context: Context, saved: SavedStore, catalog: Catalo
       key,
       roles: JSON.stringify(catalog.roles),
     });
+  store.run('REPLACE INTO cache_store_schemas VALUES (@key, @schemas)', {
+    key,
+    schemas: JSON.stringify(catalog.schemas),
+  });
   saveLineage(context, saved, catalog.lineage);
   store.run(
     'UPDATE stores SET checked_at = @time, synced_at = @time, problem = NULL, summary = @summary, gaps = @gaps WHERE id = @key',

@@ -137,6 +137,7 @@ export async function readIndexes(context: Context, store: Reachable, signal: Ab
         ),
       ),
     ],
+    schemas: [],
     roles: null,
     lineage: aliases.flatMap(({ name, indices }) =>
       indices

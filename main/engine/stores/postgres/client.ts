@@ -6,7 +6,7 @@ import type { Context } from '../../context.ts';
 import { databaseOf } from '../address.ts';
 import { chooseStore } from '../saved.ts';
 import { meansOf, type Reachable } from '../secrets.ts';
-import { CONNECT_TIMEOUT_MS, NO_TLS, postgresError } from './problems.ts';
+import { ANSWER_TIMEOUT_MS, CONNECT_TIMEOUT_MS, NO_TLS, postgresError } from './problems.ts';
 
 const STATEMENT_TIMEOUT_MS = 30_000;
 
@@ -48,7 +48,7 @@ async function connect(
     application_name: 'Headwater',
     client_encoding: 'UTF8',
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    query_timeout: STATEMENT_TIMEOUT_MS + CONNECT_TIMEOUT_MS,
+    query_timeout: ANSWER_TIMEOUT_MS,
     stream: () => Object.assign(socket, { connect: () => dial(entrance) }),
   };
   const client = new pg.Client(config);

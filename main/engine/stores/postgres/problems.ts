@@ -4,6 +4,8 @@ import { databaseOf } from '../address.ts';
 import type { Reachable } from '../secrets.ts';
 
 export const CONNECT_TIMEOUT_MS = 10_000;
+/** Longer than the server's own limit, whose error says more. */
+export const ANSWER_TIMEOUT_MS = 40_000;
 export const NO_TLS = 'The server does not support SSL connections';
 
 const NOT_POSTGRES = 'Check its port, which is 5432 by default.';
@@ -55,8 +57,10 @@ export function postgresError(store: Reachable, error: unknown): unknown {
         'Turn TLS on there, or remove it from the address and the settings.',
       ),
     );
-  if (/timeout expired|Query read timeout/.test(message))
-    return transportError('PostgreSQL', 'store', url, error, CONNECT_TIMEOUT_MS);
+  const waitedMs = { 'timeout expired': CONNECT_TIMEOUT_MS, 'Query read timeout': ANSWER_TIMEOUT_MS }[
+    message
+  ];
+  if (waitedMs) return transportError('PostgreSQL', 'store', url, error, waitedMs);
   if (/error establishing an SSL/.test(message))
     return new ProblemError(
       problem('store-unexpected', `${url.host} does not answer like PostgreSQL.`, NOT_POSTGRES),
@@ -65,5 +69,5 @@ export function postgresError(store: Reachable, error: unknown): unknown {
     return new ProblemError(
       passingProblem('store-unreachable', `${who} hung up.`, `${NOT_POSTGRES} Or look at its log.`),
     );
-  return code ? transportError('PostgreSQL', 'store', url, error, null) : error;
+  return code && !code.startsWith('SQLITE') ? transportError('PostgreSQL', 'store', url, error, null) : error;
 }

@@ -17,6 +17,10 @@ export const SERVER = `SELECT current_setting('server_version') AS version, datn
     pg_get_userbyid(datdba) AS owner, ${grantees("coalesce(datacl, acldefault('d', datdba))", 'CONNECT')} AS connect
   FROM pg_database WHERE datname = current_database()`;
 
+export const SCHEMAS = `SELECT n.nspname AS name, pg_get_userbyid(n.nspowner) AS "ownerRole",
+    obj_description(n.oid, 'pg_namespace') AS comment
+  FROM pg_namespace n WHERE ${IN_USER_SCHEMA} ORDER BY 1`;
+
 export interface RelationRow {
   oid: number;
   schema: string;

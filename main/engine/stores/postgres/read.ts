@@ -1,5 +1,5 @@
 import type { Client } from 'pg';
-import type { DatasetType } from '../../../../shared/contract/stores.ts';
+import type { DatasetType, StoreSchema } from '../../../../shared/contract/stores.ts';
 import { childPath } from '../../../../shared/field-paths.ts';
 import { formatSome, plural } from '../../../../shared/format.ts';
 import { columnId, joinNames, tableId } from '../../../../shared/store-ids.ts';
@@ -27,6 +27,7 @@ async function ask(client: Client) {
   const rowsOf = async <Row extends object>(text: string) => (await client.query<Row>(text)).rows;
   return {
     servers: await rowsOf<sql.ServerRow>(sql.SERVER),
+    schemas: await rowsOf<Omit<StoreSchema, 'tables'>>(sql.SCHEMAS),
     relations: await rowsOf<sql.RelationRow>(sql.RELATIONS),
     columns: await rowsOf<sql.ColumnRow>(sql.COLUMNS),
     roles: await rowsOf<RoleRow>(sql.ROLES),
@@ -127,6 +128,7 @@ export async function readPostgres(
   }));
   const byOid = new Map(relations.map((each) => [each.oid, each]));
   const partitions = Map.groupBy(relations, ({ parent }) => parent);
+  const bySchema = Map.groupBy(relations, ({ schema }) => schema);
   const views = found.views.map((view) => viewLineage(view, byOid));
   const unclear = views.flatMap((each) => each.unclear);
   const transport = !found.isEncrypted
@@ -139,8 +141,11 @@ export async function readPostgres(
     gaps:
       unclear.length === 0
         ? []
-        : [`The lineage of ${formatSome(unclear)} may be incomplete: what a function reads is not followed.`],
+        : [
+            `The lineage of ${formatSome(unclear)} may be incomplete: a function or another part of the query cannot be followed.`,
+          ],
     datasets: relations.map((each) => toDataset(each, partitions)),
+    schemas: found.schemas.map((each) => ({ ...each, tables: bySchema.get(each.name)?.length ?? 0 })),
     roles: toRoles(found.roles, server),
     lineage: [
       ...views.flatMap(({ lineage }) => lineage),

@@ -18,6 +18,11 @@ CREATE TABLE cache_store_roles (
   roles TEXT NOT NULL
 ) STRICT;
 
+CREATE TABLE cache_store_schemas (
+  store INTEGER PRIMARY KEY REFERENCES stores ON DELETE CASCADE,
+  schemas TEXT NOT NULL
+) STRICT;
+
 CREATE TABLE cache_datasets (
   id INTEGER PRIMARY KEY,
   store INTEGER NOT NULL REFERENCES stores ON DELETE CASCADE,
