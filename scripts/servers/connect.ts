@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { formatProperties, type Properties } from '../kafka/config.ts';
 import { QUICK_START_FLAGS, TOOL_LOGGING } from '../kafka/java.ts';
 import { LOOPBACK } from '../kafka/ports.ts';
@@ -51,7 +51,9 @@ export async function launchConnect(
     {
       what: 'Connect',
       command: java,
-      args: [...QUICK_START_FLAGS, '-Xmx512m', TOOL_LOGGING, '-cp', path, main, config],
+      // The Iceberg sink finds the file on this command line, split at spaces. Its full path only marks the process.
+      args: [...QUICK_START_FLAGS, '-Xmx512m', TOOL_LOGGING, '-cp', path, main, basename(config), config],
+      cwd: dir,
       env,
       logFile: join(dir, 'worker.log'),
       isReady: async () => (await fetch(`${url}/health`)).ok,

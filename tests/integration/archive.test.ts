@@ -66,7 +66,7 @@ const tag = ({ call }: Laptop, name: string, entities: string[], value = true) =
 
 /** Where a field goes, as in `shop.crm.contacts#phone masked`. */
 const onward = async ({ call }: Laptop, entity: string) =>
-  (await call('sensitivity.get', { entity })).onward
+  (await call('sensitivity.get', { entity })).held.flatMap((held) => held.onward)
     .map(({ to, stop, certain }) =>
       [to.id.replace(/^.*\//, ''), stop ?? (certain ? '' : 'possible')].join(' ').trim(),
     )
@@ -236,7 +236,7 @@ test('the Archive policy sends tagged topics to S3, once, and touches only its o
     .toMatchObject({ 'catalog.products': expect.stringMatching(/^failed: .*paused/) });
   await ana.call('policies.save', {
     text: policyText({ ...fields, with: { ...sink, everySeconds: 60 } }),
-    replace: true,
+    over: (await policy.get()).text,
   });
   await policy.approve();
   expect(await policy.apply()).toMatchObject([
