@@ -34,27 +34,29 @@ function between(min: string | undefined, max: string | undefined): string {
   return max === undefined ? `at least ${min}` : `from ${min} to ${max}`;
 }
 
-export function describeCheck(check: Check): string {
+export function describeCheck(check: Check, mostValues = 6): string {
   switch (check.kind) {
     case 'freshness':
-      return `The newest record is at most ${describeSpan(check.within)} old`;
+      return `The newest record must be at most ${describeSpan(check.within)} old`;
     case 'volume': {
       const [min, max] = [check.min, check.max].map((each) =>
         each === undefined ? each : formatCount(each),
       );
       const noun = (check.max ?? check.min) === 1 ? 'record' : 'records';
-      return `It gets ${between(min, max)} ${noun} in ${describeSpan(check.window)}`;
+      return `It must get ${between(min, max)} ${noun} in ${describeSpan(check.window)}`;
     }
     case 'schema':
-      return `Each ${check.side} fits the topic's schema`;
+      return `Each ${check.side} must fit the topic's schema`;
     case 'not-null':
-      return `${check.field} is never null or missing`;
+      return `${check.field} must not be null or missing`;
     case 'range':
-      return `${check.field} is ${between(check.min, check.max)}`;
+      return `${check.field} must be ${between(check.min, check.max)}`;
     case 'pattern':
-      return `${check.field} matches ${check.pattern}`;
-    case 'allowed':
-      return `${check.field} is one of ${formatSome(check.values, 6)}`;
+      return `${check.field} must match ${check.pattern}`;
+    case 'allowed': {
+      const more = check.values.length - mostValues;
+      return `${check.field} must be one of ${check.values.slice(0, mostValues).join(', ')}${more > 0 ? ` and ${formatCount(more)} more` : ''}`;
+    }
   }
 }
 

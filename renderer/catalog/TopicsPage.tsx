@@ -1,11 +1,8 @@
 import { CircleCheck, Plus } from 'lucide-react';
-import { useMemo } from 'react';
 import type { Topic } from '../../shared/contract/catalog.ts';
 import { formatBytes } from '../../shared/format.ts';
-import { useQuery } from '../api/use-query.ts';
-import { useClusters } from '../clusters/store.ts';
 import { BulkEditor } from '../metadata/BulkEditor.tsx';
-import { QualityBadge } from '../quality/labels.tsx';
+import { useQualityColumn } from '../quality/column.tsx';
 import { navigate, routeOf } from '../shell/navigation.ts';
 import { Retention, TopicHealth } from '../topic/labels.tsx';
 import { figureColumn } from '../ui/columns.tsx';
@@ -22,6 +19,7 @@ import { CreateTopicDialog } from '../changes/topic-dialogs.tsx';
 import { Button } from '../ui/Button.tsx';
 import { openDialog } from '../ui/DialogHost.tsx';
 
+const NAME_COLUMN = nameColumn<Topic>('Topic', (topic) => <TopicHealth topic={topic} />);
 const COLUMNS: Column<Topic>[] = [
   OWNER_COLUMN,
   TAGS_COLUMN,
@@ -48,17 +46,7 @@ export function TopicsPage() {
     unhealthy,
   });
   const selection = useSelection(list);
-  const { data: checked } = useQuery('quality.topics', { cluster: useClusters(({ scope }) => scope) });
-  const qualities = useMemo(
-    () => new Map(checked?.map((each) => [`${each.id} ${each.cluster}`, each])),
-    [checked],
-  );
-  const name = nameColumn<Topic>('Topic', (topic) => (
-    <>
-      <TopicHealth topic={topic} />
-      <QualityBadge quality={qualities.get(`${topic.id} ${topic.cluster}`)} />
-    </>
-  ));
+  const qualityColumn = useQualityColumn();
   return (
     <ListPage
       title="Topics"
@@ -66,7 +54,7 @@ export function TopicsPage() {
       list={list}
       placeholder="Filter by name, tag:PII, owner:payments"
       alsoShows={['offsets', 'sizes', 'configs']}
-      columns={[selection.column, name, ...COLUMNS]}
+      columns={[selection.column, NAME_COLUMN, ...qualityColumn, ...COLUMNS]}
       onOpen={(topic) => navigate(routeOf(topic))}
       onToggle={selection.toggle}
       isSelected={selection.has}

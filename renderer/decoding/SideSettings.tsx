@@ -73,7 +73,8 @@ function SchemaSettings({ title, settings, onChange }: Props) {
   const { format, schemaFile, importRoots, message = '' } = settings;
   const { data } = useQuery('decoding.inspect', schemaFile ? { schemaFile, importRoots } : null);
   function choose(file: File) {
-    const implied = /\.proto$/i.test(file.name) ? 'protobuf' : 'avro';
+    // A .json file may hold Avro or a JSON Schema, which the engine tells apart.
+    const implied = /\.proto$/i.test(file.name) ? 'protobuf' : /\.json$/i.test(file.name) ? 'auto' : 'avro';
     onChange({ format: implied, schemaFile: window.desktop.pathOf(file), importRoots });
   }
   const messages = [...new Set([...(data?.messages ?? []), message])].filter(Boolean);
@@ -131,7 +132,9 @@ export function SideSettings(props: Props) {
         onChange={(next) => props.onChange({ format: next })}
       />
       {format === 'csv' && <CsvSettings {...props} />}
-      {(format === 'auto' || format === 'avro' || format === 'protobuf') && <SchemaSettings {...props} />}
+      {(format === 'auto' || format === 'avro' || format === 'protobuf' || format === 'json-schema') && (
+        <SchemaSettings {...props} />
+      )}
     </div>
   );
 }

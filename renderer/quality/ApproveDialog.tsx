@@ -1,9 +1,8 @@
 import { useState } from 'react';
 import type { CheckStatus } from '../../shared/contract/quality.ts';
-import { describeSample, titleOf } from '../../shared/quality-wording.ts';
+import { describeCheck, describeSample } from '../../shared/quality-wording.ts';
 import { act } from '../api/act.ts';
 import { Dialog } from '../ui/Dialog.tsx';
-import { Properties, Property } from '../ui/layout.tsx';
 
 export function ApproveDialog(props: { status: CheckStatus; onApproved: () => void; onClose: () => void }) {
   // What is approved is what was shown, even if an edit arrives meanwhile.
@@ -21,14 +20,11 @@ export function ApproveDialog(props: { status: CheckStatus; onApproved: () => vo
       onSubmit={approve}
       onClose={props.onClose}
     >
-      <Properties>
-        <Property label="Check">
-          {check?.kind === 'allowed'
-            ? `${check.field} is one of ${check.values.join(', ')}`
-            : titleOf(status)}
-        </Property>
-        <Property label="Examines">{check && describeSample(check)}</Property>
-      </Properties>
+      {check && (
+        <p className="quality-question">
+          <strong>{describeCheck(check, Infinity)}</strong>, in {describeSample(check)}.
+        </p>
+      )}
     </Dialog>
   );
 }

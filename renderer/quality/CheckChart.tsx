@@ -43,7 +43,7 @@ export function CheckChart({ check, periods }: { check: Check; periods: Period[]
     else gaps.push({ fromMs, toMs });
   }
   const axis = axisOf(check);
-  const points = spans.map(({ fromMs, toMs, figure }) => ({ timeMs: (fromMs + toMs) / 2, value: figure }));
+  const points = spans.map(({ fromMs, figure }) => ({ timeMs: fromMs, value: figure }));
   return (
     <div className="quality-chart">
       <LineChart

@@ -1,7 +1,7 @@
 import { ChartLine, Eye, GitMerge, Pencil, ScrollText, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { CheckStatus, Period } from '../../shared/contract/quality.ts';
-import { CHECK_LABELS, describeSample, titleOf } from '../../shared/quality-wording.ts';
+import { describeSample, titleOf } from '../../shared/quality-wording.ts';
 import { act } from '../api/act.ts';
 import { api } from '../api/client.ts';
 import { report, undoDecisions } from '../metadata/edit.ts';
@@ -25,6 +25,7 @@ export function CheckRow({ status, periods, onEdit, onApproved }: CheckRowProps)
   const [charted, setCharted] = useState(false);
   const [approving, setApproving] = useState(false);
   const title = titleOf(status);
+  const sample = check && describeSample(check);
   const remove = async () =>
     report(
       await api.call('quality.remove', { cluster, topic, name }),
@@ -56,25 +57,27 @@ export function CheckRow({ status, periods, onEdit, onApproved }: CheckRowProps)
         </div>
         <p className="soft">{reason}</p>
         {result && <Samples cluster={cluster} topic={topic} samples={result.samples} />}
-        <p className="row wrap muted">
-          {check && [CHECK_LABELS[check.kind], describeSample(check)].filter(Boolean).join(' · ')}
-          {status.approved ? (
-            <Button
-              small
-              variant="ghost"
-              icon={Eye}
-              onClick={() => void act('quality.approve', { cluster, topic, name, digest: null })}
-            >
-              Stop reading masked fields
-            </Button>
-          ) : (
-            result?.masked && (
-              <Button small icon={Eye} onClick={() => setApproving(true)}>
-                Approve…
+        {sample && (
+          <p className="row wrap">
+            <span className="muted">Examines {sample}</span>
+            {status.approved ? (
+              <Button
+                small
+                variant="ghost"
+                icon={Eye}
+                onClick={() => void act('quality.approve', { cluster, topic, name, digest: null })}
+              >
+                Stop reading masked fields
               </Button>
-            )
-          )}
-        </p>
+            ) : (
+              result?.masked && (
+                <Button small icon={Eye} onClick={() => setApproving(true)}>
+                  Approve…
+                </Button>
+              )
+            )}
+          </p>
+        )}
       </div>
       <div>
         <Strip periods={periods} kind={check?.kind} />

@@ -1,6 +1,7 @@
 import { HeartPulse, SearchX } from 'lucide-react';
 import { useState } from 'react';
-import { QUALITY_STATES, type TopicQuality } from '../../shared/contract/quality.ts';
+import type { TopicQuality } from '../../shared/contract/quality.ts';
+import { QUALITY_STATES } from '../../shared/contract/topology.ts';
 import { formatCount } from '../../shared/format.ts';
 import { STATE_LABELS } from '../../shared/quality-wording.ts';
 import { useQuery } from '../api/use-query.ts';

@@ -62,15 +62,17 @@ export function QualityTab({ entity: { cluster, id, name: topic } }: { entity: E
             >
               <Card>
                 <ul className="card-list quality-checks" aria-label="Checks">
-                  {checks.map((status) => (
-                    <CheckRow
-                      key={status.name}
-                      status={status}
-                      periods={history?.find(({ name }) => name === status.name)?.periods ?? []}
-                      onEdit={() => setDialog({ editing: status })}
-                      onApproved={start}
-                    />
-                  ))}
+                  {checks
+                    .toSorted((a, b) => Number(b.state === 'breach') - Number(a.state === 'breach'))
+                    .map((status) => (
+                      <CheckRow
+                        key={status.name}
+                        status={status}
+                        periods={history?.find(({ name }) => name === status.name)?.periods ?? []}
+                        onEdit={() => setDialog({ editing: status })}
+                        onApproved={start}
+                      />
+                    ))}
                 </ul>
               </Card>
               <StripLegend />

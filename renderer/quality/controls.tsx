@@ -18,12 +18,15 @@ export function ScheduleSelect({ cluster, topic }: { cluster: string | undefined
     (a, b) => parseSpan(a) - parseSpan(b),
   );
   const options = [
-    { value: '', label: others.length > 0 ? 'No schedule of its own' : 'Run on demand' },
+    {
+      value: '',
+      label: others.length === 0 ? 'Run on demand' : topic ? 'No schedule of its own' : 'No schedule for all',
+    },
     ...spans.map((value) => ({ value, label: `Run every ${describeSpan(value)}` })),
   ];
   const also =
     others.length > 0
-      ? `Runs ${others.join(', and ')}.`
+      ? `${topic ? 'Runs' : 'Some run'} ${others.join(', and ')}.`
       : every && 'On this computer, while Headwater is open.';
   return (
     <>

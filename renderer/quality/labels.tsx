@@ -27,27 +27,22 @@ export const Checked = ({ checkedAt, by }: { checkedAt: string; by: string | nul
   </span>
 );
 
-/** Beside a topic's name. It leads to the topic's checks. */
-export function QualityBadge({ quality, full }: { quality: TopicQuality | undefined; full?: boolean }) {
-  if (!quality) return null;
+/** It leads to the topic's checks. `named` says what it is about, where no column's header does. */
+export function QualityBadge({ quality, named }: { quality: TopicQuality; named?: boolean }) {
   const { cluster, name, state, reason, checkedAt, by } = quality;
   const when =
     checkedAt === null ? '' : `\nChecked ${formatAge(checkedAt)}${by === null ? '' : ` by ${by}`}.`;
-  const badge = (
-    <Badge {...LOOKS[state]} title={reason + when}>
-      {state === 'ok' ? 'quality ok' : `quality ${STATE_LABELS[state].toLowerCase()}`}
-    </Badge>
-  );
-  return full ? (
+  return (
     <Link to={{ page: 'topic', cluster, name, tab: 'quality' }} className="quality-link">
-      {badge}
+      <Badge {...LOOKS[state]} title={reason + when}>
+        {named ? `quality ${STATE_LABELS[state].toLowerCase()}` : STATE_LABELS[state]}
+        {named && checkedAt !== null && by !== null && <Checked checkedAt={checkedAt} by={by} />}
+      </Badge>
     </Link>
-  ) : (
-    badge
   );
 }
 
-export const describePosition = ({ partition, offset }: Position): string => `${partition}@${offset}`;
+const describePosition = ({ partition, offset }: Position): string => `${partition}@${offset}`;
 
 export function Samples({
   cluster,

@@ -82,7 +82,7 @@ export function TopicPage({ cluster, name, tab, startAt }: Extract<Route, { page
         <>
           {entity?.sensitivity && <Sensitivity value={entity.sensitivity} />}
           {detail && <TopicHealth topic={detail.topic} />}
-          <QualityBadge full quality={quality} />
+          {quality && <QualityBadge named quality={quality} />}
           {detail && <TopicActions detail={detail} />}
         </>
       }

@@ -5,7 +5,7 @@ import { FormatChoice } from './payload.ts';
 const Path = z.string().min(1).max(4096);
 
 const SchemaFile = z.object({
-  /** An `.avsc` or `.proto` file. It is read anew for each read, and used in place of the registry. */
+  /** An `.avsc`, `.proto` or JSON Schema file. It is read anew for each read, and used in place of the registry. */
   schemaFile: Path,
   /** Where to look for imports and named types, besides the file's folder. */
   importRoots: z.array(Path).optional(),
@@ -47,6 +47,6 @@ export const decodingMethods = {
   'decoding.inspect': {
     effect: 'read',
     input: SchemaFile,
-    output: z.object({ format: z.enum(['avro', 'protobuf']), messages: z.array(z.string()) }),
+    output: z.object({ format: z.enum(['avro', 'protobuf', 'json-schema']), messages: z.array(z.string()) }),
   },
 } as const satisfies Record<string, Method>;

@@ -3,7 +3,7 @@ import { Check, spanBetween } from '../quality-checks.ts';
 import { AnyCluster, ClusterName, Time, type Method } from './common.ts';
 import { EditResult } from './governance.ts';
 import { Position, TopicRef } from './messages.ts';
-import { Impact } from './topology.ts';
+import { Impact, QUALITY_STATES } from './topology.ts';
 
 export const MOST_SAMPLES = 5;
 /** A result counts for this long. */
@@ -13,8 +13,6 @@ export const Every = spanBetween('5s', '1h');
 export const Verdict = z.enum(['ok', 'breach', 'unknown']);
 export type Verdict = z.infer<typeof Verdict>;
 
-/** The most pressing first. */
-export const QUALITY_STATES = ['breach', 'unknown', 'stale', 'unchecked', 'ok'] as const;
 export const QualityState = z.enum(QUALITY_STATES);
 export type QualityState = z.infer<typeof QualityState>;
 

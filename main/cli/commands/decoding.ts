@@ -14,7 +14,7 @@ const SIDES = ['key', 'value'] as const;
 export function addDecodingOptions(command: Command): Command {
   for (const side of SIDES) {
     command
-      .option(`--${side}-schema <file>`, `an .avsc or .proto file to decode ${side}s with`)
+      .option(`--${side}-schema <file>`, `an .avsc, .proto or JSON Schema file to decode ${side}s with`)
       .option(`--${side}-message <name>`, 'the message in that .proto file')
       .option(`--${side}-columns <names>`, `names for the columns of CSV ${side}s, separated by commas`)
       .option(`--${side}-delimiter <char>`, `the delimiter of CSV ${side}s: one character, or "tab"`);

@@ -209,7 +209,7 @@ async function watch(
   const phrases = [...(schedule.every ? [`every ${describeSpan(schedule.every)}`] : []), ...schedule.others];
   out.result(schedule, [
     phrases.length > 0
-      ? `While the window is open, checks run ${phrases.join(', and ')}.`
+      ? `While the window is open, ${topic || schedule.every ? '' : 'some '}checks run ${phrases.join(', and ')}.`
       : 'Checks run only on demand.',
   ]);
 }

@@ -45,6 +45,6 @@ export const decodingHandlers = (context: Context): Handlers<typeof decodingMeth
 
   async 'decoding.inspect'(file) {
     const { bundle, messages } = (await loadSchemaFiles()).loadSchemaFile(file);
-    return { format: bundle.type === 'avro' ? 'avro' : 'protobuf', messages };
+    return { format: bundle.type, messages };
   },
 });

@@ -61,7 +61,7 @@ const HEAD = 'syntax = "proto3";\n';
 
 test.each<[Record<string, string>, string]>([
   [{ 'a.avsc': '/*\n*/ {\n"name": oops\n}' }, 'a.avsc, line 3: it is not JSON'],
-  [{ 'a.json': '{"type": "object"}' }, 'a.json is a JSON Schema'],
+  [{ 'a.json': '{"type": "object",\noops\n}' }, 'a.json, line 2: it is not JSON'],
   [{ 'a.avsc': '{\n"type": "record",\n"name": oops\n}' }, 'a.avsc, line 3: it is not JSON'],
   [
     { 'a.avsc': '{"type":"record","name":"R","fields":[\n{"name":"n","type":"lnog"}]}' },

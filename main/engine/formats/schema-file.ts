@@ -8,6 +8,7 @@ import { parseAvro } from './avro/schema.ts';
 import { SchemaError } from './codec.ts';
 import { reasonOf } from './cursor.ts';
 import type { LocalSchema } from './decoder.ts';
+import { faultyLine } from './exact-json.ts';
 import { findMessage, importsOf, isBuiltIn, parseProtobuf } from './protobuf/schema.ts';
 
 const MAX_SIBLINGS = 2000;
@@ -117,17 +118,28 @@ class FileError extends ProblemError {
   }
 }
 
-function typeOf({ path, text }: Source): 'avro' | 'protobuf' {
+function typeOf({ path, text }: Source): SchemaBundle['type'] {
   const ending = extname(path).toLowerCase();
   if (ending === '.proto') return 'protobuf';
-  if (ending !== '.avsc' && /"\$schema"\s*:|"type"\s*:\s*"object"/.test(text))
+  if (ending !== '.avsc' && /"\$schema"\s*:|"type"\s*:\s*"object"/.test(text)) return 'json-schema';
+  if (ending === '.avsc' || /^\s*[[{"]/.test(text)) return 'avro';
+  fail(
+    'bad-schema-file',
+    `${path} is neither a .proto file, an .avsc file nor a JSON Schema.`,
+    'Choose one of those.',
+  );
+}
+
+function assertJson(source: Source): void {
+  try {
+    JSON.parse(source.text);
+  } catch {
     fail(
       'bad-schema-file',
-      `${path} is a JSON Schema, which is used only from a registry.`,
-      'Its records are JSON, so choose the format json. To check what you produce, name its subject.',
+      `Cannot use ${source.path}, line ${faultyLine(source.text)}: it is not JSON.`,
+      'Correct the file, or choose another.',
     );
-  if (ending === '.avsc' || /^\s*[[{"]/.test(text)) return 'avro';
-  fail('bad-schema-file', `${path} is neither a .proto nor an .avsc file.`, 'Choose one of those.');
+  }
 }
 
 /** Reads a schema with all that it refers to, and proves that it can be used. */
@@ -140,10 +152,15 @@ export function loadSchemaFile(
   const type = typeOf(main);
   const sources: Sources = new Map([[undefined, main]]);
   try {
-    if (type === 'avro') {
+    if (type !== 'protobuf') {
       if (choice.message)
-        fail('bad-input', `${file} is an Avro schema, which has no messages.`, 'Leave the message out.');
-      addNamedTypes(sources, main, roots);
+        fail(
+          'bad-input',
+          `${file} is ${type === 'avro' ? 'an Avro schema' : 'a JSON Schema'}, which has no messages.`,
+          'Leave the message out.',
+        );
+      if (type === 'avro') addNamedTypes(sources, main, roots);
+      else assertJson(main);
       return { file, bundle: bundleOf(type, sources), messages: [] };
     }
     addImports(sources, main, roots);

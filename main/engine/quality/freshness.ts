@@ -58,7 +58,7 @@ export function judgeFreshness(limitMs: number, tail: Tail, watch: Watch | null,
   const newestMs = stamps.reduce((most, { timeMs }) => Math.max(most, timeMs ?? -Infinity), -Infinity);
   const ageMs = Math.max(0, nowMs - newestMs);
   const examined = stamps.length;
-  const aged = () => `The newest committed record is ${formatDuration(ageMs)} old.`;
+  const aged = () => `The newest committed record was ${formatDuration(ageMs)} old.`;
   const open = heldBack ? ' An open transaction holds later records back.' : '';
   if (ageMs <= limitMs) return outcome('ok', aged(), { figure: ageMs, examined });
   if (loss) return outcome('unknown', `Not all of the topic could be read. ${loss}`, { examined });

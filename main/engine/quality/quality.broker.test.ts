@@ -60,7 +60,7 @@ test('freshness and volume count committed records, not markers, aborts or wrong
   await (await openTransaction(kafka(), topic, ['aborted', 'aborted'])).abort();
   await expect
     .poll(() => orders.try(fresh))
-    .toMatchObject({ state: 'breach', reason: 'The newest committed record is 3 h old.' });
+    .toMatchObject({ state: 'breach', reason: 'The newest committed record was 3 h old.' });
 
   await (await openTransaction(kafka(), topic, ['a', 'b'])).commit();
   await expect.poll(() => orders.try(volume)).toMatchObject({ state: 'breach', figure: 2 });

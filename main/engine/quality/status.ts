@@ -1,12 +1,12 @@
 // What screens show, from SQLite alone and in a few queries however many topics there are.
 import {
-  QUALITY_STATES,
   STALE_AFTER_MS,
   type CheckResult,
   type CheckStatus,
   type QualityState,
   type TopicQuality,
 } from '../../../shared/contract/quality.ts';
+import { QUALITY_STATES } from '../../../shared/contract/topology.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { CHECK_KINDS } from '../../../shared/quality-checks.ts';
 import { titleOf } from '../../../shared/quality-wording.ts';
@@ -102,7 +102,7 @@ export const visibleTopics = (store: Store, { key, workspace }: Connection, ids:
 
 export function summarise(checks: CheckStatus[]): string {
   const worst = mostPressing(checks);
-  if (worst.state !== 'ok') return `${titleOf(worst)}: ${worst.reason}`;
+  if (worst.state !== 'ok') return `${titleOf(worst)}. ${worst.reason}`;
   return checks.length === 1 ? worst.reason : `All ${checks.length} checks pass.`;
 }
 

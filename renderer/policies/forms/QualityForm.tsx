@@ -76,13 +76,25 @@ export const QualityForm: ActionForm<QualitySettings> = ({ value, onChange }) =>
         ) : (
           <Card>
             <ul className="card-list">
-              {checks.map(describeCheck).map((text, index) => (
-                <li key={index}>
-                  <span className="grow">{text}</span>
-                  <IconButton small icon={Pencil} label={`Edit: ${text}`} onClick={() => setEditing(index)} />
-                  <IconButton small icon={Trash2} label={`Remove: ${text}`} onClick={() => replace(index)} />
-                </li>
-              ))}
+              {checks
+                .map((check) => describeCheck(check))
+                .map((text, index) => (
+                  <li key={index}>
+                    <span className="grow">{text}</span>
+                    <IconButton
+                      small
+                      icon={Pencil}
+                      label={`Edit: ${text}`}
+                      onClick={() => setEditing(index)}
+                    />
+                    <IconButton
+                      small
+                      icon={Trash2}
+                      label={`Remove: ${text}`}
+                      onClick={() => replace(index)}
+                    />
+                  </li>
+                ))}
             </ul>
           </Card>
         )}
