@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { toPlain } from '../../main/engine/reports/formats/data.ts';
 import { startOwnBroker, until, type OwnBroker } from '../support/broker.ts';
 import { askKafka, commitOffsets } from '../support/kafka-tools.ts';
 import { openLaptop } from '../support/laptop.ts';
@@ -64,6 +65,17 @@ async function expectOnlyBrokerOneMissing(laptop: Awaited<ReturnType<typeof conn
   ]);
   expect((await laptop.topic('safe')).topic).toMatchObject({ recordsAtMost: 2, replicationFactor: 3 });
 }
+
+test('chargeback counts every replica, as kafka-log-dirs does', async () => {
+  const { call } = await connect();
+  const dirs = await askKafka(kafka.bootstrap, 'logDirs', '--describe --topic-list safe');
+  const sizes = [...dirs.matchAll(/"size":(\d+)/g)].map(([, size]) => Number(size));
+  expect(sizes).toEqual([sizes[0], sizes[0], sizes[0]]);
+  const { tables } = toPlain(await call('reports.chargeback', {}));
+  expect(tables.topics).toContainEqual(
+    expect.objectContaining({ topic: 'safe', storageBytes: 3 * sizes[0]! }),
+  );
+});
 
 test('a broker that dies or hangs costs only its own partitions and groups, and no edit', async () => {
   const laptop = await connect();
