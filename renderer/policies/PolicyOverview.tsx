@@ -1,6 +1,7 @@
 import { Tags } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PolicyDetail, PolicyEntity } from '../../shared/contract/policies.ts';
+import { plural } from '../../shared/format.ts';
 import { textDifference } from '../../shared/policies/difference.ts';
 import { needsOf, runnerName, type Need } from '../../shared/policies/wording.ts';
 import { PseudonymKey } from '../copies/PseudonymKey.tsx';
@@ -21,6 +22,8 @@ interface Props {
   onAsk: (what: 'approve' | 'abandon') => void;
 }
 
+/** A table cuts a long detail short, so a few entities are listed in full. */
+const MOST_IN_FULL = 12;
 const MOST_CAUSES = 3;
 
 function Notices({ policy, onAsk }: Props) {
@@ -47,7 +50,7 @@ function Notices({ policy, onAsk }: Props) {
   return (
     <>
       {problem && <ProblemNotice problem={problem} />}
-      {[...causes].slice(0, MOST_CAUSES).map((cause) => (
+      {[...causes].slice(0, entities.length > MOST_IN_FULL ? MOST_CAUSES : 0).map((cause) => (
         <Notice key={cause} tone="danger" title={cause} />
       ))}
       {needsOf(policy).map(
@@ -58,6 +61,9 @@ function Notices({ policy, onAsk }: Props) {
         <Notice title="It does nothing on this computer.">
           Anyone on the team can write a policy, so read it before you approve it.
         </Notice>
+      )}
+      {status === 'removed' && (
+        <Notice title="It was removed.">Undo that under History to bring it back.</Notice>
       )}
       {conflict && (
         <Notice
@@ -72,28 +78,38 @@ function Notices({ policy, onAsk }: Props) {
   );
 }
 
-const entityColumns = (cluster: string): ArrayColumn<PolicyEntity>[] => [
-  {
-    id: 'name',
-    header: 'Name',
-    width: 'minmax(170px, 1.2fr)',
-    sortBy: ({ name }) => name,
-    cell: ({ id, tagged }) => (
-      <span className="row">
-        <TargetLink cluster={cluster} id={id} />
-        {!tagged && <Badge>left over</Badge>}
-      </span>
-    ),
-  },
-  {
-    id: 'state',
-    header: 'State',
-    width: '145px',
-    sortBy: ({ state }) => state,
-    cell: ({ state }) => <StateLabel state={state} />,
-  },
-  textColumn('detail', 'Detail', 'minmax(160px, 1.6fr)'),
-];
+function Entities({ policy: { cluster, entities } }: Pick<Props, 'policy'>) {
+  const nameOf = ({ id, tagged }: PolicyEntity) => (
+    <span className="row">
+      <TargetLink cluster={cluster} id={id} />
+      {!tagged && <Badge>left over</Badge>}
+    </span>
+  );
+  if (entities.length <= MOST_IN_FULL)
+    return (
+      <ul className="card-list policy-entities" aria-label="Entities">
+        {entities.map((entity) => (
+          <li key={entity.id}>
+            {nameOf(entity)}
+            <StateLabel state={entity.state} />
+            <span className="soft">{entity.detail}</span>
+          </li>
+        ))}
+      </ul>
+    );
+  const columns: ArrayColumn<PolicyEntity>[] = [
+    { id: 'name', header: 'Name', width: 'minmax(170px, 1.2fr)', sortBy: ({ name }) => name, cell: nameOf },
+    {
+      id: 'state',
+      header: 'State',
+      width: '145px',
+      sortBy: ({ state }) => state,
+      cell: ({ state }) => <StateLabel state={state} />,
+    },
+    textColumn('detail', 'Detail', 'minmax(160px, 1.6fr)'),
+  ];
+  return <ArrayTable label="Entities" maxRows={MOST_IN_FULL} rows={entities} columns={columns} />;
+}
 
 const Whereabouts = ({ policy: { runners, approval, automatic } }: Pick<Props, 'policy'>) => (
   <aside className="side-panel" aria-label="Where it runs">
@@ -124,7 +140,9 @@ const Whereabouts = ({ policy: { runners, approval, automatic } }: Pick<Props, '
             <Age time={approval.time} />
           </Property>
           <Property label="Scope">
-            {[`${approval.scope.entities.length} by name`, ...approval.scope.patterns].join(', ')}
+            {[plural(approval.scope.entities.length, 'entity', 'entities'), ...approval.scope.patterns].join(
+              ', ',
+            )}
           </Property>
           <Property label="Changes">{automatic ? 'Apply by themselves' : 'Wait for you'}</Property>
         </Properties>
@@ -134,7 +152,7 @@ const Whereabouts = ({ policy: { runners, approval, automatic } }: Pick<Props, '
 );
 
 export function PolicyOverview({ policy, onAsk }: Props) {
-  const { cluster, sentence, description, entities, tag, text, action, status } = policy;
+  const { sentence, description, entities, tag, text, action, status } = policy;
   return (
     <div className="split">
       <Scroll>
@@ -152,7 +170,7 @@ export function PolicyOverview({ policy, onAsk }: Props) {
           <Section title="Applies to">
             <Card>
               {entities.length > 0 ? (
-                <ArrayTable label="Entities" maxRows={12} rows={entities} columns={entityColumns(cluster)} />
+                <Entities policy={policy} />
               ) : (
                 <EmptyState icon={Tags} title={`Nothing that it applies to has the tag ${tag}`} />
               )}

@@ -1,4 +1,14 @@
-import { CircleOff, PackageOpen, Pencil, Play, Scale, ShieldCheck, Square, Trash2 } from 'lucide-react';
+import {
+  CircleOff,
+  FlaskConical,
+  PackageOpen,
+  Pencil,
+  Play,
+  Scale,
+  ShieldCheck,
+  Square,
+  Trash2,
+} from 'lucide-react';
 import { useState } from 'react';
 import type { PolicyDetail } from '../../shared/contract/policies.ts';
 import { useQuery } from '../api/use-query.ts';
@@ -26,7 +36,17 @@ function Actions({ policy, onAsk }: { policy: PolicyDetail; onAsk: (question: Qu
   const { cluster, name, text, approval, offer } = policy;
   const run = useRun<'policies.run'>();
   if (text === null) return null;
+  const isBehind = offer && (policy.status === 'edited' || policy.outside > 0);
   const approved = [
+    ...(isBehind
+      ? [
+          {
+            label: 'Dry run as if approved anew…',
+            icon: FlaskConical,
+            run: () => openPlans(policy, 'latest'),
+          },
+        ]
+      : []),
     { label: 'Change the approval…', icon: ShieldCheck, run: () => onAsk('approve') },
     { label: 'Revoke here…', icon: CircleOff, run: () => onAsk('revoke') },
   ];

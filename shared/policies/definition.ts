@@ -43,5 +43,5 @@ const either = new Intl.ListFormat('en-GB', { type: 'disjunction' });
 export function sentenceOf({ when, do: action, with: settings }: Definition): string {
   const spec = specOf(action);
   const named = when.names.length > 0 ? ` named ${either.format(when.names)}` : '';
-  return `When a ${either.format(spec.kinds(settings))}${named} has the tag ${when.tag}, ${spec.describe(settings)}.`;
+  return `When a ${either.format(spec.kinds(settings))}${named} has the tag “${when.tag}”, ${spec.describe(settings)}.`;
 }

@@ -96,10 +96,7 @@ export const policyCapability: Capability<typeof policyMethods, typeof policyStr
   }
 
   return {
-    keeper:
-      ({ key }, signal) =>
-      () =>
-        runner.round(key, signal),
+    keeper: ({ key }, signal) => runner.keeper(key, signal),
 
     afterSync({ key }) {
       const connection = connections.byKey(key);

@@ -1,5 +1,4 @@
 // One run of an approved policy: a pass over its changes, and a shift of its work.
-import { plural } from '../../../shared/format.ts';
 import { attempt, problem, ProblemError, type Problem } from '../../../shared/problem.ts';
 import type { Services } from '../capability.ts';
 import { PlanDesk } from '../changes/desk.ts';
@@ -11,7 +10,7 @@ import { approvalsOf, setPending, setProblem, type Approval } from './approvals.
 import type { Log } from './log.ts';
 import type { Mandate, Roster } from './roster.ts';
 import { enlist, markStopped, releaseOthers, replacePlanStates, setState, statesOf } from './states.ts';
-import { survey, type Survey, type Wanted } from './survey.ts';
+import { inBrief, survey, type Survey, type Wanted } from './survey.ts';
 import { announce } from './whereabouts.ts';
 
 export interface Run {
@@ -76,7 +75,7 @@ function record(run: Run, { wanted, states }: Survey): void {
       log({ level: 'error', text, entity: group.length === 1 ? group[0]?.entity : null });
     for (const { title, fingerprint, plan } of wanted)
       if (!approval.pending.some((each) => each.fingerprint === fingerprint))
-        log({ text: `Waits to be applied: ${title}, in ${plural(plan.steps.length, 'step')}.` });
+        log({ text: `Waits to be applied: ${inBrief(title, plan)}` });
     replacePlanStates(store, approval.id, states);
     setPending(
       store,
@@ -133,6 +132,8 @@ export const pass = (run: Run, tried: Set<string>): Promise<PolicyScene<unknown>
       found = await survey(context, services, run);
     }
     signal.throwIfAborted();
+    // It was revoked, or approved anew, while the servers were read.
+    if (current(run)?.time !== run.approval.time) return null;
     record(run, found);
     const held = new Set([
       ...found.wanted.flatMap(({ entities }) => entities),

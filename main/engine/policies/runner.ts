@@ -1,7 +1,7 @@
 // Decides when each approved policy has a pass, and keeps its work going in between.
 import { EventEmitter, on } from 'node:events';
 import type { PolicyLogLine } from '../../../shared/contract/policies.ts';
-import { attempt, unwrap } from '../../../shared/problem.ts';
+import { attempt, STOPPED, unwrap, type Reply } from '../../../shared/problem.ts';
 import { isReached, subjectOf } from '../audit/subject.ts';
 import type { Services } from '../capability.ts';
 import type { Context } from '../context.ts';
@@ -22,6 +22,10 @@ const PAUSE_FACTOR = 10;
 /** A refused change is recorded for the whole team, and a refused login can lock an account. */
 const RETRY_REFUSED_MS = 30 * 60_000;
 const RETRY_WORK_MS = { first: 5000, most: 300_000 };
+
+/** Differs once work that was started for this run must stop. */
+const licenceOf = ({ context, roster, mandate }: Run): string =>
+  digest([roster.signature(mandate), context.connections.unlocks.modeOf(mandate.connection, context.now())]);
 
 /** What goes on for one approval in this process. */
 class Post {
@@ -46,6 +50,17 @@ class Post {
     return turn;
   }
 
+  startWork(run: Run, scene: PolicyScene<unknown>, once: boolean): Promise<Reply<void>> {
+    const stop = new AbortController();
+    const signal = AbortSignal.any([stop.signal, run.signal]);
+    const ended = attempt(async () => {
+      await shift({ ...run, signal }, scene, once);
+      signal.throwIfAborted();
+    }).finally(() => (this.work = null));
+    this.work = { mandate: licenceOf(run), targets: digest(scene.targets), stop, ended };
+    return ended;
+  }
+
   async stopWork(): Promise<void> {
     this.work?.stop.abort();
     await this.work?.ended;
@@ -62,8 +77,14 @@ export class PolicyRunner {
     this.#services = services;
   }
 
+  /** Returns a connection's round. Its passes are all due at first, since a new keeper follows one that stopped the work. */
+  keeper(key: number, signal: AbortSignal): () => number {
+    for (const post of this.#posts.values()) post.dueMs = 0;
+    return () => this.#round(key, signal);
+  }
+
   /** Starts the passes that are due, and waits for none. Returns the pause before the next round. */
-  round(key: number, signal: AbortSignal): number {
+  #round(key: number, signal: AbortSignal): number {
     const { store, connections } = this.#context;
     const connection = connections.byKey(key);
     if (!connection || !isReached(connection)) return ROUND_MS;
@@ -99,7 +120,7 @@ export class PolicyRunner {
         post.dueMs = 0;
         const run = prepare();
         const scene = await pass(run, new Set());
-        if (scene) await shift(run, scene, true);
+        if (scene) unwrap(await post.startWork(run, scene, true));
       }),
     ).finally(() => lines.emit('end'));
     for await (const [line] of heard) yield line as PolicyLogLine;
@@ -137,12 +158,16 @@ export class PolicyRunner {
   }
 
   #tend(post: Post, run: Run): void {
-    const { context, roster, mandate, approval, signal } = run;
-    const mode = context.connections.unlocks.modeOf(mandate.connection, context.now());
-    const allowed = digest([roster.signature(mandate), mode]);
+    const { context, approval, signal } = run;
+    const allowed = licenceOf(run);
     if (post.work && post.work.mandate !== allowed) post.work.stop.abort();
     // An applied change leaves the pending ones, and what it made is then worth another look.
-    const seen = digest([allowed, approval.pending.length, countMade(context.store, approval.id)]);
+    const seen = digest([
+      allowed,
+      approval.time,
+      approval.pending.length,
+      countMade(context.store, approval.id),
+    ]);
     if (post.isBusy || (seen === post.seen && Date.now() < post.dueMs)) return;
     if (Date.now() - post.refused.sinceMs > RETRY_REFUSED_MS)
       post.refused = { plans: new Set(), sinceMs: Date.now() };
@@ -173,17 +198,13 @@ export class PolicyRunner {
       return;
     await post.stopWork();
     if (!scene) return;
-    const [stop, startedMs] = [new AbortController(), Date.now()];
-    const signal = AbortSignal.any([stop.signal, run.signal]);
-    const ended = attempt(() => shift({ ...run, signal }, scene, false)).then((reply) => {
-      post.work = null;
-      if (signal.aborted) post.dueMs = 0;
-      if (reply.ok || signal.aborted) return;
+    const startedMs = Date.now();
+    void post.startWork(run, scene, false).then((reply) => {
+      if (reply.ok || reply.problem.code === STOPPED.code) return;
       const { first, most } = RETRY_WORK_MS;
       post.failures = Date.now() - startedMs > most ? 0 : post.failures + 1;
       post.dueMs = Date.now() + Math.min(first * 2 ** post.failures, most);
       run.context.emit({ type: 'changed' });
     });
-    post.work = { mandate, targets, stop, ended };
   }
 }

@@ -1,5 +1,6 @@
 // The dry run of a mandate: what its action wants, and the plan of each change.
 import { Change, type Plan } from '../../../shared/contract/changes.ts';
+import { formatSome } from '../../../shared/format.ts';
 import { attempt, fail } from '../../../shared/problem.ts';
 import { subjectOf } from '../audit/subject.ts';
 import type { Services } from '../capability.ts';
@@ -25,6 +26,13 @@ export interface Survey {
   wanted: Wanted[];
   work: NonNullable<Intent['work']>;
   states: Standing[];
+}
+
+export function inBrief(title: string, { steps }: Plan): string {
+  const lines = steps.map(
+    ({ what, before, after }) => `${after === null ? '-' : before === null ? '+' : '~'} ${what}`,
+  );
+  return `${title} (${formatSome(lines)})`;
 }
 
 function sceneOf(
@@ -98,7 +106,7 @@ function witnessOf(
       settle(ending);
       if (ending.problem)
         return log({ level: 'error', entity, change, text: `${title}: ${inWords(ending.problem)}` });
-      log({ level: 'change', entity, change, text: title });
+      log({ level: 'change', entity, change, text: inBrief(title, wanted.plan) });
       const { pending = [] } = approvalsOf(store, connection).get(name) ?? {};
       setPending(
         store,
