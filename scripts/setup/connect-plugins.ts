@@ -13,7 +13,7 @@ const DEBEZIUM = {
 const ICEBERG = '1.12.0';
 const AWS = '2.59.7';
 
-/** Iceberg publishes no plugin archive. This is the least that writes Parquet to S3, with a catalog in PostgreSQL. */
+/** Iceberg publishes no plugin archive. This is the least that writes and reads Parquet in S3, with a catalog in PostgreSQL. */
 const ICEBERG_ARTIFACTS = [
   ['org.apache.iceberg', 'iceberg-kafka-connect', ICEBERG],
   ['org.apache.iceberg', 'iceberg-aws', ICEBERG],
@@ -23,6 +23,7 @@ const ICEBERG_ARTIFACTS = [
   ['software.amazon.awssdk', 'sts', AWS, '*:*'],
   ['software.amazon.awssdk', 'kms', AWS, '*:*'],
   ['org.apache.hadoop', 'hadoop-common', '3.4.3', '*:*'],
+  ['org.apache.hadoop', 'hadoop-mapreduce-client-core', '3.4.3', '*:*'],
   ['org.apache.hadoop.thirdparty', 'hadoop-shaded-guava', '1.5.0'],
   ['org.apache.commons', 'commons-collections4', '4.4'],
   ['com.fasterxml.woodstox', 'woodstox-core', '5.4.0'],

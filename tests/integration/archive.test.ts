@@ -210,7 +210,7 @@ test('the Archive policy sends tagged topics to S3, once, and touches only its o
   ];
   expect(skus).toHaveLength(48);
   await expect
-    .poll(() => icebergRows(config, 'kafka.catalog_products:sku', 'kafka.customers_consents:value'), PATIENCE)
+    .poll(() => icebergRows(config, 'kafka.catalog_products:sku', 'kafka.customers_consents:value'), { timeout: 40_000 })
     .toEqual(expect.arrayContaining([...skus, ...consents]));
   const objects = await (await askS3(s3Login(settings), 'GET', '/shop-archive?list-type=2')).text();
   expect(objects).toMatch(/<Key>topics\/kafka\/catalog_products\/data\/[^<]+\.parquet/);
