@@ -40,6 +40,7 @@ thead th { border-bottom-color: #8b93a1; font-size: 0.92em; vertical-align: bott
 tr { break-inside: avoid; }
 .number { text-align: right; }
 td.number, td.time, td.flag { min-width: 0; white-space: nowrap; }
+.total { break-before: avoid; }
 .total td { border-top: 1px solid #171a20; border-bottom: 0; font-weight: 600; }
 article { margin-top: 10px; border: 1px solid #ced3db; border-radius: 6px; break-inside: avoid; }
 article h3 { padding: 6px 12px; border-bottom: 1px solid #e5e8ed; background: #f5f6f8; border-radius: 6px 6px 0 0; }
