@@ -16,7 +16,7 @@ export const describePattern = ({ pattern, within }: NameRule): string =>
   within ? `${pattern} in ${within}` : pattern;
 
 export const describeDispute = (offers: RuleEffect['offers']): string =>
-  `Gets no owner, since rules disagree: ${formatSome(offers.map(({ rule, value }) => `${value} (${rule})`))}.`;
+  `Gets no owner, since rules disagree: ${formatSome(offers.map(({ rule, value }) => `${rule} gives ${value}`))}.`;
 
 export function describeEffect({ field, state, offers }: RuleEffect): string {
   if (state === 'disputed') return describeDispute(offers);
@@ -39,8 +39,8 @@ export function describePreview(
   if (candidates === 0) return `No ${many} are known yet. The rule applies to those that appear.`;
   return [
     `Matches ${formatCount(total)} of ${plural(candidates, kind, many)}.`,
-    disputed > 0 && `Another rule disputes the owner of ${formatCount(disputed)}.`,
-    outranked > 0 && `${plural(outranked, 'keeps', 'keep')} another owner.`,
+    disputed > 0 && `Rules disagree on the owner of ${plural(disputed, kind, many)}.`,
+    outranked > 0 && `Another owner stays on ${plural(outranked, kind, many)}.`,
   ]
     .filter(Boolean)
     .join(' ');

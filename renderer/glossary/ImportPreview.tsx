@@ -6,7 +6,6 @@ import { formatCount, plural } from '../../shared/format.ts';
 import { describeChange, describePlan } from '../../shared/glossary-wording.ts';
 import type { Reply } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
-import { labelOf } from '../catalog/kinds.ts';
 import { Tag } from '../metadata/labels.tsx';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
@@ -64,7 +63,7 @@ const COLUMNS: ArrayColumn<ImportChange>[] = [
     header: 'Field',
     width: 'minmax(110px, 0.6fr)',
     sortBy: ({ field }) => field,
-    cell: (change) => labelOf(describeChange(change).what),
+    cell: (change) => describeChange(change).what,
   },
   {
     id: 'value',

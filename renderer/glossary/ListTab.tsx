@@ -45,9 +45,13 @@ export function ListTab<Row extends { name: string }>(props: ListTabProps<Row>) 
   const actions = actionsColumn<Row>(72, (row) => (
     <>
       <IconButton small icon={Pencil} label={`Edit ${row.name}`} onClick={() => onEdit(row)} />
-      {(canDelete?.(row) ?? true) && (
-        <IconButton small icon={Trash2} label={`Delete ${row.name}`} onClick={() => onDelete(row)} />
-      )}
+      <IconButton
+        small
+        icon={Trash2}
+        label={`Delete ${row.name}`}
+        onClick={() => onDelete(row)}
+        disabled={canDelete?.(row) === false}
+      />
     </>
   ));
   return (

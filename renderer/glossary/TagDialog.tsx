@@ -63,7 +63,7 @@ export function TagDialog({
       </div>
       {initial.sensitive && !sensitive && (
         <Notice tone="warning" title="Its fields will be shown in the clear here.">
-          Each teammate is asked before they are on their computer.
+          Teammates keep their masks until they accept the change.
         </Notice>
       )}
       {problem && <ProblemNotice problem={problem} />}

@@ -64,6 +64,20 @@ function failOnBadRows({ out }: Session, { badRows }: ImportPlan): never {
   );
 }
 
+/** Repeating an import that was blocked must not look like success. */
+async function sendWaiting({ call, out, cluster }: Session): Promise<number> {
+  const [status] = await call('governance.status', { cluster });
+  if (!status || status.blocked + status.queued === 0) return Exit.DONE;
+  const { blocked, publishProblem } = await call('governance.exchange', {
+    cluster: cluster ?? status.clusters[0] ?? status.cluster,
+  });
+  if (publishProblem) {
+    const message = `Earlier edits are not published yet. ${publishProblem.message}`;
+    out.problem({ ...publishProblem, message }, blocked > 0 ? 'error' : 'warning');
+  }
+  return blocked > 0 ? Exit.FAILED : Exit.DONE;
+}
+
 async function importFile(session: Session, path: string, options: { dryRun?: boolean; replace?: boolean }) {
   const { call, out, cluster, confirm } = session;
   outlastClosedPipe();
@@ -83,11 +97,12 @@ async function importFile(session: Session, path: string, options: { dryRun?: bo
   }
   out.text(planLines(plan, options.dryRun === true));
   if (!out.json) for (const warning of warnings) out.problem(warning, 'warning');
-  if (changes.length === 0 || options.dryRun) {
-    finish(
-      changes.length === 0 ? 'unchanged' : 'planned',
-      changes.length === 0 ? [] : ['Nothing was changed.'],
-    );
+  if (changes.length === 0) {
+    finish('unchanged', []);
+    return options.dryRun ? Exit.DONE : sendWaiting(session);
+  }
+  if (options.dryRun) {
+    finish('planned', ['Nothing was changed.']);
     return Exit.DONE;
   }
   await confirm(`Make ${plural(changes.length, 'change')}?`).catch((error: unknown) => {

@@ -1,5 +1,8 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createTopic, kcat, testBroker, unique } from '../../../tests/support/broker.ts';
+import { connectedCli } from '../../../tests/support/connected-cli.ts';
 import { newWorkspace } from '../../../tests/support/workspace.ts';
 
 test('rules and tag definitions reach a teammate, and nothing from the topic unmasks there', async () => {
@@ -66,4 +69,28 @@ test('rules and tag definitions reach a teammate, and nothing from the topic unm
   expect(await ben.call('activity.list', { action: 'unmask' })).toMatchObject([
     { fields: [`${topic}#value.bonus`, `${topic}#value.salary`] },
   ]);
+});
+
+test('a script imports only with --yes, and exports to standard output', async () => {
+  const workspace = newWorkspace();
+  const [topic, cli] = await Promise.all([
+    createTopic(unique('ledger')),
+    connectedCli({ topic: workspace.topic }),
+  ]);
+  const sheet = join(cli.dataDir, 'owners.csv');
+  writeFileSync(sheet, `Topic;Team\n${topic};finance\n`);
+  expect(await cli.run('import', sheet)).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/\+ owner +finance/),
+    stderr: expect.stringContaining('--yes'),
+  });
+  expect(await cli.json('import', sheet, '--yes')).toMatchObject([
+    { state: 'published', changes: [{ line: 2, action: 'add' }] },
+  ]);
+  expect((await workspace.records()).map(({ event }) => event.data)).toMatchObject([
+    { field: 'owner', value: 'finance' },
+  ]);
+  expect((await cli.run('export', '--format', 'csv')).stdout).toBe(
+    `entity,owner,description,tags\r\n${topic},finance,,\r\n`,
+  );
 });

@@ -78,6 +78,13 @@ export const transferCapability: Capability<typeof transferMethods> = (context, 
           chooseWorkspace(context, cluster)[0],
           format,
         );
+        // An empty export would pass for a workspace with nothing in it, and could replace a good backup.
+        if (rows === 0 && warnings[0])
+          fail(
+            'not-current',
+            'The governance topic could not be read, and nothing is known here. Nothing was exported.',
+            warnings[0].remedy,
+          );
         if (file === undefined) return { text, rows, warnings };
         const target = await openExportFile(tickets.toWrite(file));
         try {

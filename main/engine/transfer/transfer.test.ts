@@ -142,17 +142,19 @@ test('only (none) and replacing remove, and a preview that is out of date is ref
 
 test('what may not be meant is warned of, and headers of one’s own have one spelling', async () => {
   const ana = await workspace();
-  await ana.import('```yaml\nterms: [Caf\u00e9]\n```');
+  await ana.import('```yaml\nterms: [Caf\u00e9]\ntags: {HR: {sensitive: yes}}\n```');
   const { changes, warnings } = await ana.preview(
-    'entity,Cost Center,tags,terms\norders,7,PII PCI,CAFE\u0301\nkafka://test-id/topic/odrers,8\nEnd of list',
+    'entity,Cost Center,tags,terms,sensitive\ntag:hr,,,,no\norders,7,PII PCI,CAFE\u0301\nkafka://test-id/topic/odrers,8\nEnd of list',
   );
   expect(changes.map(({ field }) => field)).toEqual([
+    'sensitive',
     'cost_center',
     'tag:PII PCI',
     'term:Caf\u00e9',
     'cost_center',
   ]);
   expect(warnings.map(({ code }) => code)).toEqual([
+    'unmasks',
     'own-fields',
     'not-visible',
     'not-sensitive',

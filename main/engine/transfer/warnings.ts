@@ -3,7 +3,7 @@ import type { ImportChange } from '../../../shared/contract/transfer.ts';
 import { tagOf } from '../../../shared/fields.ts';
 import { formatSome, plural } from '../../../shared/format.ts';
 import { problem, type Problem } from '../../../shared/problem.ts';
-import { SENSITIVE_WORD } from '../../../shared/sensitive.ts';
+import { marksSensitive, SENSITIVE_WORD } from '../../../shared/sensitive.ts';
 import { loadTagRules } from '../glossary/tag-rules.ts';
 import type { Store } from '../store/store.ts';
 import { NONE } from './columns.ts';
@@ -47,6 +47,17 @@ function nearlySensitive(store: Store, workspace: number | null, changes: Import
   return [...added].filter((tag) => isNear(tag) && !isSensitive(tag)).map((tag) => `“${tag}”`);
 }
 
+function unmasked(store: Store, workspace: number | null, changes: ImportChange[]): string[] {
+  const { isSensitive } = loadTagRules(store, workspace);
+  const masks = ({ id, field }: ImportChange, value: unknown) =>
+    id.startsWith('tag://')
+      ? field === 'sensitive' && value === true
+      : id.includes('#') && marksSensitive(field, value, isSensitive);
+  return changes.flatMap((each) =>
+    masks(each, each.before) && !masks(each, each.after) ? `${each.entity} (line ${each.line})` : [],
+  );
+}
+
 export function warningsOf(
   store: Store,
   workspace: number | null,
@@ -56,6 +67,12 @@ export function warningsOf(
     items.length === 0 ? [] : problem(code, `${what}: ${formatSome(items, 5)}.`, remedy);
   const changed = new Set(changes.map(({ field }) => field));
   return [
+    listing(
+      'unmasks',
+      'May no longer be masked here',
+      unmasked(store, workspace, changes),
+      'Check that this is meant.',
+    ),
     listing(
       'own-fields',
       'Kept as fields of your own',
