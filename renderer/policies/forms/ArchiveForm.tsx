@@ -126,7 +126,7 @@ export const ArchiveForm: ActionForm<ArchiveSettings> = ({ cluster, value, onCha
   return (
     <>
       {connects?.length === 0 && (
-        <Notice tone="warning" title={`${cluster} has no Kafka Connect yet`}>
+        <Notice tone="warning" title={`${cluster} has no Kafka Connect yet.`}>
           Add one under Sources before you approve this.
         </Notice>
       )}
