@@ -17,7 +17,7 @@ interface Props {
 }
 
 /** Any other kind holds data, as a bucket or a file does. */
-const DEFINITIONS = ['tag', 'rule', 'environment', 'prices'];
+const DEFINITIONS = ['tag', 'rule', 'environment', 'prices', 'role'];
 
 function tabsOf(entity: Found): EntityTab[] {
   const { id, kind, name } = entity;

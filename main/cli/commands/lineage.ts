@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Edge, Graph, LineageNode } from '../../../shared/contract/lineage.ts';
 import { formatAge } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
+import { nameInStore } from '../../../shared/store-ids.ts';
 import { checkSources, findEntity } from '../cache.ts';
 import { listOf, OWNER_AND_TAGS, typedName } from '../columns.ts';
 import type { Column } from '../output.ts';
@@ -32,7 +33,7 @@ function describeEdge({ from, to, grade, evidence }: Edge, direction: Direction)
     .sort()
     .at(-1);
   const age = lastSeen && !evidence.some(({ current }) => current) ? `, last ${formatAge(lastSeen)}` : '';
-  return `${parseId(neighbour)?.name ?? neighbour} (${grade}${age})`;
+  return `${nameInStore(neighbour) ?? parseId(neighbour)?.name ?? neighbour} (${grade}${age})`;
 }
 
 const COLUMNS: Column<Reached>[] = [

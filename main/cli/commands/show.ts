@@ -136,7 +136,11 @@ async function discover(
 }
 
 function writtenFacts(found: Found, fields: Record<string, unknown>): [string, string][] {
-  const others = Object.keys(fields).filter((field) => !isTextField(field) && tagOf(field) === null);
+  // A table may feed a thousand partitions, which `lineage` lists.
+  const isLineage = (field: string) => field.startsWith('edge:') && nounInStore(found.id) !== null;
+  const others = Object.keys(fields).filter(
+    (field) => !isTextField(field) && tagOf(field) === null && !isLineage(field),
+  );
   return [
     ['tags', table.tagsOf(found)],
     ...[...TEXT_FIELDS, ...others].map((field): [string, string] => [

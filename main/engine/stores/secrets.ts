@@ -1,4 +1,5 @@
 import { SLOT_LABELS } from '../../../shared/contract/clusters.ts';
+import { fail, toProblem } from '../../../shared/problem.ts';
 import { secretReader } from '../clusters/secrets/reader.ts';
 import { tunnelRoute } from '../clusters/tunnel/tunnels.ts';
 import type { Context } from '../context.ts';
@@ -8,9 +9,23 @@ export type Reachable = Pick<SavedStore, 'name' | 'cluster' | 'url' | 'login' | 
 
 /** The way to a store and its secrets, read afresh. */
 export function meansOf({ connections }: Pick<Context, 'connections'>, { name, cluster }: Reachable) {
-  const { text, secure } = secretReader(
+  const reader = secretReader(
     connections.vault,
     (slot) => `${SLOT_LABELS[slot].replace(/(schema )?registry /, '')} of the store ${name}`,
   );
-  return { text, secure, route: tunnelRoute(connections.choose(cluster).security, connections.vault) };
+  const text: typeof reader.text = (source, slot) =>
+    reader.text(source, slot).catch((error: unknown) => {
+      const { code, message } = toProblem(error);
+      if (code !== 'secret-missing') throw error;
+      fail(
+        code,
+        message,
+        "Enter it in the store's settings, or point them at a file or an environment variable.",
+      );
+    });
+  return {
+    text,
+    secure: reader.secure,
+    route: tunnelRoute(connections.choose(cluster).security, connections.vault),
+  };
 }
