@@ -66,7 +66,7 @@ export function loadOwnChecks(
   subject?: string,
 ): Map<string, Definition[]> {
   const rows = store.all<{ subject: string; field: string; value: string; conflict: number }>(
-    `SELECT subject, field, value, conflict FROM fields
+    `SELECT subject, field, value, conflict FROM fields INDEXED BY fields_of_quality
      WHERE workspace = @workspace AND ${IN_SCOPE} AND field GLOB '${CHECK_PREFIX}*' AND value != 'null' AND NOT instr(subject, '#')
      ORDER BY subject, field`,
     scopeOf(connection, subject),
