@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { AnyCluster, type Method } from './common.ts';
 import { EditResult } from './governance.ts';
-import { ReadStatus } from './messages.ts';
+import { SearchUpdate } from './messages.ts';
 import { Report, REPORT_FORMATS } from './report-model.ts';
 
 const Tag = z.string().trim().min(1, 'The tag is empty');
@@ -69,14 +69,7 @@ export type SubjectQuery = z.infer<typeof SubjectQuery>;
 
 /** The report is true of what has been read so far, so the last one stands if the search is stopped. */
 export const SubjectUpdate = z.object({
-  progress: ReadStatus.pick({
-    scannedRecords: true,
-    scannedBytes: true,
-    matched: true,
-    fraction: true,
-    elapsedMs: true,
-    remainingMs: true,
-  }),
+  progress: SearchUpdate.shape.status,
   report: Report,
   done: z.boolean(),
 });

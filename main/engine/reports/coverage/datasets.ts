@@ -9,7 +9,7 @@ import { readParts } from '../../discovery/parts.ts';
 import { isCurrent, loadLandscape } from '../../lineage/landscape.ts';
 import { internalTest } from '../../produce/internal.ts';
 import { cachedDatasets } from '../../stores/cached.ts';
-import { metadataLookup } from '../metadata.ts';
+import { datasetEntity, metadataLookup } from '../metadata.ts';
 
 export interface Dataset {
   entity: Entity;
@@ -36,7 +36,7 @@ export function loadDatasets(context: Context, connection: Subject) {
   function describe(id: string, hasSchema: boolean | null, comment: string | null = null): Dataset {
     const { owner, description } = metadataOf(id);
     return {
-      entity: toEntity(id, cluster),
+      entity: datasetEntity(id, cluster),
       kind: nounInStore(id) ?? 'topic',
       owner,
       hasDescription: Boolean((description ?? comment)?.trim()),

@@ -6,6 +6,7 @@ import { kafkaId, parseId } from '../../../../shared/ids.ts';
 import { nounInStore } from '../../../../shared/store-ids.ts';
 import type { Subject } from '../../audit/subject.ts';
 import { toEntity } from '../../catalog/entities.ts';
+import { datasetEntity } from '../metadata.ts';
 import { isUnfinished, subjectCaveats } from './caveats.ts';
 import type { Scope } from './scope.ts';
 import type { Place, Tally } from './tally.ts';
@@ -170,7 +171,7 @@ export function subjectReport(
         ],
         rows: scope.downstream.map((id) => ({
           cells: {
-            dataset: toEntity(id, connection.name),
+            dataset: datasetEntity(id, connection.name),
             kind: nounInStore(id) ?? parseId(id)?.kind ?? null,
             id,
           },

@@ -66,8 +66,8 @@ export async function* searchSubject(
   try {
     for await (const update of searchTopics(context, search, signal, purpose)) {
       tally.add(update);
-      const { phase, limited, ...progress } = update.status;
-      const [done, startedAtMs] = [phase === 'done', performance.now()];
+      const progress = update.status;
+      const [done, startedAtMs] = [progress.phase === 'done', performance.now()];
       if (!done && startedAtMs < dueAtMs) continue;
       const body = subjectReport(connection, query, scope, tally, progress.scannedRecords);
       dueAtMs = startedAtMs + Math.max(REPORT_EVERY_MS, (performance.now() - startedAtMs) * PAUSE_FACTOR);
