@@ -21,7 +21,12 @@ export const STOP_LABELS: Record<StopKind, string> = {
 /** As in "through orders-sink (declared)". */
 export const describeStep = ({ via, grade }: Hop): string => `${via ? `through ${via.name} ` : ''}(${grade})`;
 
-export const describeReader = ({ reads, grantedTo }: Reader): string =>
-  [reads && `reads (${reads})`, grantedTo.length > 0 && `may read as ${grantedTo.join(', ')}`]
-    .filter(Boolean)
-    .join('; ');
+/** The logins that a reader is granted as, beside the one that it is. */
+export const otherLogins = (name: string, logins: string[]): string[] =>
+  logins.filter((login) => name !== login && !name.toLowerCase().endsWith(`/${login.toLowerCase()}`));
+
+export function describeReader({ entity, reads, grantedTo }: Reader): string {
+  const logins = otherLogins(entity.name, grantedTo);
+  const may = logins.length > 0 ? `may read as ${logins.join(', ')}` : 'may read';
+  return [reads && `reads (${reads})`, grantedTo.length > 0 && may].filter(Boolean).join('; ');
+}

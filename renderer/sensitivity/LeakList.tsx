@@ -32,7 +32,7 @@ function Actions({ leak }: { leak: Leak }) {
         </Button>
       )}
       <Button small onClick={() => askToClear(leak)}>
-        Clear…
+        Clear for {tag}…
       </Button>
       <Button small variant="ghost" onClick={() => askToAccept(leak)}>
         Accept…
@@ -42,7 +42,7 @@ function Actions({ leak }: { leak: Leak }) {
 }
 
 function Row({ leak, isWanted, withTrail }: { leak: Leak; isWanted: boolean; withTrail: boolean }) {
-  const { cluster, title, text, owner, accepted, trail, total } = leak;
+  const { cluster, kind, title, text, owner, accepted, trail, total } = leak;
   return (
     <li aria-current={isWanted || undefined}>
       <SeverityIcon severity={severityOf(leak)} />
@@ -56,7 +56,9 @@ function Row({ leak, isWanted, withTrail }: { leak: Leak; isWanted: boolean; wit
             </span>
           )}
         </p>
-        {withTrail && <Trail hops={trail} label={total > 1 ? `The path of the first of ${total}` : 'Path'} />}
+        {withTrail && (trail.length > 1 || kind !== 'reader') && (
+          <Trail hops={trail} label={total > 1 ? `The path of the first of ${total}` : 'Path'} />
+        )}
         {accepted && (
           <p>
             Accepted by {accepted.by}, <Age time={accepted.time} />: {accepted.reason}

@@ -15,7 +15,7 @@ const MOST_IN_A_GROUP = 300;
 
 const MEANINGS: Record<LeakGroup, string> = {
   certain: 'Every step is known, field by field.',
-  permitted: 'An ACL or a grant lets them read it. No read was seen.',
+  permitted: 'An ACL or a grant lets them read it, and no more is known.',
   possible: 'A step on the way does not say which fields pass.',
   accepted: 'Someone gave a reason to live with these.',
 };

@@ -1,6 +1,6 @@
 import { SearchX } from 'lucide-react';
 import { useState } from 'react';
-import type { SensitiveDataset } from '../../shared/contract/sensitivity.ts';
+import { isGuess, type SensitiveDataset } from '../../shared/contract/sensitivity.ts';
 import { plural } from '../../shared/format.ts';
 import { nameOf } from '../../shared/sensitivity-wording.ts';
 import { useQuery } from '../api/use-query.ts';
@@ -19,7 +19,6 @@ import { NothingTagged } from './LeaksTab.tsx';
 import { PlaceLink, PossibleBadge } from './Trail.tsx';
 
 const ORIGINS = { own: 'Tagged here', inherited: 'Inherited', both: 'Tagged and inherited' };
-const isGuess = ({ tags, possibleTags }: SensitiveDataset) => tags.length === possibleTags.length;
 const certainTags = ({ tags, possibleTags }: SensitiveDataset) =>
   tags.filter((tag) => !possibleTags.includes(tag));
 

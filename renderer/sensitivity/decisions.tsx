@@ -89,7 +89,7 @@ function ClearDialog({
     <Dialog
       title={`Clear for ${tag}`}
       description={`What is cleared may hold or read any ${tag} data, also fields that are tagged later. It changes no ACL or grant.`}
-      submitLabel="Clear"
+      submitLabel="Give clearance"
       onSubmit={async () => (await setCleared(entity, tag, true)) && onClose()}
       onClose={onClose}
     >

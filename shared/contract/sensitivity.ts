@@ -119,6 +119,9 @@ export const SensitiveDataset = Entity.extend({
 });
 export type SensitiveDataset = z.infer<typeof SensitiveDataset>;
 
+export const isGuess = ({ tags, possibleTags }: SensitiveDataset): boolean =>
+  tags.length === possibleTags.length;
+
 /** A clearance or a stop. */
 export const Ruling = z.object({
   kind: z.enum(['cleared', 'stops']),

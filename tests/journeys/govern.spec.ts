@@ -95,6 +95,13 @@ test('a finding is accepted, followed through Connect into PostgreSQL, and repor
   await page.keyboard.press('Enter');
   await expect(leak).toHaveCount(0);
 
+  await page.getByRole('radio', { name: /^Permitted/ }).click();
+  const agents = page.getByRole('listitem').filter({ hasText: 'Role shop/support_agents may read' });
+  await expect(agents).toContainText('as jonas');
+  await agents.getByRole('button', { name: 'Clear for PII…' }).click();
+  await page.getByRole('button', { name: 'Give clearance' }).click();
+  await expect(agents).toHaveCount(0);
+
   await goTo(page, 'Reports');
   await expect(page.getByRole('heading', { name: 'Compliance report' })).toBeVisible();
   async function exported(item: string, name: string): Promise<string> {

@@ -143,13 +143,18 @@ async function accept(session: Session, leak: string, reason: string | null): Pr
   return report(session, result, reason === null ? 'It is open again.' : 'Accepted.');
 }
 
+/** A clearance for a misspelt team or application would do nothing, and say that it had. */
+const spelled = async (session: Session, entity: string) =>
+  /^(team|app):(?!\/\/)/.test(entity) ? (await findEntity(session, entity)).id : entity;
+
 async function clear(
   session: Session,
-  entity: string,
+  typed: string,
   tags: string[],
   { undo }: { undo?: boolean },
 ): Promise<number> {
   const { call, cluster } = session;
+  const entity = undo ? typed : await spelled(session, typed);
   const result = await fromCache(session, () =>
     call('sensitivity.clear', { cluster, entity, tags, cleared: !undo }),
   );
@@ -158,12 +163,13 @@ async function clear(
 
 async function stop(
   session: Session,
-  entity: string,
+  typed: string,
   tag: string,
   words: string[],
   { undo }: { undo?: boolean },
 ): Promise<number> {
   const { call, cluster } = session;
+  const entity = undo ? typed : await spelled(session, typed);
   const reason = undo ? null : words.join(' ');
   const result = await fromCache(session, () => call('sensitivity.stop', { cluster, entity, tag, reason }));
   return report(session, result, undo ? `${tag} passes again.` : `${tag} stops there.`);
@@ -186,10 +192,8 @@ export function addSensitivityCommands(program: Command): void {
     .action(withSession(sensitive));
   const group = program
     .command('leaks')
-    .description('find sensitive data where it is not cleared to be; exits with 3 on open leaks');
+    .description('sync, and find sensitive data where it is not cleared to be; exits with 3 on open leaks');
   group
-    .command('list', { isDefault: true })
-    .description('sync, and list the leaks (the default)')
     .option('--tag <tag>', 'only this tag')
     .option('--certain', 'leave out what is only permitted or possible')
     .option('--all', 'also those that were accepted')

@@ -4,7 +4,7 @@ import type { Entity } from '../../../shared/contract/common.ts';
 import type { Item, Reference, ReportColumn, ReportRow } from '../../../shared/contract/report-model.ts';
 import type { Reader, SensitiveDataset } from '../../../shared/contract/sensitivity.ts';
 import { formatCount, formatSome, plural } from '../../../shared/format.ts';
-import { nameOf, STOP_LABELS } from '../../../shared/sensitivity-wording.ts';
+import { nameOf, otherLogins, STOP_LABELS } from '../../../shared/sensitivity-wording.ts';
 import { nounInStore } from '../../../shared/store-ids.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { listCoverage } from '../pii/coverage.ts';
@@ -83,7 +83,7 @@ export function datasetRows(
     const granted = readers.flatMap((reader) => {
       const { entity, grantedTo } = reader;
       if (grantedTo.length === 0) return [];
-      const logins = grantedTo.filter((login) => !entity.name.endsWith(login));
+      const logins = otherLogins(entity.name, grantedTo);
       return noted(
         entity,
         grantedTo.includes(EVERYONE) && 'everyone',

@@ -6,7 +6,14 @@ import type {
   ReportTable,
 } from '../../../shared/contract/report-model.ts';
 import type { ComplianceQuery } from '../../../shared/contract/reports.ts';
-import type { Leak, SensitiveDataset } from '../../../shared/contract/sensitivity.ts';
+import {
+  CERTAINTIES,
+  CLEARED_PREFIX,
+  isGuess,
+  STOPS_PREFIX,
+  type Leak,
+  type SensitiveDataset,
+} from '../../../shared/contract/sensitivity.ts';
 import { formatSome, plural } from '../../../shared/format.ts';
 import { formatInstant } from '../../../shared/report-wording.ts';
 import { tagKey } from '../../../shared/sensitive.ts';
@@ -14,8 +21,9 @@ import { subjectOf } from '../audit/subject.ts';
 import type { Context } from '../context.ts';
 import { DATASET_COLUMNS, datasetRows, noted } from './compliance-rows.ts';
 import { sensitiveDatasets } from './datasets.ts';
+import { decisionFinder } from './decisions.ts';
 import { describeLeak } from './describe-leak.ts';
-import { leaksOn } from './leaks.ts';
+import { leaksOn, openLeaksByDataset } from './leaks.ts';
 import { limitsOf } from './limits.ts';
 import { assertFollowed } from './marks.ts';
 import { loadScene, sensitiveTags, type Scene } from './scene.ts';
@@ -52,55 +60,59 @@ const leakTable = (leaks: Leak[]): ReportTable => ({
   })),
 });
 
-const rulingTable = (scene: Scene, only: string | undefined): ReportTable => ({
-  key: 'rulings',
-  title: 'Clearances and stops',
-  note: "People's decisions that keep something off the list of leaks. Each entity's history says who made them.",
-  empty: 'Nobody has cleared anything, or said that a tag stops.',
-  columns: [
-    { key: 'entity', label: 'For', type: 'text' },
-    { key: 'tag', label: 'Tag', type: 'text' },
-    { key: 'decision', label: 'Decision', type: 'text', wide: true },
-  ],
-  rows: scene.rulings
-    .filter(({ tag }) => only === undefined || tagKey(tag) === tagKey(only))
-    .map(({ subject, cluster, tag, reason }) => ({
-      cells: {
-        entity: noted(scene.entityOf(subject, cluster)),
-        tag,
-        decision: reason === null ? 'Cleared' : `It stops here: ${reason}`,
-      },
-    })),
-});
+function rulingTable(scene: Scene, only: string | undefined): ReportTable {
+  const decisionOf = decisionFinder(scene, [CLEARED_PREFIX, STOPS_PREFIX]);
+  return {
+    key: 'rulings',
+    title: 'Clearances and stops',
+    note: 'Decisions that keep something off the list of leaks. A name is what its writer claimed.',
+    empty: 'Nobody has cleared anything, or said that a tag stops.',
+    columns: [
+      { key: 'entity', label: 'For', type: 'text' },
+      { key: 'tag', label: 'Tag', type: 'text' },
+      { key: 'decision', label: 'Decision', type: 'text', wide: true },
+      { key: 'by', label: 'By', type: 'text' },
+      { key: 'time', label: 'When', type: 'time' },
+    ],
+    rows: scene.rulings
+      .filter(({ tag }) => only === undefined || tagKey(tag) === tagKey(only))
+      .map(({ kind, subject, cluster, tag, reason }) => {
+        const { by = null, time = null } = decisionOf(subject, `${kind}:${tag}`) ?? {};
+        const decision = reason === null ? 'Cleared' : `It stops here: ${reason}`;
+        return { cells: { entity: noted(scene.entityOf(subject, cluster)), tag, decision, by, time } };
+      }),
+  };
+}
 
-const isGuess = ({ tags, possibleTags }: SensitiveDataset) => tags.length === possibleTags.length;
+const SERIES: BarChart['series'] = [
+  { label: 'A certain leak', hue: 'red' },
+  { label: 'A permitted one', hue: 'amber' },
+  { label: 'Neither', hue: 'blue' },
+  { label: 'Only possibly sensitive', hue: 'grey' },
+];
 
+/** Each entry is a dataset under one label, judged by some of its tags. */
 function chartOf(
+  scene: Scene,
   title: string,
-  datasets: SensitiveDataset[],
-  labelsOf: (dataset: SensitiveDataset) => [string, boolean][],
+  entries: { label: string; dataset: SensitiveDataset; tags: string[] }[],
 ): BarChart {
-  const entries = datasets.flatMap((dataset) =>
-    labelsOf(dataset).map(([label, possible]) => ({
-      label,
-      series: possible ? 2 : Number(dataset.leaks > 0),
-    })),
-  );
+  function seriesOf({ dataset: { id, possibleTags }, tags }: (typeof entries)[number]): number {
+    if (tags.every((tag) => possibleTags.includes(tag))) return 3;
+    const leaks = (openLeaksByDataset(scene).get(id) ?? []).filter(({ tag }) => tags.includes(tag.name));
+    return Math.min(2, ...leaks.slice(0, 1).map(({ certainty }) => CERTAINTIES.indexOf(certainty)));
+  }
   return {
     kind: 'bars',
     title,
     type: 'count',
-    series: [
-      { label: 'No open leak', hue: 'blue' },
-      { label: 'With an open leak', hue: 'red' },
-      { label: 'Only possibly sensitive', hue: 'grey' },
-    ],
+    series: SERIES,
     bars: [...Map.groupBy(entries, ({ label }) => label)]
       .sort(([, a], [, b]) => b.length - a.length)
-      .map(([label, own]) => ({
-        label,
-        values: [0, 1, 2].map((at) => own.filter(({ series }) => series === at).length),
-      })),
+      .map(([label, own]) => {
+        const series = own.map(seriesOf);
+        return { label, values: SERIES.map((_, at) => series.filter((each) => each === at).length) };
+      }),
   };
 }
 
@@ -159,14 +171,14 @@ export function complianceReport(context: Context, { cluster, tag }: ComplianceQ
         'datasets',
         'Sensitive datasets',
         certain.length,
-        `${datasets.length - certain.length} more possibly are`,
+        `${datasets.length - certain.length} more possible`,
       ),
       figure('fields', 'Sensitive fields', fields.size, 'tagged or inherited'),
       figure(
         'leaks',
-        'Certain leaks',
+        'Open, certain leaks',
         open('certain'),
-        `${open('permitted')} permitted, ${open('possible')} possible`,
+        `${open('permitted')} permitted, ${open('possible')} possible, ${leaks.filter(({ accepted }) => accepted).length} accepted`,
         true,
       ),
       figure(
@@ -180,7 +192,7 @@ export function complianceReport(context: Context, { cluster, tag }: ComplianceQ
         'unlimited',
         'Kept without limit',
         certainRows.filter(({ cells }) => cells.retentionMs === -1).length,
-        'topics, compacted or never deleted',
+        `not known for ${certainRows.filter(({ cells }) => cells.retentionMs === null).length} more`,
         true,
       ),
     ],
@@ -188,10 +200,20 @@ export function complianceReport(context: Context, { cluster, tag }: ComplianceQ
       datasets.length === 0
         ? []
         : [
-            chartOf('Datasets by tag', datasets, (each) =>
-              each.tags.map((name) => [name, each.possibleTags.includes(name)]),
+            chartOf(
+              scene,
+              'Datasets by tag',
+              datasets.flatMap((dataset) => dataset.tags.map((label) => ({ label, dataset, tags: [label] }))),
             ),
-            chartOf('Datasets by owner', datasets, (each) => [[each.owner ?? '(no owner)', isGuess(each)]]),
+            chartOf(
+              scene,
+              'Datasets by owner',
+              datasets.map((dataset) => ({
+                label: dataset.owner ?? '(no owner)',
+                dataset,
+                tags: dataset.tags,
+              })),
+            ),
           ],
     tables: [
       {

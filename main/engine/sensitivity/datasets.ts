@@ -1,5 +1,5 @@
 // The datasets that hold sensitive data, for lists, the graph and Home.
-import type { SensitiveDataset } from '../../../shared/contract/sensitivity.ts';
+import { isGuess, type SensitiveDataset } from '../../../shared/contract/sensitivity.ts';
 import { openLeaksByDataset } from './leaks.ts';
 import { sensitiveTags, type Followed, type Scene } from './scene.ts';
 import type { Carrier } from './spread.ts';
@@ -45,7 +45,5 @@ export function sensitiveDatasets(
         ).length,
       };
     });
-  const isGuess = ({ tags: all, possibleTags }: SensitiveDataset) =>
-    Number(all.length === possibleTags.length);
-  return rows.sort((a, b) => isGuess(a) - isGuess(b) || (a.name < b.name ? -1 : 1));
+  return rows.sort((a, b) => Number(isGuess(a)) - Number(isGuess(b)) || (a.name < b.name ? -1 : 1));
 }

@@ -2,20 +2,23 @@ import { EVERYONE } from '../../../shared/contract/access.ts';
 import type { Hop, Leak } from '../../../shared/contract/sensitivity.ts';
 import { formatSome, plural } from '../../../shared/format.ts';
 import { fieldName } from '../../../shared/field-paths.ts';
-import { nameOf } from '../../../shared/sensitivity-wording.ts';
+import { nameOf, otherLogins } from '../../../shared/sensitivity-wording.ts';
 import { environmentId, teamId } from './clearance.ts';
-import { placesOf, type Found } from './leaks.ts';
+import { placesOf, type Exposure, type Found } from './leaks.ts';
 import { splitId } from './paths.ts';
-import { storeOf } from './places.ts';
+import { isTopic, storeOf } from './places.ts';
 import type { Scene } from './scene.ts';
 import { entityAt, trailTo } from './trails.ts';
 
 const MAX_PLACES = 50;
 const distinct = (texts: string[]) => [...new Set(texts)];
 
+const fieldsOf = (exposures: Exposure[]) =>
+  distinct(exposures.flatMap(({ carrier }) => (carrier.path ? fieldName(carrier.path) : [])));
+
 function ofDataset(scene: Scene, { kind, certainty, tag, destination, exposures }: Found) {
   const verb = certainty === 'certain' ? 'reaches' : 'may reach';
-  const fields = distinct(exposures.flatMap(({ carrier }) => (carrier.path ? fieldName(carrier.path) : [])));
+  const fields = fieldsOf(exposures);
   const sources = distinct(exposures.flatMap(({ step }) => step?.from.dataset ?? []));
   const from = formatSome(sources.map(nameOf));
   const owner = scene.ownerOf(destination);
@@ -36,14 +39,23 @@ function ofDataset(scene: Scene, { kind, certainty, tag, destination, exposures 
 function ofReader(scene: Scene, { kind, certainty, tag, destination, exposures, datasets }: Found) {
   const logins = distinct(exposures.flatMap(({ reading }) => reading?.grants.map(({ name }) => name) ?? []));
   const isEveryone = logins.length === 1 && [EVERYONE, 'PUBLIC'].includes(logins[0] ?? '');
-  const who = isEveryone ? `Everyone (${logins[0]})` : nameOf(destination);
+  const who = isEveryone
+    ? `Everyone (${logins[0]})`
+    : nameOf(destination).replace(/^(role|group) /, (word) =>
+        word.replace(/./, (first) => first.toUpperCase()),
+      );
+  const others = otherLogins(scene.entityOf(destination, '').name, logins);
+  const fields = fieldsOf(exposures);
   const names = formatSome([...datasets].map(nameOf));
   const where = datasets.size === 1 ? names : plural(datasets.size, 'dataset');
   const verb = { certain: 'reads', permitted: 'may read', possible: 'possibly gets' }[certainty];
   const [owner, environment] = [scene.ownerOf(destination), scene.environmentOf(destination)];
   const reasons = [
-    datasets.size > 1 && `They are ${names}.`,
-    certainty === 'permitted' && `A grant to ${formatSome(logins)} allows it. No read was seen.`,
+    datasets.size > 1 && `Those are ${names}.`,
+    fields.length > 0 &&
+      `It can see ${formatSome(fields, 5)}${others.length > 0 ? `, as ${formatSome(others)}` : ''}.`,
+    certainty === 'permitted' &&
+      ([...datasets].some(isTopic) ? 'No read was seen.' : 'Headwater cannot see whether it does.'),
     kind === 'environment'
       ? `It runs in ${environment}, which is not cleared for ${tag.name}.`
       : owner === null

@@ -169,7 +169,7 @@ test('readers leak by use or by ACL, unless they or their team are cleared', asy
   });
   expect(await open(laptop)).toEqual([
     'ads reads PII in customers',
-    'group stray reads PII in customers',
+    'Group stray reads PII in customers',
     'User:intern may read PII in customers',
     'PII may reach totals',
     'User:audit possibly gets PII in totals',
@@ -178,7 +178,7 @@ test('readers leak by use or by ACL, unless they or their team are cleared', asy
   await call('sensitivity.stop', { entity: 'app:ads', tag: 'PII', reason: 'only counts' });
   await call('sensitivity.clear', { entity: 'team:marketing', tags: ['PII'] });
   await call('sensitivity.clear', { entity: 'principal:User:intern', tags: ['PII'] });
-  expect(await open(laptop)).toEqual(['group stray reads PII in customers']);
+  expect(await open(laptop)).toEqual(['Group stray reads PII in customers']);
   const { readers } = await call('sensitivity.get', { entity: 'customers' });
   expect(readers.map(({ entity, cleared }) => `${entity.name}: ${cleared}`)).toEqual([
     'stray: null',

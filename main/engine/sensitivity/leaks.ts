@@ -2,12 +2,8 @@
 import { hash } from 'node:crypto';
 import { CERTAINTIES, LEAK_KINDS, type Certainty, type Leak } from '../../../shared/contract/sensitivity.ts';
 import { ACCEPTED_PREFIX } from '../../../shared/fields.ts';
-import { formatValue } from '../../../shared/format.ts';
-import { authorOf } from '../../../shared/ids.ts';
-import { loadDecisions } from '../governance/decisions.ts';
-import { displayTime } from '../governance/events.ts';
-import { resolveField } from '../governance/resolve.ts';
 import { clearanceOf } from './clearance.ts';
+import { decisionFinder } from './decisions.ts';
 import { joinId, overlap } from './paths.ts';
 import { isTopic } from './places.ts';
 import { readingsOf, type Reading } from './readers.ts';
@@ -56,7 +52,8 @@ function draftsOf(scene: Scene, tag: Followed): Draft[] {
       for (const reading of readings) {
         const leak = canSee(reading, carrier) && ofReader(tag, carrier, reading).leak;
         if (!leak) continue;
-        const isThere = carrier.certain && (carrier.path !== '' || reading.columns === null);
+        const isThere =
+          carrier.certain && !scene.isGone(dataset) && (carrier.path !== '' || reading.columns === null);
         const certainty =
           !isThere || reading.use?.grade === 'inferred' ? 'possible' : reading.use ? 'certain' : 'permitted';
         note(leak, certainty, reading.id, { carrier, reading });
@@ -68,24 +65,6 @@ function draftsOf(scene: Scene, tag: Followed): Draft[] {
     ({ kind, certainty, destination, exposures: [{ step }] }) =>
       !(step && certainty === 'possible' && drafts.has(`${kind} certain ${destination}`)),
   );
-}
-
-function acceptances({ context, connections }: Scene): (subject: string, id: string) => Leak['accepted'] {
-  const decisions = [...new Set(connections.map(({ workspace }) => workspace))].map((workspace) =>
-    Map.groupBy(
-      loadDecisions(context.store, workspace, 'field GLOB @pattern', { pattern: `${ACCEPTED_PREFIX}*` }),
-      ({ subject, field }) => `${subject} ${field}`,
-    ),
-  );
-  return (subject, id) => {
-    const field = ACCEPTED_PREFIX + id;
-    const winner = decisions
-      .map((own) => resolveField(field, own.get(`${subject} ${field}`) ?? []).winner)
-      .find((each) => each?.value);
-    return winner
-      ? { reason: formatValue(winner.value), by: authorOf(winner), time: displayTime(winner.time) }
-      : null;
-  };
 }
 
 export const placesOf = ({ exposures }: Pick<Found, 'exposures'>): string[] => [
@@ -100,7 +79,7 @@ const gravestFirst = (a: Found, b: Found) =>
 
 export const leaksOf = perScene((scene): Found[] => {
   const drafts = sensitiveTags(scene).flatMap((tag) => draftsOf(scene, tag));
-  const acceptanceOf = acceptances(scene);
+  const acceptanceOf = decisionFinder(scene, [ACCEPTED_PREFIX]);
   return drafts
     .map((draft) => {
       const { kind, certainty, tag, destination, exposures } = draft;
@@ -110,7 +89,7 @@ export const leaksOf = perScene((scene): Found[] => {
         ...draft,
         id,
         cluster: scene.homeOf(exposures[0].carrier.dataset),
-        accepted: acceptanceOf(destination, id),
+        accepted: acceptanceOf(destination, ACCEPTED_PREFIX + id),
         datasets: new Set(
           exposures.flatMap(({ carrier, step }) => [carrier.dataset, ...(step ? [step.from.dataset] : [])]),
         ),

@@ -21,7 +21,7 @@ import { assertFollowed } from './marks.ts';
 import { splitId } from './paths.ts';
 import { holdsData } from './places.ts';
 import { loadScene } from './scene.ts';
-import { roleId } from './store-facts.ts';
+import { findRole } from './store-facts.ts';
 
 export const sensitivityCapability: Capability<typeof sensitivityMethods> = (context, { courier }) => {
   const { store, connections } = context;
@@ -61,10 +61,10 @@ export const sensitivityCapability: Capability<typeof sensitivityMethods> = (con
         return scene.rulings.map((each) => toRuling(scene, each));
       },
       'sensitivity.clear'({ cluster, entity: typed, tags, cleared, wait }) {
-        const [, server, role] = /^role:([^/]+)\/(.+)$/s.exec(typed) ?? [];
+        const role = /^role:(?!\/\/)(.*)$/s.exec(typed)?.[1];
         const entity = resolveEntity(context, {
           cluster,
-          entity: server && role ? roleId(server, role) : typed,
+          entity: role === undefined ? typed : findRole(store, role),
         });
         return rule(entity, CLEARED_PREFIX, tags, cleared, wait);
       },

@@ -22,6 +22,8 @@ export const storeOf = (id: string): string | null =>
 export interface Places {
   ownerOf(id: string): string | null;
   environmentOf(id: string): string | null;
+  /** A topic of a saved cluster that its last refresh did not see. */
+  isGone(id: string): boolean;
   /** What is on no saved cluster is shown through `cluster`. */
   entityOf(id: string, cluster: string): Entity;
   /** That of a topic's cluster, or the one that a store stands beside. */
@@ -53,7 +55,13 @@ export function loadPlaces(store: Store, connections: Connection[]): Places {
     const clusterId = parseId(id)?.clusterId;
     return clusterId ? connections.find((each) => each.clusterId === clusterId) : undefined;
   }
+  const visible = new Set(
+    store
+      .all<{ subject: string }>("SELECT subject FROM cache_entities WHERE kind = 'topic'")
+      .map(({ subject }) => subject),
+  );
   return {
+    isGone: (id) => isTopic(id) && !visible.has(id) && connectionOf(id) !== undefined,
     connectionOf,
     ownerOf: (id) => textOf('owner', id) ?? null,
     environmentOf: (id) => textOf('environment', id) ?? connectionOf(id)?.environment ?? null,

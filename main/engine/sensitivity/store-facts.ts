@@ -1,6 +1,7 @@
 // What the catalogs of PostgreSQL and OpenSearch add to the lineage.
 import type { StoreReader } from '../../../shared/contract/stores.ts';
 import { encodeName, namedId } from '../../../shared/ids.ts';
+import { fail } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Store } from '../store/store.ts';
 import { cachedDatasets, readerLookup, type CachedDataset } from '../stores/cached.ts';
@@ -18,26 +19,26 @@ export interface StoreFacts {
 
 const HAS_COLUMNS = /^(postgres|mysql|sqlserver|oracle|jdbc):/;
 
-export const roleId = (store: string, role: string): string =>
-  `${namedId('role', store)}/${encodeName(role)}`;
+const roleId = (store: string, role: string): string => `${namedId('role', store)}/${encodeName(role)}`;
 
 /** A grant to a group of roles is one reader, and what everyone may read is said once. */
 function toReadings(store: string, readers: StoreReader[]): Reading[] {
   const own = readers.filter(
     ({ role, via, through }) => role === 'public' || (via !== 'public' && through !== 'public'),
   );
-  return [...Map.groupBy(own, ({ role, via, through }) => (via === 'grant' ? (through ?? role) : role))].map(
-    ([holder, members]) => ({
-      id: roleId(store, holder),
-      use: null,
-      grants: members.map(({ role }) => ({
-        id: roleId(store, role),
-        name: role === 'public' ? 'PUBLIC' : role,
-      })),
-      columns: members.length === 1 ? (members[0]?.columns ?? null) : null,
-      inherent: members.every(({ via }) => via === 'superuser' || via === 'owner'),
-    }),
-  );
+  const columnsOf = new Map(own.map(({ role, columns }) => [role, String(columns)]));
+  const holderOf = ({ role, via, through, columns }: StoreReader) =>
+    via.endsWith('grant') && through !== null && columnsOf.get(through) === String(columns) ? through : role;
+  return [...Map.groupBy(own, holderOf)].map(([holder, members]) => ({
+    id: roleId(store, holder),
+    use: null,
+    grants: members.map(({ role }) => ({
+      id: roleId(store, role),
+      name: role === 'public' ? 'PUBLIC' : role,
+    })),
+    columns: members[0]?.columns ?? null,
+    inherent: members.every(({ via }) => via === 'superuser' || via === 'owner'),
+  }));
 }
 
 export function loadStoreFacts(store: Store, connections: Connection[]): StoreFacts {
@@ -59,4 +60,23 @@ export function loadStoreFacts(store: Store, connections: Connection[]): StoreFa
       return table && readers ? toReadings(table.store, readers) : null;
     },
   };
+}
+
+/** From `STORE/NAME`. A role that the store's catalog lacks is a typo. */
+export function findRole(store: Store, typed: string): string {
+  const [, server = '', role = ''] = /^([^/]*)\/?(.*)$/s.exec(typed) ?? [];
+  const known = store
+    .all<{ name: string }>(
+      `SELECT each.value ->> 'name' AS name FROM stores s JOIN cache_store_roles r ON r.store = s.id, json_each(r.roles) each
+       WHERE s.name = @server`,
+      { server },
+    )
+    .find(({ name }) => name === (role === 'PUBLIC' ? 'public' : role));
+  if (!known)
+    fail(
+      'not-found',
+      `No store has the role ${typed}.`,
+      'Write it as role:STORE/NAME. `headwater leaks` names the roles.',
+    );
+  return roleId(server, known.name);
 }
