@@ -1,3 +1,4 @@
+import { Contact } from 'lucide-react';
 import { useState } from 'react';
 import type { Leak } from '../../shared/contract/sensitivity.ts';
 import { formatCount } from '../../shared/format.ts';
@@ -47,15 +48,16 @@ function Row({ leak, isWanted, withTrail }: { leak: Leak; isWanted: boolean; wit
     <li aria-current={isWanted || undefined}>
       <SeverityIcon severity={severityOf(leak)} />
       <div className="grow">
-        <strong>{title}</strong>
-        <p className="soft">
-          {text}{' '}
+        <div className="row wrap">
+          <strong>{title}</strong>
           {owner !== null && (
-            <span className="muted">
-              Ask <TeamLink cluster={cluster} name={owner} />.
+            <span className="row tight muted">
+              <Contact />
+              <TeamLink cluster={cluster} name={owner} />
             </span>
           )}
-        </p>
+        </div>
+        <p className="soft">{text}</p>
         {withTrail && (trail.length > 1 || kind !== 'reader') && (
           <Trail hops={trail} label={total > 1 ? `The path of the first of ${total}` : 'Path'} />
         )}
