@@ -51,7 +51,7 @@ test('a sheet is imported, a term is linked, and a rule masks by a tag of the te
   await expect(button('Import')).toBeDisabled();
   save('orders.created');
   await button('Read again').click();
-  await expect(rows(page, 'Changes')).toHaveText([/Owner.*checkout/, /Term.*Customer/]);
+  await expect(rows(page, 'Changes')).toHaveText([/owner.*checkout/, /term.*Customer/]);
   await expectAccessible();
   await button('Import 2 changes').click();
   await expect(toast(page, 'Imported 2 changes')).toContainText('Published');
