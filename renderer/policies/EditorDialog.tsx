@@ -1,4 +1,4 @@
-import { lazy, Suspense, useState } from 'react';
+import { lazy, Suspense, useEffect, useRef, useState } from 'react';
 import type { DryRun } from '../../shared/contract/policies.ts';
 import type { ActionName } from '../../shared/policies/actions.ts';
 import { sentenceOf } from '../../shared/policies/definition.ts';
@@ -30,8 +30,6 @@ interface EditorDialogProps {
   onClose: () => void;
 }
 
-const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: 'nearest' });
-
 export default function EditorDialog({ action = 'grant-access', onClose, ...props }: EditorDialogProps) {
   // As it was opened, so that saving notices a teammate's edit.
   const [editing] = useState(props.editing);
@@ -42,6 +40,12 @@ export default function EditorDialog({ action = 'grant-access', onClose, ...prop
   const shown = answer?.text === text ? answer.reply : null;
   const refuse = (problem: Problem) => setAnswer({ text, reply: { ok: false, problem } });
   const mistake = shown?.ok === false ? shown.problem : view === 'yaml' && !reply.ok ? reply.problem : null;
+
+  // Below a tall form, an answer would go unseen.
+  const outcome = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (answer) outcome.current?.scrollIntoView({ block: 'nearest' });
+  }, [answer]);
 
   async function save(): Promise<void> {
     if (!reply.ok) return refuse(reply.problem);
@@ -94,20 +98,20 @@ export default function EditorDialog({ action = 'grant-access', onClose, ...prop
             </Suspense>
           </div>
         )}
-        {mistake ? (
-          <ProblemNotice
-            problem={
-              view === 'form' ? { ...mistake, message: mistake.message.replace(/^Line \d+: /, '') } : mistake
-            }
-          />
-        ) : (
-          reply.ok && <Notice title="">{sentenceOf(reply.value)}</Notice>
-        )}
-        {shown?.ok && (
-          <div ref={reveal} className="stack">
-            <DryRunView dryRun={shown.value} />
-          </div>
-        )}
+        <div ref={outcome} className="stack">
+          {mistake ? (
+            <ProblemNotice
+              problem={
+                view === 'form'
+                  ? { ...mistake, message: mistake.message.replace(/^Line \d+: /, '') }
+                  : mistake
+              }
+            />
+          ) : (
+            reply.ok && <Notice title="">{sentenceOf(reply.value)}</Notice>
+          )}
+          {shown?.ok && <DryRunView dryRun={shown.value} />}
+        </div>
       </div>
     </Dialog>
   );

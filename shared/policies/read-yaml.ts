@@ -33,10 +33,19 @@ const SYNTAX_CURES: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put quotes around a value that holds a colon.',
 };
 
+/** What pasting brings along. The parser's own words would not point to it. */
+const PASTED: [RegExp, string][] = [
+  [/^\s*```/, 'Remove the lines of backticks around the text.'],
+  [/^\s*\/\//, 'Start a comment with #.'],
+  [/^ *\u00A0|[:-]\u00A0/, 'The line has a no-break space, as text from a web page may. Type a plain one.'],
+];
+
 function refuse(text: string, [start = 0, end = start]: number[], message: string, remedy: string): never {
   const line = text.slice(0, start).split('\n').length;
+  const source = text.split('\n')[line - 1] ?? '';
+  const [, cure = remedy] = PASTED.find(([pattern]) => pattern.test(source)) ?? [];
   throw new ProblemError({
-    ...problem('bad-policy', `Line ${line}: ${message}`, remedy),
+    ...problem('bad-policy', `Line ${line}: ${message}`, cure),
     place: { text, start, end },
   });
 }

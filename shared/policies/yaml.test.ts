@@ -63,6 +63,8 @@ test.each([
   [TEXT.replace('[User:bi]', '*bi'), 'Put quotes around a value that starts with *.'],
   [TEXT.replace(/with:.*/s, ''), 'Give kafka with principals, postgres with roles, or both.'],
   [`${TEXT}---\n${TEXT}`, 'Line 12: Two policies are named analysts. Rename one.'],
+  [`\`\`\`yaml\n${TEXT}\`\`\`\n`, 'Remove the lines of backticks'],
+  [TEXT.replace('do: ', 'do:\u00A0'), 'The line has a no-break space'],
   ['# nothing\n', 'The text holds no policy.'],
 ])('mistake %# is named with its line and its cure', (text, words) => {
   expect(refusal(text)).toContain(words);

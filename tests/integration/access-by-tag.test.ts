@@ -93,6 +93,9 @@ test('a tagged column is withdrawn by itself, and is granted only with a person'
   });
   await policy.apply();
   expect(await readable()).toEqual(['id', 'phone']);
+  expect((await policy.plan()).entities).toMatchObject([
+    { detail: '2 grants made by this policy. Left out: E.mail.' },
+  ]);
 
   await setTag(ana, 'pii', true, columnId(people, 'phone'));
   await setTag(ana, 'pii', false, columnId(people, 'E.mail'));

@@ -25,6 +25,7 @@ test('a policy is written, approved, applied, edited and withdrawn', async ({ ne
   await dialog.getByRole('textbox', { name: 'Name', exact: true }).fill('analysts');
   await press('Save');
   await expect(dialog.getByRole('alert')).toContainText('Name at least one principal');
+  await expect(dialog.getByRole('alert')).toBeInViewport();
   await dialog.getByRole('textbox', { name: 'Principals' }).fill(user);
   await press('Dry run');
   await expect(dialog.getByRole('list', { name: 'What changes' })).toContainText(

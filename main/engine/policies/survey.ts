@@ -30,7 +30,7 @@ export interface Survey {
 
 export function inBrief(title: string, { steps }: Plan): string {
   const lines = steps.map(
-    ({ what, before, after }) => `${after === null ? '-' : before === null ? '+' : '~'} ${what}`,
+    ({ what, before, after }) => `${after === null ? 'remove' : before === null ? 'add' : 'change'} ${what}`,
   );
   return `${title} (${formatSome(lines)})`;
 }

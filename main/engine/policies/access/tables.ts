@@ -29,6 +29,13 @@ async function stillOpen(client: Client, withheld: Want[]): Promise<Standing[]> 
   });
 }
 
+/** A misspelt tag leaves nothing out, and nothing else would say so. */
+function withExceptions(standing: Standing, withheld: Want[] = []): Standing {
+  const columns = [...new Set(withheld.flatMap(({ grant }) => grant.column ?? []))];
+  const note = columns.length > 0 ? `Left out: ${formatSome(columns)}.` : 'No column is left out.';
+  return { ...standing, detail: `${standing.detail} ${note}` };
+}
+
 function proposalOf(
   store: string,
   make: Want[],
@@ -104,6 +111,7 @@ export async function planTableAccess(scene: Scene, store: string, client: Clien
       ? proposalOf(store, [], revoke, false)
       : proposalOf(store, make, revoke, manual);
 
+  const leftOut = Map.groupBy(withheld, ({ entity }) => entity);
   const waiting = new Set(proposals.flatMap(({ entities }) => entities));
   const strangers = settings.postgres?.roles.filter((role) => !now.roles.includes(role)) ?? [];
   return {
@@ -114,7 +122,9 @@ export async function planTableAccess(scene: Scene, store: string, client: Clien
         state: 'ok',
         detail: 'There is nothing on it to grant.',
       })),
-      ...standingsOf(wants.filter(isThere), made),
+      ...standingsOf(wants.filter(isThere), made).map((each) =>
+        settings.postgres?.exceptTagged.length ? withExceptions(each, leftOut.get(each.entity)) : each,
+      ),
       ...(await stillOpen(
         client,
         withheld.filter(({ entity }) => !waiting.has(entity)),
