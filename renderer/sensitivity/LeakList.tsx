@@ -1,6 +1,7 @@
 import { Contact } from 'lucide-react';
 import { useState } from 'react';
 import type { Leak } from '../../shared/contract/sensitivity.ts';
+import { isActor } from '../../shared/evidence-fields.ts';
 import { formatCount } from '../../shared/format.ts';
 import { TeamLink } from '../apps/labels.tsx';
 import { SeverityIcon } from '../diagnosis/labels.tsx';
@@ -43,7 +44,8 @@ function Actions({ leak }: { leak: Leak }) {
 }
 
 function Row({ leak, isWanted, withTrail }: { leak: Leak; isWanted: boolean; withTrail: boolean }) {
-  const { cluster, kind, title, text, owner, accepted, trail, total } = leak;
+  const { cluster, destination, title, text, owner, accepted, trail, total } = leak;
+  const isReader = isActor(destination.id) || destination.kind === 'role';
   return (
     <li aria-current={isWanted || undefined}>
       <SeverityIcon severity={severityOf(leak)} />
@@ -58,7 +60,7 @@ function Row({ leak, isWanted, withTrail }: { leak: Leak; isWanted: boolean; wit
           )}
         </div>
         <p className="soft">{text}</p>
-        {withTrail && (trail.length > 1 || kind !== 'reader') && (
+        {withTrail && (trail.length > 1 || !isReader) && (
           <Trail hops={trail} label={total > 1 ? `The path of the first of ${total}` : 'Path'} />
         )}
         {accepted && (

@@ -23,7 +23,7 @@ test("a leak fails a teammate's pipeline until it is cleared, and an unreachable
       detail: { fields: 'same' },
     },
   };
-  await kcat(['-P', '-t', ana.topic, '-p', '0', '-k', 'flow'], { input: JSON.stringify(observation) });
+  await kcat(['-P', '-t', ana.topic, '-p', '0', '-k', 'flow'], { stdin: JSON.stringify(observation) });
 
   const ben = await connectedCli({ topic: ana.topic, user: 'ben' });
   const found = await ben.run('--json', 'leaks', '--certain');

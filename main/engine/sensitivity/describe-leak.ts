@@ -23,7 +23,11 @@ function ofDataset(scene: Scene, { kind, certainty, tag, destination, exposures 
   const from = formatSome(sources.map(nameOf));
   const owner = scene.ownerOf(destination);
   const what =
-    fields.length > 0 ? `${formatSome(fields, 5)} ${fields.length > 1 ? 'come' : 'comes'}` : 'It comes';
+    fields.length > 0
+      ? `${formatSome(fields, 5)} ${fields.length > 1 ? 'come' : 'comes'}`
+      : certainty === 'certain'
+        ? 'It comes'
+        : 'It would come';
   if (kind === 'environment')
     return {
       title: `Production ${tag.name} ${verb} ${nameOf(destination)} in ${scene.environmentOf(destination)}`,

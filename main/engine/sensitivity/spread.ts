@@ -65,7 +65,7 @@ export interface SpreadOptions {
 
 /** Links come from the governance topic, and could make up paths without end. */
 const MAX_FIELDS = 2000;
-const RELAYED = 'It reads the one and writes the other. Nothing says that the one feeds the other.';
+const RELAYED = 'It only reads the one and writes the other.';
 const NESTING = 'The data comes round again, nested deeper each time.';
 
 /** Whether the way has been at this dataset twice before, with shorter paths. */
