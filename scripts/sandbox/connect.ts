@@ -148,6 +148,8 @@ export function writeArchivePolicy(dir: string, settings: Settings): void {
     config: {
       'iceberg.catalog.jdbc.user': 'lake',
       'iceberg.catalog.jdbc.password': '${env:SHOP_LAKE_PASSWORD}',
+      // At so short an interval, a task may report its files before the sink's coordinator has begun to listen.
+      'iceberg.kafka.auto.offset.reset': 'earliest',
     },
   };
   writeFileSync(

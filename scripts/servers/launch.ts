@@ -39,7 +39,7 @@ export async function launch(server: Server, { detached = false, onSpawn }: Laun
   });
   closeSync(log);
   await once(child, 'spawn');
-  onSpawn?.(child.pid!);
+  if (child.pid !== undefined) onSpawn?.(child.pid);
   const hasEnded = () => child.exitCode !== null || child.signalCode !== null;
   const kill = () => void child.kill(killSignal);
   if (detached) child.unref();

@@ -2,7 +2,7 @@
 import { mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFailed, test } from 'vitest';
 import { parse } from 'yaml';
 import { addServers } from '../../scripts/demo/servers.ts';
 import { QUICK_START_FLAGS, run } from '../../scripts/kafka/java.ts';
@@ -28,7 +28,7 @@ import { edgesOf } from '../support/lineage.ts';
 import { approvedPolicy, policyOn, policyText } from '../support/policies.ts';
 import { filesHolding } from '../support/scratch.ts';
 
-const PATIENCE = { timeout: 120_000, interval: 1000 };
+const PATIENCE = { timeout: 90_000, interval: 1000 };
 const dir = mkdtempSync(join(tmpdir(), 'headwater sandbox-'));
 let sandbox: Sandbox;
 
@@ -66,7 +66,8 @@ const tag = ({ call }: Laptop, name: string, entities: string[], value = true) =
 
 /** Where a field goes, as in `shop.crm.contacts#phone masked`. */
 const onward = async ({ call }: Laptop, entity: string) =>
-  (await call('sensitivity.get', { entity })).held.flatMap((held) => held.onward)
+  (await call('sensitivity.get', { entity })).held
+    .flatMap((held) => held.onward)
     .map(({ to, stop, certain }) =>
       [to.id.replace(/^.*\//, ''), stop ?? (certain ? '' : 'possible')].join(' ').trim(),
     )
@@ -163,6 +164,9 @@ async function icebergRows(config: Record<string, string>, ...columns: string[])
 }
 
 test('the Archive policy sends tagged topics to S3, once, and touches only its own connectors', async () => {
+  onTestFailed(() =>
+    console.error(readFileSync(join(dir, 'connect', 'worker.log'), 'utf8').replace(/\n\s.*/g, '')),
+  );
   const workspace = unique('_headwater');
   const ana = await laptopIn(workspace);
   await addServers(ana.call, 'test', { ...sandbox, postgres: undefined });
@@ -189,10 +193,7 @@ test('the Archive policy sends tagged topics to S3, once, and touches only its o
 
   expect((await policy.plan()).plans).toHaveLength(1);
   expect(await askConnect('GET', '/connectors')).not.toContain('lake-catalog.products');
-  expect([...(await policy.apply()), ...(await raw.apply())]).toMatchObject([
-    { outcome: 'done' },
-    { outcome: 'done' },
-  ]);
+  expect(await policy.apply()).toMatchObject([{ outcome: 'done' }]);
   expect(await policy.apply()).toEqual([]);
 
   // The sink commits its offsets before the table, so the catalog tells when there are rows.
@@ -202,6 +203,9 @@ test('the Archive policy sends tagged topics to S3, once, and touches only its o
       postgresLogin(settings, 'lake', 'lake'),
       'SELECT 1 FROM iceberg_tables WHERE previous_metadata_location IS NOT NULL',
     );
+  await expect.poll(committed, PATIENCE).toHaveLength(1);
+  // Only now, since two sinks would race to make the catalog's own tables.
+  expect(await raw.apply()).toMatchObject([{ outcome: 'done' }]);
   await expect.poll(committed, PATIENCE).toHaveLength(2);
   const config = await askConnect('GET', '/connectors/lake-catalog.products/config');
   const [skus, consents] = [
@@ -210,7 +214,9 @@ test('the Archive policy sends tagged topics to S3, once, and touches only its o
   ];
   expect(skus).toHaveLength(48);
   await expect
-    .poll(() => icebergRows(config, 'kafka.catalog_products:sku', 'kafka.customers_consents:value'), { timeout: 40_000 })
+    .poll(() => icebergRows(config, 'kafka.catalog_products:sku', 'kafka.customers_consents:value'), {
+      timeout: 40_000,
+    })
     .toEqual(expect.arrayContaining([...skus, ...consents]));
   const objects = await (await askS3(s3Login(settings), 'GET', '/shop-archive?list-type=2')).text();
   expect(objects).toMatch(/<Key>topics\/kafka\/catalog_products\/data\/[^<]+\.parquet/);
