@@ -238,7 +238,7 @@ test('the Archive policy sends tagged topics to S3, once, and touches only its o
 
   await askConnect('PUT', '/connectors/lake-catalog.products/pause');
   await expect
-    .poll(states, PATIENCE)
+    .poll(() => states(), PATIENCE)
     .toMatchObject({ 'catalog.products': expect.stringMatching(/^failed: .*paused/) });
   await ana.call('policies.save', {
     text: policyText({ ...fields, with: { ...sink, everySeconds: 60 } }),
