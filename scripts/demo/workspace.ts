@@ -9,6 +9,7 @@ import { withEngine, type Call } from './engine.ts';
 import { addServers } from './servers.ts';
 import { NOTES, type Note } from './notes.ts';
 import { REGISTRATIONS, TEAMS } from './registrations.ts';
+import { writeStewardship } from './stewardship.ts';
 
 export const CONNECTION = 'sandbox';
 
@@ -98,6 +99,7 @@ export async function prepareWorkspace(dataDir: string, sandbox: Sandbox): Promi
   for (const [user, notes] of Object.entries(NOTES))
     await withEngine({ dataDir, user }, (call) => writeNotes(call, cluster, notes));
   await withEngine({ dataDir, user: 'mei' }, (call) => registerApps(call, cluster));
+  await withEngine({ dataDir, user: 'priya' }, (call) => writeStewardship(call, cluster));
   // The first edit made the governance topic, which the list of topics should show.
   await withEngine({ dataDir }, (call) => call('sync.run', { cluster }));
 }

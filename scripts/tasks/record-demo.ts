@@ -22,12 +22,20 @@ const surveyProducers = (dataDir: string) =>
     await until('the throttled producer', showsThrottling, { timeoutMs: 300_000, intervalMs: 30_000 });
   });
 
+/** A recording has no records to examine later. */
+const examineRecords = (dataDir: string) =>
+  withEngine({ dataDir }, async (_call, engine) => {
+    for (const name of ['pii.scan', 'quality.run'] as const)
+      await lastOf(engine.stream(name, {}, new AbortController().signal));
+  });
+
 await ensureBuild(['main']);
 await inScratch(async (dir) => {
   const dataDir = join(dir, 'demo');
   await withSandbox({ dir, port: 0 }, async (sandbox) => {
     await prepareWorkspace(dataDir, sandbox);
     await surveyProducers(dataDir);
+    await examineRecords(dataDir);
   });
   writeFileSync(RECORDING, record(dataDir));
 });
