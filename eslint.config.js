@@ -68,6 +68,19 @@ export default defineConfig(
       ],
     },
   },
+  {
+    files: ['**/*.test.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            "ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
+          message: 'Await it, or the test ends before the property has failed.',
+        },
+      ],
+    },
+  },
   layer('shared/**', node, electron, kafkaLibraries, folder('main'), ...page),
   layer('renderer/**', node, electron, kafkaLibraries, folder('main'), folder('preload')),
   layer('preload/**', node, kafkaLibraries, folder('main'), folder('renderer')),

@@ -70,13 +70,13 @@ async function marks(rule: object, values: (string | Buffer)[], parts?: Parts) {
 const framed = (id: number, body: string | number[]) =>
   Buffer.concat([Buffer.of(0, 0, 0, 0, id), Buffer.from(body as string)]);
 
-test('decimals compare as their exact values do', () => {
+test('decimals compare as their exact values do', async () => {
   const decimal = fc.tuple(
     fc.oneof(fc.bigInt(-(10n ** 30n), 10n ** 30n), fc.bigInt(-20n, 20n)),
     fc.integer({ min: -3, max: 3 }),
   );
   const scaled = ([digits, power]: [bigint, number]) => digits * 10n ** BigInt(power + 3);
-  fc.assert(
+  await fc.assert(
     fc.property(decimal, decimal, (a, b) => {
       expect(compareDecimals(a.join('e'), b.join('e'))).toBe(Math.sign(Number(scaled(a) - scaled(b))));
     }),

@@ -12,9 +12,9 @@ import { storeFinder } from './saved.ts';
 
 const tidy = (url: string) => tidyAccess({ url, login: null, tls: null });
 
-test("a table's name can be split again, and its id has one spelling", () => {
+test("a table's name can be split again, and its id has one spelling", async () => {
   const name = fc.string({ unit: fc.constantFrom(...'aA."%/#[] é'), minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.tuple(name, name, name), name, (parts, column) => {
       expect(splitNames(joinNames(...parts))).toEqual(parts);
       const id = columnId(tableId('my store', ...parts), column);

@@ -39,7 +39,7 @@ function shop() {
   };
 }
 
-test('every grouping adds up to the same total, and no payer is off by a cent', () => {
+test('every grouping adds up to the same total, and no payer is off by a cent', async () => {
   const bytes = fc.oneof(fc.nat(5000), fc.integer({ min: 0, max: 2 ** 44 }));
   const payers = fc.uniqueArray(fc.constantFrom('a', 'b', 'c', 'd', 'unowned'), { maxLength: 4 });
   const usage = fc.record({
@@ -81,7 +81,7 @@ test('every grouping adds up to the same total, and no payer is off by a cent', 
       }
     },
   );
-  fc.assert(property, { seed: 7, numRuns: 150 });
+  await fc.assert(property, { seed: 7, numRuns: 150 });
 });
 
 test('a first run gives storage, invents no price, and takes no unknown for zero', async () => {
