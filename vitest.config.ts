@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { webAssemblyText } from './scripts/setup/vite-plugins.ts';
 import { alias } from './vite.config.ts';
@@ -17,6 +18,7 @@ export default defineConfig({
           name: 'unit',
           include: ['{main,shared,renderer,scripts,tests}/**/*.test.ts'],
           exclude: ['**/*.broker.test.ts', 'tests/integration/**'],
+          maxWorkers: availableParallelism(),
           testTimeout: 60_000,
         },
       },
@@ -27,6 +29,9 @@ export default defineConfig({
           name: 'broker',
           include: ['{main,tests}/**/*.broker.test.ts'],
           globalSetup: 'tests/support/broker-setup.ts',
+          // These mostly wait for the broker.
+          maxWorkers: 3,
+          sequence: { groupOrder: 1 },
           testTimeout: 120_000,
           hookTimeout: 180_000,
         },
@@ -37,7 +42,8 @@ export default defineConfig({
           ...shared,
           name: 'integration',
           include: ['tests/integration/**/*.test.ts'],
-          fileParallelism: false,
+          maxWorkers: 2,
+          sequence: { groupOrder: 2 },
           testTimeout: 300_000,
           hookTimeout: 300_000,
         },

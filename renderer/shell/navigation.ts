@@ -82,6 +82,7 @@ export function goForward(): void {
 }
 
 export function routeOf({ kind, cluster, name, id }: Entity, tab?: string): Route {
+  if (kind === 'tag' || kind === 'rule') return { page: 'glossary', cluster, tab: `${kind}s`, item: name };
   const page = NAMED_PAGES.find((each) => each === kind);
   return page ? { page, cluster, name, tab } : { page: 'entity', cluster, id, tab };
 }
