@@ -5,7 +5,7 @@ import type { Mask } from '../../shared/contract/masking.ts';
 import { formatCount } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { ChangesTab } from '../changes/ChangesTab.tsx';
-import { ClusterName } from '../clusters/labels.tsx';
+import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
 import { acceptUnmasking } from '../masking/MaskNotice.tsx';
@@ -37,11 +37,7 @@ function usePlaceColumns(): ArrayColumn<Placed>[] {
       );
     },
   };
-  const cluster: ArrayColumn<Placed> = {
-    ...textColumn('cluster', 'Cluster', '130px'),
-    cell: (row) => <ClusterName name={row.cluster} />,
-  };
-  return useHasSeveralClusters() ? [cluster, topic] : [topic];
+  return useHasSeveralClusters() ? [CLUSTER_COLUMN, topic] : [topic];
 }
 
 function Log({ cluster }: { cluster: string | undefined }) {

@@ -1,7 +1,7 @@
 import { incidentState } from '../../shared/alert-wording.ts';
 import type { Incident } from '../../shared/contract/alerts.ts';
 import { formatDuration } from '../../shared/format.ts';
-import { ClusterLink } from '../clusters/labels.tsx';
+import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';
 import { navigate } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
@@ -61,14 +61,13 @@ const LASTED: ArrayColumn<Incident> = {
   cell: (row) => formatDuration(lastedMs(row)),
 };
 
-const CLUSTER: ArrayColumn<Incident> = {
-  ...textColumn('cluster', 'Cluster', 'minmax(100px, 0.7fr)'),
-  cell: ({ cluster }) => <ClusterLink name={cluster} />,
-};
-
 export function Incidents({ label, incidents }: { label: string; incidents: Incident[] }) {
   const several = useHasSeveralClusters();
-  const columns = [...COLUMNS, ...(incidents[0]?.closedAt ? [LASTED] : []), ...(several ? [CLUSTER] : [])];
+  const columns = [
+    ...COLUMNS,
+    ...(incidents[0]?.closedAt ? [LASTED] : []),
+    ...(several ? [CLUSTER_COLUMN] : []),
+  ];
   return (
     <ArrayTable
       label={label}

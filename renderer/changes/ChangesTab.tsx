@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { ChangeRecord } from '../../shared/contract/changes.ts';
 import { OUTCOME_TONES } from '../activity/outcomes.ts';
 import { useQuery } from '../api/use-query.ts';
-import { ClusterName } from '../clusters/labels.tsx';
+import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge, Status } from '../ui/Badge.tsx';
@@ -50,11 +50,6 @@ function Details({ record, onClose }: { record: ChangeRecord; onClose: () => voi
     </Dialog>
   );
 }
-
-const CLUSTER_COLUMN: ArrayColumn<ChangeRecord> = {
-  ...textColumn('cluster', 'Cluster', '130px'),
-  cell: ({ cluster }) => <ClusterName name={cluster} />,
-};
 
 const COLUMNS: ArrayColumn<ChangeRecord>[] = [
   { ...textColumn('time', 'When', '96px'), cell: ({ time }) => <Age time={time} /> },

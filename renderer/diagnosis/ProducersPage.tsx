@@ -7,6 +7,7 @@ import { Progress } from '../act/Progress.tsx';
 import { useQuery } from '../api/use-query.ts';
 import { useRun } from '../api/use-run.ts';
 import { TopicLink } from '../catalog/links.tsx';
+import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
 import { APP_COLUMN, OWNER_COLUMN, PRODUCER_COLUMN, producerRoute } from '../producers/columns.tsx';
@@ -114,7 +115,7 @@ export function ProducersPage({ tab = 'currentBytesPerSecond' }: { tab?: string 
         <ArrayTable
           key={tab}
           label="Producers"
-          columns={showsClusters ? [textColumn('cluster', 'Cluster', '100px'), ...COLUMNS] : COLUMNS}
+          columns={showsClusters ? [CLUSTER_COLUMN, ...COLUMNS] : COLUMNS}
           rows={rows}
           initialSort={{ by: tab, descending: true }}
           onOpen={(row) => navigate(producerRoute(row))}

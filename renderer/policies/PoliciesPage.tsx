@@ -4,7 +4,7 @@ import { ACTION_NAMES, specOf } from '../../shared/policies/actions.ts';
 import { lastRunOf, statusWords, whereItRuns } from '../../shared/policies/wording.ts';
 import { useQuery } from '../api/use-query.ts';
 import { useOneCluster } from '../clusters/ClusterSelect.tsx';
-import { ClusterLink } from '../clusters/labels.tsx';
+import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters, useHasSeveralClusters, useKnowsEdits } from '../clusters/store.ts';
 import { Tag } from '../metadata/labels.tsx';
@@ -21,7 +21,7 @@ import { PolicyLog } from './PolicyLog.tsx';
 
 const COLUMNS: ArrayColumn<Policy>[] = [
   textColumn('name', 'Name', 'minmax(150px, 1.4fr)'),
-  { id: 'cluster', header: 'Cluster', width: '120px', cell: ({ cluster }) => <ClusterLink name={cluster} /> },
+  CLUSTER_COLUMN,
   {
     id: 'tag',
     header: 'When tagged',

@@ -4,6 +4,7 @@ import type { TopicCoverage } from '../../shared/contract/pii.ts';
 import { formatCount } from '../../shared/format.ts';
 import { isCovered } from '../../shared/pii.ts';
 import { TopicLink } from '../catalog/links.tsx';
+import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';
 import { navigate } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
@@ -14,7 +15,6 @@ import { EmptyState } from '../ui/EmptyState.tsx';
 import { Filter, Segmented } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 import { Age, None } from '../ui/values.tsx';
-import { CLUSTER_COLUMN } from './finding-columns.tsx';
 import type { Known } from './ReviewTab.tsx';
 import { startScan, useScan } from './scan-store.ts';
 

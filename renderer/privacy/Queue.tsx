@@ -1,12 +1,13 @@
 import { useCallback, useState, type KeyboardEvent } from 'react';
 import type { PiiFinding, ReviewState } from '../../shared/contract/pii.ts';
+import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';
 import { navigate } from '../shell/navigation.ts';
 import { sortRows } from '../ui/ArrayTable.tsx';
 import { checkColumn } from '../ui/check-column.tsx';
 import { useEscape } from '../ui/focus.ts';
 import { Table } from '../ui/Table.tsx';
-import { CLUSTER_COLUMN, fieldRoute, FINDING_COLUMNS, recordsRoute } from './finding-columns.tsx';
+import { fieldRoute, FINDING_COLUMNS, recordsRoute } from './finding-columns.tsx';
 import { FindingPanel, VERDICTS } from './FindingPanel.tsx';
 import { keyOf, review, useQueue } from './queue-store.ts';
 

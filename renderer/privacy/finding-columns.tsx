@@ -26,8 +26,6 @@ export function Confidence({ value }: { value: number | null }) {
   );
 }
 
-export const CLUSTER_COLUMN = textColumn('cluster', 'Cluster', '100px');
-
 export const FINDING_COLUMNS: SortableColumn<PiiFinding>[] = [
   textColumn('topic', 'Topic', 'minmax(140px, 2fr)'),
   {

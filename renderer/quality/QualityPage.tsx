@@ -6,7 +6,7 @@ import { formatCount } from '../../shared/format.ts';
 import { STATE_LABELS } from '../../shared/quality-wording.ts';
 import { useQuery } from '../api/use-query.ts';
 import { useRun } from '../api/use-run.ts';
-import { ClusterLink } from '../clusters/labels.tsx';
+import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
 import { useMineColumn } from '../personal/labels.tsx';
@@ -68,14 +68,9 @@ const COLUMNS: ArrayColumn<TopicQuality>[] = [
   },
 ];
 
-const CLUSTER: ArrayColumn<TopicQuality> = {
-  ...textColumn('cluster', 'Cluster', 'minmax(100px, 0.6fr)'),
-  cell: ({ cluster }) => <ClusterLink name={cluster} />,
-};
-
 function Topics({ topics, chosen }: { topics: TopicQuality[]; chosen: string }) {
   const [query, setQuery] = useState('');
-  const columns = [...useMineColumn(), ...COLUMNS, ...(useHasSeveralClusters() ? [CLUSTER] : [])];
+  const columns = [...useMineColumn(), ...COLUMNS, ...(useHasSeveralClusters() ? [CLUSTER_COLUMN] : [])];
   const byState = Map.groupBy(topics, ({ state }): string => state);
   const states = QUALITY_STATES.filter((state) => byState.has(state) || state === chosen).map((value) => ({
     value,

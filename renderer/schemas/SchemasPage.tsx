@@ -7,7 +7,7 @@ import { iconOf, inWords } from '../catalog/kinds.ts';
 import { Absence } from '../clusters/Absence.tsx';
 import { Caveats } from '../clusters/Caveats.tsx';
 import { Freshness } from '../clusters/Freshness.tsx';
-import { ClusterLink } from '../clusters/labels.tsx';
+import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters } from '../clusters/store.ts';
 import { navigate } from '../shell/navigation.ts';
@@ -43,10 +43,7 @@ const COLUMNS: ArrayColumn<Subject>[] = [
       </span>
     ),
   },
-  {
-    ...textColumn('cluster', 'Cluster', 'minmax(110px, 1fr)'),
-    cell: ({ cluster }) => <ClusterLink name={cluster} />,
-  },
+  CLUSTER_COLUMN,
   { ...textColumn('type', 'Type', '116px'), cell: ({ type }) => <TypeBadge type={type} /> },
   figureColumn('latest', 'Latest', 80, (version) => `v${version}`),
   {

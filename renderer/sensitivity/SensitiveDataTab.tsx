@@ -4,6 +4,7 @@ import { isGuess, type SensitiveDataset } from '../../shared/contract/sensitivit
 import { plural } from '../../shared/format.ts';
 import { nameOf } from '../../shared/sensitivity-wording.ts';
 import { useQuery } from '../api/use-query.ts';
+import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';
 import { TagLine } from '../metadata/labels.tsx';
 import { useMineColumn } from '../personal/labels.tsx';
@@ -113,7 +114,7 @@ export function SensitiveDataTab({ cluster }: { cluster: string | undefined }) {
         <ArrayTable
           label="Sensitive datasets"
           rows={shown}
-          columns={[...mine, ...COLUMNS, ...(hasSeveral ? [textColumn('cluster', 'Cluster', '120px')] : [])]}
+          columns={[...mine, ...COLUMNS, ...(hasSeveral ? [CLUSTER_COLUMN] : [])]}
           onOpen={(row) => navigate(routeOf(row, 'sensitivity'))}
         />
       ) : (
