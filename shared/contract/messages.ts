@@ -71,6 +71,8 @@ const Conditions = z.object({
   contains: z.string().optional(),
   /** `contains` also looks in the key and the headers. */
   anywhere: z.boolean().default(false),
+  /** `contains` ignores letter case, which is slower. */
+  anyCase: z.boolean().optional(),
   /** Only records for which this SQL expression is true. */
   where: z.string().optional(),
 });

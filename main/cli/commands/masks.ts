@@ -71,7 +71,10 @@ export function addMaskCommands(program: Command): void {
     .command('activity')
     .description('list what was revealed, exported and written from this data folder, newest first')
     .option('--topic <name>', 'only on this topic')
-    .option('--action <name>', 'only reveal, unmask, export, produce, resend, redrive or request-log')
+    .option(
+      '--action <name>',
+      'only reveal, unmask, subject-search, export, produce, resend, redrive, request-log, unlock or a kind of change',
+    )
     .addHelpText('after', examples('activity', 'activity --action reveal --json'))
     .action(
       withSession(async ({ call, out, cluster }, options: { topic?: string; action?: string }) =>

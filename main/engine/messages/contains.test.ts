@@ -18,3 +18,14 @@ test.each([
 ])('%j in %j is %s', (text, value, found) => {
   expect(containsTest(text, false)(viewOf({ value }))).toBe(found);
 });
+
+test.each([
+  ['Ana@Example.com', 'to ana@EXAMPLE.com', true],
+  ['CAFÉ', '{"at":"caf\\u00e9"}', true],
+  ['café', '{"at":"CAF\\u00c9"}', true],
+  ['ΟΔΟΣ', 'οδοσήμανση', true],
+  ['ord-1', '\0\0\0\0\x01ORD-1', true],
+  ['ord-1', 'ORD-2', false],
+])('%j in %j, in any case, is %s', (text, value, found) => {
+  expect(containsTest(text, false, true)(viewOf({ value }))).toBe(found);
+});

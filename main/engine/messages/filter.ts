@@ -12,7 +12,9 @@ export interface Filter {
   shortcut: Shortcut | null;
 }
 
-type Conditions = Pick<Job, 'selection' | 'key'> & { query: Pick<Job['query'], 'contains' | 'anywhere'> };
+type Conditions = Pick<Job, 'selection' | 'key'> & {
+  query: Pick<Job['query'], 'contains' | 'anywhere' | 'anyCase'>;
+};
 
 export const hasConditions = ({ query, selection, key }: Conditions): boolean =>
   Boolean(query.contains) || selection !== null || key !== undefined;
@@ -24,7 +26,7 @@ export function openFilter(
 ): Filter | null {
   if (!hasConditions(conditions)) return null;
   const {
-    query: { contains, anywhere },
+    query: { contains, anywhere, anyCase },
     selection,
     key,
   } = conditions;
@@ -32,8 +34,10 @@ export function openFilter(
   const clues: Clue[] = [...(selection?.pushdown.literals ?? [])];
   if (key !== undefined) tests.push(({ raw }) => (key && raw.key ? raw.key.equals(key) : key === raw.key));
   if (contains) {
-    tests.push(containsTest(contains, anywhere));
-    clues.push({ texts: [contains], sides: anywhere ? ['value', 'key'] : ['value'] });
+    tests.push(containsTest(contains, anywhere, anyCase));
+    // What has no letter case is still the same in the bytes.
+    const clue = anyCase ? contains.replace(/[\p{Cased}\p{M}]/gu, ' ') : contains;
+    clues.push({ texts: [clue], sides: anywhere ? ['value', 'key'] : ['value'] });
   }
   return {
     select(records) {

@@ -66,7 +66,7 @@ export function subjectCaveats({ topics, lookalikes }: Tally, scope: Scope): Cav
     ...about('other-clusters', scope.otherClusters, (count) => `It left out ${count}`, 'other connection'),
     method(
       'matching',
-      'Keys, values and headers were decoded and searched for the id exactly as typed, also in masked fields. Another letter case or spelling, and an id that is hashed, encrypted or encoded, is not found.',
+      'Keys, values and headers were decoded and searched for the id in any letter case, also in masked fields. Another spelling, such as a phone number with other spaces, and an id that is hashed, encrypted or encoded, is not found.',
     ),
     method(
       'transactions',

@@ -4,10 +4,14 @@ import type { Payload } from '../../../../shared/contract/payload.ts';
 import { childPath, EACH } from '../../../../shared/field-paths.ts';
 import { eachToken, resolveEscapes } from '../../../../shared/json-text.ts';
 import { jsonOf } from '../../../../shared/payload.ts';
+import { foldCase } from '../../messages/contains.ts';
 import { isLikeData } from '../../schemas/tally.ts';
 
-/** `bytes` is a match in a payload that has no readable form. */
-export type Match = 'whole' | 'text' | 'bytes';
+/**
+ * `bytes` is a match in a payload that has no readable form. `case` is set apart, since in another letter case a mail
+ * address is the same person's, and a Base64 id is not.
+ */
+export type Match = 'whole' | 'text' | 'case' | 'bytes';
 
 export interface Occurrence {
   path: string;
@@ -18,13 +22,18 @@ export interface Occurrence {
 const WORD = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}]/u;
 const joins = (a = '', b = '') => WORD.test(a) && WORD.test(b);
 
-/** Null also where it is only part of a longer word or number: `c-42` is not in `c-421`. */
-export function matchIn(text: string, id: string): Match | null {
+const holds = (text: string, id: string) => foldCase(text).includes(foldCase(id));
+
+function exactMatchIn(text: string, id: string): Match | null {
   if (text.trim() === id) return 'whole';
   for (let at = text.indexOf(id); at >= 0; at = text.indexOf(id, at + 1))
     if (!joins(text[at - 1], id[0]) && !joins(id.at(-1), text[at + id.length])) return 'text';
   return null;
 }
+
+/** Null also where it is only part of a longer word or number: `c-42` is not in `c-421`. */
+export const matchIn = (text: string, id: string): Match | null =>
+  exactMatchIn(text, id) ?? (exactMatchIn(foldCase(text), foldCase(id)) && 'case');
 
 /** `maps` has the paths, ending in `[]`, that are known to stand for each entry of a map or a list. */
 export function occurrencesIn({ key, value, headers }: Message, id: string, maps: Set<string>): Occurrence[] {
@@ -33,7 +42,7 @@ export function occurrencesIn({ key, value, headers }: Message, id: string, maps
 
   /** A map's keys are someone's data, and so no part of a path. */
   function member(parent: string, name: string): string {
-    const isData = name.includes(id) || maps.has(parent + EACH) || isLikeData(name);
+    const isData = holds(name, id) || maps.has(parent + EACH) || isLikeData(name);
     const path = isData ? parent + EACH : childPath(parent, name);
     add(path, matchIn(name, id));
     return path;
@@ -63,7 +72,7 @@ export function occurrencesIn({ key, value, headers }: Message, id: string, maps
     if (json !== null) inJson(json, root);
     else if (payload.format !== 'hex') add(root, matchIn(payload.text, id));
     else if (payload.text.toLowerCase() === id.toLowerCase()) add(root, 'whole');
-    else if (Buffer.from(payload.text, 'hex').includes(id)) add(root, 'bytes');
+    else if (holds(Buffer.from(payload.text, 'hex').toString(), id)) add(root, 'bytes');
   }
 
   inPayload(key, 'key');
@@ -76,9 +85,7 @@ export function occurrencesIn({ key, value, headers }: Message, id: string, maps
     ['value', value],
     ['key', key],
   ] as const;
-  const isShown = [key, value, ...headers.map((header) => header.value)].some(({ text }) =>
-    text.includes(id),
-  );
+  const isShown = [key, value, ...headers.map((header) => header.value)].some(({ text }) => holds(text, id));
   const [hidden] = sides.find(([, { guessed, truncated }]) => truncated || (guessed && !isShown)) ?? [];
   return hidden ? [{ path: hidden, match: 'bytes' }] : [];
 }

@@ -11,7 +11,12 @@ import { isUnfinished, subjectCaveats } from './caveats.ts';
 import type { Scope } from './scope.ts';
 import type { Place, Tally } from './tally.ts';
 
-const MATCHES = { whole: 'whole value', text: 'inside text', bytes: 'inside bytes' } as const;
+const MATCHES = {
+  whole: 'whole value',
+  text: 'inside text',
+  case: 'other letter case',
+  bytes: 'inside bytes',
+} as const;
 const STATES = {
   waiting: 'not searched',
   reading: 'unfinished',

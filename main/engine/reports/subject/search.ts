@@ -22,7 +22,7 @@ export async function* searchSubject(
   signal: AbortSignal,
 ): AsyncGenerator<SubjectUpdate> {
   const { id, tag } = query;
-  if (matchIn(query.purpose.toLowerCase(), id.toLowerCase()))
+  if (matchIn(query.purpose, id))
     fail(
       'bad-input',
       'The purpose holds the id, and would put it in the activity log.',
@@ -60,6 +60,7 @@ export async function* searchSubject(
     topics: scope.topics,
     contains: id,
     anywhere: true,
+    anyCase: true,
     reveal: true,
   };
   let dueAtMs = 0;
