@@ -44,6 +44,8 @@ test("chargeback agrees with Kafka's own sizes and with the bytes that were sent
   const [read] = await rowsOf('readers', '--cached');
   expect(read).toMatchObject({ group, outRecords: 50, estimated: ['outBytes'] });
   expect(read.outBytes / 500_000).toBeCloseTo(1, 1);
+  const past = await cli.run('report', 'chargeback', '--cached', '--from', '9d', '--to', '2d');
+  expect(past.stdout).toContain('The period ended before this laptop first read the cluster');
 });
 
 test('a subject search finds the id in masked fields, keys and headers, and keeps it nowhere', async () => {
@@ -57,6 +59,7 @@ test('a subject search finds the id in masked fields, keys and headers, and keep
     { value: JSON.stringify({ notes: ['none', `call ${id} back`] }), headers: { user: id } },
     { value: JSON.stringify({ customer: { id }, seen: { [id]: 1, 'bo@example.com': { friend: id } } }) },
     { value: Buffer.concat([Buffer.from([0xff, 0xfe, 0xff]), Buffer.from(id)]) },
+    { value: JSON.stringify({ alias: id.toUpperCase(), by: { [id.toUpperCase()]: 1 } }) },
   ];
   await produce(
     orders,
@@ -98,12 +101,14 @@ test('a subject search finds the id in masked fields, keys and headers, and keep
     'value.seen[] whole value 1 3 3',
     'value.seen[].friend whole value 1 3 3',
     'value inside bytes 1 4 4',
+    'value.alias other letter case 1 5 5',
+    'value.by[] other letter case 1 5 5',
     'value.notes[] inside text 1 2 2',
   ]);
   expect(report.tables.occurrences![2]!.lastAt).toBe(new Date(startMs + 3).toISOString());
   expect(report.tables.topics).toMatchObject([
     { topic: secret, state: 'not searched', records: null },
-    { topic: orders, records: 4 },
+    { topic: orders, records: 5 },
   ]);
   const caveats = Object.fromEntries(report.caveats.map(({ code, text }) => [code, text]));
   expect(caveats).toMatchObject({

@@ -2,6 +2,7 @@ import { parse } from 'csv-parse/sync';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { serveHttp } from '../../../tests/support/http-server.ts';
 import { shopWith } from '../../../tests/support/lineage.ts';
 import { scratchDir } from '../../../tests/support/scratch.ts';
 import { toPlain } from './formats/data.ts';
@@ -47,6 +48,50 @@ test('coverage says what is lacking, and counts only other teams as adoption', a
   expect((await refusal('reports.coverage', { team: 'paymnets' })).code).toBe('not-found');
 });
 
+test('a dataset whose reader has no owner is not said to be unused', async () => {
+  const { call } = await shopWith(['orders'], { groups: { stray: { orders: 1 } } });
+  const report = await call('reports.coverage', {});
+  expect(report.figures.at(-1)).toMatchObject({
+    value: 0,
+    mark: 'atLeast',
+    note: '1 more by readers with no owner',
+  });
+  expect(toPlain(report).tables.teams).toMatchObject([{ team: 'unowned', incomplete: ['readByOthers'] }]);
+});
+
+test("coverage lists a store's datasets, and names a store that was not read", async () => {
+  const mappings = { _meta: { description: 'Buyers' }, properties: { email: { type: 'keyword' } } };
+  const server = await serveHttp((request, response) =>
+    response.end(
+      JSON.stringify(
+        {
+          _resolve: {
+            indices: [{ name: 'bare' }, { name: 'people' }],
+            aliases: [{ name: 'all', indices: ['people'] }],
+            data_streams: [],
+          },
+          'bare,people': { bare: {}, people: { mappings } },
+          _stats: {},
+        }[request.url!.split('/')[1]!] ?? { version: { number: '8.0.0' } },
+      ),
+    ),
+  );
+  const { call } = await shopWith([]);
+  for (const name of ['search', 'later']) await call('stores.add', { name, url: server.url });
+  await call('stores.test', { name: 'search' });
+  await call('metadata.edit', {
+    targets: [{ entity: 'index:search/people' }],
+    changes: [{ field: 'owner', value: 'crm' }],
+  });
+  const { tables, caveats } = toPlain(await call('reports.coverage', {}));
+  expect(tables.datasets).toMatchObject([
+    { dataset: 'search/bare', kind: 'index', lacks: ['owner', 'description', 'schema'] },
+    { dataset: 'search/all', kind: 'alias', lacks: ['owner', 'description'] },
+    { dataset: 'search/people', kind: 'index', owner: 'crm', lacks: [] },
+  ]);
+  expect(caveats.find(({ code }) => code === 'store-unread')?.text).toContain('later is missing');
+});
+
 test("people's text stays text in every format", async () => {
   const { call, engine } = await shop(HOSTILE);
   const report = await call('reports.coverage', {});
@@ -69,6 +114,10 @@ test.each([
   ['refund for c-42.', 'text'],
   ['c-421, then c-42', 'text'],
   ['顧客c-42です', 'text'],
+  ['C-42', 'case'],
+  ['for C-42.', 'case'],
+  ['C-42 or c-42', 'text'],
+  ['C-421', null],
   ['c-421', null],
   ['abc-42', null],
 ])('the id c-42 in %j is %s', (text, expected) => {

@@ -6,6 +6,7 @@ import { formatInstant } from '../../../../shared/report-wording.ts';
 import { gap, method } from '../frame.ts';
 import { Doubt } from '../usage/advance.ts';
 import type { Period, Usage } from '../usage/load.ts';
+import { WATCHED_MS } from '../usage/record.ts';
 import type { Basis } from './cells.ts';
 
 const PRICE_WORDS = [
@@ -23,13 +24,21 @@ const PAYERS: Record<ChargedBy, string> = {
 
 const at = (timeMs: number) => formatInstant(new Date(timeMs).toISOString());
 
-function timeGaps({ metered, bridgedMs }: Usage, { fromMs, toMs }: Period, basis: Basis): Caveat[] {
+function timeGaps({ metered, firstMs, bridgedMs }: Usage, { fromMs, toMs }: Period, basis: Basis): Caveat[] {
   if (!metered)
     return [
       gap(
         'traffic-unobserved',
         'Traffic is unobserved: it is measured between refreshes, and this laptop has no two in the period. Storage takes the nearest reading for the whole period.',
       ),
+      ...(firstMs !== null && firstMs - toMs > WATCHED_MS
+        ? [
+            gap(
+              'before-history',
+              `The period ended before this laptop first read the cluster, at ${at(firstMs)}. The topics and sizes are those of that later time, and may not have existed in the period.`,
+            ),
+          ]
+        : []),
     ];
   if (basis.metered === 'none')
     return [

@@ -1,7 +1,7 @@
 // Every topic, table and index, with what is known of it and who reads it.
 import type { Entity } from '../../../../shared/contract/common.ts';
 import type { Grade } from '../../../../shared/contract/lineage.ts';
-import { nounInStore } from '../../../../shared/store-ids.ts';
+import { describeType } from '../../../../shared/store-wording.ts';
 import type { Subject } from '../../audit/subject.ts';
 import { toEntity } from '../../catalog/entities.ts';
 import type { Context } from '../../context.ts';
@@ -33,11 +33,16 @@ export function loadDatasets(context: Context, connection: Subject) {
   const [registry] = readParts(store, key, ['schemas']);
   const knowsSchemas = connection.registryUrl !== null && registry?.state === 'ok';
 
-  function describe(id: string, hasSchema: boolean | null, comment: string | null = null): Dataset {
+  function describe(
+    id: string,
+    kind: string,
+    hasSchema: boolean | null,
+    comment: string | null = null,
+  ): Dataset {
     const { owner, description } = metadataOf(id);
     return {
       entity: datasetEntity(id, cluster),
-      kind: nounInStore(id) ?? 'topic',
+      kind,
       owner,
       hasDescription: Boolean((description ?? comment)?.trim()),
       hasSchema,
@@ -63,9 +68,11 @@ export function loadDatasets(context: Context, connection: Subject) {
     internalTopics: all.length - topics.length,
     registryProblem: registry?.problem ?? null,
     datasets: [
-      ...topics.map(({ id, hasSchema }) => describe(id, hasSchema === 1 || (knowsSchemas ? false : null))),
-      ...cachedDatasets(context, [connection]).map(({ id, fields, comment }) =>
-        describe(id, fields.length > 0, comment),
+      ...topics.map(({ id, hasSchema }) =>
+        describe(id, 'topic', hasSchema === 1 || (knowsSchemas ? false : null)),
+      ),
+      ...cachedDatasets(context, [connection]).map(({ id, type, fields, comment }) =>
+        describe(id, describeType(type), fields.length > 0, comment),
       ),
     ],
   };

@@ -35,6 +35,9 @@ const countOf = (
 const otherTeamsOf = ({ owner, readers }: Dataset) =>
   [...new Set(readers.flatMap(({ team }) => (team === null || team === owner ? [] : team)))].sort();
 const isShared = (dataset: Dataset) => otherTeamsOf(dataset).length > 0;
+/** A reader with no owner may be another team's. */
+const mayBeShared = (dataset: Dataset) =>
+  !isShared(dataset) && dataset.readers.some(({ team }) => team === null);
 
 function chartsOf(datasets: Dataset[], byOwner: [string | null, Dataset[]][]): ReportChart[] {
   if (datasets.length === 0) return [];
@@ -126,6 +129,8 @@ export function coverageReport(
     owned.get(team) ?? [],
   ]);
 
+  const undecided = countOf(datasets, mayBeShared);
+
   function teamRow(team: ReportRow['cells'][string], own: Dataset[], reads: number): ReportRow {
     const unknown = countOf(own, ({ hasSchema }) => hasSchema, null);
     const withoutSchema = countOf(own, ({ hasSchema }) => hasSchema, false);
@@ -139,7 +144,10 @@ export function coverageReport(
         readByOthers: countOf(own, isShared),
         readsOfOthers: reads,
       },
-      marks: unknown > 0 && isKnown ? { withoutSchema: 'atLeast' } : {},
+      marks: {
+        ...(unknown > 0 && isKnown && { withoutSchema: 'atLeast' }),
+        ...(own.some(mayBeShared) && { readByOthers: 'atLeast' }),
+      },
     };
   }
 
@@ -190,6 +198,10 @@ export function coverageReport(
         label: 'Read by another team',
         type: 'count',
         value: countOf(datasets, isShared),
+        ...(undecided > 0 && {
+          mark: 'atLeast' as const,
+          note: `${formatCount(undecided)} more by readers with no owner`,
+        }),
       },
     ],
     charts: chartsOf(datasets, byOwner),
@@ -240,7 +252,7 @@ export function coverageReport(
       ),
       method(
         'readers',
-        'A reader is an application, a group or a principal that lineage shows reading now. An ACL or a grant alone is not use.',
+        'A reader is an application, a group or a principal that lineage shows reading now. An ACL or a grant alone is not use, and the queries that a store answers are not seen.',
       ),
       ...(internalTopics > 0
         ? [

@@ -25,7 +25,9 @@ export interface Usage {
   uses: Use[];
   /** The part of the period that lies between two readings. */
   metered: Period | null;
-  /** Of that, the time when readings were far apart. */
+  /** When this laptop first read the cluster's sizes. */
+  firstMs: number | null;
+  /** Of `metered`, the time when readings were far apart. */
   bridgedMs: number;
   /** The period cuts through a bucket, which counts in proportion. */
   prorated: boolean;
@@ -101,12 +103,19 @@ function fromMeter(store: Store, meter: Meter, { fromMs, toMs }: Period): Usage 
   });
   const [first, last] = [buckets[0], buckets.at(-1)];
   const metered = first && last ? { fromMs: first.fromMs, toMs: last.toMs } : null;
-  return { uses, metered, bridgedMs, prorated, buckets };
+  return { uses, metered, firstMs: meter.firstMs, bridgedMs, prorated, buckets };
 }
 
 export function loadUsage(store: Store, connection: Subject, period: Period): Usage {
   const meter = meterOf(store, connection.key, connection.clusterId);
   if (!meter)
-    return { uses: fromCache(store, connection), metered: null, bridgedMs: 0, prorated: false, buckets: [] };
+    return {
+      uses: fromCache(store, connection),
+      metered: null,
+      firstMs: null,
+      bridgedMs: 0,
+      prorated: false,
+      buckets: [],
+    };
   return fromMeter(store, meter, period);
 }
