@@ -5,7 +5,7 @@ import { formatCount } from '../../shared/format.ts';
 import { Absence } from '../clusters/Absence.tsx';
 import { Caveats } from '../clusters/Caveats.tsx';
 import { Freshness } from '../clusters/Freshness.tsx';
-import { ClusterLink } from '../clusters/labels.tsx';
+import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';
 import { useMineColumn } from '../personal/labels.tsx';
@@ -34,14 +34,6 @@ interface ListPageProps<Name extends ListName> extends Pick<
   /** Floats above the rows. */
   children?: ReactNode;
 }
-
-const CLUSTER_COLUMN: Column<{ cluster: string }> = {
-  id: 'cluster',
-  header: 'Cluster',
-  width: 'minmax(110px, 1.3fr)',
-  sortable: true,
-  cell: ({ cluster }) => <ClusterLink name={cluster} />,
-};
 
 function Rows<Name extends ListName>({ title, list, columns, empty, ...handlers }: ListPageProps<Name>) {
   const { name, cluster, total, query, orderKey } = list;
