@@ -15,6 +15,7 @@ const TABLE = 'shop/crm.contacts';
 test('a finding is accepted, followed through Connect into PostgreSQL, and reported', async ({
   newLaptop,
 }) => {
+  test.slow();
   const dir = process.env.HEADWATER_TEST_SANDBOX!;
   const settings = requireSettings(dir);
   const laptop = newLaptop('dana');

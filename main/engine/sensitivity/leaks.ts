@@ -72,6 +72,7 @@ export const placesOf = ({ exposures }: Pick<Found, 'exposures'>): string[] => [
 ];
 
 const gravestFirst = (a: Found, b: Found) =>
+  Number(a.accepted !== null) - Number(b.accepted !== null) ||
   CERTAINTIES.indexOf(a.certainty) - CERTAINTIES.indexOf(b.certainty) ||
   LEAK_KINDS.indexOf(a.kind) - LEAK_KINDS.indexOf(b.kind) ||
   b.exposures.length - a.exposures.length ||
