@@ -232,6 +232,7 @@ export class Copier {
       if ('skip' in each)
         progress.lastSkip = { partition: each.partition, offset: String(each.offset), why: each.skip };
     }
+    progress.found = [...new Set([...progress.found, ...copies.flatMap(({ found }) => found)])];
     progress.copied += copies.length;
     progress.skipped += taken.length - copies.length;
     progress.behind = Math.max(0, (progress.behind ?? 0) - taken.length);

@@ -115,6 +115,30 @@ test('a copy has tokens, leaves out what it cannot decode, and is the same after
     expect(readFileSync(join(ana.dataDir, file), 'latin1')).not.toMatch(new RegExp(`${KEY}|@example.com`));
 });
 
+test('an open finding holds the copy up, and a path that no record has is named', async () => {
+  const config = { 'max.message.bytes': 4000 };
+  const source = await createTopic(unique('people'), { partitions: 2, config });
+  for (const from of [0, 60, 120])
+    await produce(
+      source,
+      people(from, from + 60).map((each, n) => ({
+        ...each,
+        value: JSON.stringify({ mail: `p${from + n}@example.com`, ip: `81.2.69.${n + 1}` }),
+      })),
+    );
+  const { ana, run } = await keeping(source);
+  await Array.fromAsync(ana.engine.stream('pii.scan', { topics: [source] }, new AbortController().signal));
+  expect(await run()).toMatchObject({
+    state: 'failed',
+    detail: expect.stringContaining('personal data in value.ip'),
+  });
+  await ana.call('metadata.edit', {
+    targets: [{ entity: `${source}#value.ip` }],
+    changes: [{ field: 'tag:PII', value: true }],
+  });
+  expect((await run()).detail).toMatch(/^180 records copied.* None of them had value.card: /);
+});
+
 test('killed before and after a commit, it neither loses nor repeats a record, and another laptop can go on', async () => {
   const source = await createTopic(unique('people'), { partitions: 2 });
   const copy = `${source}.pseudonymised`;

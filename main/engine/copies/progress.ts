@@ -15,6 +15,8 @@ export interface Progress {
   missed: number;
   /** The paths that every record was treated for. Null before the first. */
   treated: string[] | null;
+  /** The paths that some record had. */
+  found: string[];
   /** Offsets that wait. Null when unknown. */
   behind: number | null;
 }
@@ -33,7 +35,17 @@ export function progressOf(store: Store, connection: Subject, source: Topic, tar
   if (saved?.between === between) return saved;
   // The copy still holds what was made from an earlier source.
   const treated = saved?.between.endsWith(` ${target.uuid}`) ? saved.treated : null;
-  return { between, next: {}, copied: 0, skipped: 0, lastSkip: null, missed: 0, treated, behind: null };
+  return {
+    between,
+    next: {},
+    copied: 0,
+    skipped: 0,
+    lastSkip: null,
+    missed: 0,
+    treated,
+    found: [],
+    behind: null,
+  };
 }
 
 export function saveProgress(store: Store, { clusterId }: Subject, target: string, progress: Progress): void {

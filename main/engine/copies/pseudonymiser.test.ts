@@ -118,6 +118,29 @@ test("follows a record's own schema, waits for a registry that is away, and skip
   );
 });
 
+test.each([
+  ["Apicurio's long id", Buffer.of(0, 0, 0, 0, 0, 0, 0, 0, 7, 2, 97), {}, AUTO],
+  ['JSON with its id in a header', '{"mail":"a"}', { __value_schema_id: '\0\0\0\0\x07' }, AUTO],
+  ['Avro that is read as text', '\0\0\0\0\x07\x02a', {}, { format: 'text' }],
+  ['Avro of the size of a number', '\0\0\0\0\x07\x04ab', {}, AUTO],
+])('%s is neither left out nor copied while the registry refuses', (_, record, headers, value) => {
+  const findSchema = () => ({ ok: false, problem: problem('denied', 'No.', 'Later.') });
+  expect(copier({ 'headers.x': 'drop' }, { findSchema, value })(record, null, headers)).toMatchObject({
+    wait: { code: 'copy-needs-schema' },
+  });
+});
+
+test('stops at a key or a header that repeats a treated field', () => {
+  const value = '{"mail":"ana@example.com","id":"c-1042","zip":101150}';
+  const fields = { 'value.mail': 'hash', 'value.id': 'drop', 'value.zip': 'redact' };
+  const copy = copier(fields);
+  expect(copy(value, 'user:ana@example.com').wait.message).toContain('key repeats value.mail');
+  expect(copy(value, '{"id":"c-1042"}').wait.message).toContain('key repeats value.id');
+  expect(copy(value, null, { by: 'c-1042' }).wait.remedy).toContain('Tag headers.by');
+  expect(copy(value, '101150', { by: 'c-10420' }).key).toBe('101150');
+  expect(copier({ ...fields, key: 'hash' })(value, 'c-1042').key).toBe(token('c-1042'));
+});
+
 test('no treated value survives, however the record is shaped or damaged', async () => {
   const SECRET = 'ana@example.com';
   const holder = fc.oneof(

@@ -24,12 +24,21 @@ function toJson(value: unknown, sorted = false): string {
 export const tokenOfValue = (key: string, value: unknown): string =>
   tokenOf(key, typeof value === 'string' ? value : toJson(value, true));
 
-/** Returns the JSON with every field that the rule names treated. */
+/** The texts of a value, or of a list's elements, that are too long to turn up elsewhere by chance. */
+export function tellingTexts(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(tellingTexts);
+  if (isObject(value)) return [];
+  const text = typeof value === 'string' ? value : toJson(value);
+  return text.length >= (/^[\d.-]*$/.test(text) ? 9 : 6) ? [text] : [];
+}
+
+/** Returns the JSON with every field that the rule names treated. `onTreat` hears what each held. */
 export function rewriteJson(
   json: string,
   root: Rule,
   treatmentOf: (path: string) => Treatment,
   key: string,
+  onTreat: (path: string, value: unknown) => void,
 ): string {
   function hashed(value: unknown): unknown {
     if (value === null) return null;
@@ -37,6 +46,7 @@ export function rewriteJson(
   }
 
   function treated(value: unknown, path: string): unknown {
+    onTreat(path, value);
     const treatment = treatmentOf(path);
     if (treatment === 'drop') return DROPPED;
     return treatment === 'hash' ? hashed(value) : value === null ? null : REDACTED;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatCount, plural } from '../../../../shared/format.ts';
+import { formatCount, formatSome, plural } from '../../../../shared/format.ts';
 import { parseId } from '../../../../shared/ids.ts';
 import {
   isNamedAsCopy,
@@ -12,17 +12,29 @@ import { assertTreatsSomething, Copier, pathsToTreat, type CopyOrder } from '../
 import { loadKey } from '../../copies/key.ts';
 import { endLineage, stateLineage } from '../../copies/lineage.ts';
 import type { Progress } from '../../copies/progress.ts';
+import { absentFrom, assertNoneOverlooked, unknownPaths } from '../../copies/review.ts';
 import { treatmentIn } from '../../copies/treatments.ts';
 import { readOverrides } from '../../kafka/admin/settings.ts';
 import { describeTopic, existingTopic } from '../../kafka/admin/topics.ts';
 import { isInternal } from '../../produce/internal.ts';
-import type { Intent, PolicyAction, PolicyScene, Proposal, Shift, Standing, Target } from '../action.ts';
+import {
+  inWords,
+  type Intent,
+  type PolicyAction,
+  type PolicyScene,
+  type Proposal,
+  type Shift,
+  type Standing,
+  type Target,
+} from '../action.ts';
 
 type Scene = PolicyScene<PseudonymiseSettings>;
 
 /** So that the copy forgets a record when its source does, and takes every record that its source took. */
 const INHERITED =
   /^(cleanup\.policy|retention\.(ms|bytes)|delete\.retention\.ms|max\.compaction\.lag\.ms|segment\.ms|max\.message\.bytes|min\.insync\.replicas)$/;
+/** A copy fills batches of its own size, so it takes no lower limit than Kafka's default. */
+const LEAST_MESSAGE_BYTES = 1024 * 1024;
 const POLL_MS = 2000;
 const RETRY_MS = 15_000;
 /** Two laptops that took the copy from each other at once would do little else. */
@@ -34,10 +46,10 @@ const orderOf = ({ settings }: Scene, { name }: Target): CopyOrder => ({
   target: targetOf(settings, name),
 });
 
-const failed = (entity: string, { message, remedy }: Problem): Standing => ({
+const failed = (entity: string, cause: Problem): Standing => ({
   entity,
   state: 'failed',
-  detail: `${message} ${remedy}`,
+  detail: inWords(cause),
 });
 
 async function changesFor(scene: Scene, { source, target }: CopyOrder): Promise<Proposal['change'][]> {
@@ -48,7 +60,10 @@ async function changesFor(scene: Scene, { source, target }: CopyOrder): Promise<
       ? [{ kind: 'topic-partitions', topic: target, partitions: partitions.length }]
       : [];
   const configs = Object.fromEntries(
-    [...(await readOverrides(client, source))].filter(([name]) => INHERITED.test(name)),
+    [...(await readOverrides(client, source))].filter(
+      ([name, value]) =>
+        INHERITED.test(name) && (name !== 'max.message.bytes' || Number(value) > LEAST_MESSAGE_BYTES),
+    ),
   );
   return [
     {
@@ -90,6 +105,7 @@ async function plan(scene: Scene): Promise<Intent> {
     const paths = pathsToTreat(context, connection, order);
     const changes = await attempt(() => {
       assertMayCopy(scene, order);
+      assertNoneOverlooked(context, connection, target, paths);
       assertTreatsSomething(paths, order.source);
       return changesFor(scene, order);
     });
@@ -100,9 +116,12 @@ async function plan(scene: Scene): Promise<Intent> {
     if (!key.ok) intent.states.push(failed(entity, key.problem));
     intent.proposals.push(...changes.value.map((change) => ({ change, entities: [entity] })));
     const treatments = paths.map((path) => `${path} ${TREATED[treatmentIn(order, path)]}`);
+    const unknown = unknownPaths(context, connection, order.source, paths);
+    const doubt =
+      unknown.length > 0 ? ` No schema or sample of it has ${formatSome(unknown)}: check the spelling.` : '';
     intent.work.push({
       entity,
-      text: `Copy it to ${order.target} as JSON, with ${treatments.join(', ')}. Every other field arrives as it is.`,
+      text: `Copy it to ${order.target} as JSON, with ${treatments.join(', ')}. Every other field arrives as it is.${doubt}`,
     });
   }
   return intent;
@@ -110,16 +129,18 @@ async function plan(scene: Scene): Promise<Intent> {
 
 function describe(
   { target }: CopyOrder,
-  { copied, behind, skipped, lastSkip, missed, treated }: Progress,
+  { copied, behind, skipped, lastSkip, missed, treated, found }: Progress,
   paths: string[],
 ): string {
   const late = paths.filter((path) => treated && !treated.includes(path));
+  const absent = copied > 0 ? absentFrom(found, treated ?? []) : [];
   return [
     `${plural(copied, 'record')} copied to ${target} from here; ${behind ? `${plural(behind, 'offset')} to go` : 'up to date'}.`,
     lastSkip &&
       `${formatCount(skipped)} left out, the last at offset ${lastSkip.offset} of partition ${lastSkip.partition}: ${lastSkip.why}`,
     missed > 0 &&
       `At least ${plural(missed, 'offset')} of the source were deleted or damaged before they were copied.`,
+    absent.length > 0 && `None of them had ${formatSome(absent)}: check the spelling.`,
     late.length > 0 &&
       `Earlier records have ${late.join(', ')} in the clear. Delete ${target} to make it afresh.`,
   ]
