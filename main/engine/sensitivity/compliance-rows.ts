@@ -38,7 +38,7 @@ export const DATASET_COLUMNS: ReportColumn[] = [
   { key: 'readers', label: 'Who does', type: 'list', wide: true, absent: 'none was seen' },
   { key: 'downstream', label: 'Downstream', type: 'list', wide: true, absent: 'none is known' },
   { key: 'stops', label: 'Where it stops', type: 'list', wide: true },
-  { key: 'leaks', label: 'Open leaks', type: 'list', wide: true },
+  { key: 'leaks', label: 'Open leaks', type: 'list', wide: true, absent: 'none is known' },
   { key: 'notCovered', label: 'Not covered', type: 'list', wide: true },
 ];
 
@@ -87,8 +87,8 @@ export function datasetRows(
       return noted(
         entity,
         grantedTo.includes(EVERYONE) && 'everyone',
-        logins.length > 0 && `as ${logins.join(', ')}`,
         clearanceNote(reader),
+        logins.length > 0 && `as ${logins.join(', ')}`,
       );
     });
     const unlisted = unlistedReaders(scene, id);
@@ -144,6 +144,7 @@ export function datasetRows(
       !retention && 'The last refresh did not see it: it may be deleted, or hidden from this login.',
       scan && scan.state !== 'scanned' && `Scan: ${scan.detail}`,
       waiting.has(id) && `Not reviewed: ${plural(waiting.get(id)?.length ?? 0, 'finding')}.`,
+      !isTopic(id) && 'Its reads are not observed: only those that the lineage has are listed.',
       allowed === null && unlistedReaders(scene, id)?.text,
       transforms.length > 0 && `Which fields pass through ${formatSome(transforms)} is not known.`,
       isCut &&

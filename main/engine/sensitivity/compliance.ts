@@ -17,6 +17,7 @@ import {
 import { formatSome, plural } from '../../../shared/format.ts';
 import { formatInstant } from '../../../shared/report-wording.ts';
 import { tagKey } from '../../../shared/sensitive.ts';
+import { isVirtual } from '../../../shared/store-wording.ts';
 import { subjectOf } from '../audit/subject.ts';
 import type { Context } from '../context.ts';
 import { DATASET_COLUMNS, datasetRows, noted } from './compliance-rows.ts';
@@ -128,6 +129,10 @@ export function complianceReport(context: Context, { cluster, tag }: ComplianceQ
     leaks.filter((leak) => !leak.accepted && leak.certainty === certainty).length;
   const certain = datasets.filter((dataset) => !isGuess(dataset));
   const certainRows = rows.slice(0, certain.length);
+  const unknownRetention = certain.filter(({ id }, at) => {
+    const table = scene.stores.catalogued.get(id);
+    return rows[at]?.cells.retentionMs === null && !(table && isVirtual(table));
+  });
   const figure = (
     key: string,
     label: string,
@@ -192,7 +197,7 @@ export function complianceReport(context: Context, { cluster, tag }: ComplianceQ
         'unlimited',
         'Kept without limit',
         certainRows.filter(({ cells }) => cells.retentionMs === -1).length,
-        `not known for ${certainRows.filter(({ cells }) => cells.retentionMs === null).length} more`,
+        `not known for ${unknownRetention.length} more`,
         true,
       ),
     ],
