@@ -53,7 +53,7 @@ function KeyDialog({ current, onClose }: { current: KeyStatus | null; onClose: (
           label={entry}
           type={from === 'value' ? 'password' : 'text'}
           value={text}
-          onChange={setText}
+          onChange={(next) => (setText(next), setProblem(null))}
         />
       )}
       {replace ? (
@@ -117,7 +117,11 @@ export function PseudonymKey() {
           </span>
         }
       >
-        {key?.problem ? `${key.problem.message} ${key.problem.remedy}` : 'It is never shared.'}
+        {key?.problem
+          ? `${key.problem.message} ${key.problem.remedy}`
+          : key
+            ? 'It is never shared.'
+            : 'Nothing is copied without one.'}
       </Notice>
       {open === 'key' && <KeyDialog current={key} onClose={close} />}
       {open === 'token' && <TokenDialog onClose={close} />}

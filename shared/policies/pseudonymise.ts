@@ -60,5 +60,6 @@ export const pseudonymiseSpec: ActionSpec<PseudonymiseSettings> = {
   settings: PseudonymiseSettings,
   initial: PseudonymiseSettings.parse({}),
   kinds: () => ['topic'],
+  byFields: true,
   describe: ({ target }) => `keep a pseudonymised copy in ${target}`,
 };

@@ -15,6 +15,8 @@ export interface ActionSpec<Settings> {
   initial: Settings;
   /** A tagged entity of another kind is passed over. */
   kinds(settings: Settings): TargetKind[];
+  /** A tag on a field counts for its topic. */
+  byFields?: boolean;
   /** Ends the sentence "When a topic has the tag X, …". */
   describe(settings: Settings): string;
 }

@@ -11,7 +11,7 @@ import { scanTopic } from '../messages/scanner.ts';
 import { loadKey, type Key } from './key.ts';
 import { progressOf, saveProgress, type Progress } from './progress.ts';
 import type { Copied } from './pseudonymiser.ts';
-import { offsetsAt, readPositions, stampOf } from './stamps.ts';
+import { digestOf, offsetsAt, readPositions, stampOf } from './stamps.ts';
 import type { Treatments } from './treatments.ts';
 
 export interface CopyOrder extends Treatments {
@@ -84,7 +84,7 @@ export class Copier {
         await offsetsAt(session.source, 'committed-end'),
       ];
       for (;;) {
-        const ranges = await this.#nextRanges(connection, session, { end, highWatermark }, signal);
+        const ranges = await this.#nextRanges(connection, order, session, { end, highWatermark }, signal);
         if (ranges.length === 0) return session.progress;
         await this.#copy(connection, order, session, ranges, signal, onProgress);
       }
@@ -115,6 +115,7 @@ export class Copier {
 
   async #nextRanges(
     connection: Subject,
+    order: CopyOrder,
     session: Session,
     { end, highWatermark }: Record<'end' | 'highWatermark', (partition: number) => bigint>,
     signal: AbortSignal,
@@ -132,8 +133,13 @@ export class Copier {
         { source, target, fingerprint: key.fingerprint },
         signal,
       );
-      for (const [partition, next] of positions)
-        if (next > nextOf(partition)) progress.next[partition] = String(next);
+      const expected = progress.treated ?? pathsToTreat(this.#context, connection, order);
+      for (const [partition, { next, treated }] of positions) {
+        if (next <= nextOf(partition)) continue;
+        progress.next[partition] = String(next);
+        // Another laptop went on with other paths, and which of them is not known here.
+        progress.treated = treated === digestOf(expected) ? (progress.treated ?? expected) : [];
+      }
     }
     const start = waiting().length > 0 ? await offsetsAt(source, 'start') : () => 0n;
     for (const partition of waiting().filter((each) => nextOf(each) < start(each))) {
@@ -220,7 +226,8 @@ export class Copier {
       // Saved first, so that a crash cannot leave records that were made without a path that is claimed.
       progress.treated = progress.treated?.filter((path) => paths.includes(path)) ?? paths;
       saveProgress(this.#context.store, connection, target.name, progress);
-      const stamp = (offset: bigint) => stampOf(source, key.fingerprint, offset);
+      const treated = digestOf(progress.treated);
+      const stamp = (offset: bigint) => stampOf(source, key.fingerprint, treated, offset);
       const byPartition = [...Map.groupBy(copies, ({ partition }) => partition)];
       await commit?.(
         target,

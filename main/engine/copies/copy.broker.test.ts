@@ -109,8 +109,17 @@ test('a copy has tokens, leaves out what it cannot decode, and is the same after
   expect(resources[0].configEntries[0].configValue).toBe('86400000');
 
   await tag(`${source}#value.n`, 'PII');
+  await tag(copy, 'twice');
+  const second = await approvedPolicy(ana, {
+    tag: 'twice',
+    do: 'pseudonymise',
+    with: { target: '{topic}.2', fields: { key: 'hash' } },
+  });
+  expect((await second.plan()).entities[0].detail).toContain('from upstream is in value.n of');
   await produce(source, [person(1)]);
-  expect((await run()).detail).toContain('Earlier records have value.n in the clear');
+  expect((await run()).detail).toContain('Earlier records may have value.n in the clear');
+  const teammate = await keeping(source, { settings: { fields: { 'value.n': 'hash', key: 'hash' } } });
+  expect((await teammate.run()).detail).toContain('value.n in the clear');
   for (const file of readdirSync(ana.dataDir))
     expect(readFileSync(join(ana.dataDir, file), 'latin1')).not.toMatch(new RegExp(`${KEY}|@example.com`));
 });

@@ -16,7 +16,7 @@ export interface Key {
   fingerprint: string;
 }
 
-const savedKey = ({ store }: Context) =>
+export const savedKey = ({ store }: Context) =>
   store.get<{ source: string; fingerprint: string }>('SELECT source, fingerprint FROM pseudonym_key');
 
 async function readKey({ connections }: Context, source: Source): Promise<Key> {

@@ -1,4 +1,5 @@
 // Each copied record says where it came from, so the copy itself is the record of how far it has got.
+import { hash } from 'node:crypto';
 import { fail, ProblemError, unwrap } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import type { RawHeader, RawRecord } from '../kafka/records/records.ts';
@@ -6,15 +7,19 @@ import type { Topic } from '../kafka/records/topic.ts';
 import { scanTopic } from '../messages/scanner.ts';
 import { OWN_HEADERS } from './pseudonymiser.ts';
 
-const NAMES = ['topic', 'topic-id', 'offset', 'key'] as const;
+const NAMES = ['topic', 'topic-id', 'offset', 'key', 'treated'] as const;
 type Stamp = Record<(typeof NAMES)[number], string>;
 
-export function stampOf(source: Topic, fingerprint: string, offset: bigint): RawHeader[] {
+/** Stands for the paths that every record so far was treated for. */
+export const digestOf = (treated: string[]): string => hash('sha256', JSON.stringify(treated)).slice(0, 8);
+
+export function stampOf(source: Topic, fingerprint: string, treated: string, offset: bigint): RawHeader[] {
   const stamp: Stamp = {
     topic: source.name,
     'topic-id': source.uuid ?? '',
     offset: String(offset),
     key: fingerprint,
+    treated,
   };
   return NAMES.map((name) => ({ key: Buffer.from(OWN_HEADERS + name), value: Buffer.from(stamp[name]) }));
 }
@@ -65,19 +70,24 @@ async function lastRecord(
   return last;
 }
 
+interface Position {
+  next: bigint;
+  treated: string | undefined;
+}
+
 /** The source's next offset by partition, as the copy's committed records show it. Refuses a topic that is not this copy. */
 export async function readPositions(
   context: Context,
   cluster: string,
   { source, target, fingerprint }: { source: Topic; target: Topic; fingerprint: string },
   signal: AbortSignal,
-): Promise<Map<number, bigint>> {
-  const positions = new Map<number, bigint>();
+): Promise<Map<number, Position>> {
+  const positions = new Map<number, Position>();
   const end = await offsetsAt(target, 'end');
   for (const partition of target.partitions.filter((each) => end(each) > 0n)) {
     const last = await lastRecord(context, cluster, target.name, partition, signal);
     if (!last) continue;
-    const { topic, offset = '', key, 'topic-id': uuid } = readStamp(last);
+    const { topic, offset = '', key, treated, 'topic-id': uuid } = readStamp(last);
     if (topic !== source.name || !/^\d{1,19}$/.test(offset))
       fail(
         'not-a-copy',
@@ -90,7 +100,7 @@ export async function readPositions(
         `${target.name} was made with another pseudonym key, so this laptop's tokens would not match.`,
         'Use the same key here, or delete the copy to make it afresh.',
       );
-    if (uuid === (source.uuid ?? '')) positions.set(partition, BigInt(offset) + 1n);
+    if (uuid === (source.uuid ?? '')) positions.set(partition, { next: BigInt(offset) + 1n, treated });
   }
   return positions;
 }

@@ -96,6 +96,8 @@ export interface PolicyAction<Settings> {
    * Whatever is in `made` for no entity in `targets` has lost its tag or its approval: propose to remove it, or forget it.
    */
   plan(scene: PolicyScene<Settings>, signal: AbortSignal): Intent | Promise<Intent>;
+  /** What else `plan` goes by, from SQLite alone. It is asked every few seconds, and a change brings a pass at once. */
+  restsOn?(scene: Pick<PolicyScene<Settings>, 'context' | 'connection' | 'targets'>): unknown;
   /** Its `targets` are those that wait for no change, and never none. If it throws, it is logged and started again later. */
   work?(scene: PolicyScene<Settings>, shift: Shift): Promise<void>;
   /** `work` writes to the cluster, so it takes `full` mode. */

@@ -96,3 +96,11 @@ test('rubbish in place of the text or of a runner is shown as unreadable, and th
     });
   }
 });
+
+test("a field's tag selects its topic for a copy, and never for a grant", async () => {
+  const ana = await laptop();
+  await setTag(ana, 'shared', true, `${topic('people')}#value.mail`, `${topic('people')}#value.name`);
+  const copy = await approvedPolicy(ana, { tag: 'shared', do: 'pseudonymise' });
+  expect((await copy.get()).entities).toMatchObject([{ id: topic('people') }]);
+  expect((await (await approvedPolicy(ana, FIELDS)).get()).entities).toEqual([]);
+});

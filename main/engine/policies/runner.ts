@@ -6,6 +6,7 @@ import { isReached, subjectOf } from '../audit/subject.ts';
 import type { Services } from '../capability.ts';
 import type { Context } from '../context.ts';
 import type { PolicyScene } from './action.ts';
+import { actionOf } from './actions/index.ts';
 import type { Approval } from './approvals.ts';
 import { revokeRemoved } from './consent.ts';
 import { logOf, type Log } from './log.ts';
@@ -159,6 +160,7 @@ export class PolicyRunner {
 
   #tend(post: Post, run: Run): void {
     const { context, approval, signal } = run;
+    const { connection, definition, targets } = run.mandate;
     const allowed = licenceOf(run);
     if (post.work && post.work.mandate !== allowed) post.work.stop.abort();
     // An applied change leaves the pending ones, and what it made is then worth another look.
@@ -167,6 +169,7 @@ export class PolicyRunner {
       approval.time,
       approval.pending.length,
       countMade(context.store, approval.id),
+      actionOf(definition.do).restsOn?.({ context, connection, targets }),
     ]);
     if (post.isBusy || (seen === post.seen && Date.now() < post.dueMs)) return;
     if (Date.now() - post.refused.sinceMs > RETRY_REFUSED_MS)

@@ -75,9 +75,11 @@ export function candidatesOf(
   tagged: Tagged,
   clusterId: string,
 ): Target[] {
-  const kinds = specOf(action).kinds(settings);
+  const spec = specOf(action);
+  const kinds = spec.kinds(settings);
+  const ids = tagged.get(tagKey(when.tag)) ?? [];
   const isNamed = when.names.length > 0 ? matcher(when.names) : () => true;
-  return (tagged.get(tagKey(when.tag)) ?? [])
+  return (spec.byFields ? [...new Set(ids.map(wholeOf))] : ids)
     .toSorted()
     .flatMap((id) => toTarget(id, clusterId) ?? [])
     .filter((target) => kinds.includes(target.kind) && isNamed(target));

@@ -63,10 +63,11 @@ export const PseudonymiseForm: ActionForm<PseudonymiseSettings> = ({ value, onCh
             />
           </div>
         ))}
-        <span>
+        <span className="row">
           <Button small icon={Plus} onClick={() => setRows([...rows, ['', 'redact']])}>
             Add a field
           </Button>
+          <span className="muted">Every other field is copied as it is.</span>
         </span>
       </div>
       <SelectEntry

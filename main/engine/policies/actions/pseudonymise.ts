@@ -9,13 +9,15 @@ import {
 } from '../../../../shared/policies/pseudonymise.ts';
 import { attempt, fail, type Problem } from '../../../../shared/problem.ts';
 import { assertTreatsSomething, Copier, pathsToTreat, type CopyOrder } from '../../copies/copier.ts';
-import { loadKey } from '../../copies/key.ts';
+import { loadKey, savedKey } from '../../copies/key.ts';
 import { endLineage, stateLineage } from '../../copies/lineage.ts';
 import type { Progress } from '../../copies/progress.ts';
 import { absentFrom, assertNoneOverlooked, unknownPaths } from '../../copies/review.ts';
 import { treatmentIn } from '../../copies/treatments.ts';
 import { readOverrides } from '../../kafka/admin/settings.ts';
 import { describeTopic, existingTopic } from '../../kafka/admin/topics.ts';
+import { maskedPaths } from '../../masking/plan.ts';
+import { listFindings } from '../../pii/findings.ts';
 import { isInternal } from '../../produce/internal.ts';
 import {
   inWords,
@@ -142,7 +144,7 @@ function describe(
       `At least ${plural(missed, 'offset')} of the source were deleted or damaged before they were copied.`,
     absent.length > 0 && `None of them had ${formatSome(absent)}: check the spelling.`,
     late.length > 0 &&
-      `Earlier records have ${late.join(', ')} in the clear. Delete ${target} to make it afresh.`,
+      `Earlier records may have ${late.join(', ')} in the clear. Delete ${target} to make it afresh.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -176,6 +178,13 @@ function keeperOf(scene: Scene, target: Target, { signal, report }: Shift): () =
 
 export const pseudonymiseAction: PolicyAction<PseudonymiseSettings> = {
   plan,
+  restsOn: ({ context, connection, targets }) => [
+    savedKey(context),
+    targets.map(({ name }) => [
+      maskedPaths(context, connection, name),
+      listFindings(context.store, connection, name).map(({ id, state }) => id + state),
+    ]),
+  ],
   workWrites: true,
   async work(scene, shift) {
     // In turn, so that many copies take one scanner's thread.
