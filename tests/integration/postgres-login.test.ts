@@ -9,7 +9,7 @@ import { serveHttp } from '../support/http-server.ts';
 import { filesHolding, scratchDir } from '../support/scratch.ts';
 import { laptopWithStore } from '../support/store-laptop.ts';
 import { startPostgres, type TestPostgres } from '../support/stores.ts';
-import { startSocks } from '../support/tunnel-servers.ts';
+import { startSocks, startSshd } from '../support/tunnel-servers.ts';
 
 const ANA = { user: 'ana', password: 'p@ss/w#rd 1+%', database: 'shop' };
 
@@ -115,4 +115,27 @@ test("TLS is checked as far as the address asks, also through the connection's p
     url: `${byName}?sslmode=verify-full&${trusting}`,
   });
   expect([summary, forward.connections > 0]).toEqual([expect.stringContaining('(TLS), 1 table'), true]);
+});
+
+test("a store is reached through the connection's SSH server, and never around it", async () => {
+  const search = await serveHttp((_, response) =>
+    response.end(JSON.stringify({ version: { number: '8.0.0' } })),
+  );
+  const sshd = await startSshd({ permitOpen: `${pg.host}:${pg.port}` });
+  onTestFinished(sshd.stop);
+  const { call, refusal } = await laptop();
+  const key = { from: 'file', path: sshd.at('user') } as const;
+  const { address, username } = sshd;
+  await call('clusters.add', {
+    name: 'far',
+    bootstrap: [await deadAddress()],
+    security: {
+      tunnel: { type: 'ssh', address, username, login: 'key', key, hostKey: sshd.fingerprint('host') },
+    },
+  });
+  const far = (url: string) => ({ cluster: 'far', name: 'new', url });
+  expect((await call('stores.try', far(pg.url(ANA)))).summary).toContain('1 table');
+  expect(sshd.count('Accepted')).toBe(1);
+  for (const url of [search.url, pg.url(ANA).replace(pg.host, 'localhost')])
+    expect((await refusal('stores.try', far(url))).message).toContain('SSH');
 });
