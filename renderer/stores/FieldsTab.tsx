@@ -1,6 +1,7 @@
-import { KeyRound, SearchX } from 'lucide-react';
+import { CornerDownRight, KeyRound, SearchX } from 'lucide-react';
 import { useState } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
+import type { Held } from '../../shared/contract/sensitivity.ts';
 import type { DatasetField } from '../../shared/contract/stores.ts';
 import { iconOf } from '../catalog/kinds.ts';
 import { FieldTags } from '../schemas/FieldTags.tsx';
@@ -13,10 +14,29 @@ import { Toolbar } from '../ui/layout.tsx';
 import { DESCRIPTION_COLUMN } from './labels.tsx';
 import { TickedTable } from './TickedTable.tsx';
 
-export type FieldRow = DatasetField & Entity;
+export type FieldRow = DatasetField & Entity & { inherited: Held[] };
 
-export const toFieldRows = (fields: DatasetField[], cluster: string): FieldRow[] =>
-  fields.map((field) => ({ ...field, kind: 'field', cluster }));
+export const toFieldRows = (fields: DatasetField[], cluster: string, held: Held[]): FieldRow[] => {
+  const inherited = Map.groupBy(
+    held.filter(({ own }) => own.length === 0),
+    ({ entity }) => entity.id,
+  );
+  return fields.map((field) => ({
+    ...field,
+    kind: 'field',
+    cluster,
+    inherited: inherited.get(field.id) ?? [],
+  }));
+};
+
+const Inherited = ({ held: { tag, certain } }: { held: Held }) => (
+  <Badge
+    icon={CornerDownRight}
+    title={`${certain ? 'Inherited' : 'Possibly inherited'} along the lineage. Sensitivity shows the path.`}
+  >
+    {certain ? tag : `possibly ${tag}`}
+  </Badge>
+);
 
 export const fieldColumns = (header: string): SortableColumn<FieldRow>[] => [
   {
@@ -48,8 +68,15 @@ export const fieldColumns = (header: string): SortableColumn<FieldRow>[] => [
     header: 'Tags',
     width: 'minmax(150px, 1fr)',
     sortable: true,
-    sortBy: ({ tags }) => tags[0] ?? null,
-    cell: (row) => <FieldTags entity={row} field={{ path: row.name, tags: row.tags, ownTags: row.tags }} />,
+    sortBy: ({ tags, inherited }) => tags[0] ?? inherited[0]?.tag ?? null,
+    cell: (row) => (
+      <span className="row tight">
+        {row.inherited.map((held) => (
+          <Inherited key={held.tag} held={held} />
+        ))}
+        <FieldTags entity={row} field={{ path: row.name, tags: row.tags, ownTags: row.tags }} />
+      </span>
+    ),
   },
   DESCRIPTION_COLUMN,
 ];
@@ -59,8 +86,11 @@ export function FieldsTab({ noun, rows }: { noun: 'Column' | 'Field'; rows: Fiel
   const one = noun.toLowerCase();
   if (rows.length === 0) return <EmptyState icon={iconOf('field')} title={`It has no ${one}s`} />;
   const typed = filter.trim().toLowerCase();
-  const shown = rows.filter(({ name, type, tags, description, comment }) =>
-    [name, type, ...tags, description, comment].join(' ').toLowerCase().includes(typed),
+  const shown = rows.filter(({ name, type, tags, inherited, description, comment }) =>
+    [name, type, ...tags, ...inherited.map(({ tag }) => tag), description, comment]
+      .join(' ')
+      .toLowerCase()
+      .includes(typed),
   );
   return (
     <>

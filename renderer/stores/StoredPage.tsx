@@ -7,7 +7,7 @@ import { LineageView } from '../lineage/LineageView.tsx';
 import { sensitivityTab } from '../sensitivity/tab.tsx';
 import { Link } from '../ui/Link.tsx';
 import { DatasetList } from './DatasetList.tsx';
-import { FieldsTab, toFieldRows } from './FieldsTab.tsx';
+import { FieldsTab, toFieldRows, type FieldRow } from './FieldsTab.tsx';
 import { DatasetOverview, FieldInStore, NotInCatalog, StoreOverview } from './overviews.tsx';
 import { ReadersTab } from './ReadersTab.tsx';
 import { StoreFreshness, StoreNotice } from './StoreState.tsx';
@@ -16,15 +16,15 @@ interface Shown {
   entity: Found;
   place: StorePlace;
   store: DataStore | undefined;
+  fields: FieldRow[];
   detail: DatasetDetail | null;
 }
 
-function Summary({ entity, place, store, detail }: Shown) {
+function Summary({ entity, place, store, detail, fields }: Shown) {
   const field = detail?.fields.find(({ id, present }) => id === entity.id && present);
   if (store && place.dataset === null) return <StoreOverview store={store} />;
   if (detail && field) return <FieldInStore field={field} detail={detail} />;
   if (detail?.dataset && place.path === null) {
-    const fields = toFieldRows(detail.fields, entity.cluster);
     return <DatasetOverview dataset={detail.dataset} readers={detail.readers} fields={fields} />;
   }
   return (
@@ -37,7 +37,7 @@ function Summary({ entity, place, store, detail }: Shown) {
 }
 
 function tabsOf(shown: Shown): EntityTab[] {
-  const { entity, place, store, detail } = shown;
+  const { entity, place, store, detail, fields } = shown;
   const summary = (
     <Overview entity={entity}>
       <Summary {...shown} />
@@ -51,7 +51,7 @@ function tabsOf(shown: Shown): EntityTab[] {
   }
   if (place.path === null && detail && (detail.dataset ?? detail.fields[0])) {
     const noun = isTable ? 'Column' : 'Field';
-    const content = <FieldsTab noun={noun} rows={toFieldRows(detail.fields, entity.cluster)} />;
+    const content = <FieldsTab noun={noun} rows={fields} />;
     tabs.push({ id: 'fields', label: `${noun}s`, count: detail.dataset?.fieldCount, content });
   }
   if (detail?.dataset && entity.visible) {
@@ -75,6 +75,9 @@ export function StoredPage({ cluster, id, place, tab }: Props) {
   const found = useQuery('entities.get', { cluster, entity: id });
   const { data: detail, problem } = useQuery('datasets.get', { cluster, entity: id });
   const { data: stores } = useQuery('stores.list', {});
+  const isDataset = place.dataset !== null && place.path === null;
+  const { data: sensitivity } = useQuery('sensitivity.get', isDataset ? { cluster, entity: id } : null);
+  const fields = toFieldRows(detail?.fields ?? [], cluster, sensitivity?.held ?? []);
   const store = stores?.find(({ name, kind }) => name === place.store && kind === place.kind);
   const name = nameInStore(id) ?? id;
   const withNotice = (each: EntityTab): EntityTab => ({
@@ -100,7 +103,7 @@ export function StoredPage({ cluster, id, place, tab }: Props) {
       tab={tab}
       problem={found.problem ?? problem}
       entity={detail === undefined || !stores ? undefined : found.data}
-      tabs={(entity) => tabsOf({ entity, place, store, detail: detail ?? null }).map(withNotice)}
+      tabs={(entity) => tabsOf({ entity, place, store, fields, detail: detail ?? null }).map(withNotice)}
     />
   );
 }
