@@ -78,6 +78,10 @@ test('a subject search finds the id in masked fields, keys and headers, and keep
   await call('sync.run', { sample: 'none' });
   const targets = [{ entity: `${orders}#value.customer.id` }, { entity: secret }];
   await call('metadata.edit', { targets, changes: [{ field: 'tag:PII', value: true }] });
+  await call('metadata.edit', {
+    targets: [{ entity: 'postgres://dwh/main.public.people#id' }],
+    changes: [{ field: 'tag:PII', value: true }],
+  });
   async function search(purpose: string, stopping?: AbortController) {
     let last: SubjectUpdate | undefined;
     for await (last of engine.stream(
@@ -101,8 +105,8 @@ test('a subject search finds the id in masked fields, keys and headers, and keep
     'value.seen[] whole value 1 3 3',
     'value.seen[].friend whole value 1 3 3',
     'value inside bytes 1 4 4',
-    'value.alias other letter case 1 5 5',
-    'value.by[] other letter case 1 5 5',
+    'value.alias other case 1 5 5',
+    'value.by[] other case 1 5 5',
     'value.notes[] inside text 1 2 2',
   ]);
   expect(report.tables.occurrences![2]!.lastAt).toBe(new Date(startMs + 3).toISOString());
@@ -114,6 +118,7 @@ test('a subject search finds the id in masked fields, keys and headers, and keep
   expect(caveats).toMatchObject({
     denied: expect.stringContaining(secret),
     untagged: expect.stringContaining(untagged),
+    'sensitive-stores': expect.stringContaining('dwh/public.people.'),
     lookalikes: expect.stringContaining('1 record'),
   });
   expect(JSON.stringify(report)).not.toMatch(/payload-value|bo@example|bo%40/);

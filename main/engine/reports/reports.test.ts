@@ -123,3 +123,14 @@ test.each([
 ])('the id c-42 in %j is %s', (text, expected) => {
   expect(matchIn(text, 'c-42')).toBe(expected);
 });
+
+test.each([
+  ['Write to <ana@x.com>.', 'text'],
+  ['mailto:ana@x.com. Thanks', 'text'],
+  ['Ana@X.com', 'case'],
+  ['jo.ana@x.com', null],
+  ['jo_ana@x.com', null],
+  ['ana@x.com.au', null],
+])('the address ana@x.com in %j is %s', (text, expected) => {
+  expect(matchIn(text, 'ana@x.com')).toBe(expected);
+});

@@ -44,7 +44,8 @@ export function subjectCaveats({ topics, lookalikes }: Tally, scope: Scope): Cav
     ...about(
       'lookalikes',
       [...lookalikes.keys()],
-      (count) => `Not counted: ${alike} with the id only inside a longer word or number, in ${count}`,
+      (count) =>
+        `Not counted: ${alike} with the id only inside a longer word, number or address, in ${count}`,
     ),
     ...about(
       'retention',
@@ -55,6 +56,12 @@ export function subjectCaveats({ topics, lookalikes }: Tally, scope: Scope): Cav
       'downstream-stores',
       inStores ?? [],
       (count) => `Stores are not searched, and these topics may feed ${count}`,
+      'dataset',
+    ),
+    ...about(
+      'sensitive-stores',
+      scope.stored.map((id) => nameInStore(id) ?? id),
+      (count) => `Such data is also in ${count} of the stores, which are not searched`,
       'dataset',
     ),
     ...about(

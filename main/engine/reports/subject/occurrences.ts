@@ -24,10 +24,19 @@ const joins = (a = '', b = '') => WORD.test(a) && WORD.test(b);
 
 const holds = (text: string, id: string) => foldCase(text).includes(foldCase(id));
 
+/** `jo.ana@example.com` and `ana@example.com.au` are other people's addresses. */
+const isInLongerAddress = (text: string, start: number, end: number) =>
+  (/[._+-]/.test(text[start - 1] ?? '') && WORD.test(text[start - 2] ?? '')) ||
+  (text[end] === '.' && WORD.test(text[end + 1] ?? ''));
+
 function exactMatchIn(text: string, id: string): Match | null {
   if (text.trim() === id) return 'whole';
-  for (let at = text.indexOf(id); at >= 0; at = text.indexOf(id, at + 1))
-    if (!joins(text[at - 1], id[0]) && !joins(id.at(-1), text[at + id.length])) return 'text';
+  const isAddress = id.indexOf('@') > 0;
+  for (let at = text.indexOf(id); at >= 0; at = text.indexOf(id, at + 1)) {
+    const end = at + id.length;
+    if (joins(text[at - 1], id[0]) || joins(id.at(-1), text[end])) continue;
+    if (!isAddress || !isInLongerAddress(text, at, end)) return 'text';
+  }
   return null;
 }
 

@@ -14,7 +14,7 @@ import type { Place, Tally } from './tally.ts';
 const MATCHES = {
   whole: 'whole value',
   text: 'inside text',
-  case: 'other letter case',
+  case: 'other case',
   bytes: 'inside bytes',
 } as const;
 const STATES = {

@@ -3,6 +3,7 @@ import type { SubjectQuery } from '../../../../shared/contract/reports.ts';
 import { TAG_PREFIX } from '../../../../shared/fields.ts';
 import { kafkaId, parseId } from '../../../../shared/ids.ts';
 import { tagKey } from '../../../../shared/sensitive.ts';
+import { storePlaceOf } from '../../../../shared/store-ids.ts';
 import type { Subject } from '../../audit/subject.ts';
 import type { Context } from '../../context.ts';
 import { isCurrent, loadLandscape } from '../../lineage/landscape.ts';
@@ -24,6 +25,8 @@ export interface Scope {
   others: string[];
   /** The ids of the datasets that lineage reaches from the chosen topics, and that are not searched. */
   downstream: string[];
+  /** The ids of the other tables and indexes that hold such data. */
+  stored: string[];
   otherClusters: string[];
   retention: Map<string, Retention>;
   /** By topic: the paths of the entries of its maps and lists. */
@@ -43,14 +46,13 @@ function taggedTopics(store: Store, { key, workspace, clusterId }: Subject, tag:
     .flatMap(({ subject }) => parseId(subject.replace(/#.*/s, ''))?.name ?? []);
 }
 
-/** The topics that lineage says hold sensitive data, or may. */
-function inheritingTopics(context: Context, connection: Subject, tag?: string): string[] {
+/** The ids of all that lineage says holds sensitive data, or may. */
+function holders(context: Context, connection: Subject, tag?: string): string[] {
   return [...sensitivityByNode(context, [connection])].flatMap(([id, { tags, possibleTags }]) => {
-    const { kind, name = '', clusterId } = parseId(id) ?? {};
     const holds = [...tags, ...possibleTags].some(
       (each) => tag === undefined || tagKey(each) === tagKey(tag),
     );
-    return holds && kind === 'topic' && clusterId === connection.clusterId ? name : [];
+    return holds ? id : [];
   });
 }
 
@@ -80,11 +82,14 @@ export function scopeOf(context: Context, connection: Subject, { tag, everywhere
   const tagged = tag
     ? taggedTopics(store, connection, tag)
     : allMarks(store, connection).map(({ topic }) => topic);
+  const holding = holders(context, connection, tag);
+  const inheriting = holding.flatMap((id) => {
+    const place = parseId(id);
+    return place?.kind === 'topic' && place.clusterId === clusterId ? place.name : [];
+  });
   // Anyone may tag an id that no topic can have, and the search would take a `*` in it for a pattern.
   const chosen = new Set(
-    [...tagged, ...(everywhere ? ordinary : inheritingTopics(context, connection, tag))].filter((name) =>
-      /^[\w.-]+$/.test(name),
-    ),
+    [...tagged, ...(everywhere ? ordinary : inheriting)].filter((name) => /^[\w.-]+$/.test(name)),
   );
   const topics = [...chosen].sort();
   const entries = store.all<{ topic: string; path: string }>(
@@ -96,14 +101,22 @@ export function scopeOf(context: Context, connection: Subject, { tag, everywhere
     path.includes('[]')
       ? [...path.matchAll(/\[\]/g)].map(({ index }) => path.slice(0, index + 2))
       : [`${path}[]`];
+  const downstream = downstreamOf(
+    context,
+    connection,
+    topics.map((name) => kafkaId(clusterId, 'topic', name)),
+  );
+  const reached = new Set(downstream);
   return {
     topics,
     others: ordinary.filter((name) => !chosen.has(name)),
-    downstream: downstreamOf(
-      context,
-      connection,
-      topics.map((name) => kafkaId(clusterId, 'topic', name)),
-    ),
+    downstream,
+    stored: holding
+      .filter((id) => {
+        const place = storePlaceOf(id);
+        return place?.dataset && place.path === null && !reached.has(id);
+      })
+      .sort(),
     otherClusters: connections.list().flatMap((each) => (each.clusterId === clusterId ? [] : each.name)),
     retention: new Map(visible.map(({ name, ...retention }) => [name, retention])),
     maps: new Map(
