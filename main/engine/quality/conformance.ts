@@ -59,6 +59,9 @@ export async function schemaJudge(expected: Expected, side: Side): Promise<Judge
       // The decoder's words for a schema that it could not get, which is no fault of the record.
       return /^It (was written with|seems to name)/.test(payload.error) ? 'unreadable' : UNDECODABLE;
     if (payload.note?.startsWith('The schema leaves')) return { why: 'longer than its schema' };
+    // Protobuf skips a field of another number or type, so nearly any message decodes as any other.
+    if (payload.note?.startsWith('Fields that the schema lacks'))
+      return { why: 'written with a field that its schema lacks or types otherwise' };
     return validators.get(bundle)?.(payload) ?? 'pass';
   }
 

@@ -20,6 +20,12 @@ const ORDER: SchemaBundle = {
   references: [],
   text: JSON.stringify({ type: 'record', name: 'Order', fields: [{ name: 'sku', type: 'string' }] }),
 };
+const PROTO: SchemaBundle = {
+  type: 'protobuf',
+  id: 5,
+  references: [],
+  text: 'syntax = "proto3"; message Order { string sku = 1; }',
+};
 const jsonSchema = (id: number, schema: object): SchemaBundle => ({
   type: 'json-schema',
   id,
@@ -33,7 +39,7 @@ const STRICT = jsonSchema(4, {
   additionalProperties: false,
   properties: { sku: { type: 'string', pattern: '^(a+)+$' }, note: { type: 'string', pattern: '^n' } },
 });
-const REGISTRY = [ORDER, { ...ORDER, id: 2 }, OLD, STRICT];
+const REGISTRY = [ORDER, { ...ORDER, id: 2 }, OLD, STRICT, PROTO];
 
 interface Parts {
   key?: string;
@@ -176,6 +182,21 @@ test('Avro conforms if it decodes, whole, with a version of the subject', async 
     'longer than its schema',
     'written with a schema that is not of its subject',
     'written without a schema',
+  ]);
+});
+
+test('Protobuf of another message does not conform, although it decodes', async () => {
+  const judge = await schemaJudge({ from: 'registry', subjects: [[PROTO]] }, 'value');
+  const values = [
+    [10, 1, 97],
+    [8, 5],
+    [24, 1],
+    [10, 9, 97],
+  ].map((bytes) => framed(5, [0, ...bytes]));
+  expect(values.map((value) => worded(judge, messageOf(value)))).toEqual([
+    'pass',
+    ...Array(2).fill('written with a field that its schema lacks or types otherwise'),
+    'not decodable with its schema',
   ]);
 });
 

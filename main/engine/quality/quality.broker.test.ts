@@ -90,6 +90,17 @@ test('freshness and volume count committed records, not markers, aborts or wrong
   expect(await checksOn(laptop, unique('absent')).try(fresh)).toMatchObject({ state: 'unknown' });
 });
 
+test('a compacted topic that has lost nothing of the window can be in breach of its volume', async () => {
+  const laptop = await connectedLaptop();
+  const topic = await createTopic(unique('gap'), { config: { 'cleanup.policy': 'compact' } });
+  await produce(topic, [{ key: 'a', value: 'old', timestamp: String(Date.now() - 3 * HOUR_MS) }]);
+  await produce(topic, [{ key: 'a', value: 'new' }]);
+  expect(await checksOn(laptop, topic).try({ kind: 'volume', window: '1h', min: 2 })).toMatchObject({
+    state: 'breach',
+    figure: 1,
+  });
+});
+
 test('a schema check is unknown with no schema, and follows the registry or a file', async () => {
   const topic = await createTopic(unique('typed'));
   await write(topic, '{"sku":"a"}', '{"sku":7}');

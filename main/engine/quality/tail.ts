@@ -22,7 +22,7 @@ export interface Tail {
 }
 
 const TAIL_RECORDS = 20;
-const MOST_PARTITIONS_ONE_BY_ONE = 64;
+export const MOST_PARTITIONS_ONE_BY_ONE = 64;
 
 /** Nothing is decoded, so a schema file that has moved does not matter. */
 export const undecoded = ({ connection, id }: CheckedTopic) =>

@@ -2,9 +2,10 @@
 import type { Outcome } from '../../../shared/contract/quality.ts';
 import { formatCount, formatDuration, plural } from '../../../shared/format.ts';
 import type { Context } from '../context.ts';
+import { readTopicConfigs } from '../kafka/configs.ts';
 import { scanTopic } from '../messages/scanner.ts';
 import { CLOCK_SLACK_MS, lossOf, outcome, type CheckedTopic } from './outcome.ts';
-import { lastStamps, offsetFinder, undecoded, type Tail } from './tail.ts';
+import { lastStamps, MOST_PARTITIONS_ONE_BY_ONE, offsetFinder, undecoded, type Tail } from './tail.ts';
 
 export interface Volume {
   windowMs: number;
@@ -13,8 +14,9 @@ export interface Volume {
   examined: number;
   /** The share of the offsets that the budget covered. */
   fraction: number;
-  /** From the first record in the window to the end. */
+  /** From the first record in the window, or the gap that compaction left before it, to the end. */
   offsets: number;
+  /** Also if that is not known. */
   compacted: boolean;
   /** Why there may have been more than the offsets show. */
   doubt: string | null;
@@ -23,6 +25,8 @@ export interface Volume {
 const BUDGET = { records: 100_000, bytes: 32 * 2 ** 20 };
 /** An estimate decides only if it is this far from each limit. */
 const MARGIN = 0.1;
+/** How many offsets before the window are searched for an older record. */
+const LOOK_BACK = 200;
 
 async function countSince(
   context: Context,
@@ -50,6 +54,45 @@ async function countSince(
   return { counted, examined, fraction: 1, loss };
 }
 
+/** The brokers are asked, since a check needs no sync. */
+async function cleanupOf({ connections }: Context, { connection, name }: CheckedTopic) {
+  const [answer] = await readTopicConfigs(connections.client(connection), [name]);
+  const entries = answer?.reply.ok ? answer.reply.value : [];
+  const setting = (wanted: string) => entries.find((each) => each.name === wanted)?.value;
+  return {
+    compacted: setting('cleanup.policy')?.includes('compact') ?? true,
+    retentionMs: Number(setting('retention.ms') ?? -1),
+    isSizeLimited: setting('retention.bytes') !== '-1',
+  };
+}
+
+interface Span {
+  partition: number;
+  start: bigint;
+  /** The window's first record that is still there, or else the end. */
+  first: bigint;
+  end: bigint;
+}
+
+/** What compaction removed just before the window's first record may have been in the window too. */
+async function gapStart(context: Context, topic: CheckedTopic, span: Span, signal: AbortSignal) {
+  const { partition, start, first } = span;
+  if (first <= start) return first;
+  const from = first - start > LOOK_BACK ? first - BigInt(LOOK_BACK) : start;
+  const query = {
+    ...undecoded(topic),
+    start: { kind: 'offset', offset: String(from) } as const,
+    partitions: [partition],
+    limit: LOOK_BACK,
+    aborted: true,
+  };
+  let afterOlder = start;
+  for await (const { records } of scanTopic(context, query, { product: 'records' }, signal))
+    for (const { offset } of records) if (offset < first) afterOlder = offset + 1n;
+  signal.throwIfAborted();
+  return afterOlder;
+}
+
 export async function measureVolume(
   context: Context,
   topic: CheckedTopic,
@@ -71,26 +114,32 @@ export async function measureVolume(
 
   const find = await offsetFinder(context, topic);
   const [starts, firsts] = [await find('start'), await find({ timeMs: fromMs })];
-  const spans = [...(await find('committed-end'))].map(([partition, end]) => {
+  const spans = [...(await find('committed-end'))].map(([partition, end]): Span => {
     const [start = 0n, found = -1n] = [starts.get(partition), firsts.get(partition)];
-    const first = found < 0n || found > end ? end : found;
-    return { offsets: Number(end - first), beginsInside: start > 0n && first <= start };
+    return { partition, start, first: found < 0n || found > end ? end : found, end };
   });
-  const { policy = null, retentionMs = null } =
-    context.store.get<{ policy: string | null; retentionMs: number | null }>(
-      `SELECT cleanup_policy AS policy, retention_ms AS retentionMs FROM cache_topics t
-       JOIN cache_entities e ON e.id = t.entity WHERE e.connection = @key AND e.kind = 'topic' AND e.name = @name`,
-      { key: topic.connection.key, name: topic.name },
-    ) ?? {};
+  const { compacted, retentionMs, isSizeLimited } = await cleanupOf(context, topic);
+  let offsets = 0;
+  for (const span of spans) {
+    const mayProbe = spans.length <= MOST_PARTITIONS_ONE_BY_ONE;
+    const from = !compacted
+      ? span.first
+      : mayProbe
+        ? await gapStart(context, topic, span, signal)
+        : span.start;
+    offsets += Number(span.end - from);
+  }
   // A quiet partition that retention has emptied also begins inside the window, and has lost nothing of it.
-  const mayBeCut =
-    spans.some(({ beginsInside }) => beginsInside) && !(retentionMs !== null && retentionMs >= windowMs);
+  const mayBeCut = spans.some(
+    ({ start, first, end }) =>
+      start > 0n && first <= start && (retentionMs < windowMs || (isSizeLimited && first < end)),
+  );
   const isUndatable = lastStamps(tail).some(({ timeMs }) => timeMs === null);
   return {
     ...count,
     windowMs,
-    offsets: spans.reduce((sum, { offsets }) => sum + offsets, 0),
-    compacted: policy?.includes('compact') ?? false,
+    offsets,
+    compacted,
     doubt: isUndatable
       ? 'Records with no timestamp, or one in the future, cannot be placed in the window.'
       : mayBeCut
@@ -119,7 +168,7 @@ export function judgeVolume(
   const reason = [
     `${isWhole ? '' : 'About '}${plural(figure, 'committed record')} in the last ${formatDuration(windowMs)}.`,
     !isWhole && `That is estimated from the first ${formatCount(examined)} in ${plural(offsets, 'offset')}.`,
-    mayLack && `Compaction may have removed more: the window has ${plural(offsets, 'offset')}.`,
+    mayLack && `Compaction may have removed more: the window has up to ${plural(offsets, 'offset')}.`,
     doubt,
     state === 'unknown' &&
       !doubt &&
