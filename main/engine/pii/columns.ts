@@ -1,10 +1,10 @@
 // Sorts the values of sampled payloads into columns, under paths that hold no data.
 import { childPath, EACH } from '../../../shared/field-paths.ts';
-import { isTooDeep } from '../formats/plain.ts';
 import { collapseMaps, count, newTally, type Tally } from '../schemas/tally.ts';
-import { isPlaceholder, wordsOf, type Column } from './detect/column.ts';
+import { isPlaceholder, wordsOf, type Column, type Wrapping } from './detect/column.ts';
 import { mayBePersonal } from './detect/judge.ts';
-import { isNamedLikeMap, isNumberedField, isTelling, nameOfMember } from './member-names.ts';
+import { isLoginOf, isNamedLikeMap, isNumberedField, isTelling, nameOfMember } from './member-names.ts';
+import { base64Within, jsonWithin, labelledWithin } from './within-text.ts';
 
 /** A key, a value or a record's headers. */
 export interface Part {
@@ -19,30 +19,15 @@ const MAX_VALUES = 100_000;
 const MAX_DEPTH = 15;
 /** Put before a key that is data. The tally takes whatever starts with a digit for data. */
 const DATA = '0\0';
-/** The only member of what stands for a string that holds JSON. */
-const INNER = '\0json';
-
-/** Numbers that a double would round stay as their digits. */
-export function parseExactly(json: string): unknown {
-  const exact = (_key: string, parsed: unknown, { source = '' }: { source?: string } = {}) =>
-    typeof parsed === 'number' && /^\d{16,}$/.test(source) ? source : parsed;
-  return JSON.parse(json.replace(/^\ufeff/, ''), /\d{16}/.test(json) ? exact : undefined);
-}
-
-function jsonWithin(text: string): unknown {
-  if (!/^\s*(?:\{\s*"|\[\s*["{[\d])/.test(text) || isTooDeep(text)) return undefined;
-  try {
-    return parseExactly(text);
-  } catch {
-    return undefined;
-  }
-}
+/** The only member of what stands for a string that holds more. */
+const INNER = { JSON: '\0json', base64: '\0base64' };
+const WRAPPINGS = ['JSON', 'base64'] as const;
 
 interface Place {
   /** From the payload's root, also through JSON in strings. */
   path: string;
   /** The string that it lies in, if any. */
-  holder: string | null;
+  holder: { path: string; wrapping: Wrapping } | null;
   name: string;
   parent: string;
   siblings: string[];
@@ -82,11 +67,14 @@ export class Columns {
     return [...this.#columns.values()].map((column) => ({ ...column, values: [...column.values] }));
   }
 
-  /** Parses JSON in strings, and marks the keys that are known to be data. */
+  /** Opens JSON and base64 in strings, and marks the keys that are known to be data. */
   #open(value: unknown, path: string, name: string, declared: Part['declared'], depth: number): unknown {
     if (typeof value === 'string') {
-      const inner = depth < MAX_DEPTH - 1 ? jsonWithin(value) : undefined;
-      return inner === undefined ? value : { [INNER]: this.#open(inner, path, name, undefined, depth + 1) };
+      if (depth >= MAX_DEPTH - 1) return value;
+      const json = jsonWithin(value);
+      const inner = json ?? base64Within(value);
+      if (inner === undefined) return value;
+      return { [json ? INNER.JSON : INNER.base64]: this.#open(inner, path, name, undefined, depth + 1) };
     }
     if (!isObject(value)) return value;
     if (depth >= MAX_DEPTH) return JSON.stringify(value);
@@ -96,7 +84,7 @@ export class Columns {
     return Object.fromEntries(
       Object.entries(value).map(([key, member]) => {
         const named = path + this.#step(key);
-        const isData = !declared?.has(named) && (isMap || this.#isPersonal(key));
+        const isData = !declared?.has(named) && (isMap || this.#isPersonal(key) || isLoginOf(key, member));
         const inner = this.#open(member, isData ? path + EACH : named, this.#words(key), declared, depth + 1);
         return [isData ? DATA + key : key, inner];
       }),
@@ -104,6 +92,7 @@ export class Columns {
   }
 
   #walk(value: unknown, tally: Tally | undefined, place: Place, declared: Part['declared']): void {
+    if (typeof value === 'string') this.#keepLabelled(place, value);
     if (typeof value === 'string' || typeof value === 'number') return this.#keep(place, String(value));
     if (!isObject(value)) return;
     const each = { ...place, path: place.path + EACH };
@@ -111,9 +100,11 @@ export class Columns {
       for (const element of value) this.#walk(element, tally?.each, each, declared);
       return;
     }
-    if (INNER in value) {
-      const inside = { ...place, holder: place.holder ?? place.path };
-      return this.#walk(value[INNER], tally?.members.get(INNER) ?? tally?.each, inside, undefined);
+    const wrapping = WRAPPINGS.find((kind) => INNER[kind] in value);
+    if (wrapping) {
+      const inside = { ...place, holder: place.holder ?? { path: place.path, wrapping } };
+      const inner = INNER[wrapping];
+      return this.#walk(value[inner], tally?.members.get(inner) ?? tally?.each, inside, undefined);
     }
     const siblings = Object.keys(value).map(this.#words);
     for (const [key, member] of Object.entries(value)) {
@@ -137,18 +128,31 @@ export class Columns {
     }
   }
 
+  /** A label may be data, so it says what its value is and goes into no path. */
+  #keepLabelled({ path, holder }: Place, text: string): void {
+    for (const { label, value } of labelledWithin(text)) {
+      const name = this.#words(label);
+      if (!isTelling(name)) continue;
+      const labelled = { path: holder?.path ?? path, wrapping: 'label' } as const;
+      this.#keep({ path, holder: labelled, name, parent: '', siblings: [] }, value);
+    }
+  }
+
   #keep({ path, holder, name, parent, siblings }: Place, written: string, isKey = false): void {
     const value = written.trim();
     if (isPlaceholder(value)) return;
-    const id = `${path}\0${holder}\0${isKey}\0${name}`;
+    const id = `${path}\0${holder?.path}\0${holder?.wrapping}\0${isKey}\0${name}`;
     let column = this.#columns.get(id);
     if (!column) {
       this.cut ||= this.#columns.size >= MAX_COLUMNS;
       if (this.#columns.size >= MAX_COLUMNS) return;
-      const inJson = holder === null ? null : { json: path.slice(holder.length).replace(/^\./, '') };
+      const inside = holder && {
+        wrapping: holder.wrapping,
+        path: path.slice(holder.path.length).replace(/^\./, ''),
+      };
       column = {
-        field: holder ?? path,
-        within: isKey ? 'keys' : inJson,
+        field: holder?.path ?? path,
+        within: isKey ? 'keys' : inside,
         name,
         parent,
         siblings,

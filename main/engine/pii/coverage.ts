@@ -7,6 +7,7 @@ import type { Problem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { readFacts } from '../evidence/facts.ts';
 import type { Store } from '../store/store.ts';
+import { goneSince } from './gone.ts';
 
 const Count = z.number().int().min(0);
 
@@ -95,7 +96,9 @@ export function listCoverage(store: Store, connection: Connection): TopicCoverag
      WHERE e.connection = @key AND NOT t.internal AND e.name NOT GLOB '_*' AND e.name <> @governanceTopic`,
     { key, governanceTopic },
   );
+  const isGone = goneSince(store, connection);
   return [...new Set([...known.map(({ name }) => name), ...scans.keys(), ...failures.keys()])]
+    .filter((topic) => !isGone(topic, scans.get(topic)?.time ?? null))
     .sort()
     .map((topic) => toCoverage(connection, topic, scans.get(topic), failures.get(topic) ?? null));
 }

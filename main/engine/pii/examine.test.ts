@@ -106,6 +106,24 @@ test.for<[string, unknown, string[]]>([
     { t: 'uses 4111 1111 1111 1111 12/28, order 4000000000000001' },
     ['value.t card'],
   ],
+  [
+    'base64 that holds JSON or text',
+    {
+      a: btoa('{"who":{"lastName":"Oyelaran"}}'),
+      b: btoa('to ana@example.org'),
+      c: 'Zk3vQp8LmX2rT9wYb7NcJ4hD',
+    },
+    ['value.a name', 'value.b email'],
+  ],
+  [
+    'labels in a log line, and XML in a string',
+    {
+      a: 'saved User(lastName=Oyelaran, hostName=Berlin)',
+      b: '<c><ns:Password>tulip-rain</ns:Password></c>',
+    },
+    ['value.a name', 'value.b credential'],
+  ],
+  ["Avro's JSON", { dob: { int: 5174 }, count: { int: 5174 } }, ['value.dob.int birth-date']],
   ["a warehouse's address", { warehouse: { street: '12 High Street', zip: '69002' } }, []],
   [
     'what lies too deep',
@@ -123,6 +141,22 @@ test('the rate decides: ids that pass Luhn by chance are no cards, and rare card
   ]);
   const notes = times(300, (row) => (row === 77 ? `my card is ${visa(row)}` : `order ${4e15 + row} is late`));
   expect(found(...notes.map((note) => ({ note })))).toEqual(['value.note card']);
+});
+
+test('cards are found beside other long numbers, and those numbers alone are none', () => {
+  const line = (row: number, last: string | number) => ({ t: `${1_767_225_600_000 + row} paid ${last}` });
+  expect(found(...times(20, (row) => line(row, visa(row))))).toEqual(['value.t card']);
+  expect(found(...times(300, (row) => line(row, 4e15 + row * 37)))).toEqual([]);
+});
+
+test('titles show names and towns show addresses, but goods are no streets', () => {
+  const rows = times(4, (row) => ({
+    a: `Dear Ms ${['Okoro', 'Abara', 'Mbeki', 'Oyelaran'][row]}, it has shipped`,
+    b: `Lipowa ${row + 1}, 31-12${row} Tarnów`,
+    c: `${row + 1} TB Hard Drive`,
+    d: `${row + 1} Large Stainless Pans`,
+  }));
+  expect(found(...rows)).toEqual(['value.a name', 'value.b address']);
 });
 
 test('keys and headers are examined, and a repeated header too', () => {
@@ -143,6 +177,7 @@ test.for([
   ['mail addresses', 'seen', (row: number) => `ana${row}@example.org`, ['value.seen email']],
   ['phone numbers', 'seen', (row: number) => `+4420794609${10 + row}`, ['value.seen phone']],
   ['names', 'seen', (row: number) => ['Maria Okoro', 'John Abara'][row % 2]!, []],
+  ['logins made of names', 'seen', (row: number) => ['maria.okoro', 'jsmith'][row % 2]!, []],
   ['logins', 'users', (row: number) => ['jdoe', 'kmbeki'][row % 2]!, []],
 ] as const)("%s as a map's keys never become a path", ([, map, keyOf, inKeys]) => {
   for (const count of [1, 20]) {
@@ -150,6 +185,13 @@ test.for([
     expect(listed(result)).toEqual(expect.arrayContaining([...inKeys, `value.${map}[].ip ip`]));
     expect(JSON.stringify(result)).not.toContain(encodeURIComponent(keyOf(0)).slice(0, 4));
   }
+});
+
+test('a key that its own value repeats as a login is no path', () => {
+  expect(found({ seen: { jdoe: 'jdoe@example.org' }, user: 'user@example.org' })).toEqual([
+    'value.seen[] email',
+    'value.user email',
+  ]);
 });
 
 test("a schema's map hides keys that look like the names of fields", () => {
@@ -180,7 +222,7 @@ test('any JSON is survived, and a long hostile text takes no long time', async (
   const startedAt = performance.now();
   expect(
     found(
-      ...['a.', '1 ', 'Aa ', 'a@', 'eyJ-', ':'].map((piece, at) => ({
+      ...['a.', '1 ', 'Aa ', 'a@', 'eyJ-', ':', '<ab ', 'ab="'].map((piece, at) => ({
         [`t${at}`]: `${piece.repeat(10_000)}!`,
       })),
     ),

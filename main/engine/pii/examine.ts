@@ -6,9 +6,10 @@ import { SCHEMA_HEADER_MARKS, type Decoded } from '../formats/decoder.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { fieldsOfSchema } from '../schemas/fields.ts';
 import type { SampledRecord } from '../schemas/sample.ts';
-import { Columns, parseExactly, type Part } from './columns.ts';
+import { Columns, type Part } from './columns.ts';
 import type { Column, Hit } from './detect/column.ts';
 import { judge } from './detect/judge.ts';
+import { parseExactly } from './within-text.ts';
 
 export interface Detection extends Hit {
   field: string;
@@ -95,7 +96,9 @@ function headersOf({ headers }: SampledRecord): Part[] {
 function sentence({ within }: Column, reason: string): string {
   if (within === null) return `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`;
   if (within === 'keys') return `Among its keys, ${reason}.`;
-  return `In the JSON that it holds${within.json && `, at ${within.json}`}, ${reason}.`;
+  if (within.wrapping === 'label')
+    return `After a label in its text, ${reason.replace('its name', 'the label')}.`;
+  return `In the ${within.wrapping} that it holds${within.path && `, at ${within.path}`}, ${reason}.`;
 }
 
 /** The personal data in sampled records: for each field and kind, the strongest evidence. */

@@ -9,6 +9,7 @@ import { loadDecisions } from '../governance/decisions.ts';
 import { displayTime } from '../governance/events.ts';
 import { resolveField } from '../governance/resolve.ts';
 import type { Store } from '../store/store.ts';
+import { goneSince } from './gone.ts';
 
 const MAX_REASON_CHARS = 500;
 const NO_LONGER_SEEN = 'No scan shows it now.';
@@ -47,6 +48,7 @@ export function listFindings(store: Store, connection: Connection, topic?: strin
       )
       .map((row) => [row.subject, row.metadata]),
   );
+  const isGone = goneSince(store, connection, topic);
   return [...new Set([...seen.keys(), ...reviews.keys()])].sort().flatMap((key): PiiFinding | [] => {
     const [, id = '', dataset = '', field = '', named] = /^(([^#]+)#(\S+)) (.*)$/s.exec(key) ?? [];
     const kind = PiiKind.safeParse(named).data;
@@ -54,18 +56,20 @@ export function listFindings(store: Store, connection: Connection, topic?: strin
     const fact = seen.get(key);
     const { winner, conflict } = resolveField(REVIEW_PREFIX + kind, reviews.get(key) ?? []);
     const state = Verdict.parse(winner?.value);
-    if (!fact && state === 'open') return [];
+    const name = parseId(dataset)?.name ?? dataset;
+    const lastSeen = fact?.evidence[0]?.lastSeen ?? null;
+    if (state === 'open' && (!fact || isGone(name, lastSeen))) return [];
     const review = state === 'open' ? undefined : winner;
     return {
       id,
       cluster,
-      topic: parseId(dataset)?.name ?? dataset,
+      topic: name,
       field,
       kind,
       ...(fact ? Observed.parse(fact.value) : { confidence: null, reason: NO_LONGER_SEEN }),
       state,
       tags: toMetadata(metadata.get(id) ?? null).tags,
-      lastSeen: fact?.evidence[0]?.lastSeen ?? null,
+      lastSeen,
       reviewedBy: review ? authorOf(review) : null,
       reviewedAt: review ? displayTime(review.time) : null,
       conflict,

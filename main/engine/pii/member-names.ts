@@ -5,10 +5,12 @@ const TELLING = anyOf(`
   *phone tel mobile fax *name *birth* dob *address street ssn passport national* nhs *password secret token api_key
   authorization card* cvv ip icd* snomed loinc diagnosis`);
 const LABEL = endingIn('name key type kind field attribute system');
-const WRAPPER = /^(?:value|val|text|data|raw|string|content|)$/;
+/** Avro's JSON and MongoDB's wrap a value in its type. */
+const WRAPPER = /^(?:value|val|text|data|raw|content|string|int|long|bytes|number long|number int|)$/;
 const QUALIFIER = /^(?:number|num|no|nr|code|id|primary|secondary|home|work|old|new|date)$/;
 /** "Created by user" is a record, and no map. */
 const KEYED = /(?:^|(?<!ed) )(?:by|per) \p{L}+(?: id| name)?$/u;
+const LOGIN = /^(?:user_?(?:name|id)?|login|uid|handle)$/i;
 const PEOPLE =
   /(?:^| )(?:users|customers|members|people|accounts|patients|employees|players|participants|profiles)$/;
 
@@ -23,6 +25,13 @@ export const isNamedLikeMap = (name: string, object: object): boolean =>
   KEYED.test(name) ||
   (PEOPLE.test(name) &&
     Object.values(object).every((member) => typeof member === 'object' && !Array.isArray(member)));
+
+/** As in `{"jdoe": {"mail": "jdoe@example.org"}}`. */
+export const isLoginOf = (key: string, member: unknown): boolean =>
+  (typeof member === 'object' && member !== null ? Object.entries(member) : [['', member] as const]).some(
+    ([name, held]) =>
+      typeof held === 'string' && (held.startsWith(`${key}@`) || (held === key && LOGIN.test(name))),
+  ) && !/^(?:user|e?mail|contact|customer|name|test|admin|owner|sender|recipient|from|to)$/i.test(key);
 
 /** In `{"name": "phone", "value": …}`, one member names the other. */
 const labelIn = (object: object) =>

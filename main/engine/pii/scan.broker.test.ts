@@ -4,6 +4,7 @@ import type { ScanProgress } from '../../../shared/contract/pii.ts';
 import { MASK } from '../../../shared/payload.ts';
 import {
   createTopic,
+  deleteTopic,
   grant,
   kcat,
   produce,
@@ -124,6 +125,19 @@ test('findings and reviews reach the team, and no value reaches a disk or the to
     'value.seen': 'accepted',
     'value.x': 'open',
   });
+
+  // A deleted topic has nothing left to review or to cover. Its verdicts stay.
+  await deleteTopic(topic);
+  await expect
+    .poll(
+      async () => {
+        await ana.call('sync.run', { sample: 'none' });
+        return Object.values(states(await ana.call('pii.findings', { topic })));
+      },
+      { timeout: 20_000 },
+    )
+    .toEqual(['accepted', 'rejected', 'accepted']);
+  expect((await ana.call('pii.coverage', {})).map((each) => each.topic)).not.toContain(topic);
 });
 
 test('a sample reaches old records and quiet partitions, and what it cannot read is not covered', async () => {

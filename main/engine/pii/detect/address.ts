@@ -24,6 +24,8 @@ const inBothCases = (list: string) => either(`${list} ${list.toUpperCase()}`);
 const capitalised = (list: string) => list.replace(/(?<=^|\s)\p{L}/gu, (first) => first.toUpperCase());
 
 const HOUSE = '\\d{1,5}[A-Za-z]?';
+/** A "2 TB Hard Drive" is no street. */
+const NO_UNIT = '(?!(?:[KMGT]B|Pack|Piece|Pcs?|Inch|Speed|Wheel|Pin|Way|Seater|Person) )';
 const WORD = "\\p{Lu}[\\p{L}'’.-]{0,24}";
 const NAMED = `(?:\\p{Ll}{1,5}[ '’]){0,2}${WORD}(?: [\\p{L}'’.-]{1,24}){0,4}`;
 const LEADING = `(?:${either(`${BEFORE} ${capitalised(BEFORE)}`)})\\.?`;
@@ -31,10 +33,12 @@ const LEADING = `(?:${either(`${BEFORE} ${capitalised(BEFORE)}`)})\\.?`;
 /** A street with a house number, as several languages write it. */
 const STREET = new RegExp(
   [
-    `${HOUSE},? (?:(?:${WORD}|\\d{1,3}(?:st|nd|rd|th)) ){1,4}(?:${inBothCases(ENGLISH)})`,
+    `${HOUSE},? ${NO_UNIT}(?:(?:${WORD}|\\d{1,3}(?:st|nd|rd|th)) ){1,4}(?:${inBothCases(ENGLISH)})(?!\\p{L})`,
     `${HOUSE},? ${LEADING} ${NAMED}`,
     `${LEADING} ${NAMED},? ${HOUSE}`,
     `${WORD}(?:${either(JOINED)}|[ -](?:Straße|Strasse|Str|Weg|Platz|Allee))\\.? ${HOUSE}`,
+    `${WORD} (?:Sokak|Sokağı|Sok|Sk|Caddesi|Cad|Cd|Bulvarı)\\.? (?:No ?[:.]? ?)?${HOUSE}`,
+    '\\d{1,2}丁目\\d{1,3}(?:番地?|-)\\d{0,3}',
     'P\\.? ?O\\.? Box \\d{1,6}',
   ].join('|'),
   'u',
@@ -51,7 +55,7 @@ export const STREET_IN_TEXT: Form = {
 
 const ADDRESS = anyOf(`
   *address address_line addr addr_line street* *strasse *adres *adresse anschrift rue calle direccion domicilio endereco
-  logradouro indirizzo straat ulica адрес улица 地址 住所 주소`);
+  residence ship_to bill_to deliver_to logradouro indirizzo straat ulica адрес улица 地址 住所 주소`);
 const LINE = endingIn('line house_n(?:umber|o|r) haus_nummer');
 const POSTCODE = endingIn(
   'zip zip_code post_code postal postal_code plz postleitzahl code_postal codigo_postal cep',
@@ -75,6 +79,13 @@ const mayBeStreet = (value: string) =>
 const isNumberedPlace = (value: string) =>
   /^\d{1,5} \p{Lu}\p{Ll}+(?: \p{Lu}[\p{L}']+){1,2}(?:$|,| Apt| Suite)/u.test(value);
 
+/** A house number beside a word, then a postcode and a town. It needs no word for a street, so any language will do. */
+const WITH_TOWN = new RegExp(
+  `(?:^${HOUSE},? \\p{L}[^,]{2,60}|^\\p{L}[^,\\d]{2,60},? ${HOUSE}(?:[ /][^,]{1,16})?), ` +
+    '(?:\\d{4,6}|\\d{2,3}[ -]\\d{2,4}|\\d{4} ?[A-Z]{2}|[A-Z]\\d[A-Z] ?\\d[A-Z]\\d) \\p{Lu}\\p{Ll}[^\\d]{0,50}$',
+  'u',
+);
+
 function hit(most: number, count: number, reason: string): Hit {
   return { kind: 'address', confidence: growing(most, count), reason };
 }
@@ -94,7 +105,8 @@ export function judgeAddress(column: Column): Hit | null {
       : null;
   }
   const candidates = values.filter((value) => mayBeStreet(value) && !isHash(value));
-  const streets = candidates.filter((value) => STREET.test(value)).length;
+  const isPostal = (value: string) => STREET.test(value) || WITH_TOWN.test(value);
+  const streets = candidates.filter(isPostal).length;
   const isLine = LINE.test(name) && (ADDRESS.test(parent) || siblings.some((each) => POSTCODE.test(each)));
   if ((ADDRESS.test(name) && !NOT_POSTAL.test(name)) || isLine) {
     const isStreet = /street|strasse|straat|rue|calle|ulica/.test(name);
@@ -106,7 +118,7 @@ export function judgeAddress(column: Column): Hit | null {
         `its name says address, and ${outOf(length, column)} read like one`,
       );
   }
-  const likely = candidates.filter((value) => STREET.test(value) || isNumberedPlace(value));
+  const likely = candidates.filter((value) => isPostal(value) || isNumberedPlace(value));
   const isBrief = likely.every((value) => value.length <= 120);
   return streets >= 2 && isMost(streets, 0.1) && isMost(likely.length) && isBrief
     ? hit(0.8, streets, `${outOf(likely.length, column)} have a street and a house number`)

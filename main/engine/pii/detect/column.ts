@@ -1,11 +1,14 @@
 import type { PiiKind } from '../../../../shared/pii.ts';
 
+/** How a string holds values of its own. */
+export type Wrapping = 'JSON' | 'base64' | 'label';
+
 /** All that the sample holds at one place. It never leaves the scan's thread. */
 export interface Column {
   /** The field that a finding is put on. */
   field: string;
   /** Where the values are, if they are not the field's own. */
-  within: 'keys' | { json: string } | null;
+  within: 'keys' | { wrapping: Wrapping; path: string } | null;
   /** The words of its name, in lower case and without accents, such as `billing first name`. */
   name: string;
   /** Likewise, of the object that holds it, and of that object's other members. */

@@ -19,6 +19,8 @@ export interface Form {
   unmistakable?: boolean;
   /** Says what else the values are. It is not asked if the name has a cue. */
   isOther?: (name: string, shaped: string[]) => boolean;
+  /** Its check is so strict that those at one place of a text convince, whatever else the text holds. */
+  byPlace?: boolean;
   /** Only as a whole value. */
   notInText?: boolean;
   confidence: number;
@@ -30,6 +32,8 @@ const RATE = { announced: 0.5, unannounced: 0.8 };
 const STRAYS = { share: 0.2, count: 20 };
 const MAX_WHOLE_CHARS = 320;
 const CUE_CHARS = 28;
+/** By chance, all five pass a check digit once in 100,000 times. */
+const AT_ONE_PLACE = { count: 5, rate: 0.9 };
 const NOT_WITHIN = ['(?<![\\p{Script=Latin}\\d_]|\\d[.-])', '(?![\\p{Script=Latin}\\d_]|[.-]\\d)'];
 
 const patterns = new WeakMap<Form, { whole: RegExp; inText: RegExp }>();
@@ -87,10 +91,13 @@ export function judgeTexts(form: Form, column: Column, texts: string[]): Hit | n
   const { inText } = patternsOf(form);
   const named = isNamed(form.cue, column.name);
   const [all, announced] = [new Set<string>(), new Set<string>()];
+  // The nth of each text. A log line has a time or an id beside its card, which would halve the rate.
+  const places: Set<string>[] = [];
   for (const text of texts) {
-    for (const { 0: found, index } of text.matchAll(inText)) {
+    for (const [nth, { 0: found, index }] of [...text.matchAll(inText)].entries()) {
       if (found === text && found.length <= MAX_WHOLE_CHARS) continue;
       all.add(found);
+      if (form.byPlace) (places[nth] ??= new Set()).add(found);
       const before = () =>
         wordsOf(text.slice(Math.max(0, index - CUE_CHARS), index).replace(/^.*\d{4}/s, ''));
       if (named || form.cue?.test(before())) announced.add(found);
@@ -99,6 +106,10 @@ export function judgeTexts(form: Form, column: Column, texts: string[]): Hit | n
   const valid = new Set([
     ...convincing(form, [...announced], true, column.name),
     ...convincing(form, [...all], false, column.name),
+    ...places.flatMap((place) => {
+      const passing = convincing(form, [...place], false, column.name);
+      return passing.length >= Math.max(AT_ONE_PLACE.count, place.size * AT_ONE_PLACE.rate) ? passing : [];
+    }),
   ]);
   if (valid.size === 0) return null;
   let holding = 0;

@@ -41,7 +41,7 @@ export const HEALTH_CODES: Form[] = [
     kind: 'health-code',
     what: 'ICD codes',
     shape: /[A-Z]\d\d(?:\.?\d[\dA-Z]{0,3})?|\d{3}\.\d\d?|[\dA-Z][A-Z]\d[\dA-Z](?:\.[\dA-Z]{1,2})?/u,
-    cue: anyOf('icd* diagnosis diagnoses diagnose* diagnosti[ck]o dx'),
+    cue: anyOf('icd* diagnosis diagnoses diagnose* diagnosti[ck]o diag dx'),
     confidence: 0.8,
   },
   {

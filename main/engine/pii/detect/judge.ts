@@ -6,16 +6,16 @@ import { hasForm, judgeTexts, judgeWhole } from './form.ts';
 import { HEALTH_CODES, judgeClinicalText } from './health.ts';
 import { NATIONAL_IDS } from './id-forms.ts';
 import { CARDS, IBAN } from './money-forms.ts';
-import { isPersonsName, judgeName, NAME_IN_TEXT } from './person-name.ts';
+import { isPersonsLogin, isPersonsName, judgeName, NAMES_IN_TEXT } from './person-name.ts';
 import { judgeNamedSecret, SECRETS } from './secret-forms.ts';
 
 /** The stricter first, since a value is explained once: an NHS number is written like a phone number. */
 const FORMS = [...SECRETS, EMAIL, IBAN, ...CARDS, ...IPS, ...NATIONAL_IDS, ...PHONES, ...HEALTH_CODES];
-const TEXT_FORMS = [...FORMS, BIRTH_DATE_IN_TEXT, STREET_IN_TEXT, NAME_IN_TEXT];
+const TEXT_FORMS = [...FORMS, BIRTH_DATE_IN_TEXT, STREET_IN_TEXT, ...NAMES_IN_TEXT];
 
 /** Whether this alone could be personal, so that it must not become part of a path. */
 export function mayBePersonal(key: string): boolean {
-  if (isPersonsName(key)) return true;
+  if (isPersonsName(key) || isPersonsLogin(key)) return true;
   if (/^[a-z_]{0,19}$/i.test(key)) return false;
   return (
     STREET_IN_TEXT.shape.test(key) ||

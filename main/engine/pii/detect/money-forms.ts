@@ -34,6 +34,7 @@ const cardsWritten = (shape: RegExp): Form => ({
   cue: new RegExp(`^(?!.*(?:${NOT_FOR_PAYING.source})).*(?:${CARD_WORD.source})`),
   unannounced: 1,
   rate: 0.6,
+  byPlace: true,
   isOther: (name, shaped) =>
     NOT_FOR_PAYING.test(name) ||
     (SERIAL.test(name) && shareOneIssuer(shaped)) ||

@@ -5,7 +5,7 @@ import { FAMILY_NAMES, GIVEN_NAMES } from './known-names.ts';
 const PERSON = `
   customer cust user person patient employee member contact recipient sender holder cardholder passenger guest student
   driver buyer author owner applicant beneficiary payer payee spouse doctor physician subscriber client profile billing
-  shipping kunde* kontakt cliente usuario people traveller traveler insured manager signer attendee`;
+  shipping kunde* kontakt cliente usuario people traveller traveler insured manager signer attendee pax`;
 
 const SURELY = endingIn(`
   (?:first|last|given|family|middle|maiden|sur|fore|birth|christian)_name fname lname first_nm last_nm surname
@@ -59,6 +59,14 @@ function isKnownName(value: string): boolean {
 export const isPersonsName = (text: string): boolean =>
   isShapedLikeName(text) && isKnownName(text) && !/\p{Ll}\p{Lu}/u.test(text);
 
+/** Such as `maria.okoro`, `john_smith` or `jsmith`. */
+export function isPersonsLogin(text: string): boolean {
+  const [, first = '', mark, last = ''] = /^([a-z]+)(?:([._-])([a-z]+))?\d{0,4}$/.exec(text) ?? [];
+  if (!mark) return first.length > 5 && FAMILY_NAMES.has(first.slice(1));
+  if (first.length === 1) return FAMILY_NAMES.has(last);
+  return GIVEN_NAMES.has(first) && (mark === '.' || FAMILY_NAMES.has(last));
+}
+
 const ofCompany = (value: string) => NOT_IN_A_NAME.test(plainWords(value));
 
 /** No list has every name. Among people's names a good share are on ours, and among other words hardly any. */
@@ -104,7 +112,7 @@ export function judgeName(column: Column): Hit | null {
 
 const WORD = "\\p{Lu}\\p{Ll}[\\p{L}'’-]{0,24}";
 
-export const NAME_IN_TEXT: Form = {
+const FULL_NAME: Form = {
   kind: 'name',
   what: "people's names",
   // Only after a word that introduces a person: many things are named after one.
@@ -118,3 +126,15 @@ export const NAME_IN_TEXT: Form = {
   isOther: (name) => OF_A_THING.test(name),
   confidence: 0.7,
 };
+
+/** A title shows a name that no list has. */
+const TITLED_NAME: Form = {
+  kind: 'name',
+  what: "people's names",
+  shape: new RegExp(`(?<=\\b(?:Mr|Mrs|Ms|Herrn?|Frau|Mme|Mlle|Sra|Dhr|Mevr)\\.? )${WORD}`, 'u'),
+  unannounced: 3,
+  isOther: FULL_NAME.isOther,
+  confidence: 0.7,
+};
+
+export const NAMES_IN_TEXT = [FULL_NAME, TITLED_NAME];
