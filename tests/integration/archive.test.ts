@@ -21,6 +21,7 @@ import { psql } from '../../scripts/servers/postgres.ts';
 import { askS3 } from '../../scripts/servers/s3.ts';
 import { ensureIceberg } from '../../scripts/setup/connect-plugins.ts';
 import { ensureJava } from '../../scripts/setup/java.ts';
+import { kafkaId } from '../../shared/ids.ts';
 import { bareKcat, unique } from '../support/broker.ts';
 import { operatorOf } from '../support/changes.ts';
 import { openLaptop, type Laptop } from '../support/laptop.ts';
@@ -177,7 +178,9 @@ test('the Archive policy sends tagged topics to S3, once, and touches only its o
   };
   await askConnect('POST', '/connectors', { name: foreign.name, config: foreign, initial_state: 'STOPPED' });
   await tag(ana, 'lake', ['catalog.products', 'catalog.prices']);
-  await tag(ana, 'raw', ['customers.consents']);
+  const [{ clusterId }] = await ana.call('clusters.list', {});
+  // A topic that does not exist gets no sink.
+  await tag(ana, 'raw', ['customers.consents', kafkaId(clusterId!, 'topic', 'no.such.topic')]);
   const fields = { name: 'lake', tag: 'lake', do: 'archive', with: sink } as const;
   const policy = await approvedPolicy(ana, fields);
   const raw = await approvedPolicy(ana, {

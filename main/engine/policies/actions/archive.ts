@@ -5,7 +5,9 @@ import { chooseConnect } from '../../connect/client.ts';
 import { listConnectors, type ListedConnector } from '../../connect/read.ts';
 import { listEndpoints } from '../../endpoints/saved.ts';
 import { topicsOf } from '../../evidence/datasets.ts';
+import { existingTopic } from '../../kafka/admin/topics.ts';
 import type { Made, PolicyAction, PolicyScene, Proposal, Standing, Target } from '../action.ts';
+import { entityName } from '../targets.ts';
 import { standingOf, type ClusterFacts } from './archive-state.ts';
 import { archiveConfig, POLICY_KEY } from './archive-templates.ts';
 
@@ -76,6 +78,16 @@ function archiveEach(scene: Scene, endpoint: string, listing: Listing): Outcome[
   });
 }
 
+/** Any name can be tagged, and a sink that subscribes to one may have the brokers create it. */
+async function ifTopicExists({ context, connection }: Scene, outcome: Outcome): Promise<Outcome> {
+  if (!('change' in outcome) || outcome.change.kind !== 'connector-create') return outcome;
+  const [entity = ''] = outcome.entities;
+  const reply = await attempt(() =>
+    existingTopic(context.connections.client(connection), entityName(entity)),
+  );
+  return !reply.ok && reply.problem.code === 'not-found' ? failedBy(entity, reply.problem) : outcome;
+}
+
 export const archiveAction: PolicyAction<ArchiveSettings> = {
   async plan(scene, signal) {
     const { context, connection, settings, targets } = scene;
@@ -118,7 +130,8 @@ export const archiveAction: PolicyAction<ArchiveSettings> = {
       const reply = chosen.ok
         ? await attempt(async () => archiveEach(scene, chosen.value, await listingAt(chosen.value)))
         : chosen;
-      outcomes.push(...(reply.ok ? reply.value : targets.map(({ id }) => failedBy(id, reply.problem))));
+      for (const each of reply.ok ? reply.value : targets.map(({ id }) => failedBy(id, reply.problem)))
+        outcomes.push(await ifTopicExists(scene, each));
     }
     const tagged = new Map(targets.map((topic) => [topic.id, connectorOf(scene, topic)]));
     for (const each of scene.made) {
