@@ -8,10 +8,16 @@ import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Filter } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 
-interface ListTabProps<Row> {
+export interface Listed<Row> {
+  cluster: string;
+  query: Query<Row[]>;
+  /** The name that the filter starts with. */
+  item?: string;
+}
+
+interface ListTabProps<Row> extends Omit<Listed<Row>, 'cluster'> {
   noun: 'term' | 'tag' | 'rule';
   label: string;
-  query: Query<Row[]>;
   columns: ArrayColumn<Row>[];
   /** What the filter looks in. */
   textsOf: (row: Row) => (string | null | undefined)[];
@@ -29,7 +35,7 @@ interface ListTabProps<Row> {
 /** What the tabs for terms, tags and rules share. */
 export function ListTab<Row extends { name: string }>(props: ListTabProps<Row>) {
   const { noun, label, query, columns, textsOf, empty, onEdit, onOpen = onEdit, onDelete, canDelete } = props;
-  const [filter, setFilter] = useState('');
+  const [filter, setFilter] = useState(props.item ?? '');
   if (!query.data) return <Pending problem={query.problem} />;
   const add = (
     <Button variant="primary" icon={Plus} onClick={() => onEdit()}>

@@ -2,7 +2,6 @@ import { WandSparkles } from 'lucide-react';
 import type { RuleInfo } from '../../shared/contract/glossary.ts';
 import { formatCount, plural } from '../../shared/format.ts';
 import { describePattern, RULE_KIND_PLURALS } from '../../shared/glossary-wording.ts';
-import type { Query } from '../api/use-query.ts';
 import { labelOf } from '../catalog/kinds.ts';
 import { TagLine } from '../metadata/labels.tsx';
 import type { ArrayColumn } from '../ui/ArrayTable.tsx';
@@ -12,7 +11,7 @@ import { openDialog } from '../ui/DialogHost.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { confirmDeletion } from './DeleteDialog.tsx';
-import { ListTab } from './ListTab.tsx';
+import { ListTab, type Listed } from './ListTab.tsx';
 import { RuleDialog } from './RuleDialog.tsx';
 
 const COLUMNS: ArrayColumn<RuleInfo>[] = [
@@ -69,11 +68,12 @@ const COLUMNS: ArrayColumn<RuleInfo>[] = [
   figureColumn('matches', 'Matches', 84),
 ];
 
-export const RulesTab = ({ cluster, query }: { cluster: string; query: Query<RuleInfo[]> }) => (
+export const RulesTab = ({ cluster, query, item }: Listed<RuleInfo>) => (
   <ListTab
     noun="rule"
     label="Rules"
     query={query}
+    item={item}
     columns={COLUMNS}
     textsOf={({ rule }) => (rule ? [rule.kind, describePattern(rule), rule.owner, ...rule.tags] : [])}
     empty={(add) => (

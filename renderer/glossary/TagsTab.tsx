@@ -1,7 +1,6 @@
 import { EyeOff, Lock, Waypoints } from 'lucide-react';
 import type { TagInfo } from '../../shared/contract/glossary.ts';
 import { act } from '../api/act.ts';
-import type { Query } from '../api/use-query.ts';
 import { Tag } from '../metadata/labels.tsx';
 import type { ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
@@ -12,7 +11,7 @@ import { openDialog } from '../ui/DialogHost.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { None } from '../ui/values.tsx';
 import { confirmDeletion } from './DeleteDialog.tsx';
-import { ListTab } from './ListTab.tsx';
+import { ListTab, type Listed } from './ListTab.tsx';
 import { TagDialog } from './TagDialog.tsx';
 
 function Sensitive({ builtIn, held, sensitive }: TagInfo) {
@@ -85,11 +84,12 @@ function HeldNotice({ cluster, name }: { cluster: string; name: string }) {
   );
 }
 
-export const TagsTab = ({ cluster, query }: { cluster: string; query: Query<TagInfo[]> }) => (
+export const TagsTab = ({ cluster, query, item }: Listed<TagInfo>) => (
   <ListTab
     noun="tag"
     label="Tags"
     query={query}
+    item={item}
     columns={COLUMNS}
     textsOf={({ description }) => [description]}
     notices={query.data?.map(

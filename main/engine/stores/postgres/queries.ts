@@ -27,6 +27,8 @@ export interface RelationRow {
   relation: string;
   kind: 'r' | 'p' | 'v' | 'm' | 'f';
   parent: number | null;
+  /** The tables that show its rows through INHERITS. */
+  inherits: number[];
   comment: string | null;
   rows: number | null;
   bytes: number | null;
@@ -40,6 +42,7 @@ const MEASURED = `c.relkind IN ('r', 'm') AND c.reltuples >= 0
   AND (c.relpages > 0 OR current_setting('server_version_num')::int >= 140000)`;
 export const RELATIONS = `SELECT c.oid, n.nspname AS schema, c.relname AS relation, c.relkind AS kind,
     (SELECT inhparent FROM pg_inherits WHERE inhrelid = c.oid AND c.relispartition) AS parent, d.description AS comment,
+    ARRAY(SELECT inhparent FROM pg_inherits WHERE inhrelid = c.oid AND NOT c.relispartition) AS inherits,
     CASE WHEN ${MEASURED} THEN round(c.reltuples::float8) END AS rows,
     CASE WHEN ${MEASURED} THEN current_setting('block_size')::float8 * (c.relpages::float8
       + coalesce((SELECT relpages FROM pg_class WHERE oid = c.reltoastrelid), 0)
@@ -62,11 +65,14 @@ export interface ColumnRow {
   primaryKey: boolean;
   comment: string | null;
   select: string[] | null;
+  /** Of a generated column: its expression, as a pg_node_tree. */
+  generated: string | null;
 }
 export const COLUMNS = `SELECT c.oid AS relation, a.attnum AS number, a.attname AS name,
     format_type(a.atttypid, a.atttypmod) AS type, NOT a.attnotnull AS nullable,
     coalesce(a.attnum = ANY (k.conkey), false) AS "primaryKey", d.description AS comment,
-    CASE WHEN cardinality(a.attacl) > 0 THEN ${grantees('a.attacl', 'SELECT')} END AS select
+    CASE WHEN cardinality(a.attacl) > 0 THEN ${grantees('a.attacl', 'SELECT')} END AS select,
+    (SELECT adbin::text FROM pg_attrdef WHERE adrelid = c.oid AND adnum = a.attnum AND adbin::text LIKE '%{VAR %') AS generated
   FROM ${RELATIONS_SHOWN}
   JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
   LEFT JOIN pg_constraint k ON k.conrelid = c.oid AND k.contype = 'p'

@@ -55,7 +55,7 @@ function toDataset(table: Relation, partitions: Map<number | null, Relation[]>):
       ownerRole: owner,
       rowSecurity: rowSecurity !== 'off',
     },
-    fields: table.columns.map(({ relation, number, select, ...column }) => ({
+    fields: table.columns.map(({ relation, number, select, generated, ...column }) => ({
       path: childPath('', column.name),
       ...column,
     })),
@@ -92,6 +92,23 @@ function viewLineage({ oid, tree, uses }: sql.ViewRow, byOid: Map<number, Relati
     }
   }
   return { lineage, unclear: isComplete ? [] : [joinNames(view.schema, view.relation)] };
+}
+
+/** A generated column is made from its neighbours, and a parent shows its children's rows. */
+function tableLineage({ id, columns, inherits }: Relation, byOid: Map<number, Relation>): Sighting[] {
+  const generated = columns.flatMap((made) => {
+    const used = [...(made.generated ?? '').matchAll(/:varattno (\d+)/g)].map(([, number]) => Number(number));
+    return columns
+      .filter(({ number }) => used.includes(number))
+      .map(({ name }) => feeds(columnId(id, name), columnId(id, made.name)));
+  });
+  const inherited = inherits
+    .flatMap((oid) => byOid.get(oid) ?? [])
+    .flatMap((parent) => [
+      feeds(id, parent.id, { fields: 'listed' }),
+      ...parent.columns.map(({ name }) => feeds(columnId(id, name), columnId(parent.id, name))),
+    ]);
+  return [...generated, ...inherited];
 }
 
 function toRoles(rows: RoleRow[], { owner, connect }: sql.ServerRow): Role[] {
@@ -149,6 +166,7 @@ export async function readPostgres(
     roles: toRoles(found.roles, server),
     lineage: [
       ...views.flatMap(({ lineage }) => lineage),
+      ...relations.flatMap((table) => tableLineage(table, byOid)),
       ...relations.flatMap((whole) =>
         (partitions.get(whole.oid) ?? []).map((part) => feeds(whole.id, part.id, { fields: 'same' })),
       ),

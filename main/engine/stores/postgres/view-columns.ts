@@ -11,6 +11,9 @@ export type Origin = [relation: number, column: number];
 const FIRST_USER_OID = 16_384;
 const [RELATION, SUBQUERY, JOIN, CTE] = [0, 1, 2, 6];
 const EXISTS = 0;
+/** `table_to_xml` and its kin, and `ts_stat`, are built in and run a query that is only text here. */
+const runsQuery = (oid: number) => (oid >= 2923 && oid <= 2938) || oid === 3689 || oid === 3690;
+const COUNTS = [2147, 2803];
 
 function parseTree(text: string): Value {
   const tokens = text.match(/[(){}]|(?:\\[^]|[^ \t\n(){}\\])+/g) ?? [];
@@ -51,10 +54,11 @@ function expectNode(value: Value | undefined): TreeNode {
   if (!isNode(value)) throw new SyntaxError('A node is missing.');
   return value;
 }
+const isJunk = (entry: Value) => isNode(entry) && entry.fields.get('resjunk') === 'true';
 const outputsOf = (query: TreeNode) =>
   listOf(query, 'targetList')
     .filter(isNode)
-    .filter((entry) => entry.fields.get('resjunk') !== 'true');
+    .filter((entry) => !isJunk(entry));
 
 class Tracer {
   readonly origins: Origin[] = [];
@@ -82,7 +86,14 @@ class Tracer {
     if (!isNode(value)) return;
     if (value.type === 'QUERY') return this.output(value, 0, scopes);
     if (value.type === 'SUBLINK' && numberOf(value, 'subLinkType') === EXISTS) return;
-    if (numberOf(value, 'funcid') >= FIRST_USER_OID) this.callsOwnFunction = true;
+    const called = numberOf(value, 'funcid');
+    if (called >= FIRST_USER_OID || runsQuery(called)) this.callsOwnFunction = true;
+    // What is only counted, or only filters or sorts an aggregate, passes no value.
+    if (value.type === 'AGGREF' || value.type === 'WINDOWFUNC') {
+      if (COUNTS.includes(numberOf(value, 'aggfnoid') || numberOf(value, 'winfnoid'))) return;
+      const given = listOf(value, 'args').filter((each) => !isJunk(each));
+      return this.#expression([...listOf(value, 'aggdirectargs'), ...given], scopes);
+    }
     if (value.type !== 'VAR') return this.#expression([...value.fields.values()], scopes);
     const around = scopes.slice(numberOf(value, 'varlevelsup'));
     const range = listOf(expectNode(around[0]), 'rtable')[numberOf(value, 'varno') - 1];
