@@ -1,8 +1,10 @@
 // Debezium's column lists. Each entry is a pattern for `schema.table.column`, and the table's columns are not known here.
+import type { EvidenceDetail } from '../../../shared/contract/lineage.ts';
 import { childPath } from '../../../shared/field-paths.ts';
 import { compile } from '../evidence/java-regex.ts';
-import { first, listOf, type Config } from './config.ts';
-import type { Reshape } from './reshape.ts';
+import { isInside } from '../sensitivity/paths.ts';
+import { first, hasSchemaEnvelope, listOf, type Config } from './config.ts';
+import { land, type Reshape } from './reshape.ts';
 
 const ENDS_IN_NAMES = /\.(\w+|\((\?:)?\w+(\|\w+)*\))\$?$/;
 /** Only a pattern for every column matches this one. */
@@ -53,4 +55,36 @@ export function changeRecords(config: Config, table: string): Reshape[] {
     { kind: 'move', pairs: [['', 'value.before']] },
     { kind: 'copy', pairs: [['value.before', 'value.after']] },
   ];
+}
+
+/** The columns that `message.key.columns` gives a table. Null if it leaves the primary key. */
+function chosenKey(config: Config, table: string): string[] | null {
+  const patterns = (config['message.key.columns'] ?? '').split(';').flatMap((entry) => {
+    const at = entry.lastIndexOf(':');
+    const isFor = at > 0 && compile(`(?i)${entry.slice(0, at).trim()}`)?.matches(table);
+    return isFor ? listOf(entry.slice(at + 1)) : [];
+  });
+  return patterns.length > 0 ? patterns : null;
+}
+
+/** A row's key columns go into the record's key, whatever the column lists and masks say. `after` are the transforms. */
+export function changeKeys(config: Config, table: string, after: Reshape[]): EvidenceDetail {
+  const landings = land(after, 'key.column');
+  if (landings.length === 0 && !after.some((step) => step.kind === 'keep' && step.within === 'key'))
+    return {};
+  const chosen = chosenKey(config, table);
+  const isNamed = chosen?.every((name) => /^\w+$/.test(name)) ?? false;
+  const isAltered = after.some(
+    (step) =>
+      step.kind === 'unknown' ||
+      ('within' in step && step.within === 'key') ||
+      ('paths' in step ? step.paths : 'pairs' in step ? step.pairs.flat() : []).some((path) =>
+        isInside(path, 'key'),
+      ),
+  );
+  return {
+    keyRoot: hasSchemaEnvelope(config, 'key') ? 'key.payload' : 'key',
+    ...(chosen && { keyFields: isNamed ? chosen.join(',') : '*' }),
+    ...(isAltered && { keyAltered: true }),
+  };
 }

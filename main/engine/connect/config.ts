@@ -18,7 +18,7 @@ export const isDebezium = (config: Config): boolean =>
   /^io\.debezium\.connector\.(?!jdbc)/.test(classOf(config));
 
 /** JsonConverter puts a value under `payload`, beside its schema, unless it is told not to. The worker's own is not known. */
-export const hasSchemaEnvelope = (config: Config): boolean =>
-  /(^|\.)JsonConverter$/.test(first(config, 'value.converter') ?? '') &&
-  first(config, 'value.converter.schemas.enable')?.toLowerCase() !== 'false' &&
-  !first(config, 'value.converter.schema.content');
+export const hasSchemaEnvelope = (config: Config, side: 'key' | 'value' = 'value'): boolean =>
+  /(^|\.)JsonConverter$/.test(first(config, `${side}.converter`) ?? '') &&
+  first(config, `${side}.converter.schemas.enable`)?.toLowerCase() !== 'false' &&
+  !first(config, `${side}.converter.schema.content`);

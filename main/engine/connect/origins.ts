@@ -8,7 +8,13 @@ import type { Places } from './places.ts';
 import type { Reshape } from './reshape.ts';
 
 /** A dataset, with the topic and the records that it becomes before any transform. */
-export type Origin = { dataset: string; topic: string; reshapes: Reshape[] };
+export interface Origin {
+  dataset: string;
+  topic: string;
+  reshapes: Reshape[];
+  /** Set where a row's key becomes the record's: the table as the config spells it. */
+  keyedTable?: string;
+}
 
 const ROWS: Reshape[] = [{ kind: 'move', pairs: [['', 'value']] }];
 
@@ -32,6 +38,8 @@ function debeziumOrigins(config: Config, unrouted: string[], places: Places): Or
     databases.map((each) => each + table),
   );
   const database = first(config, 'database.dbname');
+  // SQL Server's column lists leave out the database.
+  const spelled = (table: string) => (scheme === 'sqlserver' ? table.replace(/^[^.]*\./, '') : table);
   return [...new Set([...listed, ...after(prefix, unrouted).filter((name) => name.includes('.'))])].map(
     (table) => ({
       dataset: datasetId(
@@ -40,11 +48,12 @@ function debeziumOrigins(config: Config, unrouted: string[], places: Places): Or
         database && scheme === 'postgres' ? `${database}.${table}` : table,
       ),
       topic: prefix + table,
-      // SQL Server's column lists leave out the database. MongoDB's documents travel as text.
+      ...(scheme !== 'mongodb' && { keyedTable: spelled(table) }),
+      // MongoDB's documents travel as text.
       reshapes:
         scheme === 'mongodb'
           ? [{ kind: 'unknown', name: 'the MongoDB connector' }]
-          : changeRecords(config, scheme === 'sqlserver' ? table.replace(/^[^.]*\./, '') : table),
+          : changeRecords(config, spelled(table)),
     }),
   );
 }

@@ -160,7 +160,7 @@ test('a RegexRouter renames only a topic that it matches whole', () => {
 
 const SINK = { ...JDBC, 'collection.name.format': 't' };
 const VALUES = { fields: 'same', only: 'value' };
-const ENVELOPE = { fields: 'same', toRoot: 'value.before,value.after' };
+const ENVELOPE = { fields: 'same', toRoot: 'value.before,value.after', keyRoot: 'key' };
 const mask = (fields: string, more?: Config): [string, Config] => ['MaskField$Value', { fields, ...more }];
 const replace = (options: Config): [string, Config] => ['ReplaceField$Value', options];
 const sandbox = connectorsTo(5432);
@@ -282,7 +282,17 @@ test.each<[string, Config, object, string[]]>([
   [
     'columns by a pattern',
     { ...CDC, 'column.exclude.list': 'public\\.users\\.x_.*' },
-    { unknown: 'column.exclude.list' },
+    { unknown: 'column.exclude.list', keyRoot: 'key' },
+    [],
+  ],
+  [
+    'a key of its own choosing, which a transform changes',
+    {
+      ...CDC,
+      'message.key.columns': 'public.other:x;public.users:email,id',
+      ...transforms(['MaskField$Key', { fields: 'email' }]),
+    },
+    { ...ENVELOPE, keyFields: 'email,id', keyAltered: true },
     [],
   ],
 ])('fields through %s', (_what, config, detail, fields) => {

@@ -1,8 +1,10 @@
+import type { EvidenceDetail } from '../../../shared/contract/lineage.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { isTopicName } from '../audit/event.ts';
 import type { Topics } from '../evidence/datasets.ts';
 import { wholeMatcher } from '../evidence/java-regex.ts';
 import { MAPPED, Statement } from '../evidence/statement.ts';
+import { changeKeys } from './columns.ts';
 import { classOf, hasSchemaEnvelope, isDebezium, listOf, type Config } from './config.ts';
 import { destinationsOf } from './destinations.ts';
 import { mapFields } from './field-map.ts';
@@ -53,9 +55,15 @@ const onServer = ({ places: { fingerprint } }: Scene, isMapped = true) => ({
   detail: { ...(isMapped && MAPPED.detail), ...(fingerprint && { server: fingerprint }) },
 });
 
-function join(said: Statement, from: string, to: string, reshapes: Reshape[]): void {
+function join(
+  said: Statement,
+  from: string,
+  to: string,
+  reshapes: Reshape[],
+  more: EvidenceDetail = {},
+): void {
   const { detail, edges } = mapFields(reshapes, { fromTopic: isTopic(from), toTopic: isTopic(to) });
-  said.feeds(from, to, { detail });
+  said.feeds(from, to, { detail: { ...detail, ...more } });
   for (const { masked, conditional, ...edge } of edges)
     said.feeds(`${from}#${edge.from}`, `${to}#${edge.to}`, {
       detail: { ...(masked && { masked }), ...(conditional && { conditional }) },
@@ -89,19 +97,28 @@ function stateSource(scene: Scene): void {
   for (const topic of active) said.writes(idOf(topic), used(scene, topic));
   const unrouted = active.filter((topic) => route(steps, topic) === topic);
   const converted = hasSchemaEnvelope(config) ? INTO_PAYLOAD : [];
-  const routes = originsOf(config, unrouted, scene.places).map(({ dataset, topic: given, reshapes }) => {
-    const records = follow(steps, given, isDebezium(config));
-    // That it has written the topic shows that a transform which is not known left the name alone.
-    const topic = records.topic ?? (active.includes(given) ? given : null);
-    return { dataset, given, topic, reshapes: [...reshapes, ...records.reshapes, ...converted] };
-  });
-  for (const { dataset, given, topic, reshapes } of routes) {
+  const routes = originsOf(config, unrouted, scene.places).map(
+    ({ dataset, topic: given, reshapes, keyedTable }) => {
+      const records = follow(steps, given, isDebezium(config));
+      // That it has written the topic shows that a transform which is not known left the name alone.
+      const topic = records.topic ?? (active.includes(given) ? given : null);
+      const keys = keyedTable ? changeKeys(config, keyedTable, records.reshapes) : {};
+      return { dataset, given, topic, keys, reshapes: [...reshapes, ...records.reshapes, ...converted] };
+    },
+  );
+  for (const { dataset, given, topic, keys, reshapes } of routes) {
     // A topic that a router made tells nothing of a table.
     if (given === topic && routes.some((other) => other.topic === topic && other.given !== topic)) continue;
     const isMapped = topic !== null && isTopicName(topic);
     said.reads(dataset, onServer(scene, isMapped));
     if (isMapped)
-      join(said.writes(idOf(topic), { ...used(scene, topic), ...MAPPED }), dataset, idOf(topic), reshapes);
+      join(
+        said.writes(idOf(topic), { ...used(scene, topic), ...MAPPED }),
+        dataset,
+        idOf(topic),
+        reshapes,
+        keys,
+      );
   }
 }
 

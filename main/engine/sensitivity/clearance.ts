@@ -4,16 +4,13 @@ import { namedId, parseId } from '../../../shared/ids.ts';
 import { tagKey } from '../../../shared/sensitive.ts';
 import { isCurrent, pairKey } from '../lineage/landscape.ts';
 import { isInside, joinId } from './paths.ts';
-import { storeOf } from './places.ts';
+import { isWithinStore, storeOf } from './places.ts';
 import type { Reading } from './readers.ts';
 import { perScene, type Followed } from './scene.ts';
 import type { Carrier, Step } from './spread.ts';
 
 export const teamId = (owner: string): string => namedId('team', owner);
 export const environmentId = (name: string): string => namedId('environment', name);
-
-/** They are no copy of the data, so only who reads them matters. */
-const SHOWS_ITS_SOURCE = ['view', 'alias', 'partition'];
 
 /** People spell a team or an environment in any letter case. */
 const foldedId = (id: string) => (/^(team|environment):/.test(id) ? id.toLowerCase() : id);
@@ -68,11 +65,14 @@ export const clearanceOf = perScene((scene) => {
   }
 
   /** The kind of leak that a step into a dataset is, if any. */
-  function ofArrival(tag: Followed, carrier: Carrier, { from }: Step): 'environment' | 'dataset' | null {
-    const { dataset } = carrier;
+  function ofArrival(tag: Followed, carrier: Carrier, step: Step): 'environment' | 'dataset' | null {
+    const [{ dataset }, { from }] = [carrier, step];
     if ([joinId(carrier), dataset, storeOf(dataset)].some((id) => has(tag, id))) return null;
     if (leavesProduction(tag, from, dataset)) return 'environment';
-    if (SHOWS_ITS_SOURCE.includes(scene.stores.catalogued.get(dataset)?.type ?? '')) return null;
+    const type = scene.stores.catalogued.get(dataset)?.type;
+    // A view, an alias, a partition or a parent is no copy of the data, so only who reads it matters.
+    if (type === 'view' || type === 'alias' || (isWithinStore(step) && type !== 'materialized-view'))
+      return null;
     return carriesItself(tag, carrier) || byOwner(tag, dataset, from.dataset) ? null : 'dataset';
   }
 

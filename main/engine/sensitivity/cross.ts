@@ -13,6 +13,15 @@ export interface FieldEdge {
   conditional: boolean;
 }
 
+/** A change record's key holds the row's key columns, also those that are masked or left out of its value. */
+export interface RecordKey {
+  root: string;
+  /** Null if they are not known. */
+  columns: string[] | null;
+  /** A transform changes the key, in a way that is not followed. */
+  altered: boolean;
+}
+
 export interface Link {
   from: string;
   to: string;
@@ -31,6 +40,7 @@ export interface Link {
   flatten: string | null;
   /** The transform that is not understood. */
   unknown: string | null;
+  key?: RecordKey;
   /** The path as the destination spells it. Null if it is known to have no such field. */
   spell(path: string): string | null;
 }
@@ -131,8 +141,7 @@ function crossWhole(link: Link): Crossing[] {
   return [arrives(link, '', grade, isWhole ? null : 'Only some fields pass, and the tag names none.')];
 }
 
-export function cross(link: Link, path: string): Crossing[] {
-  if (path === '') return crossWhole(link);
+function crossField(link: Link, path: string): Crossing[] {
   const touching = link.edges.filter(({ from }) => overlap(path, from));
   // A parent that is renamed takes a masked child along, masked.
   const masksUnder = (edge: FieldEdge) =>
@@ -152,4 +161,20 @@ export function cross(link: Link, path: string): Crossing[] {
   });
   const isCovered = touching.some(({ from }) => isInside(path, from));
   return isCovered ? stated : [...stated, ...byDefault(link, path)];
+}
+
+function intoKey(link: Link, path: string, isStopped: boolean): Crossing | null {
+  const { key, grade } = link;
+  if (!key || !(key.columns?.some((column) => overlap(path, column)) ?? isStopped)) return null;
+  if (key.altered || path === '')
+    return arrives(link, 'key', grade, "It may be in the record's key, which no column list or mask covers.");
+  const doubt = key.columns ? null : "If it is part of the table's key, it is in the record's key.";
+  return arrives(link, moved(path, '', key.root), grade, doubt);
+}
+
+export function cross(link: Link, path: string): Crossing[] {
+  const found = path === '' ? crossWhole(link) : crossField(link, path);
+  const isStopped = found.every(({ stop }) => stop);
+  const inKey = path === '' && !isStopped ? null : intoKey(link, path, isStopped);
+  return inKey ? [inKey, ...found.filter(({ stop }) => stop !== 'dropped')] : found;
 }

@@ -2,12 +2,11 @@
 import type { Edge, Evidence, EvidenceDetail } from '../../../shared/contract/lineage.ts';
 import { flowOf, mappedBy } from '../lineage/flow.ts';
 import { isCurrent, pairKey, type Landscape } from '../lineage/landscape.ts';
-import type { FieldEdge, Link } from './cross.ts';
+import type { FieldEdge, Link, RecordKey } from './cross.ts';
 import { splitId } from './paths.ts';
-import { isTopic } from './places.ts';
+import { isTopic, isWithinStore } from './places.ts';
 import type { Network } from './spread.ts';
-
-export type Speller = (dataset: string) => Link['spell'];
+import type { StoreFacts } from './store-facts.ts';
 
 const MAX_ROOTS = 4;
 
@@ -39,8 +38,20 @@ function toFieldEdge(edge: Edge, evidence: Evidence[]): FieldEdge | [] {
   };
 }
 
+function keyOf(detail: EvidenceDetail | undefined, table: string, stores: StoreFacts): RecordKey | undefined {
+  const [root, chosen] = [textOf(detail, 'keyRoot'), listOf(detail, 'keyFields')];
+  if (root === null) return undefined;
+  const primary = stores.catalogued
+    .get(table)
+    ?.fields.flatMap(({ path, primaryKey }) => (primaryKey ? path : []));
+  // Without a primary key, a unique index may serve.
+  const columns = chosen?.map((name) => stores.spellerOf(table)(name) ?? name) ?? primary;
+  const isKnown = columns !== undefined && columns.length > 0 && !columns.includes('*');
+  return { root, columns: isKnown ? columns : null, altered: detail?.keyAltered === true };
+}
+
 /** One link for each application that joins two datasets. */
-function linksOf(pair: Edge[], spellerOf: Speller): Link[] {
+function linksOf(pair: Edge[], stores: StoreFacts): Link[] {
   const { whole = [], fields = [] } = Object.groupBy(pair, ({ from }) =>
     from.includes('#') ? 'fields' : 'whole',
   );
@@ -73,7 +84,8 @@ function linksOf(pair: Edge[], spellerOf: Speller): Link[] {
       toRoots: toRoots?.length ? toRoots : [rootOf(to)],
       flatten: textOf(detail, 'flatten'),
       unknown: textOf(detail, 'unknown'),
-      spell: spellerOf(to),
+      key: keyOf(detail, from, stores),
+      spell: stores.spellerOf(to),
     };
   });
 }
@@ -115,12 +127,19 @@ function relaysOf(landscape: Landscape): Network['relays'] {
   return Map.groupBy(entries, ({ from }) => from);
 }
 
-export function networkOf(landscape: Landscape, spellerOf: Speller): Network {
+export function networkOf(landscape: Landscape, stores: StoreFacts): Network {
   const pairs = Map.groupBy([...landscape.feeds.values()].filter(isCurrent), ({ from, to }) =>
     pairKey(datasetOf(from), datasetOf(to)),
   );
   const links = [...pairs].flatMap(([key, pair]) =>
-    landscape.decided.get(key) === false ? [] : linksOf(pair, spellerOf),
+    landscape.decided.get(key) === false ? [] : linksOf(pair, stores),
   );
-  return { links: Map.groupBy(links, ({ from }) => from), relays: relaysOf(landscape) };
+  // A table shows what is written straight into one of its partitions.
+  const upwards = links
+    .filter(
+      ({ to, via, others }) => !via && others === 'same' && stores.catalogued.get(to)?.type === 'partition',
+    )
+    .filter(isWithinStore)
+    .map((link) => ({ ...link, from: link.to, to: link.from, spell: stores.spellerOf(link.from) }));
+  return { links: Map.groupBy([...links, ...upwards], ({ from }) => from), relays: relaysOf(landscape) };
 }

@@ -19,6 +19,9 @@ export const isTopic = (id: string): boolean => id.startsWith('kafka://');
 export const storeOf = (id: string): string | null =>
   isTopic(id) ? null : (/^[^/]+\/\/[^/#]+(?=\/)/.exec(id)?.[0] ?? null);
 
+/** A step that a store's own catalog shows, as into a view or a generated column. */
+export const isWithinStore = ({ source }: { source: string }): boolean => source.startsWith('store/');
+
 export interface Places {
   ownerOf(id: string): string | null;
   environmentOf(id: string): string | null;

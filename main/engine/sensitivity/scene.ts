@@ -59,7 +59,7 @@ function buildScene(context: Context, connections: Connection[]): Scene {
   const places = loadPlaces(store, connections);
   const stores = loadStoreFacts(store, tags.size > 0 ? connections : []);
   const landscape = tags.size > 0 ? loadLandscape(context, connections) : NO_LANDSCAPE;
-  const network = networkOf(landscape, stores.spellerOf);
+  const network = networkOf(landscape, stores);
   const kinOf = (dataset: string) => `${places.ownerOf(dataset)}\n${places.environmentOf(dataset)}`;
   const homes = new Map<string, string>();
   const homeOf = (dataset: string) =>

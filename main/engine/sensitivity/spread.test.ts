@@ -34,6 +34,7 @@ const edge = (from: string, to: string, more: Partial<FieldEdge> = {}): FieldEdg
   conditional: false,
   ...more,
 });
+const rowKey = (columns: string[] | null, altered = false) => ({ root: 'key', columns, altered });
 
 type App = { inputs: string[]; outputs: string[] };
 
@@ -223,6 +224,16 @@ test.each<[string, Partial<Link>, string, string[]]>([
     'a',
     ['b?'],
   ],
+  [
+    'a masked key column is in the key',
+    { edges: [edge('a', 'a', { stop: 'masked' })], key: rowKey(['a']) },
+    'a',
+    ['key.a', 'masked'],
+  ],
+  ['and so is an excluded one', { dropped: ['a'], key: rowKey(['a']) }, 'a', ['key.a']],
+  ['another column is not', { dropped: ['a'], key: rowKey(['id']) }, 'a', ['dropped']],
+  ['but may be, if the key is not known', { dropped: ['a'], key: rowKey(null) }, 'a', ['key.a?']],
+  ['or is transformed', { dropped: ['a'], key: rowKey(['a'], true) }, 'a', ['key?']],
   ['a column that the table lacks is possible', { spell: () => null }, 'a', ['?']],
   ['a tag on the whole survives a mirror', {}, '', ['']],
   ['but is only possible past a mask', { edges: [edge('a', 'a', { stop: 'masked' })] }, '', ['?']],

@@ -4,6 +4,7 @@ import type { StopKind } from '../../../shared/contract/sensitivity.ts';
 import { weaker } from '../lineage/landscape.ts';
 import { cross, type Link } from './cross.ts';
 import { bare } from './paths.ts';
+import { isWithinStore } from './places.ts';
 
 export interface Place {
   dataset: string;
@@ -121,6 +122,14 @@ export function spread(
 
   function leave(from: Carrier): void {
     for (const link of links.get(from.dataset) ?? []) {
+      // Between a table and its partition, the way back says nothing new.
+      if (
+        link.to === from.step?.from.dataset &&
+        link.to !== link.from &&
+        isWithinStore(link) &&
+        isWithinStore(from.step)
+      )
+        continue;
       for (const { path, grade, stop, doubt } of cross(link, from.path)) {
         const [place, step] = [
           { dataset: link.to, path },

@@ -5,14 +5,14 @@ import { fail } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Store } from '../store/store.ts';
 import { cachedDatasets, readerLookup, type CachedDataset } from '../stores/cached.ts';
-import type { Speller } from './network.ts';
+import type { Link } from './cross.ts';
 import { bare } from './paths.ts';
 import { isTopic } from './places.ts';
 import type { Reading } from './readers.ts';
 
 export interface StoreFacts {
   catalogued: Map<string, CachedDataset>;
-  spellerOf: Speller;
+  spellerOf: (dataset: string) => Link['spell'];
   /** Null if its grants are not known. */
   rolesOn(dataset: string): Reading[] | null;
 }
