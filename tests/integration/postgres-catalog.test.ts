@@ -50,7 +50,7 @@ test('each kind of relation is found with its columns, and a figure that the ser
     'public.people table 5000',
     'public.v view null',
   ]);
-  const { dataset, fields } = await detail('table:db/people');
+  const { dataset, fields } = await detail('table:public.people');
   expect(dataset).toMatchObject({
     id: 'postgres://db/kinds.public.people',
     comment: 'Who',
@@ -166,12 +166,17 @@ test("a view's column is fed by the columns that make it, and not by those that 
       'WITH RECURSIVE r(x) AS (SELECT email FROM p UNION SELECT x || ssn FROM r, p) SELECT x FROM r',
       'p#email>x p#ssn>x',
     ],
+    counted: [
+      "SELECT count(ssn) AS n, string_agg(email, ',' ORDER BY ssn) FILTER (WHERE id > 0) AS x FROM p",
+      'p#email>x',
+    ],
     upper: ['SELECT x FROM plain', 'plain#x>x'],
     called: ['SELECT secret_of(id) AS x FROM o', 'o#id>x'],
   };
   const { feeds, first, psql, refresh, call } = await catalogOf(
     'views',
     `CREATE TABLE p (gone int, id int, email text, ssn text); ALTER TABLE p DROP gone; CREATE TABLE o (id int, total int);
+     CREATE TABLE base (a text); CREATE TABLE heir (b text GENERATED ALWAYS AS (lower(a)) STORED) INHERITS (base);
      CREATE FUNCTION secret_of(int) RETURNS text LANGUAGE sql AS 'SELECT ssn FROM p WHERE id = $1';
      ${Object.entries(views)
        .map(([name, [query]]) => `CREATE VIEW ${name} AS ${query}`)
@@ -188,6 +193,7 @@ test("a view's column is fed by the columns that make it, and not by those that 
       name,
     ).toBe(made);
   }
+  expect(edges.flatMap(({ from, to }) => (from === 'heir#a' ? to : [])).sort()).toEqual(['base#a', 'heir#b']);
   expect(edges).toContainEqual({ from: 'p', to: 'plain', detail: { fields: 'listed' } });
   expect(edges.find(({ to }) => to === 'called')?.detail).toHaveProperty('unknown');
   expect(first.gaps).toEqual([expect.stringContaining('public.called')]);

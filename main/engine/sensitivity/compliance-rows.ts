@@ -168,7 +168,7 @@ export function datasetRows(
             .join(', ');
           return path ? { ...entityOf(`${id}#${path}`), name: path, note } : [];
         }),
-        comesFrom: [...sources].map((source) => noted(entityOf(source))),
+        comesFrom: [...sources].flatMap((source) => (source === id ? [] : noted(entityOf(source)))),
         mayRead: allowed,
         readers: readers.flatMap((reader) =>
           reader.reads ? noted(reader.entity, reader.reads, reader.owner, clearanceNote(reader)) : [],

@@ -263,3 +263,24 @@ test('10,000 topics in a chain, all read and written by one application, take a 
   expect(found.filter(({ certain }) => certain)).toHaveLength(10_000);
   expect(found.flatMap(({ arrivals }) => arrivals).length).toBeLessThan(30_000);
 });
+
+test('a column is not dropped from a view that shows a column generated from it', () => {
+  const links = [
+    link('table', 'table', { others: 'unsaid', edges: [edge('email', 'lower')] }),
+    link('table', 'view', { others: 'listed', edges: [edge('lower', 'x')] }),
+  ];
+  const found = spread(networkOf(links), [{ dataset: 'table', path: 'email' }]);
+  expect([all(found).map(joinId), found.halts]).toEqual([['table#email', 'table#lower', 'view#x'], []]);
+});
+
+test('what a table gives its partition does not come back to it', () => {
+  const links = [
+    link('table', 'part', { source: 'store/db' }),
+    link('part', 'table', { source: 'store/db' }),
+  ];
+  const found = all(spread(networkOf(links), [{ dataset: 'table', path: 'email' }]));
+  expect(found.map((each) => [joinId(each), each.arrivals.length])).toEqual([
+    ['table#email', 0],
+    ['part#email', 1],
+  ]);
+});

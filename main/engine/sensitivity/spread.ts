@@ -89,6 +89,7 @@ export function spread(
   const keyOf = ({ dataset, path }: Place) => `${dataset}#${bare(path)}`;
   const halts: Halt[] = [];
   const queue: Carrier[] = [];
+  const generating = new Set<Carrier>();
   const doubtful: [Place, Step][] = [];
   const unreached = new Map<Relay, Map<string, Relay['outputs']>>();
 
@@ -96,6 +97,7 @@ export function spread(
     const known = byPlace.get(keyOf({ dataset, path }));
     const carrier = known ?? { dataset, path, certain, step, arrivals: [] };
     if (step) carrier.arrivals.push(step);
+    if (step?.from.dataset === dataset) generating.add(step.from);
     if (known) return;
     byPlace.set(keyOf(carrier), carrier);
     if (!carriers.get(dataset)?.push(carrier)) carriers.set(dataset, [carrier]);
@@ -154,6 +156,24 @@ export function spread(
     }
   }
 
+  /** A column is not dropped where one that is generated from it arrives. */
+  const goesOnAnyway = ({ kind, dataset, step }: Halt) =>
+    kind === 'dropped' &&
+    generating.has(step.from) &&
+    carriers
+      .get(dataset)
+      ?.some(({ arrivals }) =>
+        arrivals.some(
+          ({ from }) =>
+            from.dataset === step.from.dataset && from.arrivals.some((before) => before.from === step.from),
+        ),
+      );
+  const result = (cut: boolean): Spread => ({
+    carriers,
+    halts: halts.filter((halt) => !goesOnAnyway(halt)),
+    cut,
+  });
+
   for (const seed of seeds) add(seed, seed.certain ?? true, null);
   // All that is certain is found before anything possible is taken up, so a guess never hides a fact.
   let [left, possible] = [0, 0];
@@ -162,13 +182,12 @@ export function spread(
       leave(queue[left] as Carrier);
     return left === queue.length;
   };
-  if (!leaveAll(most?.certain)) return { carriers, halts, cut: true };
+  if (!leaveAll(most?.certain)) return result(true);
   // The loop also visits what is added on the way.
   for (const [place, step] of doubtful) {
-    if (!byPlace.has(keyOf(place)) && (possible += 1) > (most?.possible ?? Infinity))
-      return { carriers, halts, cut: true };
+    if (!byPlace.has(keyOf(place)) && (possible += 1) > (most?.possible ?? Infinity)) return result(true);
     add(place, false, step);
     leaveAll();
   }
-  return { carriers, halts, cut: false };
+  return result(false);
 }

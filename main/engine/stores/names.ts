@@ -111,7 +111,20 @@ function findField(store: Store, connections: Connection[], dataset: string, typ
   );
 }
 
-/** Takes `NAME` for a store, and `STORE/NAME` or `STORE/NAME#FIELD` for the others. */
+/** The stores beside these connections whose catalogs have a table or an index of that name. */
+function storesWith(store: Store, connections: Connection[], kind: StoreKind, typed: string): string[] {
+  const parts = kind === 'postgres' ? splitNames(typed) : [typed];
+  const wanted = kind === 'postgres' ? joinNames(...parts) : typed;
+  const rows = store.all<{ id: string; name: string }>(
+    `SELECT d.subject AS id, s.name FROM cache_datasets d JOIN stores s ON s.id = d.store
+     WHERE s.kind = @kind AND s.connection IN (SELECT value FROM json_each(@keys))
+       AND coalesce(d.facts ->> 'relation', @last) = @last ORDER BY 2`,
+    { kind, last: parts.at(-1) ?? '', keys: JSON.stringify(connections.map(({ key }) => key)) },
+  );
+  return [...new Set(rows.flatMap(({ id, name }) => (spellingsOf(id).includes(wanted) ? name : [])))];
+}
+
+/** Takes `NAME` for a store, and `STORE/NAME` or `STORE/NAME#FIELD` for the others. `STORE/` may go if only one has it. */
 export function idInStore(context: Context, connections: Connection[], noun: string, typed: string): string {
   const { store } = context;
   if (noun === 'store') {
@@ -121,16 +134,24 @@ export function idInStore(context: Context, connections: Connection[], noun: str
       fail('not-found', `There is no store named ${typed}.`, 'See what there is with `headwater store list`.')
     );
   }
-  const [, name, dataset, field] = /^([^/]+)\/((?:"[^"]*"|[^#])+)(?:#(.*))?$/s.exec(typed) ?? [];
-  if (!name || !dataset) {
+  const kind = noun === 'table' ? 'postgres' : 'elasticsearch';
+  const [, given, dataset = '', field] = /^(?:([^/]+)\/)?((?:"[^"]*"|[^#])+)(?:#(.*))?$/s.exec(typed) ?? [];
+  const [name, ...others] = given ? [given] : storesWith(store, connections, kind, dataset);
+  if (others.length > 0)
+    fail(
+      'bad-input',
+      `More than one store has the ${noun} ${dataset}.`,
+      `Use one of: ${[name, ...others].map((each) => `${noun}:${each}/${typed}`).join(', ')}.`,
+    );
+  if (!name) {
     const example =
       noun === 'table' ? 'table:shop/public.customers#email' : 'index:search/orders#customer.email';
     fail(
       'bad-input',
-      `${noun}:${typed} does not name its store.`,
-      `Write it like ${example}, where the part from # is optional.`,
+      `No store's catalog has the ${noun} ${dataset}.`,
+      `Check the spelling and the letter case, or name its store, as in ${example}.`,
     );
   }
-  const id = findDataset(store, connections, noun === 'table' ? 'postgres' : 'elasticsearch', name, dataset);
+  const id = findDataset(store, connections, kind, name, dataset);
   return field === undefined ? id : findField(store, connections, id, field);
 }
