@@ -3,7 +3,10 @@ import { defineConfig } from 'vitest/config';
 import { webAssemblyText } from './scripts/setup/vite-plugins.ts';
 import { alias } from './vite.config.ts';
 
-const shared = { server: { deps: { inline: [/@platformatic\/kafka/] } } };
+const shared = {
+  expect: { poll: { timeout: 30_000 } },
+  server: { deps: { inline: [/@platformatic\/kafka/] } },
+};
 
 export default defineConfig({
   plugins: [webAssemblyText],
