@@ -13,6 +13,9 @@ import { entityAt, trailTo } from './trails.ts';
 const MAX_PLACES = 50;
 const distinct = (texts: string[]) => [...new Set(texts)];
 
+/** A sensitivity is an adjective. */
+const asNoun = (tag: string) => (/^(confidential|restricted)$/i.test(tag) ? `${tag} data` : tag);
+
 const fieldsOf = (exposures: Exposure[]) =>
   distinct(exposures.flatMap(({ carrier }) => (carrier.path ? fieldName(carrier.path) : [])));
 
@@ -30,12 +33,12 @@ function ofDataset(scene: Scene, { kind, certainty, tag, destination, exposures 
         : 'It would come';
   if (kind === 'environment')
     return {
-      title: `Production ${tag.name} ${verb} ${nameOf(destination)} in ${scene.environmentOf(destination)}`,
+      title: `Production ${asNoun(tag.name)} ${verb} ${nameOf(destination)} in ${scene.environmentOf(destination)}`,
       text: `${what} from ${from}. That environment is not cleared for ${tag.name}.`,
     };
   const held = owner === null ? 'has no owner' : `belongs to ${owner}, who is not cleared`;
   return {
-    title: `${tag.name} ${verb} ${nameOf(destination)}`,
+    title: `${asNoun(tag.name)} ${verb} ${nameOf(destination)}`,
     text: `${what} from ${from}. The destination is not tagged ${tag.name} there, and ${held}.`,
   };
 }
@@ -67,7 +70,7 @@ function ofReader(scene: Scene, { kind, certainty, tag, destination, exposures, 
         : `Neither it nor its team, ${owner}, is cleared.`,
   ];
   return {
-    title: `${who} ${verb} ${kind === 'environment' ? 'production ' : ''}${tag.name} in ${where}`,
+    title: `${who} ${verb} ${kind === 'environment' ? 'production ' : ''}${asNoun(tag.name)} in ${where}`,
     text: reasons.filter(Boolean).join(' '),
   };
 }

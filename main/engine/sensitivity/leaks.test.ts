@@ -206,7 +206,7 @@ test('a pseudonymised copy of a topic that is also tagged as a whole is clean', 
   );
   expect((await laptop.call('sensitivity.list', {})).map(({ name }) => name)).toEqual(['customers']);
   await set(laptop, 'customers', 'sensitivity', 'Restricted');
-  expect(await open(laptop)).toEqual(['restricted may reach copy']);
+  expect(await open(laptop)).toEqual(['restricted data may reach copy']);
 });
 
 test("OpenLineage's columns are followed, its masking stops a tag, and a partial list drops nothing", async () => {
