@@ -46,7 +46,9 @@ export function nodeCaption({
     lag && `${lagInOffsets ? 'offset lag' : 'lag'} ${formatCompact(lag)}`,
     quality && QUALITY_CAPTIONS[quality],
     leaks > 0 && plural(leaks, 'leak'),
-    [...new Set([...holds, ...(sensitivity?.split(', ') ?? []), ...mayHold.map((tag) => `${tag}?`)])].join(', '),
+    [...new Set([...holds, ...(sensitivity?.split(', ') ?? []), ...mayHold.map((tag) => `${tag}?`)])].join(
+      ', ',
+    ),
     !visible && 'not visible',
     possible && 'possible',
     owner !== name && owner,

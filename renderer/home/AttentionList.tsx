@@ -45,7 +45,11 @@ function AttentionRow({ item }: { item: Attention }) {
         {several && <ClusterName name={cluster} />}
       </Link>
       <span className="attention-owner muted">
-        {owner === null ? !['review', 'store', 'policy'].includes(item.about.kind) && 'no known owner' : <TeamLink cluster={cluster} name={owner} />}
+        {owner === null ? (
+          !['review', 'store', 'policy'].includes(item.about.kind) && 'no known owner'
+        ) : (
+          <TeamLink cluster={cluster} name={owner} />
+        )}
       </span>
     </li>
   );

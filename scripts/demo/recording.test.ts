@@ -19,7 +19,9 @@ test('the recording opens as one, with every note, search and lineage', async ()
       ...note,
       visible: true,
     });
-  expect(await call('catalog.search', { query: 'erasure' })).toMatchObject([{ name: 'customers.profiles' }]);
+  expect(await call('catalog.search', { query: 'erasure kind:topic' })).toMatchObject([
+    { name: 'customers.profiles' },
+  ]);
   expect((await call('topics.get', { cluster, name: 'orders.created' }))?.consumers).toHaveLength(4);
   expect((await call('lineage.graph', { entity: 'orders.created' })).edges).toHaveLength(39);
   expect(

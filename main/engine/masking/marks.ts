@@ -74,14 +74,12 @@ function schemaMarks(store: Store, connection: Connection, only: string | undefi
   const rules = loadTagRules(store, connection.workspace);
   return topics.flatMap(({ name: topic }) =>
     schemaTaggedFields({ store }, connection, topic).flatMap(({ path, tags }) =>
-      tags
-        .filter(rules.isSensitive)
-        .map((tag) => ({
-          topic,
-          path,
-          reason: `${tag} in its schema${heldNote(rules, tag)}`,
-          withdrawn: false,
-        })),
+      tags.filter(rules.isSensitive).map((tag) => ({
+        topic,
+        path,
+        reason: `${tag} in its schema${heldNote(rules, tag)}`,
+        withdrawn: false,
+      })),
     ),
   );
 }
