@@ -1,6 +1,6 @@
 // Each copied record says where it came from, so the copy itself is the record of how far it has got.
 import { hash } from 'node:crypto';
-import { fail, ProblemError, unwrap } from '../../../shared/problem.ts';
+import { fail, ProblemError } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import type { RawHeader, RawRecord } from '../kafka/records/records.ts';
 import type { Topic } from '../kafka/records/topic.ts';
@@ -36,12 +36,7 @@ export async function offsetsAt(
   topic: Topic,
   query: 'start' | 'end' | 'committed-end',
 ): Promise<(partition: number) => bigint> {
-  const offsets = new Map(
-    [...(await topic.offsets(topic.partitions, query))].map(([partition, reply]) => [
-      partition,
-      unwrap(reply),
-    ]),
-  );
+  const offsets = await topic.allOffsets(query);
   return (partition) => offsets.get(partition) ?? 0n;
 }
 

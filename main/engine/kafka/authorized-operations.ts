@@ -1,4 +1,5 @@
 import { api as describeClusterV0 } from '@kafka-codecs/apis/admin/describe-cluster-v0.js';
+import { problem, type Problem } from '../../../shared/problem.ts';
 import { defineRequest } from './bridge.ts';
 import type { KafkaClient } from './client.ts';
 import { Metadata } from './requests.ts';
@@ -44,3 +45,7 @@ export const topicsLacking = (
       ),
     () => new Set<string>(),
   );
+
+/** For a topic that was found to lack READ before any Fetch. */
+export const readDenied = (topic: string): Problem =>
+  problem('denied', `This connection may not read ${topic}.`, `Ask its owner for a READ ACL on ${topic}.`);

@@ -1,8 +1,8 @@
-import { fail, passingProblem, problem, type Problem } from '../../../shared/problem.ts';
+import { fail, passingProblem, type Problem } from '../../../shared/problem.ts';
 import { isTopicPattern } from '../../../shared/topic-pattern.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
-import { topicsLacking } from '../kafka/authorized-operations.ts';
+import { readDenied, topicsLacking } from '../kafka/authorized-operations.ts';
 import { listOffsets } from '../kafka/offsets.ts';
 import { catchUp } from '../masking/catch-up.ts';
 import { matching } from '../messages/choose-topics.ts';
@@ -69,13 +69,10 @@ export async function findTargets(
     return {
       topic: name,
       offsets,
-      problem: unreadable.has(name) ? denied(name) : offsets.size === 0 ? unlisted(name) : null,
+      problem: unreadable.has(name) ? readDenied(name) : offsets.size === 0 ? unlisted(name) : null,
     };
   });
 }
-
-const denied = (topic: string) =>
-  problem('denied', `This connection may not read ${topic}.`, `Ask its owner for a READ ACL on ${topic}.`);
 
 const unlisted = (topic: string) =>
   passingProblem('no-leader', `The brokers list no partition of ${topic}.`, 'Scan it again in a moment.');

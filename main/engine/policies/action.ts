@@ -68,7 +68,9 @@ export interface Standing {
 export const inWords = ({ message, remedy }: Problem): string => `${message} ${remedy}`;
 
 export const failing = (entities: string[], cause: Problem): Standing[] =>
-  entities.map((entity) => ({ entity, state: 'failed', detail: inWords(cause) }));
+  entities.map((entity) => failed(entity, inWords(cause)));
+
+export const failed = (entity: string, detail: string): Standing => ({ entity, state: 'failed', detail });
 
 export interface Intent {
   /** None once the servers are as wanted. */

@@ -1,5 +1,4 @@
 // Where a topic's log ends, and the timestamps of its last committed records.
-import { unwrap } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import type { OffsetQuery } from '../kafka/offsets.ts';
 import { Topic } from '../kafka/records/topic.ts';
@@ -31,13 +30,7 @@ export const undecoded = ({ connection, id }: CheckedTopic) =>
 /** Asks each partition's leader for an offset. One that does not answer fails the whole. */
 export async function offsetFinder({ connections }: Context, { connection, name }: CheckedTopic) {
   const topic = await Topic.open(connections.client(connection), name);
-  return async (query: OffsetQuery) =>
-    new Map(
-      [...(await topic.offsets(topic.partitions, query))].map(([partition, reply]) => [
-        partition,
-        unwrap(reply),
-      ]),
-    );
+  return (query: OffsetQuery) => topic.allOffsets(query);
 }
 
 export async function readTail(context: Context, topic: CheckedTopic, signal: AbortSignal): Promise<Tail> {

@@ -1,9 +1,8 @@
 import type { SamplingStatus } from '../../../shared/contract/discovery.ts';
-import { problem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
-import { topicsLacking } from '../kafka/authorized-operations.ts';
+import { readDenied, topicsLacking } from '../kafka/authorized-operations.ts';
 import type { Store } from '../store/store.ts';
 import { glance } from './glance.ts';
 import { readSample } from './read-sample.ts';
@@ -58,9 +57,6 @@ function dueTopics({ store, now }: Context, { key, governanceTopic }: Connection
   );
 }
 
-const denied = (topic: string) =>
-  problem('denied', `This connection may not read ${topic}.`, `Ask its owner for a READ ACL on ${topic}.`);
-
 /** Samples the topics that are due, within the budget. */
 export async function sampleDue(
   context: Context,
@@ -101,7 +97,7 @@ export async function sampleDue(
     if (signal.aborted) return;
     store.transaction(() => {
       for (const { id, name } of due)
-        if (unreadable.has(name)) saveSampleProblem(store, id, now(), denied(name));
+        if (unreadable.has(name)) saveSampleProblem(store, id, now(), readDenied(name));
     });
     const queue = due.filter(({ name }) => !unreadable.has(name)).values();
     await Promise.all(Array.from({ length: AT_ONCE }, () => work(queue)));

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fail, ProblemError, type Problem, type Reply } from '../../../../shared/problem.ts';
+import { fail, ProblemError, unwrap, type Problem, type Reply } from '../../../../shared/problem.ts';
 import type { KafkaClient } from '../client.ts';
 import { ErrorCode } from '../codes.ts';
 import type { TopicMetadata } from '../metadata.ts';
@@ -87,6 +87,12 @@ export class Topic {
     };
     await Promise.all([...Map.groupBy(partitions, (each) => this.leaderOf(each))].map(askLeader));
     return answers;
+  }
+
+  /** For every partition. One that does not answer fails the whole. */
+  async allOffsets(query: OffsetQuery): Promise<Map<number, bigint>> {
+    const answers = await this.offsets(this.partitions, query);
+    return new Map([...answers].map(([partition, reply]) => [partition, unwrap(reply)]));
   }
 
   #adopt({ partitions }: TopicMetadata): void {

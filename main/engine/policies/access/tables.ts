@@ -4,7 +4,15 @@ import type { AccessSettings } from '../../../../shared/policies/grant-access.ts
 import { storePlaceOf } from '../../../../shared/store-ids.ts';
 import { grantStep } from '../../changes/kinds/grants.ts';
 import { inEffect, readPrivileges, type Held } from '../../stores/postgres/privileges.ts';
-import type { Intent, Made, PolicyScene, Proposal, Standing, Target } from '../action.ts';
+import {
+  failed,
+  type Intent,
+  type Made,
+  type PolicyScene,
+  type Proposal,
+  type Standing,
+  type Target,
+} from '../action.ts';
 import { loadTagged } from '../targets.ts';
 import { entitiesIn, reconcile, standingsOf } from './reconcile.ts';
 import { keyOf, placeOf, wantsIn, type Place, type Want } from './table-wants.ts';
@@ -12,8 +20,6 @@ import { keyOf, placeOf, wantsIn, type Place, type Want } from './table-wants.ts
 type Scene = PolicyScene<AccessSettings>;
 
 export const storeOf = (id: string): string | undefined => storePlaceOf(id)?.store;
-
-const failed = (entity: string, detail: string): Standing => ({ entity, state: 'failed', detail });
 
 /** A column that is left out is only kept from the role if nothing else opens it. */
 async function stillOpen(client: Client, withheld: Want[]): Promise<Standing[]> {

@@ -6,7 +6,15 @@ import { listConnectors, type ListedConnector } from '../../connect/read.ts';
 import { listEndpoints } from '../../endpoints/saved.ts';
 import { topicsOf } from '../../evidence/datasets.ts';
 import { existingTopic } from '../../kafka/admin/topics.ts';
-import type { Made, PolicyAction, PolicyScene, Proposal, Standing, Target } from '../action.ts';
+import {
+  failed,
+  type Made,
+  type PolicyAction,
+  type PolicyScene,
+  type Proposal,
+  type Standing,
+  type Target,
+} from '../action.ts';
 import { entityName } from '../targets.ts';
 import { standingOf, type ClusterFacts } from './archive-state.ts';
 import { archiveConfig, POLICY_KEY } from './archive-templates.ts';
@@ -20,7 +28,6 @@ const Sink = z.object({ endpoint: z.string(), connector: z.string(), keys: z.arr
 
 const connectorOf = ({ policy }: Scene, topic: Target) => `${policy.name}-${topic.name}`;
 const keyOf = (endpoint: string, connector: string) => `${endpoint}/${connector}`;
-const failed = (entity: string, detail: string): Standing => ({ entity, state: 'failed', detail });
 const failedBy = (entity: string, { message, remedy }: Problem) =>
   failed(entity, `${message} ${remedy.replace('--endpoint', "the policy's setting connect")}`);
 const isMarked = ({ policy }: Scene, found: ListedConnector | undefined) =>

@@ -7,7 +7,7 @@ import {
   TREATED,
   type PseudonymiseSettings,
 } from '../../../../shared/policies/pseudonymise.ts';
-import { attempt, fail, type Problem } from '../../../../shared/problem.ts';
+import { attempt, fail } from '../../../../shared/problem.ts';
 import { assertTreatsSomething, Copier, pathsToTreat, type CopyOrder } from '../../copies/copier.ts';
 import { loadKey, savedKey } from '../../copies/key.ts';
 import { endLineage, stateLineage } from '../../copies/lineage.ts';
@@ -20,6 +20,7 @@ import { maskedPaths } from '../../masking/plan.ts';
 import { listFindings } from '../../pii/findings.ts';
 import { isInternal } from '../../produce/internal.ts';
 import {
+  failed,
   inWords,
   type Intent,
   type PolicyAction,
@@ -46,12 +47,6 @@ const orderOf = ({ settings }: Scene, { name }: Target): CopyOrder => ({
   ...settings,
   source: name,
   target: targetOf(settings, name),
-});
-
-const failed = (entity: string, cause: Problem): Standing => ({
-  entity,
-  state: 'failed',
-  detail: inWords(cause),
 });
 
 async function changesFor(scene: Scene, { source, target }: CopyOrder): Promise<Proposal['change'][]> {
@@ -112,10 +107,10 @@ async function plan(scene: Scene): Promise<Intent> {
       return changesFor(scene, order);
     });
     if (!changes.ok) {
-      intent.states.push(failed(entity, changes.problem));
+      intent.states.push(failed(entity, inWords(changes.problem)));
       continue;
     }
-    if (!key.ok) intent.states.push(failed(entity, key.problem));
+    if (!key.ok) intent.states.push(failed(entity, inWords(key.problem)));
     intent.proposals.push(...changes.value.map((change) => ({ change, entities: [entity] })));
     const treatments = paths.map((path) => `${path} ${TREATED[treatmentIn(order, path)]}`);
     const unknown = unknownPaths(context, connection, order.source, paths);
@@ -171,7 +166,7 @@ function keeperOf(scene: Scene, target: Target, { signal, report }: Shift): () =
     );
     if (signal.aborted) return 0;
     if (reply.ok) tell(reply.value, 'ok');
-    else report(failed(entity, reply.problem));
+    else report(failed(entity, inWords(reply.problem)));
     return reply.ok ? POLL_MS : reply.problem.code === 'fenced' ? GIVE_WAY_MS : RETRY_MS;
   };
 }
