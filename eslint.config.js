@@ -15,7 +15,7 @@ const kafkaLibraries = ban(
 );
 const tooling = [folder('scripts'), folder('tests')];
 const page = [folder('renderer'), folder('preload')];
-const hosts = [folder('desktop'), folder('cli')];
+const hosts = [folder('desktop'), folder('cli'), folder('service')];
 
 const layer = (files, ...patterns) => ({
   files: [files],
@@ -86,6 +86,7 @@ export default defineConfig(
   layer('preload/**', node, kafkaLibraries, folder('main'), folder('renderer')),
   layer('main/desktop/**', kafkaLibraries, folder('cli'), ...page),
   layer('main/cli/**', electron, kafkaLibraries, folder('desktop'), ...page),
+  layer('main/service/**', electron, kafkaLibraries, folder('desktop'), folder('cli'), ...page),
   layer('main/engine/**', electron, kafkaLibraries, ...hosts, ...page),
   layer('main/engine/kafka/**', electron, ...hosts, ...page),
 );

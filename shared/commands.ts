@@ -39,6 +39,8 @@ export const COMMANDS = define([
   { id: 'policies', title: 'Go to policies', menu: 'go' },
   { id: 'reports', title: 'Go to reports', menu: 'go' },
   { id: 'privacy', title: 'Go to personal data', menu: 'go' },
+  { id: 'service', title: 'Go to the service', menu: 'go' },
+  { id: 'jobs', title: 'Go to Flink jobs', menu: 'go' },
   { id: 'sql', title: 'Go to SQL', menu: 'go', shortcut: 'Mod+E' },
 ]);
 

@@ -43,6 +43,14 @@ import { addQualityCommands } from './commands/quality.ts';
 import { addPolicyCommands } from './commands/policies.ts';
 import { addPersonalCommands } from './commands/personal.ts';
 import { addPseudonymCommands } from './commands/pseudonym.ts';
+import { addServeCommands } from './commands/serve.ts';
+import { addTokenCommands } from './commands/tokens.ts';
+import { addDutyCommands } from './commands/duties.ts';
+import { addDestinationCommands } from './commands/destinations.ts';
+import { addInboundCommands } from './commands/inbound.ts';
+import { addAtlasCommands } from './commands/atlas.ts';
+import { addRangerCommands } from './commands/ranger.ts';
+import { addFlinkCommands } from './commands/flink.ts';
 
 const USAGE_CODES = ['bad-input', 'bad-address', 'bad-sql', 'which-cluster', 'usage'];
 
@@ -116,6 +124,15 @@ addQualityCommands(program);
 addPolicyCommands(program);
 addPseudonymCommands(program);
 addPersonalCommands(program);
+program.commandsGroup('Serve and integrate:');
+addServeCommands(program);
+addTokenCommands(program);
+addDutyCommands(program);
+addDestinationCommands(program);
+addInboundCommands(program);
+addAtlasCommands(program);
+addRangerCommands(program);
+addFlinkCommands(program);
 
 endOnClosedPipe();
 

@@ -3,6 +3,7 @@ import type { Method } from '../../shared/contract/common.ts';
 import type { EngineEvent } from '../../shared/contract/index.ts';
 import type { Connections } from './clusters/connections.ts';
 import type { ScanPool } from './messages/threads/pool.ts';
+import type { Serving } from './serving.ts';
 import type { Store } from './store/store.ts';
 
 /** What every capability is given. */
@@ -20,6 +21,7 @@ export interface Context {
   logError: (during: string, error: unknown) => void;
   /** Aborted when the engine closes. */
   closing: AbortSignal;
+  serving?: Serving | undefined;
 }
 
 export type Handlers<Methods extends Record<string, Method>> = {

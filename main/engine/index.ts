@@ -38,6 +38,7 @@ import { connectCapability } from './connect/methods.ts';
 import { documentUpkeep } from './documents/upkeep.ts';
 import { flowCapability } from './flows/methods.ts';
 import { topologyCapability } from './topology/methods.ts';
+import type { Serving } from './serving.ts';
 import { Store } from './store/store.ts';
 import { Tickets, type ChosenFile } from './tickets.ts';
 import { accessCapability } from './access/methods.ts';
@@ -53,6 +54,14 @@ import { qualityCapability } from './quality/methods.ts';
 import { policyCapability } from './policies/methods.ts';
 import { copyCapability } from './copies/methods.ts';
 import { personalCapability } from './personal/methods.ts';
+import { tokenCapability } from './tokens/methods.ts';
+import { intakeCapability } from './intake/methods.ts';
+import { inboundCapability } from './inbound/methods.ts';
+import { destinationCapability } from './destinations/methods.ts';
+import { atlasCapability } from './atlas/methods.ts';
+import { rangerCapability } from './ranger/methods.ts';
+import { dutyCapability } from './duties/methods.ts';
+import { flinkCapability } from './flink/methods.ts';
 
 export interface EngineOptions {
   dataDir: string;
@@ -61,6 +70,7 @@ export interface EngineOptions {
   /** Keep the cache and the governance topic up to date without being asked. */
   background?: boolean;
   clock?: () => number;
+  serving?: Serving;
 }
 
 export interface Engine extends Api {
@@ -87,6 +97,7 @@ export function openEngine({
   user,
   background: inBackground,
   clock = Date.now,
+  serving,
 }: EngineOptions): Engine {
   const store = new Store(dataDir);
   const listeners = new Set<(event: EngineEvent) => void>();
@@ -101,6 +112,7 @@ export function openEngine({
     emit: (event) => listeners.forEach((listener) => listener(event)),
     logError: (during, error) => logError(dataDir, during, error),
     closing: closing.signal,
+    serving,
   };
   const refresher = new Refresher(context);
   const courier = new Courier(context);
@@ -133,6 +145,14 @@ export function openEngine({
     policies: policyCapability(context, services),
     copies: copyCapability(context, services),
     personal: personalCapability(context, services),
+    tokens: tokenCapability(context, services),
+    intake: intakeCapability(context, services),
+    inbound: inboundCapability(context, services),
+    destinations: destinationCapability(context, services),
+    atlas: atlasCapability(context, services),
+    ranger: rangerCapability(context, services),
+    duties: dutyCapability(context, services),
+    flink: flinkCapability(context, services),
   };
   const upkeep = Object.values(capabilities);
   const background = inBackground
@@ -182,6 +202,14 @@ export function openEngine({
     ...capabilities.policies.methods,
     ...capabilities.copies.methods,
     ...capabilities.personal.methods,
+    ...capabilities.tokens.methods,
+    ...capabilities.intake.methods,
+    ...capabilities.inbound.methods,
+    ...capabilities.destinations.methods,
+    ...capabilities.atlas.methods,
+    ...capabilities.ranger.methods,
+    ...capabilities.duties.methods,
+    ...capabilities.flink.methods,
   };
   const methodTable = { contract: methods, handlers };
   const streamTable = {
@@ -200,6 +228,8 @@ export function openEngine({
       ...capabilities.reports.streams,
       ...capabilities.quality.streams,
       ...capabilities.policies.streams,
+      ...capabilities.destinations.streams,
+      ...capabilities.atlas.streams,
     },
   };
 

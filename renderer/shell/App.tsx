@@ -35,6 +35,8 @@ import { ReportsPage } from '../reports/ReportsPage.tsx';
 import { PrivacyPage } from '../privacy/PrivacyPage.tsx';
 import { TermPage } from '../glossary/TermPage.tsx';
 import { PolicyPage } from '../policies/PolicyPage.tsx';
+import { ServicePage } from '../service/ServicePage.tsx';
+import { JobsPage } from '../flink/JobsPage.tsx';
 import { DialogHost } from '../ui/DialogHost.tsx';
 import { Pending } from '../ui/EmptyState.tsx';
 import { useLanding } from '../ui/focus.ts';
@@ -112,6 +114,10 @@ function pageAt(route: Route) {
       return <TermPage {...route} />;
     case 'policy':
       return <PolicyPage {...route} />;
+    case 'service':
+      return <ServicePage {...route} />;
+    case 'jobs':
+      return <JobsPage {...route} />;
     case 'sql':
       return <SqlPage />;
     case 'connect':

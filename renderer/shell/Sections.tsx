@@ -11,10 +11,12 @@ import {
   House,
   Import,
   ScanSearch,
+  ServerCog,
   ShieldAlert,
   ShieldCheck,
   SquareTerminal,
   Waypoints,
+  Workflow,
   type LucideIcon,
 } from 'lucide-react';
 import { useState, type ComponentType } from 'react';
@@ -71,7 +73,6 @@ const GROUPS: Record<string, Section[]> = {
     { to: { page: 'producers' }, label: 'Producers', icon: iconOf('producer'), child: 'producer' },
     { to: { page: 'groups' }, label: 'Consumer groups', icon: iconOf('group'), child: 'group' },
     { to: { page: 'lineage' }, label: 'Lineage', icon: Waypoints },
-    { to: { page: 'sources' }, label: 'Sources', icon: Import },
   ],
   Control: [
     { to: { page: 'access' }, label: 'Access', icon: ShieldAlert },
@@ -85,6 +86,11 @@ const GROUPS: Record<string, Section[]> = {
     { to: { page: 'glossary' }, label: 'Glossary', icon: iconOf('term'), child: 'term' },
     { to: { page: 'reports' }, label: 'Reports', icon: ChartColumn },
     { to: { page: 'governance' }, label: 'Governance', icon: BookOpenCheck, badge: GovernanceBadge },
+  ],
+  Integrations: [
+    { to: { page: 'sources' }, label: 'Sources', icon: Import },
+    { to: { page: 'service' }, label: 'Service', icon: ServerCog },
+    { to: { page: 'jobs' }, label: 'Flink jobs', icon: Workflow },
   ],
 };
 

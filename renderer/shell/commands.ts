@@ -39,6 +39,8 @@ const ACTIONS: Record<CommandId, () => void> = {
   policies: () => navigate({ page: 'policies' }),
   reports: () => navigate({ page: 'reports' }),
   privacy: () => navigate({ page: 'privacy' }),
+  service: () => navigate({ page: 'service' }),
+  jobs: () => navigate({ page: 'jobs' }),
   sql: () => navigate({ page: 'sql' }),
   governance: () => navigate({ page: 'governance' }),
   activity: () => navigate({ page: 'activity' }),

@@ -3,7 +3,7 @@ import type { Entity } from '../../shared/contract/common.ts';
 
 /** `item` is shown first: a finding, a report's subject, a store. */
 export interface GovernRoute {
-  page: 'stores' | 'glossary' | 'privacy' | 'quality' | 'policies' | 'reports';
+  page: 'stores' | 'glossary' | 'privacy' | 'quality' | 'policies' | 'reports' | 'service' | 'jobs';
   cluster?: string;
   tab?: string;
   item?: string;

@@ -1,9 +1,11 @@
 import { Import } from 'lucide-react';
+import { AtlasTab } from '../atlas/AtlasTab.tsx';
 import { DenialsTab } from '../audit/DenialsTab.tsx';
 import { LogsTab } from '../audit/LogsTab.tsx';
 import { ClusterSelect, useOneCluster } from '../clusters/ClusterSelect.tsx';
 import { DocumentsTab } from '../documents/DocumentsTab.tsx';
 import { EndpointsTab } from '../endpoints/EndpointsTab.tsx';
+import { RangerTab } from '../ranger/RangerTab.tsx';
 import { navigate } from '../shell/navigation.ts';
 import { Loading } from '../ui/EmptyState.tsx';
 import { Page, Tabs } from '../ui/layout.tsx';
@@ -24,6 +26,8 @@ export function SourcesPage({ cluster: wanted, tab }: { cluster?: string; tab?: 
           { id: 'denials', label: 'Denials', content: <DenialsTab cluster={cluster} /> },
           { id: 'documents', label: 'Documents', content: <DocumentsTab cluster={cluster} /> },
           { id: 'endpoints', label: 'Connect and Prometheus', content: <EndpointsTab cluster={cluster} /> },
+          { id: 'atlas', label: 'Atlas', content: <AtlasTab cluster={cluster} /> },
+          { id: 'ranger', label: 'Ranger', content: <RangerTab cluster={cluster} /> },
         ]}
       />
     </Page>

@@ -37,6 +37,14 @@ import { qualityMethods, qualityStreams } from './quality.ts';
 import { policyMethods, policyStreams } from './policies.ts';
 import { copyMethods } from './copies.ts';
 import { personalMethods } from './personal.ts';
+import { tokenMethods } from './tokens.ts';
+import { intakeMethods } from './intake.ts';
+import { inboundMethods } from './inbound.ts';
+import { destinationMethods, destinationStreams } from './destinations.ts';
+import { atlasMethods, atlasStreams } from './atlas.ts';
+import { rangerMethods } from './ranger.ts';
+import { dutyMethods } from './duties.ts';
+import { flinkMethods } from './flink.ts';
 
 export const methods = {
   ...clusterMethods,
@@ -75,6 +83,14 @@ export const methods = {
   ...policyMethods,
   ...copyMethods,
   ...personalMethods,
+  ...tokenMethods,
+  ...intakeMethods,
+  ...inboundMethods,
+  ...destinationMethods,
+  ...atlasMethods,
+  ...rangerMethods,
+  ...dutyMethods,
+  ...flinkMethods,
 };
 
 export const streams = {
@@ -91,6 +107,8 @@ export const streams = {
   ...reportStreams,
   ...qualityStreams,
   ...policyStreams,
+  ...destinationStreams,
+  ...atlasStreams,
 };
 
 type Contract = typeof methods & typeof streams;

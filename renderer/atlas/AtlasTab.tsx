@@ -1,0 +1,1 @@
+export const AtlasTab = ({ cluster }: { cluster: string }) => <p>{cluster}</p>;

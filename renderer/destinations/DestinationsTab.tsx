@@ -1,0 +1,1 @@
+export const DestinationsTab = ({ cluster }: { cluster: string }) => <p>{cluster}</p>;

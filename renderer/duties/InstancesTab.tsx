@@ -1,0 +1,1 @@
+export const InstancesTab = ({ cluster }: { cluster: string }) => <p>{cluster}</p>;

@@ -1,0 +1,1 @@
+export const RangerTab = ({ cluster }: { cluster: string }) => <p>{cluster}</p>;

@@ -1,0 +1,1 @@
+export const TokensTab = ({ cluster }: { cluster: string }) => <p>{cluster}</p>;

@@ -1,0 +1,3 @@
+import type { Method } from './common.ts';
+
+export const intakeMethods = {} as const satisfies Record<string, Method>;

@@ -1,0 +1,3 @@
+import type { Method } from './common.ts';
+
+export const rangerMethods = {} as const satisfies Record<string, Method>;
