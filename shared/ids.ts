@@ -43,8 +43,11 @@ function canonicalFieldPath(path: string): string {
   return steps.join('.');
 }
 
+const PLAIN_ID = /^(kafka:\/\/[\w.~-]+\/(topic|group|principal)|(?!kafka:)[a-z]+:\/)\/[\w.~-]+$/;
+
 /** One spelling per entity, however another program chose to percent-encode it. Null if it is no id. */
 export function canonicalId(text: string): string | null {
+  if (PLAIN_ID.test(text)) return text;
   const [, scheme, path, field] = ID.exec(text) ?? [];
   if (!scheme || !path) return null;
   const kafkaPath = scheme === 'kafka' ? KAFKA_PATH.exec(path)?.slice(1) : undefined;

@@ -3,11 +3,13 @@ import type { Connection } from './clusters/connections.ts';
 import type { Context, Handlers, StreamHandlers } from './context.ts';
 import type { Refresher } from './discovery/refresher.ts';
 import type { Courier } from './governance/courier.ts';
+import type { Intake } from './intake/intake.ts';
 import type { Tickets } from './tickets.ts';
 
 export interface Services {
   tickets: Tickets;
   courier: Courier;
+  intake: Intake;
   refresher: Refresher;
 }
 

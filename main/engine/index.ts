@@ -55,6 +55,7 @@ import { policyCapability } from './policies/methods.ts';
 import { copyCapability } from './copies/methods.ts';
 import { personalCapability } from './personal/methods.ts';
 import { tokenCapability } from './tokens/methods.ts';
+import { Intake } from './intake/intake.ts';
 import { intakeCapability } from './intake/methods.ts';
 import { inboundCapability } from './inbound/methods.ts';
 import { destinationCapability } from './destinations/methods.ts';
@@ -118,7 +119,7 @@ export function openEngine({
   const courier = new Courier(context);
   const schemas = new SchemaSync(context);
   const tickets = new Tickets();
-  const services = { tickets, courier, refresher };
+  const services = { tickets, courier, refresher, intake: new Intake(context) };
   const capabilities = {
     lag: lagCapability(context, services),
     alerts: alertCapability(context, services),

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { EvidenceDetail, Grade } from '../../../shared/contract/lineage.ts';
 import { isMemberField } from '../../../shared/fields.ts';
@@ -82,6 +82,9 @@ export function combine(mine: Testimony, theirs: Testimony | undefined): Testimo
   };
 }
 
+export const observationKey = (subject: string, field: string, source: string): string =>
+  hash('sha256', JSON.stringify([subject, field, source]));
+
 export function toRecord({ subject, field, value, lastSeen, endedAt, detail, ...rest }: Testimony) {
   const source = eventSourceOf(rest.source);
   const data = {
@@ -93,11 +96,7 @@ export function toRecord({ subject, field, value, lastSeen, endedAt, detail, ...
     detail: detail ?? undefined,
   };
   return {
-    key: Buffer.from(
-      createHash('sha256')
-        .update(JSON.stringify([subject, field, source]))
-        .digest('hex'),
-    ),
+    key: Buffer.from(observationKey(subject, field, source)),
     value: Buffer.from(
       JSON.stringify({
         specversion: '1.0',

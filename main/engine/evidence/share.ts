@@ -15,10 +15,10 @@ import {
   type Testimony,
 } from './observation.ts';
 
-export type Send = (records: { key: Buffer; value: Buffer | null }[]) => Promise<void>;
+export type Send = (records: { key: Buffer; value: Buffer | null }[]) => Promise<unknown>;
 type Due = SightingRow & { due: number };
 
-const RENEW_AFTER_MS = 86_400_000;
+export const RENEW_AFTER_MS = 86_400_000;
 const BATCH_ROWS = 500;
 const HERE = 'workspace = @workspace AND subject = @subject AND field = @field AND source = @source';
 

@@ -13,6 +13,8 @@ interface Envelope {
   source: string;
   /** The JSON text as it stands on the topic. */
   record: string;
+  /** On the last event of a request that had an idempotency key: digests of the key and of the request. */
+  receipt?: { key: string; request: string } | undefined;
 }
 
 interface Statement extends Envelope {
@@ -62,7 +64,13 @@ const supersedes = z.array(text, 'is not a list of ids').nullish();
 const value = z.unknown().refine((given) => given !== undefined, 'is missing');
 
 const CloudEvent = z.object(
-  { specversion: z.literal('1.0', 'is not "1.0"'), id: text, source: text, type: text },
+  {
+    specversion: z.literal('1.0', 'is not "1.0"'),
+    id: text,
+    source: text,
+    type: text,
+    receipt: z.unknown().optional(),
+  },
   'is not a JSON object',
 );
 
@@ -102,13 +110,21 @@ const bad = (reason: string): Parsed => ({ kind: 'bad', reason });
 const invalid = ({ issues: [issue] }: z.ZodError): Parsed =>
   bad(`${issue?.path.length ? `"${issue.path.join('.')}"` : 'The record'} ${issue?.message}.`);
 
+function receiptOf(attribute: unknown): Envelope['receipt'] {
+  const [, key, request] =
+    (typeof attribute === 'string' && /^([\w-]{1,64})\.([\w-]{1,64})$/.exec(attribute)) || [];
+  return key && request ? { key, request } : undefined;
+}
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
 /** Never throws: anyone with WRITE on the topic can put anything there. */
 export function parseEvent(bytes: Uint8Array): Parsed {
   if (bytes.length > MAX_RECORD_BYTES) return bad('The record is larger than 256 KiB.');
   let record: string;
   let json: unknown;
   try {
-    record = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    record = utf8.decode(bytes);
     json = JSON.parse(record);
   } catch {
     return bad('The record is not JSON in UTF-8.');
@@ -139,7 +155,15 @@ export function parseEvent(bytes: Uint8Array): Parsed {
   const { data, ...about } = body.data;
   const mayHoldNumbers = typeof data.value === 'number' || typeof data.value === 'object';
   const value = mayHoldNumbers ? exactValue(record) : data.value;
-  const statement = { id, source, record, ...about, field: data.field, value };
+  const statement = {
+    id,
+    source,
+    record,
+    ...about,
+    field: data.field,
+    value,
+    receipt: receiptOf(envelope.data.receipt),
+  };
   return type === OBSERVATION_TYPE
     ? { kind: 'observation', ...statement }
     : { kind: 'decision', ...statement, supersedes: data.supersedes ?? [], redacted: false };

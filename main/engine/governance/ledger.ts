@@ -35,6 +35,8 @@ class Ledger {
 
   /** An event read from the topic. `repairVia` is the connection through which an erasure may be written again. */
   receive(event: GovernanceEvent, key: Buffer | null, repairVia: number | null): void {
+    if (event.receipt)
+      this.#run('INSERT OR IGNORE INTO receipts VALUES (@workspace, @key, @request)', event.receipt);
     if (event.kind === 'observation') return this.#observe(event, key);
     if (event.kind === 'other') {
       const { id, type, record } = event;
@@ -91,6 +93,7 @@ class Ledger {
     this.#run('UPDATE decisions SET on_topic = 0 WHERE workspace = @workspace');
     this.#run('DELETE FROM workspace_offsets WHERE workspace = @workspace');
     this.#run('DELETE FROM set_aside WHERE workspace = @workspace');
+    this.#run('DELETE FROM receipts WHERE workspace = @workspace');
     this.#run('UPDATE sightings SET due = due + 1 WHERE workspace = @workspace AND shared');
     this.#store
       .all<Place>('DELETE FROM observations WHERE workspace = @workspace RETURNING subject, field', {

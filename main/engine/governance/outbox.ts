@@ -1,7 +1,7 @@
 import { attempt, ProblemError, type Problem } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import { noLeader } from '../kafka/offsets.ts';
-import { produceBatch } from '../kafka/produce.ts';
+import { produceBatch, type Message } from '../kafka/produce.ts';
 import { toJson, type Store } from '../store/store.ts';
 import { MAX_RECORD_BYTES } from './events.ts';
 import { trackTopic } from './reader.ts';
@@ -77,12 +77,8 @@ export async function openTopic(context: Context, channel: Channel) {
   await assertCompactOnly(channel);
 
   const headers = { 'content-type': 'application/cloudevents+json; charset=UTF-8' };
-  return (records: { key: Buffer | string; value: Buffer | string | null }[]) =>
-    produceBatch(
-      channel.client,
-      { topic: channel.topic, partition: 0, leader },
-      records.map((record) => ({ ...record, headers })),
-    );
+  return (records: Message[]) =>
+    produceBatch(channel.client, { topic: channel.topic, partition: 0, leader }, records, headers);
 }
 
 /** Sends the outbox in order. A row goes only when the broker has acknowledged it. */

@@ -27,6 +27,9 @@ const SEQUENCE_AT = EPOCH_AT + 2;
 const GZIP = 1;
 const TRANSACTIONAL = 0x10;
 
+/** Text is written as UTF-8. */
+type Bytes = Buffer | string | null;
+
 function varlong(value: bigint): Buffer {
   const signed = BigInt.asIntN(64, value);
   const bytes: number[] = [];
@@ -35,52 +38,84 @@ function varlong(value: bigint): Buffer {
   return Buffer.from([...bytes, Number(rest)]);
 }
 
-/** Lengths and counts are mostly small, and each record has several. */
-const SMALL_VARINTS = Array.from({ length: 4096 }, (_, value) => varlong(BigInt(value)));
-const varint = (value: number): Buffer => SMALL_VARINTS[value] ?? varlong(BigInt(value));
-
-const sized = (bytes: Buffer | null) => (bytes === null ? [varint(-1)] : [varint(bytes.length), bytes]);
+const NO_DELTA = varlong(0n);
+const zigzag = (value: number) => ((value << 1) ^ (value >> 31)) >>> 0;
+const varintBytes = (value: number) => Math.ceil((32 - Math.clz32(zigzag(value) | 1)) / 7);
+const lengthOf = (bytes: Bytes) => (bytes === null ? -1 : Buffer.byteLength(bytes));
+const sizedBytes = (length: number) => varintBytes(length) + Math.max(length, 0);
 
 /** Either all of its records have a timestamp, or none has. */
 export class BatchBuilder {
-  readonly #records: Buffer[] = [];
+  #buffer = Buffer.allocUnsafe(1024);
+  #end = 0;
+  #count = 0;
   #timestamps: Batch['timestamps'] = null;
-  #bytes: number = At.RECORDS;
 
   /** False if it would grow past the limit. The first record is always taken. */
-  add({ key, value, headers }: Content, timestampMs: bigint | null, maxBytes: number): boolean {
+  add(
+    { key, value, headers }: { key: Bytes; value: Bytes; headers: Content['headers'] },
+    timestampMs: bigint | null,
+    maxBytes: number,
+  ): boolean {
     const { baseMs, maxMs } = this.#timestamps ?? { baseMs: timestampMs ?? 0n, maxMs: timestampMs ?? 0n };
-    const parts = [
-      varint(0), // No attributes.
-      timestampMs === null ? varint(0) : varlong(timestampMs - baseMs),
-      varint(this.#records.length),
-      ...sized(key),
-      ...sized(value),
-      varint(headers.length),
-      ...headers.flatMap((header) => [...sized(header.key), ...sized(header.value)]),
-    ];
-    const record = Buffer.concat([varint(parts.reduce((sum, part) => sum + part.length, 0)), ...parts]);
-    if (this.#records.length > 0 && this.#bytes + record.length > maxBytes) return false;
-    this.#records.push(record);
-    this.#bytes += record.length;
+    const delta = timestampMs === null ? NO_DELTA : varlong(timestampMs - baseMs);
+    const [keyLength, valueLength] = [lengthOf(key), lengthOf(value)];
+    let size = 1 + delta.length + varintBytes(this.#count) + varintBytes(headers.length);
+    size += sizedBytes(keyLength) + sizedBytes(valueLength);
+    for (const header of headers)
+      size += sizedBytes(lengthOf(header.key)) + sizedBytes(lengthOf(header.value));
+    if (this.#count > 0 && this.bytes + sizedBytes(size) > maxBytes) return false;
+
+    this.#reserve(sizedBytes(size));
+    this.#varint(size);
+    this.#varint(0); // No attributes.
+    for (const byte of delta) this.#buffer[this.#end++] = byte;
+    this.#varint(this.#count++);
+    this.#sized(key, keyLength);
+    this.#sized(value, valueLength);
+    this.#varint(headers.length);
+    for (const header of headers) {
+      this.#sized(header.key);
+      this.#sized(header.value);
+    }
     if (timestampMs !== null) this.#timestamps = { baseMs, maxMs: timestampMs > maxMs ? timestampMs : maxMs };
     return true;
   }
 
   get bytes(): number {
-    return this.#bytes;
+    return At.RECORDS + this.#end;
   }
 
   /** A record that fitted its topic only because its producer compressed it is compressed again. */
   build(maxBytes: number): Batch {
-    const records = Buffer.concat(this.#records);
-    const gzipped = this.#bytes > maxBytes;
+    const records = this.#buffer.subarray(0, this.#end);
+    const gzipped = this.bytes > maxBytes;
     return {
-      count: this.#records.length,
+      count: this.#count,
       timestamps: this.#timestamps,
       gzipped,
       records: gzipped ? gzipSync(records) : records,
     };
+  }
+
+  #reserve(bytes: number): void {
+    if (this.#end + bytes <= this.#buffer.length) return;
+    const grown = Buffer.allocUnsafe(Math.max(this.#end + bytes, this.#buffer.length * 4));
+    this.#buffer.copy(grown, 0, 0, this.#end);
+    this.#buffer = grown;
+  }
+
+  #varint(value: number): void {
+    let rest = zigzag(value);
+    for (; rest > 0x7f; rest >>>= 7) this.#buffer[this.#end++] = (rest & 0x7f) | 0x80;
+    this.#buffer[this.#end++] = rest;
+  }
+
+  #sized(bytes: Bytes, length = lengthOf(bytes)): void {
+    this.#varint(length);
+    if (typeof bytes === 'string') this.#buffer.write(bytes, this.#end);
+    else if (bytes) this.#buffer.set(bytes, this.#end);
+    this.#end += Math.max(length, 0);
   }
 }
 

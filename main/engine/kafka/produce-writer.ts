@@ -46,7 +46,7 @@ const produceCodec = (version: number) =>
     false,
   );
 
-const Produce = defineRequest('Produce', 'writes', produceCodec(7), produceCodec(3));
+export const Produce = defineRequest('Produce', 'writes', produceCodec(7), produceCodec(3));
 
 export type Delivery =
   /** The offset is null if the broker only said that it has the batch already. */
@@ -54,7 +54,7 @@ export type Delivery =
   /** `unsure`: an answer was lost, so the batch may be there. */
   | { written: false; unsure: boolean; problem: Problem };
 
-function writeProblem(errorCode: number, topic: string): Problem {
+export function writeProblem(errorCode: number, topic: string): Problem {
   const problem = kafkaProblem(errorCode, { action: `write to ${topic}`, right: `WRITE on topic ${topic}` });
   return errorCode === INVALID_TIMESTAMP
     ? { ...problem, remedy: 'The topic refuses timestamps that far from now. Write with new timestamps.' }

@@ -24,10 +24,10 @@ const MAX_EXPANDED_BYTES = 32 * 1024 * 1024;
 export async function fetchRecords(
   client: KafkaClient,
   { topic, partition, leader, offset }: { topic: string; partition: number; leader: number; offset: bigint },
-  { maxWaitMs = 0 }: { maxWaitMs?: number } = {},
+  { maxWaitMs = 0, uuid }: { maxWaitMs?: number; uuid?: string | null } = {},
 ): Promise<FetchedRecords> {
   const partitions = [{ partition, offset }];
-  const request = { topic, partitions, committed: true, maxWaitMs, partitionBytes: PARTITION_BYTES };
+  const request = { topic, uuid, partitions, committed: true, maxWaitMs, partitionBytes: PARTITION_BYTES };
   // A throttled answer is empty. The broker holds the next request back until the quota allows it.
   let [answer] = await fetchBatches(client, leader, request);
   answer ??= (await fetchBatches(client, leader, request))[0];
