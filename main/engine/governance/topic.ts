@@ -51,6 +51,10 @@ export function withAclCommand(
   };
 }
 
+/** The same for the service's groups, which are all named after the topic. */
+export const groupAclCommand = (host: Connection, topic: string): string =>
+  `kafka-acls.sh ${connectFlags(host)} --add --allow-principal ${shellWord(principalOf(host))} --operation Read --group ${topic}- --resource-pattern-type prefixed`;
+
 /** Null if the topic does not exist. Kafka answers "denied", never "unknown", to those who may not see it. */
 export async function findTopic({ client, topic }: Channel): Promise<TopicMetadata | null> {
   const [found] = (await client.metadata([topic])).topics;

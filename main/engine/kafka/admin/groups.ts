@@ -13,7 +13,13 @@ import { readGroups, type DiscoveredGroup } from '../groups.ts';
 import { FindCoordinator } from '../requests.ts';
 import { assertAccepted } from './answers.ts';
 
-const OffsetCommit = defineRequest('OffsetCommit', 'writes', offsetCommitV9, offsetCommitV8, offsetCommitV5);
+export const OffsetCommit = defineRequest(
+  'OffsetCommit',
+  'writes',
+  offsetCommitV9,
+  offsetCommitV8,
+  offsetCommitV5,
+);
 const OffsetDelete = defineRequest('OffsetDelete', 'writes', offsetDeleteV0);
 const DeleteGroups = defineRequest('DeleteGroups', 'writes', deleteGroupsV2, deleteGroupsV1);
 
