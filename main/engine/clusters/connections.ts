@@ -25,18 +25,22 @@ interface Row {
   recording: number;
 }
 
-function toConnection(row: Row, vault: Vault): Connection {
-  const settings = JSON.parse(row.settings) as Omit<ClusterSettings, 'name' | 'governanceCluster'>;
+type Settings = Omit<ClusterSettings, 'name' | 'governanceCluster'>;
+
+function parseSettings(json: string): Settings {
+  const settings = JSON.parse(json) as Settings;
   // Parsing fills in the layers that were added since the row was written.
-  const security = Security.parse(settings.security);
+  return { ...settings, security: Security.parse(settings.security) };
+}
+
+function toConnection(row: Row, settings: Settings, vault: Vault): Connection {
   return {
     name: row.name,
     ...settings,
-    security,
     governanceCluster: row.governance_cluster,
     clusterId: row.cluster_id,
     recording: row.recording === 1,
-    missingSecrets: vault.missing(security),
+    missingSecrets: vault.missing(settings.security),
     key: row.id,
     workspace: row.workspace,
   };
@@ -73,6 +77,7 @@ export class Connections {
   readonly vault: Vault;
   readonly unlocks = new Unlocks();
   readonly #store: Store;
+  readonly #parsed = new Map<number, { json: string; settings: Settings }>();
   readonly #shared = new Map<number, { client: KafkaClient; settings: string }>();
 
   constructor(store: Store, vault = new Vault()) {
@@ -86,7 +91,12 @@ export class Connections {
         `SELECT c.*, host.name AS governance_cluster FROM connections c
          LEFT JOIN connections host ON host.id = c.governance_connection ORDER BY c.id`,
       )
-      .map((row) => toConnection(row, this.vault));
+      .map((row) => {
+        let parsed = this.#parsed.get(row.id);
+        if (parsed?.json !== row.settings)
+          this.#parsed.set(row.id, (parsed = { json: row.settings, settings: parseSettings(row.settings) }));
+        return toConnection(row, parsed.settings, this.vault);
+      });
   }
 
   byKey(key: number): Connection | undefined {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MAX_RECORD_BYTES, parseEvent } from '../governance/events.ts';
 import { writeLedger } from '../governance/ledger.ts';
+import { savedOffset } from '../governance/position.ts';
 import type { Store } from '../store/store.ts';
 import {
   combine,
@@ -15,7 +16,7 @@ import {
   type Testimony,
 } from './observation.ts';
 
-export type Send = (records: { key: Buffer; value: Buffer | null }[]) => Promise<unknown>;
+export type Send = (records: { key: Buffer; value: Buffer | null }[]) => Promise<bigint>;
 type Due = SightingRow & { due: number };
 
 export const RENEW_AFTER_MS = 86_400_000;
@@ -102,10 +103,12 @@ export async function shareSightings(store: Store, workspace: number, send: Send
   }
   for (let batch; (batch = nextNews(store, workspace)).length > 0;) {
     const sent = batch;
-    await send(sent.map(({ key, value }) => ({ key, value })));
+    const offset = await send(sent.map(({ key, value }) => ({ key, value })));
     writeLedger(store, workspace, (ledger) => {
+      // If the topic has been read past them, they may have been replaced already.
+      const isRead = (savedOffset(store, workspace, 0) ?? 0n) > offset;
       for (const { key, event, row } of sent) {
-        ledger.receive(event, key, null);
+        if (!isRead) ledger.receive(event, key, null);
         settle(store, workspace, row);
       }
     });

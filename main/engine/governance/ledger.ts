@@ -13,10 +13,16 @@ class Ledger {
   readonly #workspace: number;
   readonly #touched = new Map<string, Set<string>>();
   #purged = false;
+  #repaired = false;
 
   constructor(store: Store, workspace: number) {
     this.#store = store;
     this.#workspace = workspace;
+  }
+
+  /** Whether a value is still to be scrubbed from the file, or erased again on the topic. */
+  get hasErased(): boolean {
+    return this.#purged || this.#repaired;
   }
 
   /** A decision or an erasure made here, with its outbox row. */
@@ -55,6 +61,7 @@ class Ledger {
         id: event.id,
       });
       if (repairVia !== null) this.enqueue(event.id, repairVia);
+      this.#repaired = true;
       return;
     }
     this.#put(event, key ?? Buffer.alloc(0));

@@ -5,11 +5,13 @@ import type { TopicMetadata } from '../kafka/metadata.ts';
 import { listOffsets, noLeader } from '../kafka/offsets.ts';
 import { fetchRecords } from '../kafka/records/read-partition.ts';
 import type { Store } from '../store/store.ts';
-import { parseEvent } from './events.ts';
-import { writeLedger, type Ledger } from './ledger.ts';
+import { applyFetched } from './apply.ts';
+import { writeLedger } from './ledger.ts';
+import { savedOffset } from './position.ts';
+
 import { findTopic, type Channel } from './topic.ts';
 
-type Fetched = Awaited<ReturnType<typeof fetchRecords>>;
+export { savedOffset };
 
 const CONFIRM_DELETED_AFTER_MS = 500;
 
@@ -18,14 +20,6 @@ const knownTopic = (store: Store, workspace: number) =>
     'SELECT topic_uuid AS uuid, topic_exists AS present FROM workspaces WHERE id = @workspace',
     { workspace },
   );
-
-export function savedOffset(store: Store, workspace: number, partition: number): bigint | null {
-  const row = store.get<{ next: string }>(
-    'SELECT CAST(next_offset AS TEXT) AS next FROM workspace_offsets WHERE workspace = @workspace AND partition = @partition',
-    { workspace, partition },
-  );
-  return row ? BigInt(row.next) : null;
-}
 
 function markLost(store: Store, workspace: number, lost: 'deleted' | 'recreated'): void {
   writeLedger(store, workspace, (ledger) => {
@@ -61,35 +55,6 @@ export async function trackTopic({ store }: Context, channel: Channel): Promise<
     );
   });
   return topic;
-}
-
-function applyFetched(
-  { store, now }: Context,
-  { workspace, host }: Channel,
-  ledger: Ledger,
-  partition: number,
-  fetched: Fetched,
-): void {
-  const setAside = (offset: bigint, reason: string) =>
-    store.run('INSERT OR REPLACE INTO set_aside VALUES (@workspace, @partition, @offset, @reason, @time)', {
-      workspace,
-      partition,
-      offset,
-      reason,
-      time: now(),
-    });
-  for (const { firstOffset, reason } of fetched.unreadable) setAside(firstOffset, reason);
-  for (const { key, value, offset } of fetched.records) {
-    const event = value && parseEvent(value);
-    if (event?.kind === 'bad') setAside(offset, event.reason);
-    else if (event) ledger.receive(event, key, host.mode === 'read-only' ? null : host.key);
-    else if (key) ledger.retract(key);
-  }
-  store.run('INSERT OR REPLACE INTO workspace_offsets VALUES (@workspace, @partition, @next)', {
-    workspace,
-    partition,
-    next: fetched.nextOffset,
-  });
 }
 
 async function startOffset({ client }: Channel, topic: TopicMetadata, partition: number): Promise<bigint> {
@@ -129,11 +94,7 @@ async function readPartition(
     if (reply.value.nextOffset <= offset) return true;
     // Fetch goes by name, so make sure that the name still meant the same topic.
     if ((await trackTopic(context, channel))?.uuid !== topic.uuid) return false;
-    writeLedger(store, workspace, (ledger) => {
-      // Another process on this data folder may have applied the same records meanwhile.
-      if (savedOffset(store, workspace, partition) === saved)
-        applyFetched(context, channel, ledger, partition, reply.value);
-    });
+    await applyFetched(context, channel, { partition, saved }, reply.value);
     emit({ type: 'changed' });
   }
 }

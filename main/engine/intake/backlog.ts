@@ -1,7 +1,7 @@
 import { passingProblem, ProblemError } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import { parseEvent } from '../governance/events.ts';
-import { savedOffset } from '../governance/reader.ts';
+import { savedOffset } from '../governance/position.ts';
 import type { Channel } from '../governance/topic.ts';
 import { fetchRecords } from '../kafka/records/read-partition.ts';
 import { Frontier, Layer } from './frontier.ts';

@@ -15,6 +15,8 @@ export class Store {
   readonly #db: Database.Database;
   readonly #statements = new Map<string, Database.Statement>();
 
+  #transact: Database.Transaction<(work: () => unknown) => unknown> | undefined;
+
   constructor(dataDir: string, migrations = MIGRATIONS) {
     try {
       mkdirSync(dataDir, { recursive: true, mode: 0o700 });
@@ -55,7 +57,17 @@ export class Store {
 
   /** Takes the write lock at the start, where SQLite can wait for it, not midway, where it cannot. */
   transaction<T>(work: () => T): T {
-    return this.#db.transaction(work).immediate();
+    return (this.#transact ??= this.#db.transaction((run: () => unknown) => run())).immediate(work) as T;
+  }
+
+  /** For transactions that a power cut may undo, whole. They do not wait for the disk. */
+  unsynced<T>(work: () => T): T {
+    this.#db.exec('PRAGMA synchronous = NORMAL');
+    try {
+      return work();
+    } finally {
+      this.#db.exec('PRAGMA synchronous = FULL');
+    }
   }
 
   /** Changes whenever another process commits. */

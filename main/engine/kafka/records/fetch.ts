@@ -1,7 +1,8 @@
 import { problem, type Problem } from '../../../../shared/problem.ts';
-import { defineRequest } from '../bridge.ts';
+import { chooseCodec, defineRequest } from '../bridge.ts';
 import type { KafkaClient } from '../client.ts';
 import { ErrorCode, kafkaProblem } from '../codes.ts';
+import type { BrokerLink } from '../link.ts';
 import { splitBatches, type Batch } from './batches.ts';
 import { fetchCodec, type FetchRequest, type PartitionAnswer } from './fetch-codec.ts';
 import { settleCommitted } from './transactions.ts';
@@ -12,6 +13,9 @@ export const PARTITION_BYTES = 1024 * 1024;
 
 const FetchByName = defineRequest('Fetch', 'reads', fetchCodec(10), fetchCodec(4));
 const FetchById = defineRequest('Fetch', 'reads', fetchCodec(13), ...FetchByName.codecs);
+
+export const canFetchById = (link: BrokerLink): boolean =>
+  chooseCodec(link, FetchById) === FetchById.codecs[0];
 
 /** One Fetch. A broker that is throttling this client answers with no partitions at all. */
 export async function fetchBatches(

@@ -1,0 +1,90 @@
+import { setImmediate as yieldTurn } from 'node:timers/promises';
+import type { Context } from '../context.ts';
+import type { FetchedRecords } from '../kafka/records/read-partition.ts';
+import { parseEvent } from './events.ts';
+import { writeLedger, type Ledger } from './ledger.ts';
+import { savedOffset } from './position.ts';
+import type { Channel } from './topic.ts';
+
+type Slice = Omit<FetchedRecords, 'endOffset'>;
+
+const SLICE_RECORDS = 500;
+
+function applyRecords(
+  { store, now }: Context,
+  { workspace, host }: Channel,
+  ledger: Ledger,
+  partition: number,
+  slice: Slice,
+): void {
+  const setAside = (offset: bigint, reason: string) =>
+    store.run('INSERT OR REPLACE INTO set_aside VALUES (@workspace, @partition, @offset, @reason, @time)', {
+      workspace,
+      partition,
+      offset,
+      reason,
+      time: now(),
+    });
+  for (const { firstOffset, reason } of slice.unreadable) setAside(firstOffset, reason);
+  for (const { key, value, offset } of slice.records) {
+    const event = value && parseEvent(value);
+    if (event?.kind === 'bad') setAside(offset, event.reason);
+    else if (event) ledger.receive(event, key, host.mode === 'read-only' ? null : host.key);
+    else if (key) ledger.retract(key);
+  }
+  store.run('INSERT OR REPLACE INTO workspace_offsets VALUES (@workspace, @partition, @next)', {
+    workspace,
+    partition,
+    next: slice.nextOffset,
+  });
+}
+
+/** Applies what was fetched from the offset `saved` on, in slices between which other work gets its turn. */
+export async function applyFetched(
+  context: Context,
+  channel: Channel,
+  { partition, saved }: { partition: number; saved: bigint | null },
+  { records, unreadable, nextOffset, endOffset }: FetchedRecords,
+): Promise<{ erased: boolean }> {
+  const { store, serving } = context;
+  const { workspace } = channel;
+  let erased = false;
+  for (let from = 0, expected = saved; from === 0 || from < records.length; from += SLICE_RECORDS) {
+    if (from > 0) await yieldTurn();
+    const to = from + SLICE_RECORDS;
+    const slice = {
+      records: records.slice(from, to),
+      unreadable: from === 0 ? unreadable : [],
+      nextOffset: records[to]?.offset ?? nextOffset,
+    };
+    // The topic has all of this, so what a power cut takes is only read again.
+    const applied = store.unsynced(() =>
+      writeLedger(store, workspace, (ledger) => {
+        // Another reader of this data folder may have applied the same records meanwhile.
+        if (savedOffset(store, workspace, partition) !== expected) return false;
+        applyRecords(context, channel, ledger, partition, slice);
+        erased ||= ledger.hasErased;
+        return true;
+      }),
+    );
+    if (!applied) break;
+    expected = slice.nextOffset;
+    if (serving) measureLag(context, channel, slice, endOffset);
+  }
+  return { erased };
+}
+
+function measureLag(
+  { serving, connections }: Context,
+  { workspace }: Channel,
+  slice: Slice,
+  endOffset: bigint,
+): void {
+  const labels = { workspace: connections.list().find((each) => each.workspace === workspace)?.name ?? '' };
+  serving?.measure('governance_lag_records', labels, Math.max(0, Number(endOffset - slice.nextOffset)));
+  for (const { timestampMs } of slice.records) {
+    // What was written before this process began was not on its way all that time.
+    if (timestampMs >= performance.timeOrigin)
+      serving?.measure('propagation_seconds', labels, Math.max(0, Date.now() - Number(timestampMs)) / 1000);
+  }
+}

@@ -1,0 +1,49 @@
+import type { Context } from '../context.ts';
+import { canFetchById } from '../kafka/records/fetch.ts';
+import { fetchRecords } from '../kafka/records/read-partition.ts';
+import { applyFetched } from './apply.ts';
+import { savedOffset } from './position.ts';
+import { trackTopic } from './reader.ts';
+import type { Channel } from './topic.ts';
+
+const ANNOUNCE_EVERY_MS = 200;
+
+/** Says `changed` at once, and then only now and then: every open screen asks again each time. */
+function announcer({ emit, closing }: Context): () => void {
+  let quiet: NodeJS.Timeout | null = null;
+  let owed = false;
+  return function announce() {
+    owed = quiet !== null;
+    if (owed || closing.aborted) return;
+    quiet = setTimeout(() => {
+      quiet = null;
+      if (owed) announce();
+    }, ANNOUNCE_EVERY_MS).unref();
+    emit({ type: 'changed' });
+  };
+}
+
+/** Applies records as they arrive, for that long or until one needs an exchange. False if there is no topic yet. */
+export async function tail(context: Context, channel: Channel, forMs: number): Promise<boolean> {
+  const { store } = context;
+  const { workspace, client, topic } = channel;
+  const found = await trackTopic(context, channel);
+  const leader = found?.partitions[0]?.leader;
+  if (!found || leader == null) return false;
+  const { uuid } = found;
+  const isById = uuid !== null && canFetchById(await client.link(leader));
+  const announce = announcer(context);
+
+  for (const endMs = performance.now() + forMs; performance.now() < endMs;) {
+    const saved = savedOffset(store, workspace, 0);
+    const offset = saved ?? 0n;
+    const maxWaitMs = Math.ceil(endMs - performance.now());
+    const fetched = await fetchRecords(client, { topic, partition: 0, leader, offset }, { maxWaitMs, uuid });
+    if (fetched.nextOffset <= offset) break;
+    if (!isById && (await trackTopic(context, channel))?.uuid !== uuid) break;
+    const { erased } = await applyFetched(context, channel, { partition: 0, saved }, fetched);
+    announce();
+    if (erased) break;
+  }
+  return true;
+}
