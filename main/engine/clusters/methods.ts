@@ -7,6 +7,7 @@ import type { Context, Handlers } from '../context.ts';
 import { securitiesInUse, securitiesOf } from '../endpoints/saved.ts';
 import { normalizeAddresses } from '../kafka/address.ts';
 import { assertRestored, readRuns } from '../request-log/runs.ts';
+import { followConnections } from '../tokens/kept-connections.ts';
 import { importConfig } from './config/import.ts';
 import { toCluster, withChanges, type Connection } from './connections.ts';
 import { regionOf } from './login/bearer.ts';
@@ -28,7 +29,9 @@ export function clusterHandlers(context: Context): Handlers<typeof clusterMethod
       security.tunnel.knownHosts &&= absolutePath(security.tunnel.knownHosts);
     const tidied = { ...registry, bootstrap, security, environment: settings.environment || null };
     try {
-      return toCluster(connections.save({ ...settings, ...tidied }, before?.key));
+      const saved = connections.save({ ...settings, ...tidied }, before?.key);
+      followConnections(context, before?.name);
+      return toCluster(saved);
     } finally {
       // Drops the old secrets if the save succeeded, and the new ones if it did not.
       await vault.release(security, inUse());
@@ -56,6 +59,7 @@ export function clusterHandlers(context: Context): Handlers<typeof clusterMethod
       const left = unpublished(connection);
       const held = securitiesOf(context, connection);
       connections.remove(connection);
+      followConnections(context, connection.name);
       for (const security of held) await vault.release(security, inUse());
       return left;
     },

@@ -1,4 +1,140 @@
+import { join } from 'node:path';
 import type { tokenMethods } from '../../../shared/contract/tokens.ts';
+import { fail, passingProblem, ProblemError } from '../../../shared/problem.ts';
 import type { Capability } from '../capability.ts';
+import { expiryOf } from './expiry.ts';
+import { keepConnections, restoreConnections } from './kept-connections.ts';
+import { KeptFile } from './kept-file.ts';
+import {
+  belongsTo,
+  connectionOf,
+  digestOf,
+  homeOf,
+  mayYetBelong,
+  newSecret,
+  stateOf,
+  TokenFile,
+  toToken,
+  type TokenRecord,
+} from './records.ts';
 
-export const tokenCapability: Capability<typeof tokenMethods> = () => ({ methods: {} });
+const ASK_FOR_ANOTHER = 'Ask for another: headwater token create NAME --role ROLE';
+const AWAIT_CONTACT_MS = 1000;
+const KEEP_EVERY_MS = 600_000;
+
+const tokenFile = (path: string) => new KeptFile<TokenFile>(path, TokenFile, { version: 1, tokens: [] });
+
+export const tokenCapability: Capability<typeof tokenMethods> = (context, { tickets }) => {
+  const { connections, now, serving } = context;
+  const own = tokenFile(serving?.config.tokensFile ?? join(context.dataDir, 'tokens.json'));
+  const fileFor = (ticket: string | undefined) => (ticket ? tokenFile(tickets.toWrite(ticket)) : own);
+  const shown = (record: TokenRecord) => toToken(record, connections.list(), now());
+
+  /** With no cluster named, every token passes. */
+  function within(cluster: string | undefined): (record: TokenRecord) => boolean {
+    if (cluster === undefined) return () => true;
+    const [connection, all] = [connections.choose(cluster), connections.list()];
+    return (record) => belongsTo(record, connection, all);
+  }
+
+  /** A token that was made before the first contact holds to the cluster that answered, whatever its address becomes. */
+  function pinWorkspaces(): void {
+    const all = connections.list();
+    const pinned = (record: TokenRecord): TokenRecord => {
+      const connection = record.workspace.clusterId === null && connectionOf(record, all);
+      return connection && connection.workspace !== null
+        ? { ...record, workspace: homeOf(connection, all) }
+        : record;
+    };
+    if (own.read().tokens.some((record) => pinned(record) !== record))
+      own.update((file) => ({ ...file, tokens: file.tokens.map(pinned) }));
+  }
+
+  return {
+    keeper:
+      ({ key }) =>
+      () => {
+        if (!serving) return KEEP_EVERY_MS;
+        if (connections.byKey(key)?.workspace === null) return AWAIT_CONTACT_MS;
+        keepConnections(context);
+        pinWorkspaces();
+        return KEEP_EVERY_MS;
+      },
+    methods: {
+      'tokens.list': ({ cluster, file }) => fileFor(file).read().tokens.filter(within(cluster)).map(shown),
+      'tokens.create'({ cluster, file, name, role, barredTags, expires, by }) {
+        const connection = connections.choose(cluster);
+        if (connection.recording)
+          fail('recording', `${connection.name} is a recording.`, 'Make tokens for a real cluster.');
+        const expiresAt = expires === undefined ? (by?.expiresAt ?? null) : expiryOf(expires, now());
+        if (by?.expiresAt && expiresAt && Date.parse(expiresAt) > Date.parse(by.expiresAt))
+          fail('forbidden', 'A token cannot outlive its maker.', `Let it expire by ${by.expiresAt}.`);
+        const token = newSecret();
+        const record: TokenRecord = {
+          name,
+          sha256: digestOf(token),
+          role,
+          barredTags: [...new Set([...(by?.barredTags ?? []), ...barredTags])],
+          workspace: homeOf(connection, connections.list()),
+          connection: connection.name,
+          createdBy: by?.source ?? context.author,
+          createdAt: now(),
+          expiresAt,
+          revokedAt: null,
+        };
+        keepConnections(context);
+        fileFor(file).update(({ version, tokens }) => {
+          const namesakes = tokens.filter((each) => each.name === name).filter(within(connection.name));
+          if (namesakes.some((each) => stateOf(each, now()) === 'active')) {
+            fail(
+              'name-taken',
+              `This workspace already has a token named ${name}.`,
+              'Choose another name, or revoke that one first.',
+            );
+          }
+          return { version, tokens: [...tokens.filter((each) => !namesakes.includes(each)), record] };
+        });
+        return { ...shown(record), token };
+      },
+      'tokens.revoke'({ cluster, file: ticket, name }) {
+        const file = fileFor(ticket);
+        const [found, ...others] = file
+          .read()
+          .tokens.filter((each) => each.name === name)
+          .filter(within(cluster));
+        if (!found)
+          fail('not-found', `There is no token named ${name}.`, 'List the tokens to see their names.');
+        if (others.length > 0 && cluster === undefined)
+          fail(
+            'which-cluster',
+            `More than one workspace has a token named ${name}.`,
+            'Choose with --cluster.',
+          );
+        const revokedAt = found.revokedAt ?? now();
+        const digests = [found, ...others].map(({ sha256 }) => sha256);
+        file.update(({ version, tokens }) => ({
+          version,
+          tokens: tokens.map((each) => (digests.includes(each.sha256) ? { ...each, revokedAt } : each)),
+        }));
+        return shown({ ...found, revokedAt });
+      },
+      'tokens.check'({ token: secret }) {
+        const digest = digestOf(secret);
+        const record = own.read().tokens.find(({ sha256 }) => sha256 === digest);
+        if (!record) fail('bad-token', 'The token is not known here.', ASK_FOR_ANOTHER);
+        const { cluster, ...token } = shown(record);
+        if (token.state === 'revoked') fail('bad-token', 'The token was revoked.', ASK_FOR_ANOTHER);
+        if (token.state === 'expired')
+          fail('bad-token', `The token expired at ${token.expiresAt}.`, ASK_FOR_ANOTHER);
+        if (cluster !== null) return { ...token, cluster };
+        if (mayYetBelong(record, connections.list())) {
+          throw new ProblemError(
+            passingProblem('not-connected', 'Kafka has not been reached yet.', 'Try again in a moment.'),
+          );
+        }
+        fail('bad-token', "The token's workspace is not served here.", ASK_FOR_ANOTHER);
+      },
+      'tokens.restoreConnections': () => restoreConnections(context),
+    },
+  };
+};

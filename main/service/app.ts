@@ -1,0 +1,87 @@
+import fastify, { LogController, type FastifyServerOptions } from 'fastify';
+import { serializerCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
+import type { SecureContextOptions } from 'node:tls';
+import type { z } from 'zod';
+import { ProblemError } from '../../shared/problem.ts';
+import { bodyReader } from './body.ts';
+import { answer, badField, Refusal, refuse, toRefusal } from './errors.ts';
+import { guard } from './guard.ts';
+import { firstIssue } from './issues.ts';
+import { describeRoutes } from './openapi.ts';
+import type { Operations } from './operations/index.ts';
+import { ROUTES } from './routes/index.ts';
+import type { App, Served } from './routes/routes.ts';
+
+const REQUEST_TIMEOUT_MS = 60_000;
+
+/** Where it was thrown, and not its message, which may quote a value. */
+function traceOf(error: unknown) {
+  if (error instanceof ProblemError) return { problem: error.problem.code, detail: error.message };
+  const { name, code, stack = '' } = error as NodeJS.ErrnoException;
+  return { error: name, code, frames: stack.match(/(?<=^ {4})at .*/gm) };
+}
+
+export async function buildApp(
+  served: Served,
+  operations: Operations,
+  tls?: SecureContextOptions,
+): Promise<App> {
+  const { limits, trustedProxies } = served.config;
+  const options: FastifyServerOptions = {
+    ...operations.serverOptions,
+    loggerInstance: operations.logger,
+    ...(tls && { https: tls }),
+    // Fastify's own lines hold the URL, where a client may have put a token.
+    logController: new LogController({ disableRequestLogging: true }),
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    return503OnClosing: false,
+    routerOptions: { maxParamLength: 2048, ignoreTrailingSlash: true },
+    frameworkErrors: (error, _request, reply) => void answer(reply, toRefusal(error)),
+  };
+  const app: App = fastify(options).withTypeProvider<ZodTypeProvider>();
+
+  app.decorateRequest('caller');
+  app.decorateRequest('rawBody', null);
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', bodyReader(limits));
+  app.setSerializerCompiler(serializerCompiler);
+  app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (data) => {
+    const { data: value, error } = schema.safeParse(data ?? undefined);
+    if (!error) return { value };
+    const { path, message } = firstIssue(error.issues);
+    return { error: badField(path, message, `The ${httpPart}`) };
+  });
+
+  const countFailedLogin = await guard(app, served);
+  app.setErrorHandler(async (error, request, reply) => {
+    const refusal = toRefusal(error);
+    const route = request.routeOptions.url;
+    if (refusal.status === 500) request.log.error({ route, ...traceOf(error) }, 'A request failed');
+    else if (error instanceof ProblemError && refusal.status === 503 && !error.problem.retriable)
+      request.log.warn({ route, ...traceOf(error) }, 'A request could not be served');
+    return answer(reply, (refusal.status === 401 && (await countFailedLogin(request))) || refusal);
+  });
+  app.setNotFoundHandler(({ method, url }, reply) => {
+    const path = url.split('?', 1)[0] ?? url;
+    const allowed = app.supportedMethods.filter((each) => app.findRoute({ method: each, url: path }));
+    if (allowed.length === 0) refuse(404, 'no-route', 'There is no such route.', 'See /openapi.json.');
+    reply.header('allow', allowed.join(', '));
+    throw new Refusal(405, {
+      code: 'no-route',
+      message: `This route does not take ${method}.`,
+      remedy: `Use ${allowed.join(' or ')}.`,
+    });
+  });
+  app.addHook('onSend', (_request, reply, payload, done) => {
+    reply.header('cache-control', 'no-store').header('x-content-type-options', 'nosniff');
+    // Or a kept-alive connection would hold the stop up, and bring more work.
+    if (served.stopping.aborted) reply.header('connection', 'close');
+    done(null, payload);
+  });
+
+  await describeRoutes(app);
+  for (const routes of [operations.routes, ...ROUTES]) routes(app, served);
+  await app.ready();
+  return app;
+}
