@@ -36,7 +36,7 @@ function rethrowInterruption(error: unknown) {
   if (error instanceof Interrupted) throw error;
 }
 
-function aptGet(...args: string[]) {
+export function aptGet(...args: string[]) {
   const command = [
     'DEBIAN_FRONTEND=noninteractive',
     'apt-get',

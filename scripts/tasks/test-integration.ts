@@ -3,17 +3,22 @@ import { EXTRAS } from '../sandbox/settings.ts';
 import { ensureBuild } from '../setup/build.ts';
 import { ensureDisplay } from '../setup/display.ts';
 import { ensureElectron } from '../setup/electron.ts';
+import { ensureFlink } from '../setup/flink.ts';
 import { ensureKafka } from '../setup/kafka.ts';
 import { ensureKcat } from '../setup/kcat.ts';
-import { ensurePythonClient } from '../setup/python-client.ts';
+import { ensureOpenLineageClient, ensurePythonClient } from '../setup/python-client.ts';
 import { ensureRegistry } from '../setup/registry.ts';
 import { runPlaywright, runStages, runVitest } from '../setup/stages.ts';
+import { ensureValidators } from '../setup/validators.ts';
 
 async function integration() {
   await ensureKafka();
   await ensureKcat();
   await ensurePythonClient();
+  await ensureOpenLineageClient();
   await ensureRegistry();
+  await ensureFlink();
+  await ensureValidators();
   await ensureExtras(EXTRAS);
   await ensureElectron();
   await ensureBuild();

@@ -28,7 +28,34 @@ export const LagHistory = z.object({
 });
 export type LagHistory = z.infer<typeof LagHistory>;
 
+export const OwnerLag = z.object({
+  /** The group's own owner, or else its application's. Null for the groups that have neither. */
+  owner: z.string().nullable(),
+  groups: z.number(),
+  /** How many of them have a lag that is not wholly known. With any, `lag` is only a lower bound. */
+  unknown: z.number(),
+  /** Null when nothing of it is known. */
+  lag: z.number().nullable(),
+  /** The age of the oldest record that is known to wait. */
+  lagMs: z.number().nullable(),
+});
+export type OwnerLag = z.infer<typeof OwnerLag>;
+
+export const LagByOwner = z.object({
+  /** Null, with both lists empty, unless the last refresh could read the groups. */
+  syncedAt: Time.nullable(),
+  owners: z.array(OwnerLag),
+  /** The groups that are known to be furthest behind, the worst first. */
+  worst: z.array(z.object({ name: z.string(), owner: z.string().nullable(), lag: z.number() })),
+});
+export type LagByOwner = z.infer<typeof LagByOwner>;
+
 export const lagMethods = {
+  'groups.lagByOwner': {
+    effect: 'read',
+    input: AnyCluster.extend({ worst: z.int().min(0).default(0) }),
+    output: LagByOwner,
+  },
   'groups.history': {
     effect: 'read',
     input: AnyCluster.extend({

@@ -4,6 +4,7 @@ import { attempt } from '../../../shared/problem.ts';
 import type { Capability } from '../capability.ts';
 import { readParts } from '../discovery/parts.ts';
 import { listEndpoints } from '../endpoints/saved.ts';
+import { lagByOwner } from './by-owner.ts';
 import { readHistory } from './history.ts';
 import { askPrometheus, type Range } from './prometheus.ts';
 
@@ -36,6 +37,7 @@ export const lagCapability: Capability<typeof lagMethods> = (context) => {
 
   return {
     methods: {
+      'groups.lagByOwner': ({ cluster, worst }) => lagByOwner(store, connections.choose(cluster), worst),
       async 'groups.history'({ cluster, name: group, spanMs, fill }) {
         const connection = connections.choose(cluster);
         const { key, clusterId, recording } = connection;

@@ -1,0 +1,2 @@
+/** The `producer` of the events that Headwater exports, by which it knows them when they come back. */
+export const OPENLINEAGE_PRODUCER = 'urn:headwater:export';
