@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import type { Problem } from '../../../shared/problem.ts';
+import type { Serving } from '../../engine/serving.ts';
+import type { Served } from '../routes/routes.ts';
+import { tenantsOf } from './tenants.ts';
+
+const CHECK_EVERY_MS = 2000;
+
+export const WorkspaceState = z.enum(['starting', 'catching-up', 'ready', 'unreachable', 'refused']);
+export type WorkspaceState = z.infer<typeof WorkspaceState>;
+
+export interface Standing {
+  state: WorkspaceState;
+  problem: Problem | null;
+}
+
+const STARTING: Standing = { state: 'starting', problem: null };
+
+/**
+ * Ready once no workspace is still loading, and from then on for as long as any can be served: every instance has
+ * the same broken tenant, so counting it would take them all out of service.
+ */
+export function overall(states: WorkspaceState[], wasReady: boolean): WorkspaceState {
+  const loading = states.find((state) => state === 'starting' || state === 'catching-up');
+  if (states.includes('ready') && (wasReady || !loading)) return 'ready';
+  return loading ?? states[0] ?? 'starting';
+}
+
+async function check({ engine, call }: Served, cluster: string, before: Standing): Promise<Standing> {
+  const status = async () => (await call('governance.status', { cluster }))[0];
+  if (before.state !== 'ready') {
+    // The engine tries again at its own pace. Repeating a refused login can lock an account.
+    const known = (await status())?.readProblem;
+    if (known && !known.retriable) return { state: 'refused', problem: known };
+  }
+  const reply = await engine.call('intake.caughtUp', { cluster });
+  if (reply.ok && reply.value.current) return { state: 'ready', problem: null };
+  const { readProblem = null, exists = null } = (await status()) ?? {};
+  if (!readProblem && exists && !reply.ok && reply.problem.code === 'catching-up')
+    return { state: 'catching-up', problem: null };
+  const problem = readProblem ?? (reply.ok ? null : reply.problem);
+  return { state: problem && !problem.retriable ? 'refused' : 'unreachable', problem };
+}
+
+/** Asks Kafka at its own pace, so that a probe never waits for a broker, and a flood of probes reaches none. */
+export class Readiness {
+  readonly #served: Served;
+  readonly #log: Serving['log'];
+  /** By the name of each workspace's first connection. */
+  readonly #standings = new Map<string, Standing>();
+  readonly #checking = new Set<string>();
+  #tenants: string[][] = [];
+  #wasReady = false;
+
+  constructor(served: Served, log: Serving['log']) {
+    this.#served = served;
+    this.#log = log;
+  }
+
+  get state(): WorkspaceState | 'stopping' {
+    if (this.#served.stopping.aborted) return 'stopping';
+    const states = [...this.workspaces.values()].map(({ state }) => state);
+    return overall(states, this.#wasReady);
+  }
+
+  /** By the name of each connection. */
+  get workspaces(): Map<string, Standing> {
+    return new Map(
+      this.#tenants.flatMap((names) =>
+        names.map((name) => [name, this.#standings.get(names[0] ?? name) ?? STARTING]),
+      ),
+    );
+  }
+
+  /** Resolves when the service stops. */
+  async watch(): Promise<void> {
+    const { engine, stopping } = this.#served;
+    while (!stopping.aborted) {
+      const clusters = await engine.call('clusters.list', {});
+      if (clusters.ok) this.#tenants = tenantsOf(clusters.value.filter(({ recording }) => !recording));
+      for (const [name] of this.#tenants) if (name && !this.#checking.has(name)) void this.#check(name);
+      await sleep(CHECK_EVERY_MS, null, { signal: stopping }).catch(() => {});
+    }
+  }
+
+  async #check(workspace: string): Promise<void> {
+    const before = this.#standings.get(workspace) ?? STARTING;
+    this.#checking.add(workspace);
+    // It fails if the connection has just been removed, or the engine has closed.
+    const now = await check(this.#served, workspace, before).catch(() => null);
+    this.#checking.delete(workspace);
+    if (!now || this.#served.stopping.aborted) return;
+    this.#standings.set(workspace, now);
+    this.#wasReady ||= this.state === 'ready';
+    if (now.state === before.state) return;
+    const { code, message, remedy } = now.problem ?? {};
+    const level = now.state === 'ready' || now.state === 'catching-up' ? 'info' : 'warn';
+    this.#log[level]({ workspace, problem: code, detail: message, remedy }, `The workspace is ${now.state}`);
+  }
+}
