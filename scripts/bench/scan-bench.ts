@@ -1,16 +1,13 @@
 // Measures scans beside their baselines, on a broker of its own. docs/benchmark.md has the method.
-import { rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
-import { parseArgs } from 'node:util';
 import { CLI } from './contenders.ts';
 import { PARTITIONS, writeOrders } from './orders.ts';
 import { CODECS, measureScans, TENFOLD } from './scan.ts';
+import { chosenRounds, startBenchBroker } from './setting.ts';
 import { inScratch } from '../demo/scratch.ts';
-import { startCluster } from '../kafka/cluster.ts';
 import { kafkaTool, run } from '../kafka/java.ts';
-import { freePorts, LOOPBACK } from '../kafka/ports.ts';
-import { say, SetupError } from '../setup/boot/error.js';
+import { say } from '../setup/boot/error.js';
 import { findOnPath } from '../setup/boot/paths.js';
 import { ensureBuild } from '../setup/build.ts';
 import { ensureDisplay } from '../setup/display.ts';
@@ -18,12 +15,7 @@ import { ensureElectron } from '../setup/electron.ts';
 import { ensureKcat } from '../setup/kcat.ts';
 import { ensureSystemPackages } from '../setup/system-packages.ts';
 
-const rounds = Number(
-  parseArgs({ allowPositionals: true, options: { rounds: { type: 'string', default: '5' } } }).values.rounds,
-);
-if (!Number.isInteger(rounds) || rounds < 1)
-  throw new SetupError('--rounds takes a whole number, 1 or more.', 'Try --rounds 3.');
-
+const rounds = chosenRounds();
 await ensureBuild(['main']);
 const kcat = await ensureKcat();
 await ensureSystemPackages({
@@ -60,29 +52,9 @@ async function fillTopics(bootstrap: string, file: string): Promise<void> {
 }
 
 await inScratch(async (dir) => {
-  const { client, controller } = await freePorts('client', 'controller');
-  const cluster = await startCluster({
-    dir,
-    nodes: [
-      {
-        id: 1,
-        controllerPort: controller,
-        listeners: [{ name: 'PLAINTEXT', protocol: 'PLAINTEXT', port: client }],
-      },
-    ],
-    authorizer: false,
-    properties: { 'log.index.size.max.bytes': 10 * 1024 * 1024 },
-  });
-  // Ctrl+C would otherwise leave gigabytes behind.
-  const abandon = async () => {
-    await cluster.kill();
-    rmSync(dir, { recursive: true, force: true });
-    process.exit(130);
-  };
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void abandon());
+  const { bootstrap, kill } = await startBenchBroker(dir);
   const display = await ensureDisplay();
   try {
-    const bootstrap = `${LOOPBACK}:${client}`;
     const dataDir = join(dir, 'headwater');
     await fillTopics(bootstrap, join(dir, 'orders.tsv'));
     await run(process.execPath, [
@@ -101,6 +73,6 @@ await inScratch(async (dir) => {
     process.stdout.write(`${machine}, ${rounds} rounds\n\n${tables}`);
   } finally {
     await display.stop();
-    await cluster.kill();
+    await kill();
   }
 });

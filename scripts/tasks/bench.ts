@@ -6,6 +6,7 @@ const BENCHMARKS: Record<string, () => Promise<unknown>> = {
   attribution: () => import('../bench/attribution-bench.ts'),
   ingest: () => import('../bench/ingest-bench.ts'),
   pii: () => import('../bench/pii-bench.ts'),
+  service: () => import('../bench/service-bench.ts'),
   topology: () => import('../bench/topology-bench.ts'),
 };
 

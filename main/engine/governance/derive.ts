@@ -13,6 +13,9 @@ import { decisionsOn } from './decisions.ts';
 import { resolveField } from './resolve.ts';
 import { disagree, saidBySources } from './said.ts';
 
+/** These have screens of their own, and are nothing to search for. */
+const UNLISTED = /^(service|incident):\/\//;
+
 export function currentFields(store: Store, workspace: number | null, subject: string) {
   return store
     .all<{ field: string; value: string; conflict: number }>(
@@ -60,6 +63,7 @@ function deriveField(store: Store, workspace: number, subject: string, field: st
 }
 
 function deriveAnnotation(store: Store, workspace: number, subject: string): void {
+  if (UNLISTED.test(subject)) return;
   store.run('DELETE FROM annotations WHERE workspace = @workspace AND subject = @subject', {
     workspace,
     subject,

@@ -37,6 +37,9 @@ function idsFor({ receipt }: Submission): (index: number) => string {
 
 const isEqual = (a: unknown, b: unknown) => a === b || (typeof a === 'object' && isDeepStrictEqual(a, b));
 
+const gistOf = ({ grade, detail, endedAt }: Record<string, unknown> = {}) =>
+  JSON.stringify([grade, detail, !endedAt]);
+
 /** Never what a reader would set aside. Plain short values cannot be, so only the others are read back. */
 function checked(record: string, value: unknown, index: number): string {
   const at = `events.${index}.value`;
@@ -113,10 +116,9 @@ export function compose(
       return { id: null, outcome: 'written' };
     }
     const { value, extras, id = idAt(index), time = now } = draft;
-    const isSame = known && isEqual(known.value, value) && !known.endedAt === !extras?.endedAt;
+    const isSame = known && isEqual(known.value, value) && gistOf(known.extras) === gistOf(extras);
     if (earlier) return { id: isSame ? known.id : null, outcome: 'duplicate' };
-    // The caller knows best whether its details are news.
-    if (isSame && !extras && Date.parse(time) - Date.parse(known.time) < RENEW_AFTER_MS)
+    if (isSame && Date.parse(time) - Date.parse(known.time) < RENEW_AFTER_MS)
       return { id: known.id, outcome: known.id === id ? 'duplicate' : 'unchanged' };
     const event = {
       specversion: '1.0',
@@ -128,7 +130,7 @@ export function compose(
       data: { ...extras, field, value },
     };
     records.push({ key, value: checked(JSON.stringify(event), extras ?? value, index) });
-    frontier.observe(key, { id, value, time, endedAt: extras?.endedAt });
+    frontier.observe(key, { id, value, time, extras: extras ?? {} });
     return { id, outcome: 'written' };
   }
 

@@ -10,7 +10,8 @@ export interface Said {
   value: unknown;
 }
 export type Live = Pick<Said, 'id' | 'value'>;
-export type Observed = Live & { time: string; endedAt: unknown };
+/** `extras` is the rest of its `data`. */
+export type Observed = Live & { time: string; extras: Record<string, unknown> };
 
 /** What some records of the topic add to all that came before them. */
 export class Layer {
@@ -87,12 +88,12 @@ export class Frontier {
   observed(key: string): Observed | null {
     const recent = this.#newest((layer) => layer.observed.get(key));
     if (recent !== undefined) return recent;
-    const row = this.#store.get<Observed & { value: string }>(
-      `SELECT record ->> 'id' AS id, value, time, record ->> '$.data.endedAt' AS endedAt FROM observations
+    const row = this.#store.get<{ id: string; value: string; time: string; data: string }>(
+      `SELECT record ->> 'id' AS id, value, time, record -> 'data' AS data FROM observations
        WHERE workspace = @workspace AND record_key = @key`,
       { workspace: this.#workspace, key: Buffer.from(key) },
     );
-    return row ? { ...row, value: valueOf(row) } : null;
+    return row ? { ...row, value: valueOf(row), extras: JSON.parse(row.data) as Observed['extras'] } : null;
   }
 
   /** The digest of the request that used this key. */
@@ -139,8 +140,8 @@ export class Frontier {
     if (event.kind === 'other') return;
     const { id, subject, field, value, time } = event;
     if (event.kind === 'observation') {
-      const { endedAt } = (JSON.parse(event.record) as { data: { endedAt?: unknown } }).data;
-      return this.observe(observationKey(subject, field, event.source), { id, value, time, endedAt });
+      const { data: extras } = JSON.parse(event.record) as { data: Observed['extras'] };
+      return this.observe(observationKey(subject, field, event.source), { id, value, time, extras });
     }
     const rivals = this.live(subject, field).filter(
       (each) => each.id !== id && !event.supersedes.includes(each.id),
