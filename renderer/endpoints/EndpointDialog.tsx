@@ -1,14 +1,16 @@
 import { useState } from 'react';
+import { AtlasScope } from '../../shared/contract/atlas.ts';
 import { Tls, type Source } from '../../shared/contract/clusters.ts';
 import {
-  ENDPOINT_KINDS,
   ENDPOINT_LABELS,
+  ENDPOINT_PORTS,
   type Endpoint,
   type EndpointKind,
   type EndpointLogin,
 } from '../../shared/contract/endpoints.ts';
 import type { Reply } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
+import { ScopeFields } from '../atlas/ScopeFields.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Segmented } from '../ui/inputs.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
@@ -20,22 +22,25 @@ const LOGINS = [
   { value: 'basic', label: 'Password' },
   { value: 'bearer', label: 'Token' },
 ] as const;
-const EXAMPLES = { connect: 'http://connect.internal:8083', prometheus: 'http://prometheus.internal:9090' };
 
 const secretOf = (login: EndpointLogin | null | undefined) =>
   login?.type === 'basic' ? login.password : login?.token;
 
 export function EndpointDialog({
   cluster,
+  kinds,
   saved,
   onClose,
 }: {
   cluster: string;
+  /** Those to choose from. */
+  kinds: readonly [EndpointKind, ...EndpointKind[]];
   saved?: Endpoint;
   onClose: () => void;
 }) {
   const savedCa = saved?.tls?.ca?.from === 'file' ? saved.tls.ca.path : '';
-  const [kind, setKind] = useState<EndpointKind>(saved?.kind ?? 'connect');
+  const [kind, setKind] = useState<EndpointKind>(saved?.kind ?? kinds[0]);
+  const [scope, setScope] = useState(saved?.atlas ?? AtlasScope.parse({}));
   const [name, setName] = useState(saved?.name ?? '');
   const [url, setUrl] = useState(saved?.url ?? '');
   const [type, setType] = useState<(typeof LOGINS)[number]['value']>(saved?.login?.type ?? 'none');
@@ -48,6 +53,7 @@ export function EndpointDialog({
   const source: Source = secret === '' && kept ? kept : { from: 'value', value: secret };
   const changes = {
     url,
+    ...(kind === 'atlas' && { atlas: { ...scope, topics: scope.topics.filter((each) => each.trim()) } }),
     login:
       type === 'none'
         ? null
@@ -73,24 +79,31 @@ export function EndpointDialog({
   return (
     <Dialog
       title={saved ? `Edit ${saved.name}` : 'Add a server'}
-      description="Only this laptop knows its address and login. Headwater only reads from it."
+      description="Only this laptop knows its address and login. Headwater changes nothing there unless you ask."
       submitLabel="Save"
       canSubmit={url.trim() !== ''}
       onSubmit={save}
       onClose={onClose}
     >
-      {!saved && (
+      {!saved && kinds.length > 1 && (
         <div>
           <Segmented
             label="Kind"
             value={kind}
             onChange={setKind}
-            options={ENDPOINT_KINDS.map((value) => ({ value, label: ENDPOINT_LABELS[value] }))}
+            options={kinds.map((value) => ({ value, label: ENDPOINT_LABELS[value] }))}
           />
         </div>
       )}
-      <TextEntry label="Address" autoFocus placeholder={EXAMPLES[kind]} value={url} onChange={setUrl} />
+      <TextEntry
+        label="Address"
+        autoFocus
+        placeholder={`http://${kind}.internal:${ENDPOINT_PORTS[kind]}`}
+        value={url}
+        onChange={setUrl}
+      />
       {!saved && <TextEntry label="Name" placeholder={kind} value={name} onChange={setName} />}
+      {kind === 'atlas' && <ScopeFields scope={scope} onChange={setScope} />}
       <div>
         <Segmented label="Login" value={type} onChange={setType} options={LOGINS} />
       </div>

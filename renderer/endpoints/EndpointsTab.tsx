@@ -14,7 +14,9 @@ import { Connectors } from './Connectors.tsx';
 import { EndpointDialog } from './EndpointDialog.tsx';
 import { NewConnectorButton } from '../changes/connector-dialogs.tsx';
 
-function Row({ endpoint }: { endpoint: Endpoint }) {
+const KINDS = ['connect', 'prometheus'] as const;
+
+export function EndpointRow({ endpoint }: { endpoint: Endpoint }) {
   const { cluster, name, kind, url, state, checkedAt, summary, problem } = endpoint;
   const [open, setOpen] = useState<'edit' | 'remove'>();
   const close = () => setOpen(undefined);
@@ -38,7 +40,9 @@ function Row({ endpoint }: { endpoint: Endpoint }) {
       </TaskButton>
       <IconButton small icon={Pencil} label={`Edit ${name}`} onClick={() => setOpen('edit')} />
       <IconButton small icon={Trash2} label={`Remove ${name}`} onClick={() => setOpen('remove')} />
-      {open === 'edit' && <EndpointDialog cluster={cluster} saved={endpoint} onClose={close} />}
+      {open === 'edit' && (
+        <EndpointDialog cluster={cluster} kinds={[kind]} saved={endpoint} onClose={close} />
+      )}
       {open === 'remove' && (
         <Dialog
           danger
@@ -54,7 +58,8 @@ function Row({ endpoint }: { endpoint: Endpoint }) {
 }
 
 export function EndpointsTab({ cluster }: { cluster: string }) {
-  const { data: endpoints, problem } = useQuery('endpoints.list', { cluster });
+  const { data, problem } = useQuery('endpoints.list', { cluster });
+  const endpoints = data?.filter(({ kind }) => KINDS.some((each) => each === kind));
   const connectors = useQuery('connectors.list', { cluster }).data ?? [];
   const [adding, setAdding] = useState(false);
   if (!endpoints) return <Pending problem={problem} />;
@@ -73,7 +78,7 @@ export function EndpointsTab({ cluster }: { cluster: string }) {
           {endpoints.length > 0 ? (
             <ul className="card-list" aria-label="Servers">
               {endpoints.map((each) => (
-                <Row key={each.name} endpoint={each} />
+                <EndpointRow key={each.name} endpoint={each} />
               ))}
             </ul>
           ) : (
@@ -95,7 +100,7 @@ export function EndpointsTab({ cluster }: { cluster: string }) {
           </Card>
         </Section>
       )}
-      {adding && <EndpointDialog cluster={cluster} onClose={() => setAdding(false)} />}
+      {adding && <EndpointDialog cluster={cluster} kinds={KINDS} onClose={() => setAdding(false)} />}
     </Scroll>
   );
 }

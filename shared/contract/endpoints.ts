@@ -1,14 +1,26 @@
 import { z } from 'zod';
+import { AtlasScope } from './atlas.ts';
 import { Source, Tls } from './clusters.ts';
 import { AnyCluster, ClusterName, ProblemSchema, Time, type Method } from './common.ts';
 
-export const ENDPOINT_KINDS = ['connect', 'prometheus'] as const;
+export const ENDPOINT_KINDS = ['connect', 'prometheus', 'atlas', 'flink', 'flink-gateway'] as const;
 export const EndpointKind = z.enum(ENDPOINT_KINDS);
 export type EndpointKind = z.infer<typeof EndpointKind>;
 
 export const ENDPOINT_LABELS: Record<EndpointKind, string> = {
   connect: 'Kafka Connect',
   prometheus: 'Prometheus',
+  atlas: 'Atlas',
+  flink: 'Flink',
+  'flink-gateway': 'Flink SQL Gateway',
+};
+
+export const ENDPOINT_PORTS: Record<EndpointKind, number> = {
+  connect: 8083,
+  prometheus: 9090,
+  atlas: 21000,
+  flink: 8081,
+  'flink-gateway': 8083,
 };
 
 export const EndpointLogin = z.discriminatedUnion('type', [
@@ -21,12 +33,14 @@ const fields = {
   url: z.string().trim().min(1, 'Give its address'),
   login: EndpointLogin.nullable(),
   tls: Tls.nullable(),
+  /** For the kind `atlas`. */
+  atlas: AtlasScope.optional(),
 };
 
 /** A server beside a cluster. It is known to this laptop only: the governance topic never names one. */
 export const EndpointSettings = z.object({
   ...fields,
-  /** The team sees it as the source of what a Connect shows, so it stays as it is. */
+  /** The team sees it as the source of what a Connect or an Atlas shows, so it stays as it is. */
   name: z
     .string()
     .trim()

@@ -15,7 +15,7 @@ import type { Column } from '../output.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
 import { env, file, tlsWith } from './sources.ts';
 
-type Options = Partial<
+export type EndpointOptions = Partial<
   Record<
     'name' | 'user' | 'passwordEnv' | 'passwordFile' | 'tokenEnv' | 'tokenFile' | 'ca' | 'cert' | 'key',
     string
@@ -41,7 +41,13 @@ const CONNECTOR_COLUMNS: Column<Connector>[] = [
   },
 ];
 
-function loginOf({ user, passwordEnv, passwordFile, tokenEnv, tokenFile }: Options): EndpointLogin | null {
+function loginOf({
+  user,
+  passwordEnv,
+  passwordFile,
+  tokenEnv,
+  tokenFile,
+}: EndpointOptions): EndpointLogin | null {
   const [password, token] = [env(passwordEnv) ?? file(passwordFile), env(tokenEnv) ?? file(tokenFile)];
   if (user !== undefined && password && !token) return { type: 'basic', username: user, password };
   if (user !== undefined || password)
@@ -62,12 +68,18 @@ async function test({ call, out, cluster }: Session, name: string): Promise<numb
   return endpoint.problem ? Exit.FAILED : Exit.DONE;
 }
 
-async function add(session: Session, kind: EndpointKind, url: string, options: Options): Promise<number> {
-  const { name = kind, ca, cert, key } = options;
+export async function addEndpoint(
+  session: Session,
+  kind: EndpointKind,
+  url: string,
+  options: EndpointOptions & Pick<Endpoint, 'atlas'>,
+): Promise<number> {
+  const { name = kind, ca, cert, key, atlas } = options;
   const settings = {
     kind,
     url,
     name,
+    atlas,
     login: loginOf(options),
     tls: tlsWith(null, { ca: file(ca), certificate: file(cert), key: file(key) }),
   };
@@ -86,15 +98,8 @@ async function add(session: Session, kind: EndpointKind, url: string, options: O
   return test(session, name);
 }
 
-export function addEndpointCommands(program: Command): void {
-  const endpoint = program
-    .command('endpoint')
-    .description("manage a cluster's Kafka Connect and Prometheus servers");
-  endpoint
-    .command('add')
-    .description('save one, and ask it')
-    .addArgument(new Argument('<kind>').choices(ENDPOINT_KINDS))
-    .argument('<url>')
+export const withEndpointOptions = (command: Command): Command =>
+  command
     .option('--name <name>', 'by default its kind')
     .option('--user <name>', 'the user of a Basic login')
     .option('--password-env <variable>', 'holds its password')
@@ -103,7 +108,16 @@ export function addEndpointCommands(program: Command): void {
     .option('--token-file <file>', 'holds a bearer token')
     .option('--ca <file>', 'the certificates to trust')
     .option('--cert <file>', 'a client certificate')
-    .option('--key <file>', 'its key')
+    .option('--key <file>', 'its key');
+
+export function addEndpointCommands(program: Command): void {
+  const endpoint = program
+    .command('endpoint')
+    .description('manage the servers beside a cluster: Kafka Connect, Prometheus, Atlas and Flink');
+  withEndpointOptions(endpoint.command('add'))
+    .description('save one, and ask it')
+    .addArgument(new Argument('<kind>').choices(ENDPOINT_KINDS))
+    .argument('<url>')
     .addHelpText(
       'after',
       examples(
@@ -111,7 +125,7 @@ export function addEndpointCommands(program: Command): void {
         'endpoint add prometheus https://metrics --token-env PROM_TOKEN',
       ),
     )
-    .action(withSession(add));
+    .action(withSession(addEndpoint));
   endpoint
     .command('list')
     .description('list them')

@@ -23,15 +23,16 @@ export const endpointCapability: Capability<typeof endpointMethods> = (context) 
   const { store, connections, closing } = context;
 
   async function contact(connection: Connection, endpoint: SavedEndpoint, signal: AbortSignal) {
-    const reply = await attempt(() =>
-      (endpoint.kind === 'connect' ? readConnect : readMetrics)(context, connection, endpoint, signal),
-    );
+    const read =
+      endpoint.kind === 'connect' ? readConnect : endpoint.kind === 'prometheus' ? readMetrics : probe;
+    const reply = await attempt(() => read(context, connection, endpoint, signal));
     signal.throwIfAborted();
     noteContact(context, endpoint, reply);
   }
 
   async function contactAll(connection: Connection | undefined, signal: AbortSignal) {
-    const saved = connection ? listEndpoints(context, connection) : [];
+    // An Atlas is asked only on demand: a wrong password, repeated, can lock a directory's account.
+    const saved = connection ? listEndpoints(context, connection).filter(({ kind }) => kind !== 'atlas') : [];
     for (const endpoint of saved) if (connection) await attempt(() => contact(connection, endpoint, signal));
     if (saved.length > 0 && !signal.aborted) context.emit({ type: 'changed' });
   }
@@ -50,8 +51,10 @@ export const endpointCapability: Capability<typeof endpointMethods> = (context) 
       async 'endpoints.update'({ cluster, name, changes }) {
         const connection = connections.choose(cluster);
         const before = chooseEndpoint(context, connection, name);
-        const { url = before.url, login = before.login, tls = before.tls } = changes;
-        return toEndpoint(await saveEndpoint(context, connection, { ...before, url, login, tls }, before));
+        const { url = before.url, login = before.login, tls = before.tls, atlas = before.atlas } = changes;
+        return toEndpoint(
+          await saveEndpoint(context, connection, { ...before, url, login, tls, atlas }, before),
+        );
       },
       async 'endpoints.remove'({ cluster, name }) {
         const connection = connections.choose(cluster);

@@ -6,6 +6,7 @@ import type { Context } from '../context.ts';
 import { getJson } from './request.ts';
 
 const Worker = z.object({ version: z.string().max(80), kafka_cluster_id: z.string().max(80) });
+const AtlasVersion = z.object({ Version: z.string().max(80) });
 const QueryAnswer = z.object({ status: z.literal('success') });
 
 /** Checks that the server is what it is said to be, and describes it. */
@@ -20,6 +21,10 @@ export async function probe(
     // Thanos, Mimir and VictoriaMetrics answer this too, unlike the status pages.
     await getJson(context, endpoint, '/api/v1/query?query=vector(1)', QueryAnswer, signal);
     return 'Answers queries';
+  }
+  if (endpoint.kind === 'atlas') {
+    const { Version } = await getJson(context, endpoint, '/api/atlas/admin/version', AtlasVersion, signal);
+    return `Version ${Version}`;
   }
   const { version, kafka_cluster_id: clusterId } = await getJson(context, endpoint, '/', Worker, signal);
   if (connection.clusterId !== null && clusterId !== connection.clusterId) {

@@ -1,6 +1,10 @@
 import type { z } from 'zod';
 import { SLOT_LABELS, Tls } from '../../../shared/contract/clusters.ts';
-import { ENDPOINT_LABELS, type EndpointSettings } from '../../../shared/contract/endpoints.ts';
+import {
+  ENDPOINT_LABELS,
+  ENDPOINT_PORTS,
+  type EndpointSettings,
+} from '../../../shared/contract/endpoints.ts';
 import { fail, passingProblem, problem, ProblemError, type Problem } from '../../../shared/problem.ts';
 import { secretReader } from '../clusters/secrets/reader.ts';
 import { tunnelRoute } from '../clusters/tunnel/tunnels.ts';
@@ -32,12 +36,13 @@ export function statusProblem(who: string, status: number, hasLogin: boolean): P
 
 type Reader = Pick<Context, 'connections'>;
 type Settings = Omit<EndpointSettings, 'name'> & { cluster: string };
+type Question = { method: string; path: string; body?: object | undefined; timeoutMs?: number };
 
 /** `path` (with its query) is below the endpoint's address. Any answer comes back, whatever its status. */
 export async function askEndpoint(
   { connections }: Reader,
   { kind, url: base, login, tls, cluster }: Settings,
-  { method, path, body }: { method: string; path: string; body?: object | undefined },
+  { method, path, body, timeoutMs = TIMEOUT_MS }: Question,
   signal: AbortSignal,
 ): Promise<{ status: number; json: unknown; who: string }> {
   const { basicLogin, bearerLogin, parseJson, send } = await import('../registry/http.ts');
@@ -48,6 +53,7 @@ export async function askEndpoint(
   );
   const headers: Record<string, string> = {
     accept: 'application/json',
+    'user-agent': 'headwater',
     ...(method !== 'GET' && { 'content-type': 'application/json' }),
   };
   if (login?.type === 'bearer')
@@ -66,7 +72,7 @@ export async function askEndpoint(
     body: body && JSON.stringify(body),
     tls: trust.tls,
     route: tunnelRoute(connections.choose(cluster).security, connections.vault),
-    timeoutMs: TIMEOUT_MS,
+    timeoutMs,
     signal,
   });
   return { status: answer.status, json: parseJson(answer.text), who: `${party} at ${url.host}` };
@@ -88,6 +94,6 @@ export async function getJson<Shape extends z.ZodType>(
   fail(
     'endpoint-unexpected',
     `${new URL(url).host} does not answer like ${ENDPOINT_LABELS[kind]}.`,
-    `Give the address of its API, which is on port ${kind === 'connect' ? 8083 : 9090} by default.`,
+    `Give the address of its API, which is on port ${ENDPOINT_PORTS[kind]} by default.`,
   );
 }

@@ -1,4 +1,8 @@
-import { ENDPOINT_LABELS, type EndpointSettings } from '../../../shared/contract/endpoints.ts';
+import {
+  ENDPOINT_LABELS,
+  ENDPOINT_PORTS,
+  type EndpointSettings,
+} from '../../../shared/contract/endpoints.ts';
 import { fail } from '../../../shared/problem.ts';
 import { splitLoginUrl } from '../clusters/registry-url.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -17,12 +21,12 @@ export function tidy(settings: EndpointSettings): EndpointSettings {
   const { url, login } = splitLoginUrl(
     settings.url,
     `The address of ${ENDPOINT_LABELS[settings.kind]}`,
-    settings.kind === 'connect' ? 'https://connect.example.com:8083' : 'https://prometheus.example.com:9090',
+    `https://${settings.kind}.example.com:${ENDPOINT_PORTS[settings.kind]}`,
   );
   return { ...settings, url, login: login ? { type: 'basic', ...login } : settings.login };
 }
 
-/** A Connect's name is the source of its evidence, and clusters may share a workspace. */
+/** The name of a Connect or an Atlas is the source of its evidence, and clusters may share a workspace. */
 function assertNameFree(context: Context, connection: Connection, { name, kind }: EndpointSettings): void {
   const rival = context.connections
     .list()
@@ -30,7 +34,8 @@ function assertNameFree(context: Context, connection: Connection, { name, kind }
     .find(
       (other) =>
         other.name === name &&
-        (other.cluster === connection.name || (kind === 'connect' && other.kind === 'connect')),
+        (other.cluster === connection.name ||
+          (other.kind === kind && (kind === 'connect' || kind === 'atlas'))),
     );
   if (rival) {
     fail(
@@ -49,7 +54,7 @@ export async function saveEndpoint(
   before?: SavedEndpoint,
 ): Promise<SavedEndpoint> {
   const { store, connections } = context;
-  const { name, kind, url, ...access } = tidy(settings);
+  const { name, kind, url, atlas, ...access } = tidy(settings);
   const sealed = await connections.vault.seal(securityOf(access));
   try {
     return store.transaction(() => {
@@ -57,7 +62,12 @@ export async function saveEndpoint(
       store.run(
         `INSERT INTO endpoints (connection, name, kind, settings) VALUES (@connection, @name, @kind, @settings)
          ON CONFLICT DO UPDATE SET settings = @settings, checked_at = NULL, problem = NULL`,
-        { connection: connection.key, name, kind, settings: JSON.stringify({ url, ...accessOf(sealed) }) },
+        {
+          connection: connection.key,
+          name,
+          kind,
+          settings: JSON.stringify({ url, atlas, ...accessOf(sealed) }),
+        },
       );
       return chooseEndpoint(context, connection, name);
     });
