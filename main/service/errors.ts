@@ -13,6 +13,12 @@ export const ErrorBody = z
   .meta({ id: 'Error' });
 type ErrorBody = z.infer<typeof ErrorBody>;
 
+/** For a route's `response`. */
+export const failure = (description: string) => ({
+  description,
+  content: { 'application/json': { schema: ErrorBody } },
+});
+
 /** An answer other than 2xx. Throw it from a route or a hook. */
 export class Refusal extends Error {
   readonly status: number;

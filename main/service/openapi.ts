@@ -2,14 +2,9 @@ import swagger from '@fastify/swagger';
 import { jsonSchemaTransform, jsonSchemaTransformObject } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import { version } from '../../package.json';
-import { ErrorBody } from './errors.ts';
+import { failure } from './errors.ts';
 import { LENSES_HEADER } from './guard.ts';
 import type { App } from './routes/routes.ts';
-
-const failure = (description: string) => ({
-  description,
-  content: { 'application/json': { schema: ErrorBody } },
-});
 
 const OF_INPUT = { 400: failure('A field is wrong, and `path` names it') };
 const OF_BODY = {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AnyCluster, ClusterName, Time, type Method } from './common.ts';
+import { tenantMethods } from './tenant.ts';
 
 /** Each role may do all that the ones before it may. */
 export const ROLES = ['viewer', 'editor', 'admin'] as const;
@@ -52,6 +53,7 @@ const Place = AnyCluster.extend({
 const Maker = Token.pick({ source: true, barredTags: true, expiresAt: true });
 
 export const tokenMethods = {
+  ...tenantMethods,
   /** With no cluster named, also the tokens whose workspace has no connection here. */
   'tokens.list': { effect: 'read', input: Place, output: z.array(Token) },
   /** The only time that `token` is shown. It replaces an expired or revoked one of that name. */

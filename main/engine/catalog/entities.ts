@@ -74,7 +74,7 @@ function isVisible(store: Store, connection: Connection, id: string): boolean {
   if (clusterId !== null) return isCached(store, connection, id);
   if (storePlaceOf(id))
     return (
-      isInCatalog(store, id) ??
+      isInCatalog(store, id, connection.workspace) ??
       mentioned(store, [connection], withoutField(id)).some((each) => withoutField(each) === withoutField(id))
     );
   const isInUse = () => CLOSED_KINDS.includes(kind) && knownNames(store, [connection], kind).includes(name);

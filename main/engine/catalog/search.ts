@@ -32,11 +32,11 @@ export function search(context: Context, cluster: string | undefined, text: stri
        JOIN connections c ON c.workspace = a.workspace
          AND (c.cluster_id = a.cluster_id OR a.cluster_id IS NULL AND c.id = (SELECT min(id) FROM connections c
            WHERE workspace = a.workspace AND (@only IS NULL OR name = @only)))
-       WHERE ${inNotes.join(' AND ') || 'TRUE'} AND (a.cluster_id NOT NULL OR ${inCatalogSql('a.subject')} IS NOT 1)
+       WHERE ${inNotes.join(' AND ') || 'TRUE'} AND (a.cluster_id NOT NULL OR ${inCatalogSql('a.subject', 'a.workspace')} IS NOT 1)
      )
      SELECT found.name, found.subject AS id, found.kind, c.name AS cluster, a.metadata,
        (a.id NOT NULL AND a.cluster_id IS NULL AND NOT ${deletedSql('a.workspace', 'a.subject')}
-         AND ${inCatalogSql('a.subject')} IS NULL)
+         AND ${inCatalogSql('a.subject', 'a.workspace')} IS NULL)
        OR EXISTS (SELECT 1 FROM cache_entities
          WHERE connection = c.id AND subject = substr(found.subject, 1, instr(found.subject || '#', '#') - 1)) AS visible
      FROM found JOIN connections c ON c.id = found.connection

@@ -10,15 +10,20 @@ import type { Context } from '../context.ts';
 import type { Store } from '../store/store.ts';
 import { listStores } from './saved.ts';
 
-/** SQL for whether the last catalog has it. Null if no catalog of its store was read, which leaves that open. */
-export const inCatalogSql = (id: string): string => `(
+/**
+ * SQL for whether the last catalog has it. Null if no catalog of its store was read, which leaves that open.
+ * With a workspace, the stores of others tell nothing.
+ */
+export const inCatalogSql = (id: string, workspace = 'NULL'): string => `(
   SELECT s.subject = ${id} OR EXISTS (SELECT 1 FROM cache_datasets d
       WHERE d.subject = substr(${id}, 1, instr(${id} || '#', '#') - 1) AND (d.subject = ${id} OR EXISTS (
         SELECT 1 FROM cache_dataset_fields f WHERE f.dataset = d.id AND f.path = substr(${id}, length(d.subject) + 2))))
-  FROM stores s WHERE s.subject = ${id} OR s.synced_at NOT NULL AND instr(${id}, s.subject || '/') = 1)`;
+  FROM stores s WHERE (s.subject = ${id} OR s.synced_at NOT NULL AND instr(${id}, s.subject || '/') = 1)
+    AND (${workspace} IS NULL OR s.connection IN (SELECT id FROM connections WHERE workspace = ${workspace})))`;
 
-export function isInCatalog(store: Store, id: string): boolean | null {
-  const found = store.get<{ found: number | null }>(`SELECT ${inCatalogSql('@id')} AS found`, { id })?.found;
+export function isInCatalog(store: Store, id: string, workspace: number | null = null): boolean | null {
+  const sql = `SELECT ${inCatalogSql('@id', '@workspace')} AS found`;
+  const found = store.get<{ found: number | null }>(sql, { id, workspace })?.found;
   return found == null ? null : found === 1;
 }
 

@@ -5,6 +5,7 @@ import type { Capability } from '../capability.ts';
 import { expiryOf } from './expiry.ts';
 import { keepConnections, restoreConnections } from './kept-connections.ts';
 import { KeptFile } from './kept-file.ts';
+import { tenantHandlers } from './reads.ts';
 import {
   belongsTo,
   connectionOf,
@@ -61,6 +62,7 @@ export const tokenCapability: Capability<typeof tokenMethods> = (context, { tick
         return KEEP_EVERY_MS;
       },
     methods: {
+      ...tenantHandlers(context),
       'tokens.list': ({ cluster, file }) => fileFor(file).read().tokens.filter(within(cluster)).map(shown),
       'tokens.create'({ cluster, file, name, role, barredTags, expires, by }) {
         const connection = connections.choose(cluster);

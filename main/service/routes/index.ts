@@ -1,5 +1,6 @@
 import { eventRoutes } from './events.ts';
 import { catalogRoutes } from './catalog.ts';
+import { tokenRoutes } from './tokens.ts';
 import { lensesRoutes } from './lenses.ts';
 import { openLineageRoutes } from './openlineage.ts';
 import { monteCarloRoutes } from './monte-carlo.ts';
@@ -8,6 +9,7 @@ import { destinationRoutes } from './destinations.ts';
 export const ROUTES = [
   eventRoutes,
   catalogRoutes,
+  tokenRoutes,
   lensesRoutes,
   openLineageRoutes,
   monteCarloRoutes,
