@@ -111,7 +111,7 @@ export function openEngine({
     author: userSource(user || process.env.HEADWATER_USER || loginName()),
     now: () => new Date(clock()).toISOString(),
     emit: (event) => listeners.forEach((listener) => listener(event)),
-    logError: (during, error) => logError(dataDir, during, error),
+    logError: (during, error) => logError(dataDir, during, error, serving?.log),
     closing: closing.signal,
     serving,
   };

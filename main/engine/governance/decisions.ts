@@ -26,9 +26,15 @@ export function loadDecisions(
      FROM decisions d WHERE workspace = @workspace AND ${rest}`,
     { ...params, workspace },
   );
+  // Spelled out, since spreading a row of SQLite's costs more than reading it.
   return rows.map((row) => ({
-    ...row,
     kind: 'decision',
+    id: row.id,
+    source: row.source,
+    subject: row.subject,
+    field: row.field,
+    time: row.time,
+    record: row.record,
     value: JSON.parse(row.value) as unknown,
     supersedes: JSON.parse(row.supersedes) as string[],
     redacted: row.redacted === 1,
@@ -42,6 +48,15 @@ export const decisionById = (
   workspace: number | null,
   id: string,
 ): StoredDecision | undefined => loadDecisions(store, workspace, 'id = @id', { id })[0];
+
+/** Quick however long the field's history is. */
+export const liveOn = (
+  store: Store,
+  workspace: number | null,
+  subject: string,
+  field: string,
+): StoredDecision[] =>
+  loadDecisions(store, workspace, 'subject = @subject AND field = @field AND live = 1', { subject, field });
 
 export const decisionsOn = (
   store: Store,

@@ -40,7 +40,15 @@ export type Parsed = GovernanceEvent | { kind: 'bad'; reason: string };
 
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d):([0-5]\d|60)(?:\.(\d+))?(Z|[+-]\d\d:\d\d)$/i;
 
+/** The events of one batch mostly have one time. */
+let lastTime: { text: string; sortable: string | null } | undefined;
+
 export function sortableTime(text: string): string | null {
+  if (lastTime?.text !== text) lastTime = { text, sortable: toSortable(text) };
+  return lastTime.sortable;
+}
+
+function toSortable(text: string): string | null {
   const [, date = '', minute, second, fraction = '', zone = ''] = RFC_3339.exec(text) ?? [];
   // Date has no leap seconds, and would roll 30 February over into March.
   const ms = Date.parse(`${date}T${minute}:${second === '60' ? '59' : second}${zone.toUpperCase()}`);
@@ -135,7 +143,9 @@ export function parseEvent(bytes: Uint8Array): Parsed {
   const { id, source, type } = envelope.data;
   if (type !== DECISION_TYPE && type !== OBSERVATION_TYPE) return { kind: 'other', id, source, type, record };
 
-  const erasure = type === DECISION_TYPE ? ErasureBody.safeParse(json).data : undefined;
+  const mayErase =
+    type === DECISION_TYPE && (json as { data?: { redacted?: unknown } | null }).data?.redacted;
+  const erasure = mayErase ? ErasureBody.safeParse(json).data : undefined;
   if (erasure) {
     const { subject, time, data } = erasure;
     // Built afresh, in case the writer left the value in.
@@ -152,21 +162,26 @@ export function parseEvent(bytes: Uint8Array): Parsed {
   }
   const body = StatementBody.safeParse(json);
   if (!body.success) return invalid(body.error);
-  const { data, ...about } = body.data;
+  const { data, subject, time } = body.data;
   const mayHoldNumbers = typeof data.value === 'number' || typeof data.value === 'object';
   const value = mayHoldNumbers ? exactValue(record) : data.value;
-  const statement = {
+  const [{ field }, receipt] = [data, receiptOf(envelope.data.receipt)];
+  if (type === OBSERVATION_TYPE)
+    return { kind: 'observation', id, source, record, subject, time, field, value, receipt };
+  const supersedes = data.supersedes ?? [];
+  return {
+    kind: 'decision',
     id,
     source,
     record,
-    ...about,
-    field: data.field,
+    subject,
+    time,
+    field,
     value,
-    receipt: receiptOf(envelope.data.receipt),
+    receipt,
+    supersedes,
+    redacted: false,
   };
-  return type === OBSERVATION_TYPE
-    ? { kind: 'observation', ...statement }
-    : { kind: 'decision', ...statement, supersedes: data.supersedes ?? [], redacted: false };
 }
 
 /** A decision with its record. An erased one has `redacted` in place of a value. */

@@ -1,8 +1,9 @@
 import { sourceNameOf } from '../evidence/observation.ts';
 import { isRule, reassign } from '../glossary/rule-values.ts';
 import type { Store } from '../store/store.ts';
-import { decisionById, loadDecisions } from './decisions.ts';
-import { deriveSubject } from './derive.ts';
+import { deriveAnnotations } from './annotations.ts';
+import { decisionById, loadDecisions, type StoredDecision } from './decisions.ts';
+import { deriveSubject, markLive } from './derive.ts';
 import type { DecisionEvent, GovernanceEvent, ObservationEvent } from './events.ts';
 
 type Place = { subject: string; field: string };
@@ -12,6 +13,7 @@ class Ledger {
   readonly #store: Store;
   readonly #workspace: number;
   readonly #touched = new Map<string, Set<string>>();
+  readonly #tangled = new Map<string, Place>();
   #purged = false;
   #repaired = false;
 
@@ -27,7 +29,7 @@ class Ledger {
 
   /** A decision or an erasure made here, with its outbox row. */
   decide(decision: DecisionEvent, via: number): void {
-    this.#put(decision, null);
+    this.#put(decision, null, decisionById(this.#store, this.#workspace, decision.id));
     this.enqueue(decision.id, via);
   }
 
@@ -64,8 +66,9 @@ class Ledger {
       this.#repaired = true;
       return;
     }
-    this.#put(event, key ?? Buffer.alloc(0));
-    this.#run('DELETE FROM outbox WHERE workspace = @workspace AND decision = @id', { id: event.id });
+    this.#put(event, key ?? Buffer.alloc(0), known);
+    if (known)
+      this.#run('DELETE FROM outbox WHERE workspace = @workspace AND decision = @id', { id: event.id });
   }
 
   /** A tombstone. Compaction will hide the key's record from new readers, so this one forgets it too. */
@@ -74,7 +77,7 @@ class Ledger {
     for (const decision of loadDecisions(this.#store, this.#workspace, 'record_key = @key AND NOT redacted', {
       key,
     })) {
-      this.touch(decision);
+      this.#remove(decision);
       this.#run('DELETE FROM outbox WHERE workspace = @workspace AND decision = @id', { id: decision.id });
       this.#purged = true;
     }
@@ -121,24 +124,27 @@ class Ledger {
   }
 
   #deriveTouched(): void {
-    for (const [subject, fields] of this.#touched)
-      deriveSubject(this.#store, this.#workspace, subject, fields);
+    for (const { subject, field } of this.#tangled.values())
+      markLive(this.#store, this.#workspace, subject, field);
+    const shown = [...this.#touched].flatMap(([subject, fields]) =>
+      deriveSubject(this.#store, this.#workspace, subject, fields),
+    );
+    deriveAnnotations(this.#store, this.#workspace, new Set(shown));
     this.#touched.clear();
+    this.#tangled.clear();
   }
 
   /** With a key, the decision was read from the topic. */
-  #put(decision: DecisionEvent, key: Buffer | null): void {
-    const { id, subject, field, time, source, record, redacted } = decision;
-    const replaced = decisionById(this.#store, this.#workspace, id);
-    if (replaced) this.touch(replaced);
-    if (replaced && redacted && !replaced.redacted) this.#purged = true;
-    this.touch(decision);
-    this.#run(
-      `INSERT INTO decisions (workspace, id, subject, field, value, supersedes, time, source, redacted, on_topic, record_key, record)
-       VALUES (@workspace, @id, @subject, @field, @value, @supersedes, @time, @source, @redacted, @key NOT NULL, @key, @record)
+  #put(decision: DecisionEvent, key: Buffer | null, replaced: StoredDecision | undefined): void {
+    const { id, subject, field, time, source, record, redacted, supersedes } = decision;
+    const [store, workspace] = [this.#store, this.#workspace];
+    store.run(
+      `INSERT INTO decisions (workspace, id, subject, field, value, supersedes, time, source, redacted, live, on_topic, record_key, record)
+       VALUES (@workspace, @id, @subject, @field, @value, @supersedes, @time, @source, @redacted, 1, @key NOT NULL, @key, @record)
        ON CONFLICT DO UPDATE SET subject = @subject, field = @field, value = @value, supersedes = @supersedes, time = @time,
          source = @source, redacted = @redacted, on_topic = @key NOT NULL, record_key = coalesce(@key, record_key), record = @record`,
       {
+        workspace,
         id,
         subject,
         field,
@@ -147,10 +153,42 @@ class Ledger {
         record,
         key,
         value: JSON.stringify(decision.value),
-        supersedes: JSON.stringify(decision.supersedes),
+        supersedes: JSON.stringify(supersedes),
         redacted: Number(redacted),
       },
     );
+    this.touch(decision);
+    if (replaced?.record === record) return;
+    if (replaced) this.#remove(replaced);
+    if (replaced && redacted && !replaced.redacted) this.#purged = true;
+
+    for (const older of supersedes) {
+      const found = store.run(
+        'UPDATE decisions SET live = 0 WHERE workspace = @workspace AND id = @older AND +subject = @subject AND field = @field',
+        { workspace, older, subject, field },
+      );
+      if (found === 0 || older === id) this.#await(older);
+    }
+    const isAwaited = store.get('SELECT 1 FROM awaited_decisions WHERE workspace = @workspace AND id = @id', {
+      workspace,
+      id,
+    });
+    if (isAwaited) this.#tangle(decision);
+  }
+
+  #remove(decision: StoredDecision): void {
+    this.#await(decision.id);
+    this.#tangle(decision);
+  }
+
+  #await(id: string): void {
+    this.#run('INSERT OR IGNORE INTO awaited_decisions VALUES (@workspace, @id)', { id });
+  }
+
+  /** Its decisions did not simply follow one another, so the whole history must be read. */
+  #tangle(place: Place): void {
+    this.#tangled.set(`${place.subject} ${place.field}`, place);
+    this.touch(place);
   }
 
   #observe({ subject, field, source, value, time, record }: ObservationEvent, key: Buffer | null): void {

@@ -56,7 +56,15 @@ export function resolveField<Event extends Candidate>(field: string, events: Eve
       supersedes.filter((older) => component.get(older) !== component.get(id)),
     ),
   );
-  const live = events.filter(({ id }) => !superseded.has(id)).sort(newestFirst);
+  return chooseAmong(
+    field,
+    events.filter(({ id }) => !superseded.has(id)),
+  );
+}
+
+/** The value that a field's live decisions give it. */
+export function chooseAmong<Event extends Omit<Candidate, 'supersedes'>>(field: string, unsorted: Event[]) {
+  const live = unsorted.toSorted(newestFirst);
   // An erased decision still supersedes, but has no value to offer.
   const [winner, ...rivals] = live.filter(({ redacted }) => !redacted);
   return { live, winner, conflict: rivals.some(({ value }) => !sameValue(field, value, winner?.value)) };

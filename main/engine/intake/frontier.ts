@@ -56,7 +56,7 @@ export class Frontier {
       this.#store
         .all<{ id: string; value: string; redacted: number }>(
           `SELECT id, value, redacted OR NOT on_topic AS redacted FROM decisions
-           WHERE workspace = @workspace AND subject = @subject AND field = @field AND live`,
+           WHERE workspace = @workspace AND subject = @subject AND field = @field AND live = 1`,
           { workspace: this.#workspace, subject, field },
         )
         .map((row) => ({ id: row.id, value: valueOf(row) }))

@@ -103,6 +103,8 @@ export class Store {
     this.#enableWal();
     // An acknowledged edit must survive a power cut, and an erased value must leave the file.
     this.#db.exec('PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON');
+    // A trigger's undo log would otherwise spill into a file.
+    this.#db.exec('PRAGMA temp_store = MEMORY');
     // SQLite's own lower() knows only ASCII.
     this.#db.function('fold', { deterministic: true }, (text: string | null) => text?.toLowerCase() ?? null);
     if (version() === migrations.length) return;
