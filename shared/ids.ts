@@ -71,6 +71,9 @@ const USER_SOURCE = 'headwater://user/';
 /** The `source` of the events that a user writes. */
 export const userSource = (user: string): string => USER_SOURCE + encodeName(user);
 
-/** The user that an event claims to be from, or the whole source if another program wrote it. */
-export const authorOf = ({ source }: { source: string }): string =>
-  source.startsWith(USER_SOURCE) ? (parseId(source)?.name.slice('user/'.length) ?? source) : source;
+/** The user or token that an event claims to be from, or the whole source if another program wrote it. */
+export function authorOf({ source }: { source: string }): string {
+  const [, kind, name = ''] = /^headwater:\/\/(user|token)\/(.+)$/s.exec(source) ?? [];
+  if (!kind) return source;
+  return kind === 'token' ? `${decodeName(name)} (token)` : decodeName(name);
+}

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Method } from '../../shared/contract/common.ts';
 import type { EngineEvent } from '../../shared/contract/index.ts';
 import type { Connections } from './clusters/connections.ts';
+import type { Rush } from './intake/rush.ts';
 import type { ScanPool } from './messages/threads/pool.ts';
 import type { Serving } from './serving.ts';
 import type { Store } from './store/store.ts';
@@ -12,6 +13,7 @@ export interface Context {
   store: Store;
   connections: Connections;
   scanners: ScanPool;
+  rush: Rush;
   /** The `source` of the governance events that this engine writes. */
   author: string;
   /** The time as an ISO 8601 string. */

@@ -57,6 +57,7 @@ import { personalCapability } from './personal/methods.ts';
 import { tokenCapability } from './tokens/methods.ts';
 import { Intake } from './intake/intake.ts';
 import { intakeCapability } from './intake/methods.ts';
+import { Rush } from './intake/rush.ts';
 import { inboundCapability } from './inbound/methods.ts';
 import { destinationCapability } from './destinations/methods.ts';
 import { atlasCapability } from './atlas/methods.ts';
@@ -108,6 +109,7 @@ export function openEngine({
     store,
     connections: new Connections(store),
     scanners: new ScanPool(closing.signal),
+    rush: new Rush(),
     author: userSource(user || process.env.HEADWATER_USER || loginName()),
     now: () => new Date(clock()).toISOString(),
     emit: (event) => listeners.forEach((listener) => listener(event)),

@@ -23,7 +23,7 @@ export const RENEW_AFTER_MS = 86_400_000;
 const BATCH_ROWS = 500;
 const HERE = 'workspace = @workspace AND subject = @subject AND field = @field AND source = @source';
 
-function isNews(next: Testimony, known: Testimony): boolean {
+export function isNews(next: Testimony, known: Testimony): boolean {
   const gist = ({ value, grade, detail, endedAt }: Testimony) => (endedAt ? null : { value, grade, detail });
   const apartMs = (time: 'firstSeen' | 'lastSeen') =>
     Math.abs(Date.parse(next[time]) - Date.parse(known[time]));

@@ -51,6 +51,7 @@ export async function applyFetched(
   let erased = false;
   for (let from = 0, expected = saved; from === 0 || from < records.length; from += SLICE_RECORDS) {
     if (from > 0) await yieldTurn();
+    await context.rush.giveWay();
     const to = from + SLICE_RECORDS;
     const slice = {
       records: records.slice(from, to),

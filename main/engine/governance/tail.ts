@@ -44,6 +44,7 @@ export async function tail(context: Context, channel: Channel, forMs: number): P
     const { erased } = await applyFetched(context, channel, { partition: 0, saved }, fetched);
     announce();
     if (erased) break;
+    if (fetched.nextOffset >= fetched.endOffset) await context.rush.gather();
   }
   return true;
 }

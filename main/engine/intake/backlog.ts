@@ -29,12 +29,12 @@ export class Backlog {
     this.#workspace = workspace;
   }
 
-  /** Drops what the cache has applied meanwhile. */
-  settle(): void {
+  /** Drops what the cache has applied meanwhile, and counts what is left. */
+  settle(): number {
     const applied = savedOffset(this.#context.store, this.#workspace, 0) ?? 0n;
     this.#layers = this.#layers.filter(({ end }) => end > applied);
     if (applied > this.#end) this.#end = applied;
-    if (this.#end - applied > MAX_BACKLOG) throw new ProblemError(BUSY);
+    return Number(this.#end - applied);
   }
 
   /** The workspace under some changes that are not on the topic yet. */
@@ -61,7 +61,7 @@ export class Backlog {
   /** Reads what others have written since. */
   async look({ client, topic }: Channel, leader: number, uuid: string | null): Promise<void> {
     for (let end: bigint | undefined; end === undefined || this.#end < end;) {
-      this.settle();
+      if (this.settle() > 2 * MAX_BACKLOG) throw new ProblemError(BUSY);
       const offset = this.#end;
       const { records, nextOffset, endOffset } = await fetchRecords(
         client,

@@ -1,12 +1,12 @@
 import type { IncomingEvent } from '../../../shared/contract/intake.ts';
 import { canonicalId, kafkaId } from '../../../shared/ids.ts';
 import { attempt, ProblemError, toProblem } from '../../../shared/problem.ts';
-import { resolveEntity } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { normalizeChange } from '../governance/edits.ts';
 import { OBSERVATION_TYPE, sortableTime } from '../governance/events.ts';
 import { ErrorCode } from '../kafka/codes.ts';
+import { resolveInWorkspace, sightOf } from '../tokens/sight.ts';
 import { refuseAt, type Draft } from './draft.ts';
 
 /** A later time would win every conflict until it had passed. */
@@ -16,14 +16,14 @@ const isText = (text: string) => text.isWellFormed() && !text.includes('\0');
 
 /** A pipeline tags a topic right after making it, so one that the cache lacks is looked for on the broker. */
 async function idOfName(context: Context, connection: Connection, name: string): Promise<string> {
-  const known = await attempt(() => resolveEntity(context, { cluster: connection.name, entity: name }).id);
+  const known = await attempt(() => resolveInWorkspace(context, connection, name));
   if (known.ok) return known.value;
   const [, topic, field = ''] = /^(?:topic:)?([\w.-]{1,249})(#.+)?$/s.exec(name) ?? [];
   if (topic && known.problem.code === 'not-found') {
     const { clusterId, topics } = await context.connections.client(connection).metadata([topic]);
     const id =
       topics[0]?.errorCode === ErrorCode.NONE && canonicalId(kafkaId(clusterId, 'topic', topic) + field);
-    if (id) return id;
+    if (id && sightOf(context, { cluster: connection.name, barredTags: [] }).shows(id)) return id;
   }
   throw new ProblemError(known.problem);
 }
@@ -33,8 +33,8 @@ function toDraft(event: IncomingEvent, subject: string, at: string, nowMs: numbe
     refuseAt(`${at}.${path}`, 'bad-input', message, remedy);
   const [{ field, value, supersedes }, inside] = event.data ? [event.data, 'data.'] : [event, ''];
   const { id, time } = event;
-  if (subject.startsWith('service://'))
-    refuse('subject', 'Only the service speaks of itself.', 'Choose another entity.');
+  if (/^(service|incident):/.test(subject))
+    refuse('subject', 'Only the service writes about this.', 'Choose another entity.');
   if (field === undefined) refuse('field', 'It is missing.', 'Name a field, such as owner or tag:PII.');
   if (value === undefined)
     refuse(`${inside}value`, 'It is missing.', 'Give a value, or null to clear the field.');

@@ -5,8 +5,10 @@ import type { Context } from '../context.ts';
 import { readToEnd } from '../governance/reader.ts';
 import { withAclCommand, type Channel } from '../governance/topic.ts';
 import { Serial } from '../serial.ts';
+import { awaitSurvey } from '../tokens/reads.ts';
+import { sightOf } from '../tokens/sight.ts';
 import { receiptFor } from './compose.ts';
-import type { Draft } from './draft.ts';
+import { refuseAt, type Draft } from './draft.ts';
 import { Lane } from './lane.ts';
 
 type Reached = { connection: Connection & { workspace: number }; channel: Channel };
@@ -63,17 +65,35 @@ export class Intake {
   /** Returns once Kafka has every draft that is news. An idempotency key is tied to `request`. */
   async submit(from: Submitter, request: unknown, drafts: Draft[]): Promise<Submitted> {
     const { source, idempotencyKey, cluster } = from;
-    const { channel } = await this.reach(cluster);
+    const { connection, channel } = await this.reach(cluster);
     if (channel.host.mode === 'read-only')
       fail(
         'read-only',
         `${channel.host.name} is in read-only mode, so it takes no events.`,
         "Change the connection's mode to metadata.",
       );
+    if (from.barredTags.length > 0) await this.#assertUnbarred(connection.name, from.barredTags, drafts);
     let entry = this.#lanes.get(channel.workspace);
     if (entry?.channel.client !== channel.client)
       this.#lanes.set(channel.workspace, (entry = { lane: new Lane(this.#context, channel), channel }));
     const receipt = idempotencyKey === undefined ? null : receiptFor(source, idempotencyKey, request);
     return entry.lane.submit({ source, drafts, receipt });
+  }
+
+  async #assertUnbarred(cluster: string, barredTags: string[], drafts: Draft[]): Promise<void> {
+    // A tag that was set a moment ago, or that a rule gives, bars too.
+    await this.catchUp(cluster);
+    await awaitSurvey(this.#context, cluster);
+    const { shows, showsField } = sightOf(this.#context, { cluster, barredTags });
+    const at = drafts.findIndex(
+      (draft) => !shows(draft.subject) || !showsField(draft.subject, { value: null, ...draft }),
+    );
+    if (at >= 0)
+      refuseAt(
+        `events.${at}.subject`,
+        'barred',
+        'This token is barred from the entity, or from one that the event names.',
+        'Use a token without that bar.',
+      );
   }
 }

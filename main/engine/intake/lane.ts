@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Submitted } from '../../../shared/contract/intake.ts';
 import { passingProblem, ProblemError, toProblem } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
@@ -5,7 +6,7 @@ import { openTopic } from '../governance/outbox.ts';
 import { readToEnd, trackTopic } from '../governance/reader.ts';
 import { withAclCommand, type Channel } from '../governance/topic.ts';
 import { noLeader } from '../kafka/offsets.ts';
-import { Backlog, BUSY } from './backlog.ts';
+import { Backlog, BUSY, MAX_BACKLOG } from './backlog.ts';
 import { compose, type Submission, type TextRecord } from './compose.ts';
 import { Layer } from './frontier.ts';
 
@@ -18,6 +19,7 @@ type Open = {
 };
 
 const ANSWER_WITHIN_MS = 10_000;
+const ROOM_POLL_MS = 20;
 const MAX_WAITING_EVENTS = 50_000;
 const GROUP_EVENTS = 5000;
 /** Under a broker's default limit of 1 MiB. It is halved until the topic takes it. */
@@ -44,6 +46,7 @@ export class Lane {
   #knownEndAtMs = -Infinity;
   #waitingEvents = 0;
   #running = false;
+  #unapplied = 0;
   #batchCharacters = BATCH_CHARACTERS;
 
   constructor(context: Context, channel: Channel) {
@@ -74,6 +77,7 @@ export class Lane {
       );
       const group = this.#queue.splice(0, beyond < 0 ? this.#queue.length : beyond);
       for (const { drafts } of group) this.#waitingEvents -= drafts.length;
+      const done = this.#context.rush.begin(group.reduce((sum, { drafts }) => sum + drafts.length, 0));
       await this.#write(group).catch((error: unknown) => {
         const problem = toProblem(error);
         const cause =
@@ -82,6 +86,7 @@ export class Lane {
             : error;
         for (const { reject } of group) reject(cause);
       });
+      done(this.#unapplied);
     }
     this.#running = false;
   }
@@ -90,6 +95,11 @@ export class Lane {
     const wasOpen = this.#open !== null;
     let sent = false as boolean;
     try {
+      // Clients are slowed to the cache's pace before they are refused.
+      for (let waitedMs = 0; this.#backlog.settle() > MAX_BACKLOG; waitedMs += ROOM_POLL_MS) {
+        if (waitedMs > ANSWER_WITHIN_MS / 2) throw new ProblemError(BUSY);
+        await sleep(ROOM_POLL_MS);
+      }
       const open = await this.#opened();
       const isFresh =
         performance.now() - this.#knownEndAtMs < FRESH_MS && !group.some(({ receipt }) => receipt);
@@ -124,7 +134,7 @@ export class Lane {
 
   /** A request that is refused leaves no trace in the others. */
   #compose(group: Waiting[]) {
-    this.#backlog.settle();
+    this.#unapplied = this.#backlog.settle();
     const [layer, records, now] = [new Layer(), [] as TextRecord[], this.#context.now()];
     const answers = group
       .filter(({ expired }) => !expired)

@@ -19,7 +19,7 @@ export function submitterOf({ caller: { cluster, source, barredTags }, headers }
 }
 
 /** The engine names a field as in `{events}`. The client should find it in the body that it sent. */
-const withPathIn = (prefix: RegExp) => (error: unknown) => {
+export const withPathIn = (prefix: RegExp) => (error: unknown) => {
   if (!(error instanceof ProblemError) || !error.problem.path) throw error;
   const { path, message } = error.problem;
   throw new ProblemError({

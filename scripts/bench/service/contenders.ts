@@ -121,7 +121,7 @@ export async function service(bootstrap: string, topic: string, dir: string): Pr
     async settle() {
       const value = randomUUID();
       await prepare([{ subject: 'app://first', field: 'owner', value }])();
-      while (!(await ask('/api/v1/search?q=first')).body.includes(value));
+      while (!(await ask('/api/v1/entities/app:first')).body.includes(value));
     },
     listen: () => startListener('laptop.ts', [join(dir, topic, 'laptop')]),
     stop() {
