@@ -2,7 +2,12 @@ import react from '@vitejs/plugin-react';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
-import { lazyBuiltins, leanKafkaUtilities, webAssemblyText } from './scripts/setup/vite-plugins.ts';
+import {
+  clientPackage,
+  lazyBuiltins,
+  leanKafkaUtilities,
+  webAssemblyText,
+} from './scripts/setup/vite-plugins.ts';
 
 const fromRoot = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -17,7 +22,7 @@ const license = { fileName: 'LICENSES.md' };
 
 export default defineConfig({
   root: fromRoot('renderer'),
-  plugins: [react(), webAssemblyText, leanKafkaUtilities, lazyBuiltins],
+  plugins: [react(), webAssemblyText, leanKafkaUtilities, lazyBuiltins, clientPackage(manifest)],
   resolve: { alias },
   builder: {},
   environments: {
@@ -52,6 +57,16 @@ export default defineConfig({
           },
           output: { chunkFileNames: '[name]-[hash].js' },
         },
+      },
+    },
+    // What applications import as `headwater/client`.
+    library: {
+      consumer: 'server',
+      build: {
+        outDir: fromRoot('dist/client'),
+        emptyOutDir: true,
+        target: 'node20',
+        rolldownOptions: { input: fromRoot('client/index.ts') },
       },
     },
     preload: {

@@ -13,6 +13,8 @@ const QUALITY_CAPTIONS = {
   unchecked: 'unchecked',
 };
 
+const INCIDENT_CAPTIONS = { here: 'incident', upstream: 'incident upstream', possible: 'incident upstream?' };
+
 /** A table or an index goes without its store, which the caption gives. */
 export function nodeLabel({ id, name }: Pick<TopologyNode, 'id' | 'name'>): string {
   const place = storePlaceOf(id);
@@ -34,6 +36,7 @@ export function nodeCaption({
   visible,
   possible,
   quality,
+  incident,
   holds,
   mayHold,
   leaks,
@@ -42,6 +45,7 @@ export function nodeCaption({
   return [
     kind === 'bundle' ? plural(members, 'node') : store ? `${nounInStore(id)} in ${store}` : kind,
     change,
+    incident && INCIDENT_CAPTIONS[incident],
     health === 'degraded' && health,
     lag && `${lagInOffsets ? 'offset lag' : 'lag'} ${formatCompact(lag)}`,
     quality && QUALITY_CAPTIONS[quality],

@@ -6,6 +6,7 @@ import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters, useStatuses } from '../clusters/store.ts';
+import { DataIncidentsTab } from '../incidents/DataIncidentsTab.tsx';
 import { openTab } from '../shell/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
@@ -57,6 +58,7 @@ export function AlertsPage({ tab }: { tab?: string }) {
   const cluster = useClusters(({ scope }) => scope);
   const { data: rules, problem } = useQuery('alerts.rules', { cluster });
   const incidents = useQuery('alerts.incidents', { cluster, state: 'all' });
+  const reported = useQuery('dataIncidents.list', { cluster });
   const [adding, setAdding] = useState(false);
   const open = incidents.data?.filter(({ state }) => state !== 'closed') ?? [];
   const past = incidents.data?.filter(({ state }) => state === 'closed') ?? [];
@@ -99,6 +101,12 @@ export function AlertsPage({ tab }: { tab?: string }) {
                 ) : (
                   <EmptyState icon={History} title="No incident has closed yet" />
                 ),
+            },
+            {
+              id: 'data',
+              label: 'Data incidents',
+              count: reported.data?.length || null,
+              content: <DataIncidentsTab cluster={cluster} />,
             },
             { id: 'rules', label: 'Rules', count: rules.length, content: noRules || <Rules rules={rules} /> },
           ]}

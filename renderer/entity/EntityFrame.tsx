@@ -10,6 +10,7 @@ import { Caveats } from '../clusters/Caveats.tsx';
 import { Freshness } from '../clusters/Freshness.tsx';
 import { ClusterBadges, ClusterLink } from '../clusters/labels.tsx';
 import { useCluster } from '../clusters/store.ts';
+import { IncidentNotices } from '../incidents/IncidentNotices.tsx';
 import { History } from '../metadata/Decisions.tsx';
 import { MetadataPanel } from '../metadata/MetadataPanel.tsx';
 import { StarButton } from '../personal/labels.tsx';
@@ -67,6 +68,7 @@ export function EntityFrame(props: EntityFrameProps) {
             withEdits={rest.id === 'overview' || rest.id === 'history'}
           />
         )}
+        {rest.id === 'overview' && entity && <IncidentNotices entity={entity} />}
         {content}
       </>
     ),

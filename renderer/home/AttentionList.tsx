@@ -22,6 +22,9 @@ function routeTo({ cluster, about }: Attention): Route {
   if (about.kind === 'store') return { page: 'stores', cluster, tab: 'stores' };
   if (about.kind === 'review' || about.kind === 'leaks')
     return { page: 'privacy', cluster, tab: about.kind, item: about.name };
+  if (about.kind === 'data-incident') return { page: 'alerts', tab: 'data' };
+  if (about.kind === 'destination')
+    return { page: 'service', cluster, tab: 'destinations', item: about.name };
   if (about.kind === 'quality') return { page: 'topic', cluster, name: about.name, tab: 'quality' };
   return {
     page: about.kind,
@@ -46,7 +49,7 @@ function AttentionRow({ item }: { item: Attention }) {
       </Link>
       <span className="attention-owner muted">
         {owner === null ? (
-          !['review', 'store', 'policy'].includes(item.about.kind) && 'no known owner'
+          !['review', 'store', 'policy', 'destination'].includes(item.about.kind) && 'no known owner'
         ) : (
           <TeamLink cluster={cluster} name={owner} />
         )}

@@ -10,6 +10,7 @@ import { useQuery } from '../api/use-query.ts';
 import { iconOf } from '../catalog/kinds.ts';
 import { EntityLink } from '../catalog/links.tsx';
 import { ClusterLink } from '../clusters/labels.tsx';
+import { NodeIncidents } from '../incidents/IncidentNotices.tsx';
 import { NoValue } from '../metadata/absence.tsx';
 import { Sensitivity, TagList } from '../metadata/labels.tsx';
 import { MineMark } from '../personal/labels.tsx';
@@ -181,6 +182,7 @@ export function NodePanel({ node, onFocus, onClose }: NodePanelProps) {
           Who is affected…
         </Button>
       </div>
+      {node.incident && <NodeIncidents entity={node} />}
       <Neighbours node={node} direction="upstream" />
       <Neighbours node={node} direction="downstream" />
       {showsImpact && <ImpactDialog entity={node} onClose={() => setShowsImpact(false)} />}

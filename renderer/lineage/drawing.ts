@@ -58,6 +58,7 @@ function elementsOf({ nodes, edges, focus }: Topology): ElementDefinition[] {
         context,
         mine,
         quality,
+        incident,
         holds,
         leaks,
       }) => ({
@@ -65,7 +66,12 @@ function elementsOf({ nodes, edges, focus }: Topology): ElementDefinition[] {
           id,
           visible,
           caption,
-          troubled: health === 'degraded' || quality === 'breach' || leaks > 0,
+          troubled:
+            health === 'degraded' ||
+            quality === 'breach' ||
+            leaks > 0 ||
+            incident === 'here' ||
+            incident === 'upstream',
           change,
           context,
           mine,

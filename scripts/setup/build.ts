@@ -9,6 +9,7 @@ import { checkoutLock, ROOT } from './boot/paths.js';
 const ENVIRONMENTS = {
   main: { sources: ['main'], outDir: 'dist/main' },
   preload: { sources: ['preload'], outDir: 'dist/preload' },
+  library: { sources: ['client'], outDir: 'dist/client' },
   client: { sources: ['renderer'], outDir: 'dist/renderer' },
 };
 const COMMON_SOURCES = [

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import type { Plugin } from 'vite';
 
 /** An imported .wat file is its assembled bytes. */
@@ -38,3 +39,19 @@ export const lazyBuiltins: Plugin = {
           .join(' '),
     ),
 };
+
+/** Adds the client's types, and a manifest with which its folder installs without the app's dependencies. */
+export const clientPackage = ({ name, version }: { name: string; version: string }): Plugin => ({
+  name: 'client-package',
+  applyToEnvironment: (environment) => environment.name === 'library',
+  async generateBundle() {
+    const { default: typescript } = await import('typescript');
+    const source = await readFile(new URL('../../client/index.ts', import.meta.url), 'utf8');
+    const { outputText, diagnostics: [fault] = [] } = typescript.transpileDeclaration(source, {});
+    if (fault) this.error(typescript.flattenDiagnosticMessageText(fault.messageText, '\n'));
+    const exports = { './client': { types: './index.d.ts', default: './index.js' } };
+    const manifest = { name, version, type: 'module', exports, files: ['index.js', 'index.d.ts'] };
+    this.emitFile({ type: 'asset', fileName: 'index.d.ts', source: outputText });
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: JSON.stringify(manifest, null, 2) });
+  },
+});

@@ -10,6 +10,9 @@ const Change = z.enum(['added', 'removed']).nullable();
 /** The gravest comes first. */
 export const QUALITY_STATES = ['breach', 'unknown', 'stale', 'unchecked', 'ok'] as const;
 
+/** The nearest comes first. */
+export const INCIDENT_MARKS = ['here', 'upstream', 'possible'] as const;
+
 export const GROUPINGS = ['none', 'team', 'tag', 'environment', 'cluster'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
@@ -25,6 +28,8 @@ export const TopologyNode = LineageNode.extend({
   context: z.boolean(),
   /** Null without checks. A bundle has `breach` if a member has. */
   quality: z.enum(QUALITY_STATES).nullable(),
+  /** The nearest open data incident: on it, upstream of it, or upstream by a route that is only possible. */
+  incident: z.enum(INCIDENT_MARKS).nullable(),
   /** The sensitive tags that it certainly holds, its own or inherited, and those that it only possibly does. */
   holds: z.array(z.string()),
   mayHold: z.array(z.string()),

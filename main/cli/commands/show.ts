@@ -19,6 +19,7 @@ import { groupFacts, groupSections } from '../group-report.ts';
 import type { Column } from '../output.ts';
 import { ENTITY_HELP, examples, withSession, type Session } from '../session.ts';
 import { datasetReport, SCHEMA_COLUMNS, storeCaveats } from '../store-report.ts';
+import { BEARING, INCIDENT_COLUMNS } from './inbound.ts';
 
 const { figure, listOf, NONE, offset, orUnknown, section } = table;
 
@@ -164,7 +165,8 @@ async function show(session: Session, entity: string): Promise<void> {
       ? ' (not visible at the last sync)'
       : ' (deleted)';
   const discovered = await discover(session, found);
-  out.result({ ...found, ...discovered?.row, fields, details: discovered?.details ?? null }, [
+  const incidents = await call('dataIncidents.list', { cluster: found.cluster, entity: found.id });
+  out.result({ ...found, ...discovered?.row, fields, details: discovered?.details ?? null, incidents }, [
     [
       nounInStore(found.id) ?? found.kind,
       (nameInStore(found.id) ?? found.name) + (found.visible ? '' : absence),
@@ -174,6 +176,7 @@ async function show(session: Session, entity: string): Promise<void> {
     ...writtenFacts(found, fields),
     ...(discovered?.facts ?? []),
   ]);
+  out.text(section('Data incidents', incidents, [BEARING, ...INCIDENT_COLUMNS]));
   out.text(discovered?.sections ?? []);
   for (const caveat of discovered?.caveats ?? []) out.problem(caveat, 'warning');
   if (found.conflicts.length > 0) out.note('To see the values in conflict: headwater conflicts');

@@ -5,6 +5,7 @@ import { workspacesOf } from '../apps/rows.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { worstFirst } from '../diagnosis/findings.ts';
+import { incidentAttention } from '../inbound/incidents/list.ts';
 import { loadView, ownIds } from '../personal/view.ts';
 import { qualityAttention } from '../quality/attention.ts';
 import { leakAttention } from '../sensitivity/summary.ts';
@@ -45,6 +46,7 @@ export function listAttention(context: Context, cluster: string | undefined): At
       ].flatMap((list) => list(context, each)),
     ),
     ...workspacesOf(context, cluster).flatMap((via) => degradedApps(context, via)),
+    ...incidentAttention(context, connections),
   ];
   // An alert's entry takes the place of a finding about the same thing, unless that is as grave.
   const placeOf = (item: Attention) => JSON.stringify([item.cluster, item.about]);

@@ -11,12 +11,12 @@ import type { Reading } from './reading.ts';
 /** Their authority is a name. Any other is an address. */
 const BUCKETS = new Set(['s3', 'gs', 'abfss', 'wasbs', 'dbfs']);
 
-const facet = (holder: Json, name: string) => objectOf(objectOf(holder.facets)[name]);
+export const facet = (holder: Json, name: string) => objectOf(objectOf(holder.facets)[name]);
 const kafkaAddress = ({ namespace }: Json) =>
   /^kafka(?::\/\/(.*))?$/i.exec(textOf(namespace))?.map((each) => each ?? '')[1];
 
 /** One team, or else one owner of any kind. Of several, none is picked. */
-function ownerOf(holder: Json): string {
+export function ownerOf(holder: Json): string {
   const names = objectsOf(facet(holder, 'ownership').owners).map(({ name }) => textOf(name));
   const teams = names.filter((name) => /^(team|group):/i.test(name));
   const [only = '', ...others] = new Set(teams.length > 0 ? teams : names);
@@ -33,13 +33,37 @@ function columnId(dataset: string, column: string, job: Json): string | null {
   return column ? fieldId(dataset, column) : null;
 }
 
-function datasetNamer({ context, subject, warn }: Reading) {
+/** What is known of the servers that namespaces name. */
+export interface Places {
+  clusterIdAt(address: string): string | null;
+  storeAt(scheme: string, address: string, database?: string): string | null;
+  /** The cluster id for topics at an unknown address. `beside` has the addresses of the event's other topics. */
+  otherwise(address: string, beside: string[]): string;
+}
+
+/** A file is ingested for one cluster, which its topics are taken to be on unless an event has others there. */
+function placesOfFile({ context, subject, warn }: Reading): Places {
   const known = new Map<string, string | null>();
-  const storeAt = storeFinder(context);
   function clusterIdAt(address: string): string | null {
     if (!known.has(address)) known.set(address, clusterAt(context, address)?.clusterId ?? null);
     return known.get(address) ?? null;
   }
+  return {
+    clusterIdAt,
+    storeAt: storeFinder(context),
+    otherwise(address, beside) {
+      if (beside.some((other) => clusterIdAt(other) === subject.clusterId))
+        return instanceAt('kafka', address);
+      warn(
+        `No saved cluster has the address ${address.replace(/^.*@/, '') || 'kafka'}, so its topics were taken to be on ${subject.name}.`,
+        'If they are not, forget the source and ingest it for the right cluster.',
+      );
+      return subject.clusterId;
+    },
+  };
+}
+
+export function datasetNamer({ clusterIdAt, storeAt, otherwise }: Places) {
   /** `beside` are the event's other datasets. */
   return (dataset: Json, beside: Json[]): string | null => {
     const [namespace, name, address] = [
@@ -61,20 +85,54 @@ function datasetNamer({ context, subject, warn }: Reading) {
       return datasetId(scheme, declared ?? instanceAt(scheme, authority), name);
     }
     if (!isTopicName(name)) return null;
-    const clusterId = clusterIdAt(address);
-    if (clusterId) return kafkaId(clusterId, 'topic', name);
-    if (beside.some((other) => clusterIdAt(kafkaAddress(other) ?? '') === subject.clusterId))
-      return kafkaId(instanceAt('kafka', address), 'topic', name);
-    warn(
-      `No saved cluster has the address ${address.replace(/^.*@/, '') || 'kafka'}, so its topics were taken to be on ${subject.name}.`,
-      'If they are not, forget the source and ingest it for the right cluster.',
-    );
-    return kafkaId(subject.clusterId, 'topic', name);
+    const others = () => beside.flatMap((other) => kafkaAddress(other) ?? []);
+    return kafkaId(clusterIdAt(address) ?? otherwise(address, others()), 'topic', name);
   };
 }
 
-export function readOpenLineage(events: unknown[], reading: Reading): void {
-  const idOf = datasetNamer(reading);
+/** What a dataset's column lineage says, as edges from datasets and from their columns. */
+export function* lineageOf(output: Json, to: string, job: Json, idOf: (dataset: Json) => string | null) {
+  const lineage = facet(output, 'columnLineage');
+  // What only filters or sorts the whole output is listed under `dataset`.
+  const columns = [
+    ...Object.entries(objectOf(lineage.fields)),
+    ['', { inputFields: lineage.dataset }] as const,
+  ];
+  // A column of the schema that the lineage leaves out could come from anywhere.
+  const traced = Object.keys(objectOf(lineage.fields));
+  const isComplete =
+    traced.length > 0 &&
+    objectsOf(facet(output, 'schema').fields).every((column) => traced.includes(textOf(column.name)));
+  for (const [column, origin] of columns) {
+    for (const input of objectsOf(objectOf(origin).inputFields)) {
+      const from = idOf(input);
+      if (from === null) continue;
+      const steps = objectsOf(input.transformations);
+      // Older producers say it of the whole column.
+      const isMasked =
+        objectOf(origin).transformationType === 'MASKED' || steps.some(({ masking }) => masking === true);
+      const detail = {
+        ...(isMasked && { masked: true }),
+        ...(steps.length > 0 && steps.every(({ type }) => type === 'INDIRECT') && { indirect: true }),
+      };
+      const [source, target] = [columnId(from, textOf(input.field), job), columnId(to, column, job)];
+      yield {
+        from,
+        extra: isComplete ? { detail: { fields: 'listed' } } : {},
+        column: source && target ? { source, target, detail } : null,
+      };
+    }
+  }
+}
+
+export const readOpenLineage = (events: unknown[], reading: Reading): void =>
+  readJobEvents(events, reading, datasetNamer(placesOfFile(reading)));
+
+export function readJobEvents(
+  events: unknown[],
+  reading: Pick<Reading, 'context' | 'statement' | 'count' | 'skip'>,
+  idOf: ReturnType<typeof datasetNamer>,
+): void {
   const clock = logClock('UTC');
   const now = reading.context.now();
   // A batch, or a page of Marquez's, holds its events in a list.
@@ -105,47 +163,24 @@ export function readOpenLineage(events: unknown[], reading: Reading): void {
     said.say('type', textOf(facet(job, 'jobType').integration), seen);
     said.say('description', textOf(facet(job, 'documentation').description), seen);
     const [inputs, outputs] = [objectsOf(event.inputs), objectsOf(event.outputs)];
+    const datasets = [...inputs, ...outputs];
     const named = (dataset: Json) => {
-      const id = idOf(dataset, [...inputs, ...outputs]);
+      const id = idOf(dataset, datasets);
       if (id) said.say('owner', ownerOf(dataset), seen, id);
       else reading.skip('a dataset with no usable name');
-      return id ?? [];
+      return id;
     };
-    for (const id of inputs.flatMap(named)) said.reads(id, { ...seen, ...MAPPED });
+    for (const id of inputs.map(named)) if (id) said.reads(id, { ...seen, ...MAPPED });
     for (const output of outputs) {
       const to = named(output);
-      if (typeof to !== 'string') continue;
-      const lineage = facet(output, 'columnLineage');
-      // What only filters or sorts the whole output is listed under `dataset`.
-      const columns = [
-        ...Object.entries(objectOf(lineage.fields)),
-        ['', { inputFields: lineage.dataset }] as const,
-      ];
-      // A column of the schema that the lineage leaves out could come from anywhere.
-      const traced = Object.keys(objectOf(lineage.fields));
-      const isComplete =
-        traced.length > 0 &&
-        objectsOf(facet(output, 'schema').fields).every((column) => traced.includes(textOf(column.name)));
+      if (to === null) continue;
       said.writes(to, seen);
-      for (const [column, origin] of columns) {
-        for (const input of objectsOf(objectOf(origin).inputFields)) {
-          const from = named(input);
-          if (typeof from !== 'string') continue;
-          said
-            .reads(from, { ...seen, ...MAPPED })
-            .writes(to, { ...seen, ...MAPPED })
-            .feeds(from, to, { ...seen, ...(isComplete && { detail: { fields: 'listed' } }) });
-          const steps = objectsOf(input.transformations);
-          // Older producers say it of the whole column.
-          const isMasked =
-            objectOf(origin).transformationType === 'MASKED' || steps.some(({ masking }) => masking === true);
-          const detail = {
-            ...(isMasked && { masked: true }),
-            ...(steps.length > 0 && steps.every(({ type }) => type === 'INDIRECT') && { indirect: true }),
-          };
-          const [source, target] = [columnId(from, textOf(input.field), job), columnId(to, column, job)];
-          if (source && target) said.feeds(source, target, { ...seen, detail });
-        }
+      for (const { from, extra, column } of lineageOf(output, to, job, named)) {
+        said
+          .reads(from, { ...seen, ...MAPPED })
+          .writes(to, { ...seen, ...MAPPED })
+          .feeds(from, to, { ...seen, ...extra });
+        if (column) said.feeds(column.source, column.target, { ...seen, detail: column.detail });
       }
     }
   }

@@ -41,13 +41,21 @@ export const fieldId = (dataset: string, path: string, side = 'value'): string =
     `${dataset}#${parseId(dataset)?.kind === 'topic' ? `${side}.` : ''}${path.replaceAll('%', '%25')}`,
   ) ?? dataset;
 
-/** The saved cluster that has one of these addresses, if just one has. */
-export function clusterAt({ store, connections }: Context, addresses: string): Connection | undefined {
-  const wanted = addresses
+const plainAddress = (address: string) =>
+  address
+    .trim()
     .toLowerCase()
-    .split(',')
-    .map((each) => each.trim().replace(/^\w+:\/\//, ''));
-  const matches = connections.select(undefined).filter(({ key, bootstrap, clusterId }) => {
+    .replace(/^\w+:\/\//, '')
+    .replace(/^(127\.0\.0\.1|\[::1\]):/, 'localhost:');
+
+/** The saved cluster that has one of these addresses, if just one has. */
+export function clusterAt(
+  { store, connections }: Context,
+  addresses: string,
+  among = connections.select(undefined),
+): Connection | undefined {
+  const wanted = addresses.split(',').map(plainAddress);
+  const matches = among.filter(({ key, bootstrap, clusterId }) => {
     const brokers = store.all<{ address: string }>(
       "SELECT host || ':' || port AS address FROM cache_brokers WHERE connection = @key",
       { key },
@@ -55,7 +63,7 @@ export function clusterAt({ store, connections }: Context, addresses: string): C
     return (
       clusterId !== null &&
       [...bootstrap, ...brokers.map(({ address }) => address)].some((each) =>
-        wanted.includes(each.toLowerCase()),
+        wanted.includes(plainAddress(each)),
       )
     );
   });

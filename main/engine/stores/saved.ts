@@ -79,8 +79,8 @@ function serverOf(kind: StoreKind, address: string): string {
  * Reads once, and then gives the declared name of the store at an address: `host`, `host:port`, a URL, or a list
  * of those. Null if there is none, or more than one.
  */
-export function storeFinder(reader: Reader) {
-  const known = listStores(reader).map(({ name, kind, url }) => ({
+export function storeFinder(reader: Reader, beside?: Pick<Connection, 'key'>[]) {
+  const known = listStores(reader, beside).map(({ name, kind, url }) => ({
     name,
     kind,
     server: serverOf(kind, url),

@@ -1,5 +1,10 @@
 // Collapses a landscape into bundles that open one level at a time.
-import type { Grouping, TopologyEdge, TopologyNode } from '../../../shared/contract/topology.ts';
+import {
+  INCIDENT_MARKS,
+  type Grouping,
+  type TopologyEdge,
+  type TopologyNode,
+} from '../../../shared/contract/topology.ts';
 import { encodeName, parseId } from '../../../shared/ids.ts';
 import { pairKey, weaker } from '../lineage/landscape.ts';
 
@@ -40,6 +45,7 @@ function toBundle(id: string, name: string, members: TopologyNode[]): TopologyNo
     possible: each('possible').every(Boolean),
     context: each('context').every(Boolean),
     quality: each('quality').includes('breach') ? 'breach' : null,
+    incident: INCIDENT_MARKS.find((mark) => each('incident').includes(mark)) ?? null,
     holds: [...new Set(each('holds').flat())].sort(),
     mayHold: [],
     leaks: each('leaks').reduce((sum, count) => sum + count, 0),

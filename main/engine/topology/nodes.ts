@@ -5,6 +5,7 @@ import { healthOf } from '../apps/health.ts';
 import { toEntity, toMetadata } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { incidentMarks } from '../inbound/incidents/spread.ts';
 import type { Landscape } from '../lineage/landscape.ts';
 import { ownIds } from '../personal/view.ts';
 import { qualityStates } from '../quality/status.ts';
@@ -24,9 +25,10 @@ const HEALTH = { running: 'ok', degraded: 'degraded', unknown: null } as const;
 export function nodeDescriber(
   context: Context,
   connections: Connection[],
-  { apps, appOf }: Landscape,
+  landscape: Landscape,
 ): (id: string) => TopologyNode {
   const { store } = context;
+  const { apps, appOf } = landscape;
   const workspaces = [...new Set(connections.map(({ workspace }) => workspace))];
   const written = new Map(
     workspaces.flatMap((workspace) =>
@@ -52,6 +54,7 @@ export function nodeDescriber(
   const healths = workspaces.map((workspace) => healthOf(context, workspace));
   const own = ownIds(store);
   const qualities = qualityStates(context, connections);
+  const incidentOn = incidentMarks(context, connections, landscape);
   const sensitivities = sensitivityByNode(context, connections);
   const groupsOf = Map.groupBy(
     [...appOf.keys()].filter((id) => cached.has(id) && parseId(id)?.kind === 'group'),
@@ -88,6 +91,7 @@ export function nodeDescriber(
       change: null,
       context: false,
       quality: qualities.get(id) ?? null,
+      incident: incidentOn(id),
       holds: tags,
       mayHold: possibleTags,
       leaks,
