@@ -7,6 +7,7 @@ import { basicLogin, bearerLogin, parseJson, send, type HttpAnswer } from '../re
 import { Refused } from './sender.ts';
 
 const FAMILY = 'destination';
+export const BUSY = 'destination-busy';
 /** These blame the body. Any other status may come from a proxy, a wrong address or an outage. */
 const REFUSING = [400, 413, 422];
 
@@ -39,17 +40,22 @@ export function retryAfterMs(header: string | undefined, nowMs: number): number 
   return Number.isNaN(ms) ? null : Math.max(ms, 0);
 }
 
+function passingCause(status: number, message: string): Problem {
+  if (status === 401 || status === 403)
+    return passingProblem('destination-login', message, "Check the login or secret in the service's config.");
+  if (status === 429 || status === 503)
+    return passingProblem(BUSY, message, 'Delivery goes on when it has room.');
+  return status >= 500 || [408, 409, 425].includes(status)
+    ? passingProblem('destination-error', message, 'Look at its log. Delivery goes on when it recovers.')
+    : passingProblem('destination-address', message, "Check its address in the service's config.");
+}
+
 /** It never quotes the answer, which may repeat the event's value or a login. */
 function statusError(who: string, { status, headers }: HttpAnswer): ProblemError {
   const message = `${who} answered HTTP ${status}.`;
   if (REFUSING.includes(status))
     return new Refused(problem('destination-refused', message, 'Its log should say what it objects to.'));
-  const cause =
-    status === 401 || status === 403
-      ? passingProblem('destination-login', message, "Check the login or secret in the service's config.")
-      : status >= 500 || [408, 409, 425, 429].includes(status)
-        ? passingProblem('destination-busy', message, 'Look at its log. Delivery goes on when it recovers.')
-        : passingProblem('destination-address', message, "Check its address in the service's config.");
+  const cause = passingCause(status, message);
   const waitMs = retryAfterMs(headers['retry-after'], Date.now());
   return waitMs === null ? new ProblemError(cause) : new Postponed(cause, waitMs);
 }
