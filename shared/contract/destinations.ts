@@ -49,7 +49,7 @@ const OneDestination = AnyCluster.extend({
 });
 
 export const LetterChoice = z.union(
-  [z.array(z.string()).min(1).max(10_000), z.literal('all')],
+  [z.array(z.string()).min(1), z.literal('all')],
   'Give a list of ids, or "all"',
 );
 const SomeLetters = OneDestination.extend({ letters: LetterChoice });
@@ -58,7 +58,7 @@ export const LetterCount = z.object({ count: z.number() });
 export const destinationMethods = {
   'destinations.list': { effect: 'read', input: AnyCluster, output: z.array(Destination) },
   /** Asks Kafka first. */
-  'destinations.check': { effect: 'read', input: AnyCluster, output: z.array(Destination) },
+  'destinations.check': { effect: 'local-write', input: AnyCluster, output: z.array(Destination) },
   /** Takes one that no instance runs off the list, with its dead letters. */
   'destinations.forget': {
     effect: 'metadata-write',

@@ -1,10 +1,10 @@
-import { edgeOf } from '../../../shared/evidence-fields.ts';
 import { tagOf } from '../../../shared/fields.ts';
 import { parseId } from '../../../shared/ids.ts';
 import type { EventFilter } from '../../../shared/service/destinations/common.ts';
 import { fitsGlob } from '../clusters/address-map.ts';
 import { DECISION_TYPE } from '../governance/events.ts';
 import type { Store } from '../store/store.ts';
+import { barrier, idsIn, namedByField } from '../tokens/barrier.ts';
 import type { Queued } from './outgoing.ts';
 
 /** A field of a payload or a table belongs to its topic or table. */
@@ -14,7 +14,7 @@ const fits = (patterns: string[] | undefined, ...texts: (string | null | undefin
   texts.some((text) => text != null && patterns?.some((pattern) => fitsGlob(pattern, text)));
 
 /** Its own, and for a field those of its entity. */
-export const tagsOn = (store: Store, workspace: number, subject: string): string[] =>
+const tagsOn = (store: Store, workspace: number, subject: string): string[] =>
   store
     .all<{ field: string }>(
       `SELECT field FROM fields WHERE workspace = @workspace AND subject IN (@subject, @entity)
@@ -31,11 +31,11 @@ function anonymous(event: Queued): Queued {
 }
 
 /** Applies a destination's filter. Tags count as they are now, not as they were at the event. */
-export function eventFilter(filter: EventFilter, tagsOf: (subject: string) => string[]) {
+export function eventFilter(store: Store, workspace: number, filter: EventFilter) {
   const { types, fields, kinds, tags, exceptTags } = filter;
   const isOfKind = (subject: string) => !kinds || fits(kinds, parseId(subject)?.kind);
-  const isTagged = (subject: string) => !tags || fits(tags, ...tagsOf(subject));
-  const isExcepted = (subject: string) => exceptTags !== undefined && fits(exceptTags, ...tagsOf(subject));
+  const isTagged = (subject: string) => !tags || fits(tags, ...tagsOn(store, workspace, subject));
+  const isExcepted = (subject: string) => barrier(store, workspace, exceptTags ?? [])(subject);
 
   /** Whatever may have been delivered must be taken back, so what is not known of it passes. */
   function undoing(event: Queued): Queued | null {
@@ -51,11 +51,12 @@ export function eventFilter(filter: EventFilter, tagsOf: (subject: string) => st
     return event.kind === 'erasure' ? anonymous(event) : null;
   }
 
-  function namesExcepted({ subject, field }: Queued): boolean {
-    if (!exceptTags || subject === null) return false;
-    const edge = edgeOf(subject, field ?? '');
-    return (edge ? [edge.from, edge.to] : [subject]).some(isExcepted);
-  }
+  const namesExcepted = ({ subject, field, record }: Queued) =>
+    exceptTags !== undefined &&
+    [
+      ...(subject === null ? [] : [subject, ...namedByField(subject, field ?? '', [])]),
+      ...idsIn(record),
+    ].some(barrier(store, workspace, exceptTags));
 
   return {
     covers: (subject: string) => isOfKind(subject) && isTagged(subject) && !isExcepted(subject),
@@ -65,7 +66,7 @@ export function eventFilter(filter: EventFilter, tagsOf: (subject: string) => st
       if (event.kind === 'erasure' || event.kind === 'retraction') return undoing(event);
       const { type, subject, field } = event;
       if ((types && !fits(types, type)) || (fields && !fits(fields, field))) return null;
-      if (subject === null) return kinds || tags ? null : event;
+      if (subject === null) return kinds || tags || namesExcepted(event) ? null : event;
       const changedTag = tagOf(field ?? '');
       if (!isOfKind(subject) || !(isTagged(subject) || fits(tags, changedTag))) return null;
       return !namesExcepted(event) || (isMirror && fits(exceptTags, changedTag)) ? event : null;

@@ -13,7 +13,7 @@ import { offsetsOf } from '../kafka/admin/topics.ts';
 import { pause } from '../kafka/membership/pause.ts';
 import type { Serving } from '../serving.ts';
 import { existingTopic, type Position } from './feed.ts';
-import { eventFilter, tagsOn } from './filter.ts';
+import { eventFilter } from './filter.ts';
 import { openSender } from './kinds.ts';
 import type { Letters } from './letters.ts';
 import type { Post } from './outlet.ts';
@@ -110,7 +110,7 @@ export async function holdDestination(appointment: Appointment, share: Share): P
   const known = { topicId: topic.uuid, committed: share.committed, reported: before?.position, fresh };
   const offset = startingOffset(known) ?? (await offsetsOf(channel.client, topic, 'start'))(0);
 
-  const filter = eventFilter(settings.filter, (subject) => tagsOn(store, workspace, subject));
+  const filter = eventFilter(store, workspace, settings.filter);
   const scope = { context, connection, workspace, covers: filter.covers };
   const labels = { workspace: connection.name, destination: settings.name };
   const stop = new AbortController();

@@ -14,7 +14,11 @@ export const EventFilter = z.strictObject({
   fields: patterns,
   kinds: patterns,
   tags: patterns,
-  exceptTags: patterns,
+  /** Keeps back all that a token barred from these tags could not see. */
+  exceptTags: z
+    .array(z.string().regex(/^[^*]+$/, 'Give the name of a tag, without *'))
+    .min(1)
+    .optional(),
 });
 export type EventFilter = z.infer<typeof EventFilter>;
 
