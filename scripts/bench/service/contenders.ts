@@ -1,4 +1,4 @@
-import kafkajs from 'kafkajs';
+import kafkajs, { type Message } from 'kafkajs';
 import { fork, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -45,6 +45,16 @@ export async function bareKafkajs(bootstrap: string, topic: string): Promise<Con
   await admin.createTopics({ topics: [{ topic, numPartitions: 1, configEntries }] });
   await Promise.all([admin.disconnect(), producer.connect()]);
   const headers = { 'content-type': 'application/cloudevents+json; charset=UTF-8' };
+  const send = (messages: Message[]) => producer.send({ topic, acks: -1, messages });
+
+  // kafkajs sends one request at a time and gathers nothing, so it would fall behind at a request for each event.
+  const waiting: Message[] = [];
+  let last: Promise<unknown> = Promise.resolve();
+  function sendSoon(messages: Message[]) {
+    if (waiting.length === 0) last = last.then(() => send(waiting.splice(0)));
+    waiting.push(...messages);
+    return last;
+  }
   return {
     prepare(changes) {
       const messages = changes.map(({ subject, field, value }) => {
@@ -61,7 +71,7 @@ export async function bareKafkajs(bootstrap: string, topic: string): Promise<Con
         };
         return { key: id, value: JSON.stringify(event), headers, partition: 0 };
       });
-      return () => producer.send({ topic, acks: -1, messages });
+      return () => (messages.length > 1 ? send(messages) : sendSoon(messages));
     },
     settle: () => Promise.resolve(),
     listen: () => startListener('consumer.ts', [bootstrap, topic]),
