@@ -15,7 +15,7 @@ interface CreateOptions extends PlaceOptions {
 }
 
 /** The workspace and the file that the service would use with this config. */
-async function placeOf({ engine, cluster }: Session, options: PlaceOptions) {
+async function placeOf({ engine, call, cluster }: Session, options: PlaceOptions) {
   let path = options.tokensFile;
   if (options.config !== undefined) {
     const { loadConfig } = await import('../../service/config-file.ts');
@@ -23,7 +23,7 @@ async function placeOf({ engine, cluster }: Session, options: PlaceOptions) {
     const loaded = loadConfig(options.config);
     await prepareConnections(engine, loaded);
     path ??= loaded.config.tokensFile;
-  }
+  } else if ((await call('clusters.list', {})).length === 0) await call('tokens.restoreConnections', {});
   return { cluster, file: path && engine.issueTicket({ access: 'write', path }) };
 }
 

@@ -31,7 +31,15 @@ export function keepConnections(context: Context, gone?: string): void {
   const merged = ({ connections: kept }: { connections: Kept[] }) => {
     const present = context.connections.list().flatMap((each) => (each.recording ? [] : Kept.parse(each)));
     const lost = kept.filter((old) => old.name !== gone && !present.some((each) => isSame(each, old)));
-    return { connections: [...present, ...lost] };
+    // The host of a lost connection's governance topic may be back under another name.
+    const nameNow = (name: string | null) => {
+      const host = kept.find((old) => old.name === name);
+      return (host && present.find((each) => isSame(each, host))?.name) ?? name;
+    };
+    const hosted = lost.map((old) => ({ ...old, governanceCluster: nameNow(old.governanceCluster) }));
+    const isOrphan = ({ governanceCluster: host }: Kept) =>
+      host !== null && ![...present, ...lost].some(({ name }) => name === host);
+    return { connections: [...present, ...hosted.filter((each) => !isOrphan(each))] };
   };
   if (JSON.stringify(merged(file.read())) !== JSON.stringify(file.read())) file.update(merged);
 }
@@ -49,6 +57,7 @@ export const hostsFirst = (a: Guest, b: Guest): number =>
 
 export function restoreConnections(context: Context): string[] {
   const { connections, store } = context;
+  keepConnections(context);
   const present = connections.list();
   const lost = fileOf(context)
     .read()
@@ -61,6 +70,5 @@ export function restoreConnections(context: Context): string[] {
       connections.save(settings, key);
     }
   });
-  keepConnections(context);
   return lost.map(({ name }) => name);
 }
