@@ -48,6 +48,7 @@ export async function ensureValidators() {
     hadolint: join(dirname(python), 'hadolint'),
     promtool: await ensurePromtool(),
     compose: await ensureCondaProgram('docker-compose', 'docker-compose>=2'),
-    kubectl: findOnPath('kubectl')[0] ?? (await ensureCondaProgram('kubectl', 'kubernetes-client')),
+    // Not the one on the PATH, which may be a wrapper that first asks the developer's cluster for its version.
+    kubectl: await ensureCondaProgram('kubectl', 'kubernetes-client'),
   };
 }

@@ -10,7 +10,12 @@ type Recorder = (labels: Record<string, string>, value: number | null) => void;
 
 function recorderOf(meter: MeterName, registry: Registry): Recorder {
   const { kind, labels, help } = METERS[meter];
-  const settings = { name: PREFIX + meter, help, labelNames: ['workspace', ...labels], registers: [registry] };
+  const settings = {
+    name: PREFIX + meter,
+    help,
+    labelNames: ['workspace', ...labels],
+    registers: [registry],
+  };
   switch (kind) {
     case 'gauge': {
       const gauge = new Gauge<string>(settings);

@@ -40,7 +40,11 @@ export function metricsRoute(app: App, served: Served, { registry, measure, read
     new Gauge({ name: PREFIX + name, help, labelNames, registers: [registry] });
   gauge('build_info', 'Always 1', 'version').set({ version }, 1);
   const ready = gauge('ready', 'Whether /readyz answers 200');
-  const workspaceReady = gauge('workspace_ready', 'Whether the cache is current and Kafka answers', 'workspace');
+  const workspaceReady = gauge(
+    'workspace_ready',
+    'Whether the cache is current and Kafka answers',
+    'workspace',
+  );
   const setLag = lagGauges(registry, metrics.maxOwners);
   app.addHook('onListen', async () => collectDefaultMetrics({ register: registry }));
   let lagReadAtMs = -Infinity;

@@ -31,14 +31,20 @@ export function watchRequests(app: App, registry: Registry): void {
     reply.header(REQUEST_ID_HEADER, request.id);
     done(null, payload);
   });
-  app.addHook('onResponse', ({ method, routeOptions, caller, ip, log }, { statusCode, elapsedTime }, done) => {
-    const route = routeOptions.url ?? '(unknown)';
-    const labels = { method: routeOptions.url ? method : '(any)', route };
-    answers.inc({ ...labels, status: statusCode });
-    durations.observe(labels, elapsedTime / 1000);
-    const { name: token, cluster: workspace } = (caller as Caller | undefined) ?? {};
-    const ms = Math.round(elapsedTime * 10) / 10;
-    log[levelOf(route, statusCode)]({ method, route, status: statusCode, ms, ip, token, workspace }, 'Request');
-    done();
-  });
+  app.addHook(
+    'onResponse',
+    ({ method, routeOptions, caller, ip, log }, { statusCode, elapsedTime }, done) => {
+      const route = routeOptions.url ?? '(unknown)';
+      const labels = { method: routeOptions.url ? method : '(any)', route };
+      answers.inc({ ...labels, status: statusCode });
+      durations.observe(labels, elapsedTime / 1000);
+      const { name: token, cluster: workspace } = (caller as Caller | undefined) ?? {};
+      const ms = Math.round(elapsedTime * 10) / 10;
+      log[levelOf(route, statusCode)](
+        { method, route, status: statusCode, ms, ip, token, workspace },
+        'Request',
+      );
+      done();
+    },
+  );
 }

@@ -7,7 +7,17 @@ import type { Context } from '../../../context.ts';
 import { listStores } from '../../../stores/saved.ts';
 import type { Name } from './spec.ts';
 
-const NO_DATASETS = new Set(['app', 'team', 'term', 'policy', 'tag', 'rule', 'environment', 'service']);
+const NO_DATASETS = new Set([
+  'app',
+  'team',
+  'term',
+  'policy',
+  'tag',
+  'rule',
+  'environment',
+  'service',
+  'incident',
+]);
 
 export const wholeOf = (id: string): string => id.split('#', 1)[0] ?? id;
 
