@@ -43,9 +43,10 @@ def emit(given):
     lineage = columns.ColumnLineageDatasetFacet({"buyer": columns.Fields([masked])})
 
     def revenue(facets):
-        return [ol.OutputDataset(warehouse, "acme.mart.revenue", facets)]
+        return [ol.OutputDataset(warehouse, "acme.mart.revenue", facets=facets)]
 
     about = documentation_dataset.DocumentationDatasetFacet("Revenue by day")
+    described = ol.StaticDataset(warehouse, "acme.mart.revenue", facets={"documentation": about})
     start, end = "2026-01-05T10:00:00+00:00", "2026-01-05T10:05:00+00:00"
     for event in [
         ol.RunEvent(eventType=ol.RunState.START, eventTime=start, run=run, job=job,
@@ -53,7 +54,7 @@ def emit(given):
         ol.RunEvent(eventType=ol.RunState.COMPLETE, eventTime=end, run=run, job=job,
                     outputs=revenue({"columnLineage": lineage})),
         ol.JobEvent(eventTime=end, job=ol.Job("bi", "dashboard"), inputs=[ol.InputDataset(warehouse, "acme.mart.revenue")]),
-        ol.DatasetEvent(eventTime=end, dataset=ol.StaticDataset(warehouse, "acme.mart.revenue", {"documentation": about})),
+        ol.DatasetEvent(eventTime=end, dataset=described),
     ]:
         client.emit(event)
 

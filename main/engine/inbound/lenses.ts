@@ -10,6 +10,7 @@ import type { Context } from '../context.ts';
 import { readFacts } from '../evidence/facts.ts';
 import { refuseAt, type Draft } from '../intake/draft.ts';
 import type { Intake } from '../intake/intake.ts';
+import { sightOf } from '../tokens/sight.ts';
 import { planLensesApp } from './lenses-plan.ts';
 import { routeWriter } from './writing.ts';
 
@@ -62,6 +63,8 @@ export function lensesApps(context: Context, intake: Intake) {
   async function find(from: Submitter, name: string) {
     const via = await intake.catchUp(from.cluster);
     const id = namedId('app', name.trim());
+    if (!sightOf(context, { cluster: via.name, barredTags: from.barredTags }).shows(id))
+      fail('barred', 'This token is barred from the application.', 'Use a token without that bar.');
     const facts = readFacts(context.store, via.workspace, { subject: id });
     if (facts.length === 0)
       fail('not-found', `No application is named ${name}.`, 'Check the spelling and the letter case.');

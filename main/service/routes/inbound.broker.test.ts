@@ -256,7 +256,7 @@ test('an incident shows downstream until it closes, and only for the tenant whos
     cli.json('show', 'app:export'),
     cli.run('incidents', '--check'),
   ]);
-  expect(shown).toMatchObject([{ incidents: [{ title: 'Half the rows, Late' }] }]);
+  expect(shown).toMatchObject([{ incidents: [{ title: 'Half the rows; Late' }] }]);
   expect(checked).toMatchObject({
     code: 3,
     stderr: expect.stringContaining('dw:prod.unheard is not in the catalog'),

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { safeLink } from '../../../../shared/contact-links.ts';
 import type { DataIncident } from '../../../../shared/contract/inbound.ts';
 import { CLOSING_STATUSES, INCIDENT_PREFIX, TABLE_PREFIX } from '../../../../shared/data-incidents.ts';
-import { formatSome } from '../../../../shared/format.ts';
 import { canonicalId } from '../../../../shared/ids.ts';
 import { displayTime } from '../../governance/events.ts';
 import type { Store } from '../../store/store.ts';
@@ -46,12 +45,12 @@ function toReport(id: string, rows: Row[]): Report | null {
   const reported = textOf('status');
   const isClosed = CLOSING_STATUSES.includes(reported ?? '');
   const details = [...new Set(tables.flatMap(({ detail }) => detail ?? []))];
+  const summary =
+    details.slice(0, 2).join('; ') + (details.length > 2 ? `; and ${details.length - 2} more` : '');
   const url = textOf('url') ?? '';
   return {
     id,
-    title:
-      textOf('rule') ??
-      (formatSome(details, 2) || textOf('detail') || textOf('kind') || 'No details were sent'),
+    title: textOf('rule') ?? (summary || textOf('detail') || textOf('kind') || 'No details were sent'),
     kind: textOf('kind'),
     state: isClosed || isDismissed ? 'closed' : 'open',
     status: isDismissed && !isClosed ? 'closed_in_headwater' : reported,
