@@ -101,7 +101,7 @@ test("what is signed is what Python's urlencode gives, for any JSON", async () =
       .array(fc.tuple(key, tie('value')), { maxLength: 5 })
       .map((pairs) => `{ ${pairs.map((pair) => pair.join(': '))}}`),
   }));
-  const texts = fc.sample(object, { seed: 8, numRuns: 5000 });
+  const texts = await fc.sample(object, { seed: 8, numRuns: 5000 });
   const answers: { encoded: string | null; unknown: string }[] = await python('encode', texts);
   // Whether a character is printable depends on the version of Unicode.
   const judged = answers.flatMap(({ encoded, unknown }, at) =>
