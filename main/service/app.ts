@@ -45,6 +45,11 @@ export async function buildApp(
   app.decorateRequest('rawBody', null);
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', bodyReader(limits));
+  app.addHook('onRequest', ({ raw }, _reply, done) => {
+    // No route needs it, and Fastify refuses one that it cannot parse.
+    delete raw.headers['content-type'];
+    done();
+  });
   app.setSerializerCompiler(serializerCompiler);
   app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (data) => {
     const { data: value, error } = schema.safeParse(data ?? undefined);

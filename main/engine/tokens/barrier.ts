@@ -8,6 +8,9 @@ import type { Store } from '../store/store.ts';
 /** A request about a few entities asks for each. After this many, reading all at once is cheaper. */
 const ASKED_ONE_BY_ONE = 100;
 
+/** Their text is about other entities, and whoever may change a rule can take its tag away. */
+const ABOUT_OTHERS = /^(rule|policy|incident):\/\//;
+
 const IS_BARRED = 'IN (SELECT value FROM json_each(@tags))';
 
 // A tag in conflict bars too: one side of it says that the entity must not be seen.
@@ -50,8 +53,7 @@ export function barrier(store: Store, workspace: number | null, barredTags: stri
     return asked.get(id) === true;
   }
 
-  // Rules name what they tag, and whoever may change one can take its tag away.
-  return (id) => id.startsWith('rule://') || withWholes(id).some(isTagged);
+  return (id) => ABOUT_OTHERS.test(id) || withWholes(id).some(isTagged);
 }
 
 const ID_IN_TEXT = /[a-z][a-z0-9+.-]{0,30}:\/\/[^\s"\\,]+/g;
