@@ -35,21 +35,12 @@ const ensurePrometheus = async (): Promise<string> =>
     remedy: 'Install Prometheus.',
   });
 
-/** A real Prometheus until the test ends, and the flag that makes a broker export to it. */
-export async function startPrometheus(
-  otherTargets: string[] = [],
-): Promise<{ url: string; javaFlag: string }> {
+/** The URL of a real Prometheus with this config, until the test ends. */
+export async function runPrometheus(settings: object): Promise<string> {
   const dir = scratchDir();
-  const { web, exporter } = await freePorts('web', 'exporter');
-  const libs = await ensureArtifact('the JMX exporter', 'io.prometheus.jmx', ...AGENT);
-  const [rules, config] = [join(dir, 'exporter.yml'), join(dir, 'prometheus.yml')];
-  const job = {
-    job_name: 'kafka',
-    scrape_interval: '1s',
-    static_configs: [{ targets: [`127.0.0.1:${exporter}`, ...otherTargets] }],
-  };
-  writeFileSync(rules, JSON.stringify(EXPORTER));
-  writeFileSync(config, JSON.stringify({ scrape_configs: [job] }));
+  const { web } = await freePorts('web');
+  const config = join(dir, 'prometheus.yml');
+  writeFileSync(config, JSON.stringify(settings));
   const stopping = new AbortController();
   const args = [
     `--config.file=${config}`,
@@ -61,8 +52,24 @@ export async function startPrometheus(
     stopping.abort();
     await ended;
   });
+  return `http://127.0.0.1:${web}`;
+}
+
+/** A real Prometheus until the test ends, and the flag that makes a broker export to it. */
+export async function startPrometheus(
+  otherTargets: string[] = [],
+): Promise<{ url: string; javaFlag: string }> {
+  const { exporter } = await freePorts('exporter');
+  const libs = await ensureArtifact('the JMX exporter', 'io.prometheus.jmx', ...AGENT);
+  const rules = join(scratchDir(), 'exporter.yml');
+  const job = {
+    job_name: 'kafka',
+    scrape_interval: '1s',
+    static_configs: [{ targets: [`127.0.0.1:${exporter}`, ...otherTargets] }],
+  };
+  writeFileSync(rules, JSON.stringify(EXPORTER));
   return {
-    url: `http://127.0.0.1:${web}`,
+    url: await runPrometheus({ scrape_configs: [job] }),
     javaFlag: `-javaagent:${join(libs, `${AGENT.join('-')}.jar`)}=127.0.0.1:${exporter}:${rules}`,
   };
 }
