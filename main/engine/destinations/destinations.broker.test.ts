@@ -1,0 +1,141 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { ServiceConfig } from '../../../shared/service/config.ts';
+import { deleteTopic, kcat, withAdmin } from '../../../tests/support/broker.ts';
+import { connectedLaptop } from '../../../tests/support/laptop.ts';
+import { filesHolding } from '../../../tests/support/scratch.ts';
+import { startReceiver, WEBHOOK_ENV } from '../../../tests/support/webhook.ts';
+import { newWorkspace } from '../../../tests/support/workspace.ts';
+
+Object.assign(process.env, WEBHOOK_ENV);
+
+const OBSERVED = { type: 'headwater.metadata.observed.v1' };
+
+async function receiver(...args: Parameters<typeof startReceiver>) {
+  const started = await startReceiver(...args);
+  onTestFinished(started.stop);
+  return started;
+}
+
+/** The service's engine, on a data folder of its own. */
+async function serve(governanceTopic: string, ...destinations: object[]) {
+  const meters = new Map<string, number>();
+  const quiet = () => {};
+  const service = await connectedLaptop(
+    { governanceTopic },
+    {
+      background: true,
+      serving: {
+        config: ServiceConfig.parse({ destinations }),
+        instance: 'one',
+        log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
+        measure(name, labels, value) {
+          const key = `${name} ${'destination' in labels ? labels.destination : ''}`;
+          meters.set(key, (name.endsWith('_total') ? (meters.get(key) ?? 0) : 0) + (value ?? 0));
+        },
+      },
+    },
+  );
+  return { ...service, meters };
+}
+
+test('a refused event becomes a dead letter alone, and a laptop replays it with the last word kept right', async () => {
+  const space = newWorkspace();
+  const ana = await space.laptop();
+  for (const [field, value] of [
+    ['owner', 'bad'],
+    ['sla', 'gold'],
+    ['description', 'bad hunter2'],
+    ['service', 'bad too'],
+    ['owner', 'payments'],
+  ] as const)
+    await ana.set(field, value);
+  const picky = await receiver(({ body }) => (body.includes('"bad') ? 422 : 204));
+  const down = await receiver(() => 500);
+  const service = await serve(
+    space.topic,
+    picky.destination('picky', { from: 'earliest', batch: 100 }),
+    down.destination('down', { from: 'earliest' }),
+  );
+  const named = { destination: 'picky' };
+  await expect.poll(picky.values).toEqual(['gold', 'payments']);
+  await expect
+    .poll(() => ana.call('destinations.check', {}))
+    .toMatchObject([
+      {
+        name: 'down',
+        state: 'failing',
+        deadLetters: 0,
+        lastError: { problem: { message: expect.stringContaining('HTTP 500') } },
+      },
+      { name: 'picky', state: 'running', deadLetters: 3, lag: 0, instance: 'one' },
+    ]);
+  expect(service.meters.get('destination_delivered_total picky')).toBe(2);
+  expect(service.meters.get('destination_dead_letters_total picky')).toBe(3);
+  expect(service.meters.get('destination_lag_records down')).toBeGreaterThanOrEqual(5);
+
+  const letters = await ana.call('deadLetters.list', named);
+  expect(letters.map(({ field }) => field)).toEqual(['owner', 'description', 'service']);
+  const { stdout } = await kcat(['-C', '-t', `${space.topic}-dead-letters`, '-e']);
+  expect(stdout).toContain('HTTP 422');
+  expect(stdout).not.toContain('hunter2');
+
+  await ana.call('deadLetters.replay', { ...named, letters: [letters[2]!.id] });
+  await expect
+    .poll(async () => (await ana.call('deadLetters.list', named))[2])
+    .toMatchObject({ attempts: 2, replayAskedAt: null });
+  expect(await ana.refusal('deadLetters.discard', { ...named, letters: ['0'] })).toMatchObject({
+    code: 'not-found',
+  });
+  await ana.call('deadLetters.discard', { ...named, letters: [letters[2]!.id] });
+
+  await ana.call('metadata.erase', { cluster: 'test', decision: letters[1]!.event! });
+  await expect.poll(() => picky.taken.at(-1).data.redacted).toBe(true);
+  picky.answer = down.answer = () => 204;
+  await ana.call('deadLetters.replay', { ...named, letters: 'all' });
+  await expect.poll(() => ana.call('deadLetters.list', named)).toEqual([]);
+  expect(picky.values().slice(3)).toEqual(['bad', 'payments', undefined]);
+
+  // It was down when the secret was written, so it never sees it.
+  await expect.poll(() => down.taken.length).toBe(5);
+  expect(down.values().filter(Boolean).sort()).toEqual(['bad', 'bad too', 'gold', 'payments']);
+  await expect.poll(() => filesHolding(service.dataDir, 'hunter2')).toEqual([]);
+  expect(await ana.refusal('destinations.forget', named)).toMatchObject({ code: 'conflict' });
+
+  await service.engine.close();
+  await ana.call('destinations.forget', named);
+  expect(await ana.call('destinations.check', {})).toMatchObject([{ name: 'down', state: 'stopped' }]);
+});
+
+test('it starts now, skips rubbish, delivers a retraction, and outlives its group and its topic', async () => {
+  const space = newWorkspace();
+  const owner = (value: string) => space.event({ field: 'owner', value });
+  await space.create();
+  await space.write(owner('before'));
+  const hook = await receiver();
+  const first = await serve(space.topic, hook.destination('hook'));
+  await expect.poll(() => first.call('destinations.list', {})).toHaveLength(1);
+  await space.write(['junk', 'not JSON'], ['seen', space.event({ field: 'sla', value: 'seen' }, OBSERVED)]);
+  await space.write(['seen', null]);
+  await expect
+    .poll(() => hook.taken)
+    .toMatchObject([
+      { data: { value: 'seen' } },
+      {
+        type: 'headwater.metadata.retracted.v1',
+        subject: space.subject,
+        data: { field: 'sla', key: 'seen' },
+      },
+    ]);
+  await first.engine.close();
+
+  // As when Kafka has expired the position.
+  await withAdmin((admin) => admin.deleteGroups([`${space.topic}-destination-hook`]));
+  await space.write(owner('meanwhile'));
+  await serve(space.topic, hook.destination('hook'));
+  await expect.poll(hook.values).toContain('meanwhile');
+
+  await deleteTopic(space.topic).catch(() => {});
+  await (await space.laptop()).set('owner', 'anew');
+  await expect.poll(hook.values).toContain('anew');
+  expect(hook.values()).not.toContain('before');
+});
