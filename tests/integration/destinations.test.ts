@@ -110,7 +110,7 @@ test('an instance that is killed mid-stream loses nothing, and a destination tha
   const numbers = Array.from({ length: 400 }, (_, n) => n);
   await a!.post(...numbers.map((n) => sla(`app${n % 7}`, n)));
   await reached.promise;
-  await expect.poll(stream).toMatchObject({ lastDeliveryAt: expect.any(String) });
+  await expect.poll(() => stream()).toMatchObject({ lastDeliveryAt: expect.any(String) });
   const [doomed, survivor] = (await stream()).instance === 'a' ? [a!, b!] : [b!, a!];
   await doomed.kill();
 

@@ -7,6 +7,9 @@ import type { Letter } from './letters.ts';
 import { cachedRecord, isReplaced, toOutgoing, type Queued } from './outgoing.ts';
 import { toReason } from './reports.ts';
 
+/** A letter that the topic cannot take would hold its destination up. */
+const MOST_KEY_BYTES = 1024;
+
 const idOf = (...parts: string[]) => hash('sha256', parts.join('\n')).slice(0, 12);
 
 /** The same event, or the same subject, always gives the same letter, so that a repeat adds none. */
@@ -18,7 +21,8 @@ export function letterFor(
   if (typeof about === 'string') return { ...common, id: idOf(about), subject: about, event: null };
   const { kind, id, type, subject, appendedAt } = about;
   const offset = String(about.offset);
-  const event = { kind, id, type, offset, appendedAt, key: about.key?.toString('base64') ?? null };
+  const key = about.key && about.key.length <= MOST_KEY_BYTES ? about.key.toString('base64') : null;
+  const event = { kind, id, type, offset, appendedAt, key };
   return { ...common, id: idOf(id, offset), subject, event };
 }
 
