@@ -10,6 +10,11 @@ export const METERS = {
   destination_delivered_total: { kind: 'counter', labels: ['destination'], help: 'Events delivered' },
   destination_failures_total: { kind: 'counter', labels: ['destination'], help: 'Failed attempts' },
   destination_dead_letters_total: { kind: 'counter', labels: ['destination'], help: 'Events given up on' },
+  destination_dead_letters_waiting: {
+    kind: 'gauge',
+    labels: ['destination'],
+    help: 'Dead letters not yet replayed or dropped',
+  },
   destination_lag_records: { kind: 'gauge', labels: ['destination'], help: 'Records not yet delivered' },
   destination_delay_seconds: {
     kind: 'histogram',

@@ -12,11 +12,12 @@ import type { Laptop } from './laptop.ts';
 
 export const UNSTOPPED = new AbortController().signal;
 
-export function senderScope(laptop: Laptop, covers: SenderScope['covers'] = () => true) {
-  const { store, workspace, see } = evidenceOf(laptop);
+export function senderScope(laptop: Laptop) {
+  const { store, workspace } = evidenceOf(laptop);
   const connections = new Connections(store);
   const context = { store, connections, now: () => new Date().toISOString() } as Context;
   const live = new Map<string, string>();
+  const scope: SenderScope = { context, connection: connections.list()[0]!, workspace, covers: () => true };
   let offset = 0n;
 
   /** Applies a record as if it had been read from the topic, and gives it as a sender gets it. */
@@ -35,9 +36,8 @@ export function senderScope(laptop: Laptop, covers: SenderScope['covers'] = () =
   }
 
   return {
-    scope: { context, connection: connections.list()[0]!, workspace, covers },
+    scope,
     store,
-    see,
     receive,
     decide(subject: string, field: string, value: unknown = true): Outgoing {
       const supersedes = [live.get(`${subject} ${field}`) ?? []].flat();

@@ -8,6 +8,7 @@ import {
   startLineageReceiver,
   UNSTOPPED,
 } from '../../../../tests/support/sender-scope.ts';
+import { eventFilter } from '../filter.ts';
 import { openLineageSender } from './openlineage.ts';
 import { namer } from './openlineage/names.ts';
 
@@ -20,17 +21,18 @@ const settingsFor = (url: string, more = {}) =>
 const nameOf = (event: any): string => (event.job ? `job ${event.job.name}` : event.dataset.name);
 const linksOf = (event: any) => [event.inputs, event.outputs].map((all) => all.map(({ name }: any) => name));
 
-async function setUp(statusFor?: (event: any) => number, covers?: (id: string) => boolean) {
+async function setUp(statusFor?: (event: any) => number, filter = {}) {
   const groups = {
     'billing-1': { orders: 1 },
     loner: { stock: 1 },
     '_headwater-governance-hook': { stock: 1 },
   };
   const laptop = await shopWith(['orders', 'invoices', 'stock', '_schemas'], { groups });
-  const world = senderScope(laptop, covers);
+  const world = senderScope(laptop);
+  world.scope.covers = eventFilter(world.store, world.scope.workspace, filter).covers;
   for (const field of ['exists', 'group:billing-*', `edge:writes:${INVOICES}`]) world.decide(APP, field);
   const { url, events } = await startLineageReceiver(statusFor);
-  const open = () => openLineageSender(settingsFor(url), world.scope);
+  const open = () => openLineageSender(settingsFor(url, { filter }), world.scope);
   const sender = open();
   /** What has arrived since the last call, by name. */
   const news = () => Object.fromEntries(events.splice(0).map((event) => [nameOf(event), event]));
@@ -121,12 +123,20 @@ test('what came in through OpenLineage is neither sent back nor wiped', async ()
 });
 
 test('what the filter leaves out is named nowhere', async () => {
-  const { sync, news, decide } = await setUp(undefined, (id) => id !== ORDERS);
-  decide(`${ORDERS}#value.a`, `edge:feeds:${INVOICES}#value.b`);
+  const { sender, sync, news, decide } = await setUp(undefined, { exceptTags: ['secret'] });
+  const [STOCK, COST] = [topic('stock'), `${topic('stock')}#value.cost`];
+  for (const subject of [ORDERS, COST]) decide(subject, 'tag:secret');
+  for (const from of [`${ORDERS}#value.a`, COST]) decide(from, `edge:feeds:${INVOICES}#value.b`);
   await sync();
   const sent = news();
   expect(linksOf(sent['job billing'])).toEqual([[], ['invoices']]);
-  expect(JSON.stringify(sent)).not.toContain('orders');
+  expect(Object.keys(sent)).toContain('stock');
+  expect(JSON.stringify(sent)).not.toMatch(/orders|cost|secret/);
+
+  await deliver(sender, decide(STOCK, 'tag:secret'));
+  expect(Object.values(news()).map((event) => [nameOf(event), linksOf(event)])).toEqual([
+    ['job group:loner', [[], []]],
+  ]);
 });
 
 test('a refusal costs one entity, and an outage repeats nothing', async () => {
@@ -143,6 +153,16 @@ test('a refusal costs one entity, and an outage repeats nothing', async () => {
   delete statuses.orders;
   expect(await deliver(sender, tagged)).toEqual([]);
   expect(Object.keys(news())).toEqual(['orders']);
+});
+
+test("a job's dead letter is replayed", async () => {
+  let status = 400;
+  const { sender, sync, news } = await setUp((event) => (nameOf(event) === 'job billing' ? status : 201));
+  expect(await sync()).toMatchObject([{ subject: APP }]);
+  news();
+  status = 201;
+  expect(await sender.send({ events: [], subjects: [APP] }, UNSTOPPED)).toEqual([]);
+  expect(Object.keys(news())).toEqual(['job billing']);
 });
 
 test('an application that was removed during a handover loses its lineage', async () => {

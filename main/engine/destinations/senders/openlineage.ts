@@ -4,10 +4,12 @@ import { parseId } from '../../../../shared/ids.ts';
 import type { OpenLineageDestination } from '../../../../shared/service/destinations/openlineage.ts';
 import { sourceNameOf } from '../../evidence/observation.ts';
 import { loadLandscape } from '../../lineage/landscape.ts';
+import { barrier } from '../../tokens/barrier.ts';
+import { entityOf } from '../filter.ts';
 import type { Outgoing, Refusal, SenderKind, SenderScope } from '../sender.ts';
 import { describeAll, describedSubjects, visibleDatasets } from './openlineage/describe.ts';
 import { exportedGraph, type Job } from './openlineage/graph.ts';
-import { namer, wholeOf } from './openlineage/names.ts';
+import { namer } from './openlineage/names.ts';
 import { poster, type Statement } from './openlineage/post.ts';
 import { facetsOn, isOpenLineageSource, type Facets } from './openlineage/spec.ts';
 
@@ -18,19 +20,21 @@ const MAX_SCHEMAS_PER_JOB = 100;
 const isExported = (field: string) =>
   /^(owner|description|sensitivity|exists|type)$|^(tag|edge):/.test(field) || claimOf(field) !== null;
 
+const barrierOf = ({ filter }: OpenLineageDestination, { context, workspace }: SenderScope) =>
+  barrier(context.store, workspace, filter.exceptTags ?? []);
+
 /** The workspace's lineage and names, which are read again only when an event or a sync says so. */
-function readScene(
-  settings: OpenLineageDestination,
-  { context, connection, workspace, covers }: SenderScope,
-) {
+function readScene(settings: OpenLineageDestination, scope: SenderScope) {
+  const { context, connection, workspace, covers } = scope;
   const members = context.connections.list().filter((each) => each.workspace === workspace);
   const names = namer(context, members, settings);
-  const place = { store: context.store, workspace, keys: JSON.stringify(members.map(({ key }) => key)) };
+  const keys = JSON.stringify(members.map(({ key }) => key));
+  const place = { store: context.store, workspace, keys, isBarred: barrierOf(settings, scope) };
   const leaves = (id: string) => {
-    const { name = '', clusterId = null } = parseId(id) ?? {};
+    const { name = '', clusterId = null } = parseId(entityOf(id)) ?? {};
     const isInternal = name.startsWith('_') || name === connection.governanceTopic;
     const isOwn = name.startsWith(`${connection.governanceTopic}-`);
-    return !(clusterId !== null && (isInternal || isOwn)) && covers(id);
+    return !(clusterId !== null && (isInternal || isOwn)) && !place.isBarred(id) && covers(entityOf(id));
   };
   const graph = exportedGraph(loadLandscape(context, members), names, leaves);
   return { ...graph, names, place, leaves, visible: new Set(visibleDatasets(place)) };
@@ -113,8 +117,11 @@ export const openLineageSender: SenderKind<OpenLineageDestination> = (settings, 
     wants: ({ kind, field, source }) =>
       kind !== 'other' && isExported(field ?? '') && !isOpenLineageSource(sourceNameOf(source)),
     async send({ events, subjects }, signal) {
-      const isMoved = events.some(movesGraph);
+      // A dead letter is replayed as a subject with no event.
+      const isMoved = events.length === 0 || events.some(movesGraph);
       const now = (scene = scene && !isMoved ? scene : readScene(settings, scope));
+      // A schema may have tagged a field since.
+      now.place.isBarred = barrierOf(settings, scope);
       for (const { subject, field, value } of events) {
         // It may have been sent by the instance that held the destination before.
         if (field !== 'exists' || value === true || !subject?.startsWith('app://') || !now.leaves(subject))
@@ -125,12 +132,12 @@ export const openLineageSender: SenderKind<OpenLineageDestination> = (settings, 
       const targets = events.map(({ subject, field }) => edgeOf(subject ?? '', field ?? ''));
       const fed = targets.flatMap((edge) => (edge?.relation === 'feeds' ? edge.to : []));
       const refusals = [
-        ...(await sendDatasets(now, [...subjects, ...fed].map(wholeOf), signal)),
+        ...(await sendDatasets(now, [...subjects, ...fed].map(entityOf), signal)),
         ...(isMoved ? await sendJobs(now, (subject) => subjects.includes(subject), signal) : []),
       ];
       // A field's events fail with its dataset.
       return refusals.flatMap((refusal) => {
-        const own = subjects.filter((subject) => wholeOf(subject) === refusal.subject);
+        const own = subjects.filter((subject) => entityOf(subject) === refusal.subject);
         return own.length > 0 ? own.map((subject) => ({ ...refusal, subject })) : refusal;
       });
     },

@@ -3,7 +3,9 @@ import { tagOf } from '../../../../../shared/fields.ts';
 import { formatValue } from '../../../../../shared/format.ts';
 import { sourceNameOf } from '../../../evidence/observation.ts';
 import { fromJson, type Store } from '../../../store/store.ts';
-import { columnOf, wholeOf } from './names.ts';
+import type { IsBarred } from '../../../tokens/barrier.ts';
+import { entityOf } from '../../filter.ts';
+import { columnOf } from './names.ts';
 import { isOpenLineageSource, type Facets } from './spec.ts';
 
 /** One workspace, and the keys of its connections as JSON. */
@@ -11,6 +13,8 @@ export interface Place {
   store: Store;
   workspace: number;
   keys: string;
+  /** A field may have a tag that the filter leaves out, though its dataset has none. */
+  isBarred: IsBarred;
 }
 
 interface Said {
@@ -111,8 +115,14 @@ function facetsOf(id: string, said: Said[], columns: Column[]): Facets {
 
 export function describeAll(place: Place, subjects: string[]): Map<string, Facets> {
   const ids = JSON.stringify(subjects);
-  const said = Map.groupBy(readSaid(place, ids), ({ subject }) => wholeOf(subject));
-  const columns = Map.groupBy(readColumns(place, ids), ({ id }) => wholeOf(id));
+  const said = Map.groupBy(
+    readSaid(place, ids).filter(({ subject }) => !place.isBarred(subject)),
+    ({ subject }) => entityOf(subject),
+  );
+  const columns = Map.groupBy(
+    readColumns(place, ids).filter(({ id }) => !place.isBarred(id)),
+    ({ id }) => entityOf(id),
+  );
   return new Map(subjects.map((id) => [id, facetsOf(id, said.get(id) ?? [], columns.get(id) ?? [])]));
 }
 
@@ -134,4 +144,4 @@ export const describedSubjects = ({ store, workspace }: Place): string[] =>
       `SELECT DISTINCT subject FROM fields WHERE workspace = @workspace AND ${EXPORTED}`,
       { workspace },
     )
-    .map(({ subject }) => wholeOf(subject));
+    .map(({ subject }) => entityOf(subject));

@@ -3,7 +3,8 @@ import type { App } from '../../../../../shared/contract/apps.ts';
 import type { Edge, Evidence, Grade } from '../../../../../shared/contract/lineage.ts';
 import { directFeeds } from '../../../lineage/flow.ts';
 import type { Landscape } from '../../../lineage/landscape.ts';
-import { columnOf, wholeOf, type Namer } from './names.ts';
+import { entityOf } from '../../filter.ts';
+import { columnOf, type Namer } from './names.ts';
 import { isOpenLineageSource, type Name } from './spec.ts';
 
 export interface Job {
@@ -22,6 +23,7 @@ export interface Graph {
   columns: Map<string, object>;
 }
 
+const isField = (id: string) => id.includes('#');
 const isFirm = (grade: Grade) => grade === 'observed' || grade === 'declared';
 
 const firmEvidence = ({ evidence }: Edge): Evidence | undefined =>
@@ -34,7 +36,7 @@ function columnLineage(edges: Edge[], names: Namer): object {
   const inputOf = (edge: Edge) => {
     const { masked, indirect } = firmEvidence(edge)?.detail ?? {};
     const transformations = [{ type: indirect ? 'INDIRECT' : 'DIRECT', ...(masked && { masking: true }) }];
-    return { ...names.dataset(wholeOf(edge.from)), field: columnOf(edge.from), transformations };
+    return { ...names.dataset(entityOf(edge.from)), field: columnOf(edge.from), transformations };
   };
   const byColumn = Map.groupBy(edges, ({ to }) => columnOf(to));
   return {
@@ -42,9 +44,9 @@ function columnLineage(edges: Edge[], names: Namer): object {
   };
 }
 
-/** `leaves` tells whether an entity may be named to the receiver. */
+/** `leaves` tells whether an entity or a field may be named to the receiver. */
 export function exportedGraph(landscape: Landscape, names: Namer, leaves: (id: string) => boolean): Graph {
-  const isDataset = (id: string) => names.dataset(wholeOf(id)) !== null && leaves(wholeOf(id));
+  const isDataset = (id: string) => names.dataset(entityOf(id)) !== null && leaves(id);
   const inOrder = (edges: Edge[]) =>
     edges.filter(firmEvidence).sort((a, b) => (`${a.to} ${a.from}` < `${b.to} ${b.from}` ? -1 : 1));
   const uses = inOrder(landscape.uses).filter(({ relation, from, to }) =>
@@ -69,7 +71,7 @@ export function exportedGraph(landscape: Landscape, names: Namer, leaves: (id: s
   const between = (edges: Edge[]) =>
     inOrder(edges).filter(({ from, to }) => isDataset(from) && isDataset(to));
   // OpenLineage joins two datasets only through a job.
-  const direct = between(directFeeds(landscape, uses)).filter(({ to }) => !to.includes('#'));
+  const direct = between(directFeeds(landscape, uses)).filter(({ to }) => !isField(to));
   for (const [subject, edges] of Map.groupBy(direct, ({ to }) => to)) {
     const { namespace = '', name = '' } = names.dataset(subject) ?? {};
     const inputs = edges.map(({ from }) => from);
@@ -82,8 +84,6 @@ export function exportedGraph(landscape: Landscape, names: Namer, leaves: (id: s
     });
   }
   const traced = between([...landscape.feeds.values()].filter(({ from, to }) => [from, to].every(isField)));
-  const byDataset = Map.groupBy(traced, ({ to }) => wholeOf(to));
+  const byDataset = Map.groupBy(traced, ({ to }) => entityOf(to));
   return { jobs, columns: new Map([...byDataset].map(([id, edges]) => [id, columnLineage(edges, names)])) };
 }
-
-const isField = (id: string) => id.includes('#');

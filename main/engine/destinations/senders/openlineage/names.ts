@@ -19,8 +19,6 @@ const NO_DATASETS = new Set([
   'incident',
 ]);
 
-export const wholeOf = (id: string): string => id.split('#', 1)[0] ?? id;
-
 /** A topic's columns are its value's fields. Those of its key and headers keep their prefix. */
 export function columnOf(id: string): string {
   const path = id.slice(id.indexOf('#') + 1);

@@ -16,12 +16,13 @@ import { FINDING_PREFIX, KIND_LABELS, REVIEW_PREFIX } from '../../../../../share
 import { ALERT_OPENED, ALERT_RESOLVED, AlertEvent } from '../../../../../shared/service/alert-event.ts';
 import type { SlackDestination } from '../../../../../shared/service/destinations/slack.ts';
 import { readablePath } from '../../../../../shared/store-ids.ts';
+import { tokenSource } from '../../../../../shared/tokens.ts';
 import { labelOf } from '../../../../../shared/topology-wording.ts';
-import { fitsGlob } from '../../../clusters/address-map.ts';
 import { readFacts } from '../../../evidence/facts.ts';
 import { spreadIncidents } from '../../../inbound/incidents/spread.ts';
 import { holds } from '../../../pii/findings.ts';
 import { parseJson } from '../../../registry/http.ts';
+import { entityOf } from '../../filter.ts';
 import type { Outgoing, SenderScope } from '../../sender.ts';
 import type { Notice } from './message.ts';
 import type { OwnerBook } from './owners.ts';
@@ -83,12 +84,10 @@ const incidents: NoticeKind = {
   keyOf: ({ offset }) => `at ${offset}`,
   write(events, { context, connection, settings, book }) {
     const spreads = spreadIncidents(context, [connection], { all: true });
-    const isExcepted = (id: string) =>
-      book.metadataOf(id).tags.some((tag) => settings.filter.exceptTags?.some((each) => fitsGlob(each, tag)));
     return [...Map.groupBy(events, ({ subject }) => subject)].flatMap(([id, own]) => {
       const { incident, reached } = spreads.find((each) => each.incident.id === id) ?? {};
       const placed = incident?.tables.flatMap(({ entity }) => entity ?? []) ?? [];
-      if (!incident || !reached || placed.some(isExcepted)) return [];
+      if (!incident || !reached) return [];
       const owners = [...new Set(placed.map(book.ownerOf))];
       const affected = new Set([...reached.keys()].flatMap((each) => book.ownerOf(each) ?? []));
       if (!isFor(settings, ...affected)) return [];
@@ -139,33 +138,32 @@ const findings: NoticeKind = {
     kind === 'observation' && Boolean(value && subject?.includes('#') && field?.startsWith(FINDING_PREFIX)),
   keyOf: ({ subject, field }) => `${subject} ${field}`,
   write: (events, reading) =>
-    [...Map.groupBy(events, ({ subject }) => subject?.replace(/#.*/s, '') ?? '')].flatMap(
-      ([dataset, own]) => {
-        const owner = reading.book.ownerOf(dataset);
-        const news = own.flatMap((event) => {
-          const line = describeFinding(event, reading);
-          return line ? { line, key: findings.keyOf(event) } : [];
-        });
-        if (news.length === 0 || !isFor(reading.settings, owner)) return [];
-        return {
-          keys: news.map(({ key }) => key),
-          sign: '🔒',
-          title: `Possible personal data in ${labelOf(dataset)}`,
-          lines: some(news.map(({ line }) => line)),
-          notes: ['Not reviewed yet', ...reading.book.notesOn(owner)],
-        };
-      },
-    ),
+    [...Map.groupBy(events, ({ subject }) => entityOf(subject ?? ''))].flatMap(([dataset, own]) => {
+      const owner = reading.book.ownerOf(dataset);
+      const news = own.flatMap((event) => {
+        const line = describeFinding(event, reading);
+        return line ? { line, key: findings.keyOf(event) } : [];
+      });
+      if (news.length === 0 || !isFor(reading.settings, owner)) return [];
+      return {
+        keys: news.map(({ key }) => key),
+        sign: '🔒',
+        title: `Possible personal data in ${labelOf(dataset)}`,
+        lines: some(news.map(({ line }) => line)),
+        notes: ['Not reviewed yet', ...reading.book.notesOn(owner)],
+      };
+    }),
 };
+
+function describeAuthor(event: Outgoing): string {
+  const isToken = event.source.startsWith(tokenSource(''));
+  return isToken ? `The token ${parseId(event.source)?.name.slice('token/'.length)}` : authorOf(event);
+}
 
 function describeChange(event: Outgoing): string {
   const { field, value } = event;
   const { kind = '', name = '' } = parseId(event.subject ?? '') ?? {};
-  const [who, what, tag] = [
-    authorOf(event).replace(/^headwater:\/\/token\//, 'the token '),
-    `${kind} ${name}`,
-    tagOf(field ?? ''),
-  ];
+  const [who, what, tag] = [describeAuthor(event), `${kind} ${name}`, tagOf(field ?? '')];
   if (tag !== null)
     return value === true ? `${who} tagged ${what} ${tag}` : `${who} untagged ${tag} from ${what}`;
   if (field === 'exists') return `${who} ${value === true ? 'created' : 'deleted'} ${what}`;

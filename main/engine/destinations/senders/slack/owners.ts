@@ -2,6 +2,7 @@ import { parseId } from '../../../../../shared/ids.ts';
 import { claimIndex, soleApp } from '../../../apps/claims.ts';
 import { contactOf, loadApps } from '../../../apps/load.ts';
 import { toMetadata } from '../../../catalog/entities.ts';
+import { entityOf } from '../../filter.ts';
 import type { SenderScope } from '../../sender.ts';
 
 /** Who answers for an entity, as the catalog has it now. For one batch. */
@@ -11,12 +12,11 @@ export function ownerBook({ context: { store }, connection, workspace }: SenderS
     toMetadata(
       store.get<{ metadata: string }>(
         'SELECT metadata FROM annotations WHERE workspace = @workspace AND subject = @id',
-        { workspace, id: id.replace(/#.*/s, '') },
+        { workspace, id: entityOf(id) },
       )?.metadata ?? null,
     );
 
   return {
-    metadataOf,
     /** A field has its dataset's owner, and a group with none its application's. */
     ownerOf(id: string): string | null {
       const { owner } = metadataOf(id);
