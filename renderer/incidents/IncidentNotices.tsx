@@ -1,6 +1,6 @@
 import { Siren } from 'lucide-react';
 import type { Entity } from '../../shared/contract/common.ts';
-import { describeBearing, describeState } from '../../shared/data-incidents.ts';
+import { describeBearing } from '../../shared/data-incidents.ts';
 import { plural } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { Section } from '../ui/layout.tsx';
@@ -27,7 +27,7 @@ export function IncidentNotices({ entity }: { entity: Entity }) {
   return (
     <>
       {shown.map((incident) => {
-        const { id, cluster, title, severity, bearing, openedAt } = incident;
+        const { id, cluster, title, bearing, openedAt } = incident;
         return (
           <Notice
             key={id}
@@ -39,9 +39,9 @@ export function IncidentNotices({ entity }: { entity: Entity }) {
           >
             <span className="row wrap incident-facts">
               {bearing && bearing.distance > 0 && <TableLink id={bearing.table} cluster={cluster} />}
+              <StateBadge incident={incident} />
               <span>
-                {[severity, describeState(incident)].filter(Boolean).join(', ')}. From Monte Carlo,{' '}
-                <Age time={openedAt} />.
+                From Monte Carlo, <Age time={openedAt} />.
                 {bearing?.possible &&
                   ' The route runs through an application that may not pass this data on.'}
               </span>

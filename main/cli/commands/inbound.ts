@@ -44,6 +44,8 @@ async function list(
   { all, check }: { all?: true; check?: true },
 ) {
   const { call, out } = session;
+  // A script must not be given the all-clear by an old cache.
+  if (check) await call('governance.exchange', { cluster: session.cluster });
   const found = entity === undefined ? undefined : await findEntity(session, entity);
   const question = {
     cluster: found?.cluster ?? session.cluster,
@@ -66,19 +68,19 @@ async function close(session: Session, id: string): Promise<number> {
   return report(session, result, `Closed ${id} for the team. Monte Carlo is not told.`);
 }
 
+const EXAMPLES = examples('incidents', 'incidents app:billing --check', 'incidents --all --json');
+
 export function addInboundCommands(program: Command): void {
   const incidents = program
     .command('incidents')
-    .description('the data incidents that Monte Carlo has reported');
+    .description('the data incidents that Monte Carlo has reported')
+    .addHelpText('after', EXAMPLES);
   incidents
     .command('list [entity]', { isDefault: true })
     .description('list the open ones as of the last sync, or those on an entity or upstream of it')
     .option('--all', 'also the closed ones')
-    .option('--check', 'exit 3 if one is open')
-    .addHelpText(
-      'after',
-      ENTITY_HELP + examples('incidents', 'incidents app:billing --check', 'incidents --all --json'),
-    )
+    .option('--check', 'read the governance topic first, and exit 3 if one is open')
+    .addHelpText('after', ENTITY_HELP + EXAMPLES)
     .action(withSession(list));
   incidents
     .command('close <id>')

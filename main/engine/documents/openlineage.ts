@@ -11,6 +11,10 @@ import type { Reading } from './reading.ts';
 /** Their authority is a name. Any other is an address. */
 const BUCKETS = new Set(['s3', 'gs', 'abfss', 'wasbs', 'dbfs']);
 
+/** The schemes of what holds no data. A namespace must not make one of those. */
+export const NO_DATASET = /^(app|team|term|policy|tag|rule|role|environment|prices|service|incident):/;
+const MAX_NAME_LENGTH = 2000;
+
 export const facet = (holder: Json, name: string) => objectOf(objectOf(holder.facets)[name]);
 const kafkaAddress = ({ namespace }: Json) =>
   /^kafka(?::\/\/(.*))?$/i.exec(textOf(namespace))?.map((each) => each ?? '')[1];
@@ -71,7 +75,7 @@ export function datasetNamer({ clusterIdAt, storeAt, otherwise }: Places) {
       textOf(dataset.name),
       kafkaAddress(dataset),
     ];
-    if (!namespace || !name) return null;
+    if (!namespace || !name || name.length > MAX_NAME_LENGTH) return null;
     if (address === undefined) {
       const [, word = namespace, authority = ''] = /^([^:]+):\/\/([^/?;]*)/.exec(namespace) ?? [];
       const scheme = schemeOf(word);
@@ -79,6 +83,7 @@ export function datasetNamer({ clusterIdAt, storeAt, otherwise }: Places) {
         return /^(bigquery|file)$/.test(scheme)
           ? datasetId(scheme, '', name)
           : datasetId('dataset', namespace, name);
+      if (NO_DATASET.test(`${scheme}:`)) return datasetId('dataset', instanceAt(scheme, authority), name);
       if (BUCKETS.has(scheme)) return datasetId(scheme, authority, name);
       const [database, , table] = name.split('.');
       const declared = storeAt(scheme, authority, table === undefined ? undefined : database);

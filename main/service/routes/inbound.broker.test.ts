@@ -205,6 +205,9 @@ test("a run's events are merged and placed, and the next run writes nothing", as
   });
   expect((await post(owned(1, 'team:earlier'))).written).toBe(0);
 
+  await post({ ...owned(6, 'x'), dataset: { namespace: 'app://billing', name: 'x' } });
+  expect((await ours.records()).at(-1)!.event.subject).toMatch(/^dataset:/);
+
   const laptop = await ours.laptop();
   expect(Object.values(await flowsOf(laptop, 'cdc'))).toEqual([['feeds', 'total → value.amount']]);
   expect(await edgesOf(laptop, { entity: 'app:cdc' })).toHaveLength(2);

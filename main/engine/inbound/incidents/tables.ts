@@ -2,11 +2,11 @@
 import type { IncidentTable } from '../../../../shared/contract/inbound.ts';
 import { parseId } from '../../../../shared/ids.ts';
 import { splitNames } from '../../../../shared/store-ids.ts';
+import { NO_DATASET } from '../../documents/openlineage.ts';
 import type { ReportedTable } from './reports.ts';
 
 const MAX_CANDIDATES = 10;
-const NO_TABLES =
-  /^(kafka|elasticsearch|file|app|team|term|policy|tag|rule|role|environment|prices|service|incident):/;
+const NO_TABLES = /^(kafka|elasticsearch|file):/;
 const BUCKET = /^(s3|gs|abfss|wasbs|dbfs|hdfs):/;
 
 /** The table first, then its schema and its database. Warehouses ignore letter case. */
@@ -28,7 +28,7 @@ function agreement(wanted: string[], { id, parts }: { id: string; parts: string[
 
 export function tableMatcher(ids: Iterable<string>): (table: ReportedTable) => IncidentTable {
   const datasets = [...new Set(ids)]
-    .filter((id) => !NO_TABLES.test(id) && !id.includes('#'))
+    .filter((id) => !NO_DATASET.test(id) && !NO_TABLES.test(id) && !id.includes('#'))
     .sort()
     .map((id) => ({ id, parts: partsOf(id) }));
   const byName = Map.groupBy(datasets, ({ parts }) => parts[0]);

@@ -66,7 +66,10 @@ export function lineageReceiver(context: Context, intake: Intake) {
     const warn = (message: string, remedy: string) =>
       warnings.size < MAX_WARNINGS && warnings.set(message, remedy);
     const skip = (reason: string) =>
-      warn(`It has ${reason}, which was left out.`, 'A topic goes by its name, not a pattern.');
+      warn(
+        `It has ${reason}, which was left out.`,
+        'A name has 1 to 2,000 characters, and that of a topic is no pattern.',
+      );
     const idOf = datasetNamer(tenantPlaces(context, via, warn));
     const news = new News(context.store, via.workspace);
     const refused: { index: number; path: string; refusal: string }[] = [];

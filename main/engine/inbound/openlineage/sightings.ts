@@ -14,7 +14,10 @@ export type Said = { about: string; sightings: Sighting[] } | { refusal: string;
 function readDataset({ dataset, eventTime: lastSeen }: LineageEvent, idOf: Namer): Said {
   const id = dataset && idOf(dataset, []);
   if (!id)
-    return { path: 'dataset.name', refusal: "It is empty, or in Kafka's namespace and not a topic's name." };
+    return {
+      path: 'dataset.name',
+      refusal: "It is empty, too long, or in Kafka's namespace and not a topic's name.",
+    };
   // It is about no application, so each field names its subject.
   const said = new Statement('', 'declared')
     .say('owner', ownerOf(dataset), { lastSeen }, id)
