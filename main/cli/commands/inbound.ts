@@ -3,9 +3,9 @@ import type { DataIncident } from '../../../shared/contract/inbound.ts';
 import { describeState, describeUnplaced, MAP_REMEDY } from '../../../shared/data-incidents.ts';
 import { formatAge, formatCount, formatSome } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
-import { problem } from '../../../shared/problem.ts';
+import { problem, ProblemError } from '../../../shared/problem.ts';
 import { shortened } from '../../../shared/topology-wording.ts';
-import { checkSources, findEntity, fromCache } from '../cache.ts';
+import { checkSources, findEntity, fromCache, onCluster, statuses } from '../cache.ts';
 import { CLUSTER, NONE } from '../columns.ts';
 import type { Column } from '../output.ts';
 import { ENTITY_HELP, examples, Exit, withSession, type Session } from '../session.ts';
@@ -38,14 +38,21 @@ export const INCIDENT_COLUMNS: Column<DataIncident>[] = [
   { header: 'ID', cell: ({ id }) => parseId(id)?.name.replace(/^[^/]*\//, '') ?? id },
 ];
 
+/** A script must not be given the all-clear by an old cache. */
+async function readTopics(session: Session): Promise<void> {
+  for (const { cluster } of await statuses(session)) {
+    const { readProblem } = await session.call('governance.exchange', { cluster });
+    if (readProblem) throw new ProblemError(onCluster(cluster, readProblem));
+  }
+}
+
 async function list(
   session: Session,
   entity: string | undefined,
   { all, check }: { all?: true; check?: true },
 ) {
   const { call, out } = session;
-  // A script must not be given the all-clear by an old cache.
-  if (check) await call('governance.exchange', { cluster: session.cluster });
+  if (check) await readTopics(session);
   const found = entity === undefined ? undefined : await findEntity(session, entity);
   const question = {
     cluster: found?.cluster ?? session.cluster,
