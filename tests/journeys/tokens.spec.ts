@@ -20,17 +20,14 @@ test('a token made in the window works, signs its edits, and ends when it is rev
     }
     await openTokens();
     await expect(page.getByRole('heading', { name: 'This data folder has no token' })).toBeVisible();
-    //SHOT gate_empty
 
     await page.getByRole('button', { name: 'Create a token…' }).click();
     await page.getByRole('textbox', { name: 'Name' }).fill('deploy-pipeline');
     await page.getByRole('button', { name: 'Add a tag' }).click();
     await page.getByRole('option', { name: 'PII' }).click();
     expect(await violations('.dialog')).toEqual([]);
-    //SHOT gate_form
     await page.getByRole('button', { name: 'Create', exact: true }).click();
     const token = (await page.getByText(/^hwt_/).textContent())!;
-    //SHOT gate_secret
     await page.getByRole('button', { name: 'Done' }).click();
     await expect(rows(page, 'Tokens')).toHaveText([/deploy-pipelineEditorPIIExpires in 89 d/]);
     await expect(page.getByText(token)).toHaveCount(0);
@@ -50,7 +47,6 @@ test('a token made in the window works, signs its edits, and ends when it is rev
     await page.getByRole('button', { name: 'Revoke', exact: true }).click();
     await expect(rows(page, 'Tokens')).toContainText(['Revoked']);
     expect(await status('/api/v1/whoami')).toBe(401);
-    //MORE
   } finally {
     await service.close();
   }
