@@ -26,7 +26,7 @@ const fromDebian = (name: string) => async (scratch: string) => {
   return join(scratch, 'files', 'usr');
 };
 
-const ensurePromtool = async (): Promise<string> =>
+export const ensurePromtool = async (): Promise<string> =>
   findOnPath('promtool')[0] ??
   cached({
     name: 'promtool',

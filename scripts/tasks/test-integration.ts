@@ -1,6 +1,7 @@
 import { ensureExtras } from '../sandbox/extras.ts';
 import { EXTRAS } from '../sandbox/settings.ts';
 import { ensureBuild } from '../setup/build.ts';
+import { ensureCurl } from '../setup/curl.ts';
 import { ensureDisplay } from '../setup/display.ts';
 import { ensureElectron } from '../setup/electron.ts';
 import { ensureFlink } from '../setup/flink.ts';
@@ -9,13 +10,16 @@ import { ensureKcat } from '../setup/kcat.ts';
 import { ensureOpenLineageClient, ensurePythonClient } from '../setup/python-client.ts';
 import { ensureRegistry } from '../setup/registry.ts';
 import { runPlaywright, runStages, runVitest } from '../setup/stages.ts';
+import { ensureStandardWebhooks } from '../setup/standard-webhooks.ts';
 import { ensureValidators } from '../setup/validators.ts';
 
 async function integration() {
   await ensureKafka();
   await ensureKcat();
+  await ensureCurl();
   await ensurePythonClient();
   await ensureOpenLineageClient();
+  await ensureStandardWebhooks();
   await ensureRegistry();
   await ensureFlink();
   await ensureValidators();
@@ -30,6 +34,7 @@ async function journeys() {
   await ensureKafka();
   await ensureExtras(['postgres', 'connect']);
   await ensureKcat();
+  await ensureCurl();
   await ensureElectron();
   await ensureBuild();
   const display = await ensureDisplay();

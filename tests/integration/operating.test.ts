@@ -5,6 +5,7 @@ import { parse } from 'yaml';
 import { run } from '../../scripts/kafka/java.ts';
 import { ROOT } from '../../scripts/setup/boot/paths.js';
 import { ensureOpenLineageClient } from '../../scripts/setup/python-client.ts';
+import { ensurePromtool } from '../../scripts/setup/validators.ts';
 import { startOwnBroker, until } from '../support/broker.ts';
 import { commit } from '../support/commits.ts';
 import { serveHttp } from '../support/http-server.ts';
@@ -130,6 +131,9 @@ test('two instances feed Prometheus, Slack and OpenLineage, and stay alive when 
     ({ expr }: any) => expr.match(/headwater_\w+/g) ?? [],
   );
   for (const name of named) expect(await hasData(name), name).toBe(true);
+
+  const { text: stdin } = await request('GET', '/metrics', { token: env.SECRET });
+  expect((await run(await ensurePromtool(), ['check', 'metrics'], { stdin })).stderr).toBe('');
 
   await expect.poll(slack.lines).toContain('🔒 Possible personal data in orders');
   expect(slack.lines()).toContain('Not reviewed yet | Owner: payments | Chat: #pay');

@@ -2,8 +2,9 @@ import type { LagByOwner, OwnerLag } from '../../../shared/contract/lag.ts';
 import { claimIndex, soleApp } from '../apps/claims.ts';
 import { loadApps } from '../apps/load.ts';
 import type { Connection } from '../clusters/connections.ts';
+import type { Context } from '../context.ts';
 import { readParts } from '../discovery/parts.ts';
-import type { Store } from '../store/store.ts';
+import { isHeadwaterName } from '../governance/own-names.ts';
 
 interface GroupRow {
   name: string;
@@ -28,20 +29,28 @@ function totalOf(owner: string | null, groups: GroupRow[]): OwnerLag {
   };
 }
 
-export function lagByOwner(store: Store, connection: Connection, worst: number): LagByOwner {
+/** Headwater's own groups are left out: they have meters of their own, and their names tell of other tenants. */
+export function lagByOwner(
+  { store, connections }: Context,
+  connection: Connection,
+  worst: number,
+): LagByOwner {
   const { key, workspace } = connection;
   const [part] = readParts(store, key, ['groups']);
   // The cache keeps the last figures of a cluster that has gone away.
   if (!part?.syncedAt || part.state === 'failed') return { syncedAt: null, owners: [], worst: [] };
   const claimants = claimIndex(loadApps(store, connection));
-  const groups = store.all<GroupRow>(
-    `SELECT e.name, a.metadata ->> 'owner' AS owner, g.lag, g.lag_at_least AS lagAtLeast, g.lag_ms AS lagMs,
+  const all = connections.list();
+  const groups = store
+    .all<GroupRow>(
+      `SELECT e.name, a.metadata ->> 'owner' AS owner, g.lag, g.lag_at_least AS lagAtLeast, g.lag_ms AS lagMs,
        g.lag_ms_at_least AS lagMsAtLeast
      FROM cache_entities e JOIN cache_groups g ON g.entity = e.id
      LEFT JOIN annotations a ON a.workspace = @workspace AND a.subject = e.subject
      WHERE e.connection = @key AND e.kind = 'group' ORDER BY g.lag DESC, e.name`,
-    { key, workspace },
-  );
+      { key, workspace },
+    )
+    .filter(({ name }) => !isHeadwaterName(all, name));
   for (const group of groups) group.owner ??= soleApp(claimants('group', group.name))?.owner ?? null;
   return {
     syncedAt: part.syncedAt,

@@ -37,7 +37,7 @@ export const lagCapability: Capability<typeof lagMethods> = (context) => {
 
   return {
     methods: {
-      'groups.lagByOwner': ({ cluster, worst }) => lagByOwner(store, connections.choose(cluster), worst),
+      'groups.lagByOwner': ({ cluster, worst }) => lagByOwner(context, connections.choose(cluster), worst),
       async 'groups.history'({ cluster, name: group, spanMs, fill }) {
         const connection = connections.choose(cluster);
         const { key, clusterId, recording } = connection;

@@ -46,7 +46,12 @@ export function metricsRoute(app: App, served: Served, { registry, measure, read
     'workspace',
   );
   const setLag = lagGauges(registry, metrics.maxOwners);
-  app.addHook('onListen', async () => collectDefaultMetrics({ register: registry }));
+  app.addHook('onListen', async () => {
+    collectDefaultMetrics({ register: registry });
+    // These are gauges with a counter's name, and repeat others.
+    for (const what of ['handles', 'requests', 'resources'])
+      registry.removeSingleMetric(`nodejs_active_${what}_total`);
+  });
   let lagReadAtMs = -Infinity;
 
   async function readLag(clusters: Cluster[]): Promise<void> {

@@ -34,6 +34,7 @@ test('lag is added up by owner, bounded, and absent where it is unknown', async 
     blind: { unread: 1 },
     blinder: { unread: 1 },
     search: { orders: 9 },
+    '_headwater-governance-destination-hook': { orders: 0 },
     stray: { orders: 10 },
   };
   const laptop = await shopWith([]);

@@ -3,6 +3,7 @@ import { tagOf } from '../../../../shared/fields.ts';
 import { parseId } from '../../../../shared/ids.ts';
 import type { OpenLineageDestination } from '../../../../shared/service/destinations/openlineage.ts';
 import { sourceNameOf } from '../../evidence/observation.ts';
+import { isHeadwaterName } from '../../governance/own-names.ts';
 import { loadLandscape } from '../../lineage/landscape.ts';
 import { barrier } from '../../tokens/barrier.ts';
 import { entityOf } from '../filter.ts';
@@ -25,16 +26,16 @@ const barrierOf = ({ filter }: OpenLineageDestination, { context, workspace }: S
 
 /** The workspace's lineage and names, which are read again only when an event or a sync says so. */
 function readScene(settings: OpenLineageDestination, scope: SenderScope) {
-  const { context, connection, workspace, covers } = scope;
-  const members = context.connections.list().filter((each) => each.workspace === workspace);
+  const { context, workspace, covers } = scope;
+  const all = context.connections.list();
+  const members = all.filter((each) => each.workspace === workspace);
   const names = namer(context, members, settings);
   const keys = JSON.stringify(members.map(({ key }) => key));
   const place = { store: context.store, workspace, keys, isBarred: barrierOf(settings, scope) };
   const leaves = (id: string) => {
     const { name = '', clusterId = null } = parseId(entityOf(id)) ?? {};
-    const isInternal = name.startsWith('_') || name === connection.governanceTopic;
-    const isOwn = name.startsWith(`${connection.governanceTopic}-`);
-    return !(clusterId !== null && (isInternal || isOwn)) && !place.isBarred(id) && covers(entityOf(id));
+    const isInternal = clusterId !== null && (name.startsWith('_') || isHeadwaterName(all, name));
+    return !isInternal && !place.isBarred(id) && covers(entityOf(id));
   };
   const graph = exportedGraph(loadLandscape(context, members), names, leaves);
   return { ...graph, names, place, leaves, visible: new Set(visibleDatasets(place)) };
