@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Destination, DestinationState } from '../../shared/contract/destinations.ts';
 import { describeDestinationType, destinationTrouble } from '../../shared/destination-wording.ts';
-import { formatCount, plural } from '../../shared/format.ts';
+import { formatAge, formatCount, plural } from '../../shared/format.ts';
 import { act } from '../api/act.ts';
 import { Badge, Status, type Tone } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -68,10 +68,6 @@ function Remarks({ destination }: { destination: Destination }) {
 export function DestinationRow({ destination }: { destination: Destination }) {
   const { name, type, state, group, lag, lastDeliveryAt, lastSyncAt, deadLetters, instance } = destination;
   const [label, tone] = STATES[state];
-  const [latest] = [lastDeliveryAt, lastSyncAt]
-    .filter((time) => time !== null)
-    .sort()
-    .reverse();
   return (
     <li>
       <div className="destination-name">
@@ -87,8 +83,11 @@ export function DestinationRow({ destination }: { destination: Destination }) {
         <Fact label="Lag" title={`From the offset of the group ${group}`}>
           <Figure value={lag} format={(records) => plural(records, 'record')} />
         </Fact>
-        <Fact label="Last delivery">
-          {latest ? <Age time={latest} /> : <span className="muted">never</span>}
+        <Fact
+          label="Last delivery"
+          title={lastSyncAt ? `Last full sync ${formatAge(lastSyncAt)}` : undefined}
+        >
+          {lastDeliveryAt ? <Age time={lastDeliveryAt} /> : <span className="muted">never</span>}
         </Fact>
         <Fact label="Dead letters">
           <Figure

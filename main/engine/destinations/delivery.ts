@@ -7,7 +7,7 @@ import { Refused, type Outgoing } from './sender.ts';
 type Retry = DestinationConfig['retry'];
 
 /** After so many refusals in a row, the fault more likely lies with the destination than with the events. */
-const REFUSALS_BELIEVED = 10;
+export const REFUSALS_BELIEVED = 10;
 const LONGEST_RETRY_AFTER_MS = 3_600_000;
 
 /** Doubles with each failure. Up to half of it is left out at random, so that instances do not knock in step. */
@@ -24,7 +24,7 @@ export const isBusy = (error: unknown): boolean =>
 export interface Route<Event> {
   retry: Retry;
   signal: AbortSignal;
-  /** Resolves once the events are settled. False if none was left to send, which shows nothing of the destination. */
+  /** Resolves once the events are settled. False if that took no request, which shows nothing of the destination. */
   send(events: Event[]): Promise<boolean>;
   /** Resolves once the dead-letter topic has it. */
   bury(event: Event, reason: Problem, attempts: number): Promise<void>;

@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { ServiceConfig } from '../../../shared/service/config.ts';
-import { deleteTopic, kcat, withAdmin } from '../../../tests/support/broker.ts';
+import { deleteTopic, grant, kcat, revoke, testUser, withAdmin } from '../../../tests/support/broker.ts';
 import { connectedLaptop } from '../../../tests/support/laptop.ts';
 import { filesHolding } from '../../../tests/support/scratch.ts';
 import { startReceiver, WEBHOOK_ENV } from '../../../tests/support/webhook.ts';
-import { newWorkspace } from '../../../tests/support/workspace.ts';
+import { loggedInAs, newWorkspace } from '../../../tests/support/workspace.ts';
 
 Object.assign(process.env, WEBHOOK_ENV);
 
@@ -17,24 +17,21 @@ async function receiver(...args: Parameters<typeof startReceiver>) {
 }
 
 /** The service's engine, on a data folder of its own. */
-async function serve(governanceTopic: string, ...destinations: object[]) {
+async function serve(where: string | object, ...destinations: object[]) {
   const meters = new Map<string, number>();
   const quiet = () => {};
-  const service = await connectedLaptop(
-    { governanceTopic },
-    {
-      background: true,
-      serving: {
-        config: ServiceConfig.parse({ destinations }),
-        instance: 'one',
-        log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
-        measure(name, labels, value) {
-          const key = `${name} ${'destination' in labels ? labels.destination : ''}`;
-          meters.set(key, (name.endsWith('_total') ? (meters.get(key) ?? 0) : 0) + (value ?? 0));
-        },
+  const service = await connectedLaptop(typeof where === 'string' ? { governanceTopic: where } : where, {
+    background: true,
+    serving: {
+      config: ServiceConfig.parse({ destinations }),
+      instance: 'one',
+      log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
+      measure(name, labels, value) {
+        const key = `${name} ${'destination' in labels ? labels.destination : ''}`;
+        meters.set(key, (name.endsWith('_total') ? (meters.get(key) ?? 0) : 0) + (value ?? 0));
       },
     },
-  );
+  });
   return { ...service, meters };
 }
 
@@ -138,4 +135,60 @@ test('it starts now, skips rubbish, delivers a retraction, and outlives its grou
   await (await space.laptop()).set('owner', 'anew');
   await expect.poll(hook.values).toContain('anew');
   expect(hook.values()).not.toContain('before');
+});
+
+test('a mirror syncs at its start, keeps one letter for an entity, and settles it when the entity gets through', async () => {
+  const space = newWorkspace();
+  const ana = await space.laptop();
+  const describe = (value: string) =>
+    ana.call('metadata.edit', {
+      targets: [{ cluster: 'test', entity: 'app:billing' }],
+      changes: [
+        { field: 'exists', value: true },
+        { field: 'description', value },
+      ],
+    });
+  await describe('first');
+  const server = await receiver(({ body }) => (body.includes('"bad') ? 400 : 200));
+  const { url, retry } = server.destination('');
+  await serve(space.topic, { name: 'lineage', type: 'openlineage', url, retry, filter: { kinds: ['app'] } });
+  const has = (text: string) => () => JSON.stringify(server.taken).includes(text);
+  await expect.poll(has('"first"')).toBe(true);
+  await expect.poll(() => ana.call('destinations.check', {})).toHaveLength(1);
+
+  const letters = () => ana.call('deadLetters.list', { destination: 'lineage' });
+  await describe('bad');
+  await describe('bad again');
+  await expect.poll(letters).toMatchObject([{ subject: 'app://billing', event: null }]);
+  await describe('mended');
+  await expect.poll(has('"mended"')).toBe(true);
+  await expect.poll(letters).toEqual([]);
+});
+
+test('without the right to the dead-letter topic it holds its place, and names the ACL', async () => {
+  const space = newWorkspace();
+  const user = testUser(53);
+  onTestFinished(() => revoke(user.username));
+  const ana = await space.laptop();
+  await ana.set('owner', 'bad');
+  await ana.set('sla', 'gold');
+  await grant(
+    user.username,
+    { topic: space.topic, operations: ['READ', 'WRITE'] },
+    { group: `${space.topic}-*`, operations: ['READ'] },
+  );
+  const hook = await receiver(({ body }) => (body.includes('"bad') ? 400 : 204));
+  await serve(
+    { governanceTopic: space.topic, ...loggedInAs(user) },
+    hook.destination('hook', { from: 'earliest' }),
+  );
+  const remedy = expect.stringContaining(`--operation Write --topic ${space.topic}-dead-letters`);
+  await expect
+    .poll(() => ana.call('destinations.check', {}))
+    .toMatchObject([{ state: 'failing', lastError: { problem: { remedy } } }]);
+  expect(hook.taken).toEqual([]);
+
+  await grant(user.username, { topic: `${space.topic}-*`, operations: ['READ', 'WRITE', 'CREATE'] });
+  await expect.poll(hook.values).toEqual(['gold']);
+  expect(await ana.call('deadLetters.list', { destination: 'hook' })).toMatchObject([{ field: 'owner' }]);
 });

@@ -56,7 +56,8 @@ function bookkeeper(post: Post, runner: Runner, share: Share, channel: Channel) 
   async function commit(): Promise<void> {
     const { position } = runner;
     const lag = (savedOffset(context.store, workspace, 0) ?? 0n) - position.offset;
-    if (!signal.aborted) serving.measure('destination_lag_records', labels, Math.max(Number(lag), 0));
+    serving.measure('destination_lag_records', labels, Math.max(Number(lag), 0));
+    serving.measure('destination_dead_letters_waiting', labels, runner.deadLetters);
     if (position.offset === committed?.offset && position.topicId === committed.topicId) return;
     try {
       await share.commit(position.offset);
@@ -144,5 +145,6 @@ export async function holdDestination(appointment: Appointment, share: Share): P
   } finally {
     stop.abort();
     serving.measure('destination_lag_records', labels, null);
+    serving.measure('destination_dead_letters_waiting', labels, null);
   }
 }

@@ -95,6 +95,11 @@ async function loginHeader({ login }: HttpSettings, party: string): Promise<Reco
   };
 }
 
+const successes = new WeakMap<HttpSettings, number>();
+
+/** The 2xx answers to callers that were made with this very object. A sender may well finish without a request. */
+export const successesOf = (settings: HttpSettings): number => successes.get(settings) ?? 0;
+
 /**
  * How a sender calls its server. `party` names it in errors, such as "Atlas". Secrets are read at each call.
  * A status that blames the body throws `Refused`; any other failure throws an error that is retried.
@@ -119,8 +124,8 @@ export function httpCaller(party: string, settings: HttpSettings) {
       timeoutMs: Math.round(settings.timeoutSeconds * 1000),
       signal,
     });
-    if ((answer.status < 200 || answer.status > 299) && !accept.includes(answer.status))
-      throw statusError(`${party} at ${url.host}`, answer);
+    if (answer.status >= 200 && answer.status < 300) successes.set(settings, successesOf(settings) + 1);
+    else if (!accept.includes(answer.status)) throw statusError(`${party} at ${url.host}`, answer);
     return { ...answer, json: parseJson(answer.text) };
   };
 }

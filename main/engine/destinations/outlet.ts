@@ -1,12 +1,14 @@
 import type { Problem } from '../../../shared/problem.ts';
 import type { DestinationConfig } from '../../../shared/service/destinations.ts';
 import type { Serving } from '../serving.ts';
+import { REFUSALS_BELIEVED } from './delivery.ts';
 import type { eventFilter } from './filter.ts';
+import { successesOf } from './http.ts';
 import type { Letter, Letters } from './letters.ts';
 import { withoutErased, type Queued } from './outgoing.ts';
 import { letterFor } from './references.ts';
 import type { Reporter } from './reporter.ts';
-import type { Refusal, Sender, SenderScope } from './sender.ts';
+import { Refused, type Refusal, type Sender, type SenderScope } from './sender.ts';
 
 /** One destination on the instance that runs it. */
 export interface Post extends SenderScope {
@@ -36,20 +38,24 @@ export class Outlet {
     return admitted && (sender.wants?.(admitted) ?? true) ? admitted : null;
   }
 
-  /** An event may have waited long, so each attempt looks again at what is erased and at the filter's tags. */
-  async send(queued: Queued[]): Promise<number> {
+  /**
+   * True if the destination was seen to be well. An event may have waited long, so each attempt looks again at
+   * what is erased and at the filter's tags.
+   */
+  async send(queued: Queued[]): Promise<boolean> {
     const { context, workspace, filter, sender, serving, labels } = this.#post;
     const events = withoutErased(context.store, workspace, queued).flatMap(
       (event) => filter.admit(event, sender.mirror !== undefined) ?? [],
     );
-    if (events.length === 0) return 0;
-    const refused = await this.#call(events, [...new Set(events.flatMap(({ subject }) => subject ?? []))]);
+    if (events.length === 0) return false;
+    const subjects = [...new Set(events.flatMap(({ subject }) => subject ?? []))];
+    const { refused, isWell } = await this.#call(events, subjects);
     const delivered = events.filter(({ subject }) => subject === null || !refused.has(subject));
     const nowMs = Date.parse(context.now());
     serving.measure('destination_delivered_total', labels, delivered.length);
     for (const { appendedAt } of delivered)
       serving.measure('destination_delay_seconds', labels, Math.max(nowMs - appendedAt, 0) / 1000);
-    return events.length;
+    return isWell;
   }
 
   /** A mirror's current state of one subject. */
@@ -59,7 +65,7 @@ export class Outlet {
 
   async sync(): Promise<void> {
     const { sender, signal, letters, settings, reporter } = this.#post;
-    const refusals = (await sender.mirror?.sync(signal)) ?? [];
+    const { refusals } = await this.#watch(() => sender.mirror?.sync(signal), REFUSALS_BELIEVED);
     reporter.stamp('lastSyncAt');
     const standing = letters.of(settings.name).flatMap(({ subject }) => subject ?? []);
     await this.#account([], standing, refusals);
@@ -88,20 +94,26 @@ export class Outlet {
     serving.log.warn({ ...labels, count, code: first.reason.code }, `Dead letter: ${first.reason.message}`);
   }
 
-  /** Gives the subjects that were refused. */
-  async #call(events: Queued[], subjects: string[]): Promise<Set<string>> {
-    const { sender, signal, serving, labels, reporter } = this.#post;
-    let refusals: Refusal[];
+  async #call(events: Queued[], subjects: string[]) {
+    const { sender, signal } = this.#post;
+    const { refusals, isWell } = await this.#watch(() => sender.send({ events, subjects }, signal), 0);
+    return { refused: await this.#account(events, subjects, refusals), isWell };
+  }
+
+  /** Of a destination that took nothing, no more than `believed` refusals are taken at their word. */
+  async #watch(work: () => Promise<Refusal[] | void> | undefined, believed: number) {
+    const { settings, signal, serving, labels, reporter } = this.#post;
+    const before = successesOf(settings);
     try {
-      refusals = (await sender.send({ events, subjects }, signal)) ?? [];
+      const refusals = (await work()) ?? [];
+      const isWell = successesOf(settings) > before;
+      if (!isWell && refusals[believed]) throw new Refused(refusals[believed].problem);
+      if (isWell) reporter.stamp('lastDeliveryAt');
+      return { refusals, isWell };
     } catch (error) {
       if (!signal.aborted) serving.measure('destination_failures_total', labels, 1);
       throw error;
     }
-    const refused = await this.#account(events, subjects, refusals);
-    if (subjects.length === 0 || subjects.some((subject) => !refused.has(subject)))
-      reporter.stamp('lastDeliveryAt');
-    return refused;
   }
 
   /** A mirror's letter is settled as soon as its subject gets through. */

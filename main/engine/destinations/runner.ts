@@ -126,7 +126,7 @@ export class Runner {
   }
 
   async #send(events: Queued[]): Promise<boolean> {
-    const wasSent = (await this.#outlet.send(events)) > 0;
+    const wasSent = await this.#outlet.send(events);
     this.#feed.settle(events);
     if (wasSent || this.#feed.size === 0) this.recovered('send');
     return wasSent;
@@ -143,14 +143,13 @@ export class Runner {
   }
 
   async #syncAll(everyMs: number): Promise<void> {
-    const { settings, serving, labels } = this.#post;
+    const { settings } = this.#post;
     await this.#catchUp();
     try {
       await this.#outlet.sync();
       Object.assign(this.#sync, { dueMs: performance.now() + everyMs, failures: 0 });
       this.recovered('sync');
     } catch (error) {
-      serving.measure('destination_failures_total', labels, 1);
       this.failed('sync', error);
       this.#sync.dueMs = performance.now() + retryDelayMs(settings.retry, ++this.#sync.failures, error);
     }
