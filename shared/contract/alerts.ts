@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AnyCluster, ClusterName, Time, type Method } from './common.ts';
+import { ServiceWord } from './duties.ts';
 
 export const AlertKind = z.enum([
   'lag',
@@ -61,6 +62,8 @@ export const Incident = z.object({
   unknownWhy: z.string().nullable(),
   closedAt: Time.nullable(),
   ending: z.enum(['resolved', 'gone', 'rule-changed']).nullable(),
+  /** Set for one of the service's rules. Its `id` is then negative, and its `rule` null. */
+  service: ServiceWord.optional(),
 });
 export type Incident = z.infer<typeof Incident>;
 

@@ -11,6 +11,7 @@ import {
   Time,
   type Method,
 } from './common.ts';
+import { ServiceWord } from './duties.ts';
 import { EditResult } from './governance.ts';
 import { Evidence, Grade } from './lineage.ts';
 
@@ -64,6 +65,8 @@ export const Runner = z.object({
   state: z.enum(['up', 'failing', 'silent', 'unchecked', 'not-allowed']),
   reason: z.string(),
   checkedAt: Time.nullable(),
+  /** Set if the service asks it and this laptop does not. While it is live, the state is its word as of `checkedAt`. */
+  service: ServiceWord.optional(),
 });
 export type Runner = z.infer<typeof Runner>;
 

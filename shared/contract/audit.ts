@@ -93,6 +93,8 @@ export const Denial = z.object({
   count: z.number(),
   firstSeen: Time,
   lastSeen: Time,
+  /** The instance of the service that says so. Absent for this laptop's own logs. */
+  instance: z.string().optional(),
 });
 export type Denial = z.infer<typeof Denial>;
 

@@ -23,6 +23,8 @@ export const PiiFinding = z.object({
   /** The field's tags now. */
   tags: z.array(z.string()),
   lastSeen: Time.nullable(),
+  /** The last scan that showed it was the service's. */
+  inService: z.boolean().optional(),
   reviewedBy: z.string().nullable(),
   reviewedAt: Time.nullable(),
   /** Two reviews disagree. `state` is the later one. */

@@ -3,6 +3,7 @@ import { ACTION_NAMES } from '../policies/actions.ts';
 import { NamePattern } from '../policies/definition.ts';
 import { Plan } from './changes.ts';
 import { AnyCluster, ClusterName, ProblemSchema, Time, type Method } from './common.ts';
+import { ServiceWord } from './duties.ts';
 import { EditResult } from './governance.ts';
 
 const Text = z.string().nullable();
@@ -34,6 +35,28 @@ export const Runner = z.object({
 });
 export type Runner = z.infer<typeof Runner>;
 
+const Cause = ProblemSchema.pick({ message: true, remedy: true });
+
+/** What the service says of a policy that its config names. */
+export const PolicyInService = ServiceWord.extend({
+  /** Its config approves the text that the team has now. */
+  current: z.boolean(),
+  /** Why it does not run. */
+  stopped: Cause.nullable(),
+  /** Why its last run failed. */
+  problem: Cause.nullable(),
+  automatic: z.boolean(),
+  lastRun: Time.nullable(),
+  tagged: z.int(),
+  outside: z.int(),
+  failing: z.int(),
+  made: z.int(),
+  pending: z.array(z.string()),
+  /** The 50 most pressing. */
+  entities: z.array(PolicyEntity.pick({ id: true, state: true, detail: true })),
+});
+export type PolicyInService = z.infer<typeof PolicyInService>;
+
 export const Policy = z.object({
   cluster: ClusterName,
   id: z.string(),
@@ -56,6 +79,7 @@ export const Policy = z.object({
   pending: z.array(z.string()),
   /** What it made from this data folder and has not withdrawn. */
   made: z.int(),
+  service: PolicyInService.optional(),
 });
 export type Policy = z.infer<typeof Policy>;
 
@@ -103,6 +127,8 @@ export const PolicyLogLine = z.object({
   text: z.string(),
   /** The id of the change that it tells of. */
   change: Text,
+  /** It is the service's word, and not this computer's log. */
+  inService: z.boolean().optional(),
 });
 export type PolicyLogLine = z.infer<typeof PolicyLogLine>;
 

@@ -1,8 +1,7 @@
 import type { Incident } from '../../../shared/contract/alerts.ts';
 import type { Connection } from '../clusters/connections.ts';
-import type { Context } from '../context.ts';
-
-type Reader = Pick<Context, 'store'>;
+import { claimFromService, closedInService, openInService, sameTrouble } from '../duties/incidents-in.ts';
+import type { Reader } from '../duties/instances.ts';
 
 const STATES = { open: 'closed_at IS NULL', closed: 'closed_at NOT NULL', all: 'TRUE' };
 
@@ -16,14 +15,24 @@ const select = ({ store }: Reader, { key, name: cluster }: Connection, where: st
     { key, cluster },
   );
 
-export const listIncidents = (
+export const ownIncidents = (
   reader: Reader,
   connection: Connection,
   state: keyof typeof STATES = 'open',
 ): Incident[] => select(reader, connection, STATES[state]);
 
-/** The open incidents that nobody has been told of. Each is handed out once, to whichever process asks first. */
-export function claimUntold(reader: Reader, connection: Connection): Incident[] {
+/** With the service's, but for those that a rule here has open too. */
+export function listIncidents(reader: Reader, connection: Connection, state: keyof typeof STATES = 'open'): Incident[] {
+  const own = ownIncidents(reader, connection, state);
+  const open = own.filter(({ closedAt }) => closedAt === null);
+  return [
+    ...own,
+    ...(state === 'closed' ? [] : openInService(reader, connection).filter((each) => !open.some(sameTrouble(each)))),
+    ...(state === 'open' ? [] : closedInService(reader, connection)),
+  ];
+}
+
+function claimOwn(reader: Reader, connection: Connection): Incident[] {
   const untold = () => select(reader, connection, `${STATES.open} AND NOT notified`);
   if (untold().length === 0) return [];
   return reader.store.transaction(() => {
@@ -32,4 +41,17 @@ export function claimUntold(reader: Reader, connection: Connection): Incident[] 
       reader.store.run('UPDATE alert_incidents SET notified = 1 WHERE id = @id', { id });
     return incidents;
   });
+}
+
+/**
+ * The open incidents that nobody has been told of. Each is handed out once, to whichever process asks first, and only
+ * the first counts of the same trouble here and in the service.
+ */
+export function claimUntold(reader: Reader, connection: Connection): Incident[] {
+  const { fresh, told } = claimFromService(reader, connection);
+  const own = claimOwn(reader, connection).filter(
+    (each) => !told.some((other) => other.state === 'firing' && sameTrouble(each)(other)),
+  );
+  const open = fresh.length > 0 ? ownIncidents(reader, connection) : [];
+  return [...own, ...fresh.filter((each) => !open.some(sameTrouble(each)))];
 }

@@ -27,7 +27,7 @@ export const alertCapability: Capability<typeof alertMethods> = (context, { refr
       return () => {
         if (++round % APPS_EVERY_ROUNDS === 0) checkRules(context, key, ({ kind }) => kind === 'app-health');
         const connection = connections.byKey(key);
-        const incidents = connection ? claimUntold(context, connection) : [];
+        const incidents = connection && !context.serving ? claimUntold(context, connection) : [];
         if (incidents.length > 0) emit({ type: 'incidents', incidents });
         return ROUND_MS;
       };
@@ -49,11 +49,12 @@ export const alertCapability: Capability<typeof alertMethods> = (context, { refr
         for (const { key } of connections.select(cluster)) checkRules(context, key, readsCache);
         return null;
       },
-      'alerts.incidents': ({ cluster, state }) =>
-        connections
-          .select(cluster)
-          .flatMap((each) => listIncidents(context, each, state))
-          .sort((a, b) => b.id - a.id),
+      'alerts.incidents'({ cluster, state }) {
+        const all = connections.select(cluster).flatMap((each) => listIncidents(context, each, state));
+        // The service's have no place in the order of this laptop's ids.
+        const isMixed = all.some(({ service }) => service);
+        return all.sort((a, b) => (isMixed && b.since.localeCompare(a.since)) || b.id - a.id);
+      },
     },
   };
 };

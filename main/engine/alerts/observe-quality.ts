@@ -5,7 +5,7 @@ import { ruleOfTopics } from '../quality/coverage.ts';
 import { downstreamFinder } from '../quality/downstream.ts';
 import { loadBreached } from '../quality/results.ts';
 import { loadStatuses, mostPressing, summarise } from '../quality/status.ts';
-import { listIncidents } from './incidents.ts';
+import { ownIncidents } from './incidents.ts';
 import type { Finding, Observer } from './observation.ts';
 
 /** Only this laptop's own results count, so that no claim on the governance topic opens or closes an incident. */
@@ -14,7 +14,7 @@ export const observeQuality: Observer = (context, connection, rule) => {
   const ownersOf = downstreamFinder(context, connection);
   const wasBreached = loadBreached(context.store, connection);
   const open = new Set(
-    listIncidents(context, connection).flatMap((each) => (each.rule === rule.id ? each.entity : [])),
+    ownIncidents(context, connection).flatMap((each) => (each.rule === rule.id ? each.entity : [])),
   );
 
   function findingOf(id: string, checks: CheckStatus[]): Finding {

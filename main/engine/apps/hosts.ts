@@ -1,39 +1,31 @@
+import { hostOf, normalizeHost } from '../../../shared/hosts.ts';
 import { fail } from '../../../shared/problem.ts';
+import type { Connection } from '../clusters/connections.ts';
 import type { Store } from '../store/store.ts';
 
-export const hostOf = ({ hostname, port, protocol }: URL): string =>
-  `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
+export { hostOf };
 
-export const allowedHosts = (store: Store): string[] =>
-  store.all<{ host: string }>('SELECT host FROM runner_hosts ORDER BY host').map(({ host }) => host);
+const lent = new WeakMap<Store, Map<number, { workspace: number | null; hosts: string[] }>>();
+
+/** Allows hosts for one workspace alone, and only in this process: those of a service's config. */
+export function lendHosts(store: Store, { key, workspace }: Connection, hosts: string[]): void {
+  lent.set(store, (lent.get(store) ?? new Map()).set(key, { workspace, hosts: hosts.map(normalizeHost) }));
+}
+
+export const allowedHosts = (store: Store, workspace?: number | null): string[] => [
+  ...store.all<{ host: string }>('SELECT host FROM runner_hosts ORDER BY host').map(({ host }) => host),
+  ...[...(lent.get(store)?.values() ?? [])].flatMap((each) => (each.workspace === workspace ? each.hosts : [])),
+];
 
 /** An entry with no port allows every port, and one that starts with `*.` every name under it. */
-export function hostGuard(store: Store): (url: URL) => boolean {
-  const hosts = new Set(allowedHosts(store));
+export function hostGuard(store: Store, workspace?: number | null): (url: URL) => boolean {
+  const hosts = new Set(allowedHosts(store, workspace));
   const domains = [...hosts].flatMap((host) => (host.startsWith('*.') ? host.slice(1) : []));
   return (url) =>
     /^https?:$/.test(url.protocol) &&
     [url.hostname, hostOf(url)].some(
       (host) => hosts.has(host) || domains.some((domain) => host.endsWith(domain)),
     );
-}
-
-/** Spelled as a URL would spell it, so that two forms of one address compare equal. */
-function normalizeHost(typed: string): string {
-  const text = typed.trim();
-  const whole = /^https?:\/\//i.test(text) && URL.parse(text);
-  if (whole && !whole.hostname.includes('*')) return hostOf(whole);
-  const [, wildcard = '', name, port] =
-    /^(\*\.)?([^\s*/:@?#\\]+|\[[\da-f:.]+\])(?::(\d+))?$/i.exec(text) ?? [];
-  const url = name ? URL.parse(`http://${name}:${port ?? 80}`) : null;
-  if (!url) {
-    fail(
-      'bad-input',
-      `“${text}” is not a host.`,
-      'Write it like billing.internal, billing.internal:8080 or *.svc.internal.',
-    );
-  }
-  return wildcard + (port ? hostOf(url) : url.hostname);
 }
 
 export function setAllowed(store: Store, typed: string[], allowed: boolean): void {

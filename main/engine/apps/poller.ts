@@ -28,7 +28,7 @@ export class Poller {
       (runner) => this.#isDue(runner) && !this.#asking.has(runner.url),
     );
     for (const runner of due.slice(0, Math.max(0, MAX_AT_ONCE - this.#asking.size)))
-      this.#ask(runner, signal).catch(
+      this.#ask(workspace, runner, signal).catch(
         (error: unknown) => signal.aborted || this.#context.logError('runners', error),
       );
     return ROUND_MS;
@@ -44,7 +44,7 @@ export class Poller {
       (runner) => !which.dueOnly || this.#isDue(runner),
     );
     const work = async () => {
-      for (let runner; !signal.aborted && (runner = waiting.shift());) await this.#ask(runner, signal);
+      for (let runner; !signal.aborted && (runner = waiting.shift());) await this.#ask(workspace, runner, signal);
     };
     await Promise.all(Array.from({ length: MAX_AT_ONCE }, work));
     if (!this.#context.closing.aborted) this.#save();
@@ -52,7 +52,7 @@ export class Poller {
 
   /** Each URL once, with its shortest interval. Those that have waited longest come first. */
   #allowed(workspace: number | null, app?: string): Runner[] {
-    if (allowedHosts(this.#context.store).length === 0) return [];
+    if (allowedHosts(this.#context.store, workspace).length === 0) return [];
     const all = [...loadRunners(this.#context, workspace, app).values()]
       .flat()
       .filter(({ state, host }) => host && state !== 'not-allowed')
@@ -68,11 +68,11 @@ export class Poller {
     return !checkedAt || Math.abs(Date.parse(this.#context.now()) - Date.parse(checkedAt)) >= intervalMs;
   }
 
-  async #ask({ url, state }: Runner, signal: AbortSignal): Promise<void> {
+  async #ask(workspace: number | null, { url, state }: Runner, signal: AbortSignal): Promise<void> {
     const { store, now } = this.#context;
     const checkedAt = now();
     this.#asking.add(url);
-    const answer = await probe(url, hostGuard(store), signal);
+    const answer = await probe(url, hostGuard(store, workspace), signal);
     if (signal.aborted) this.#asking.delete(url);
     else this.#answers.push({ ...answer, url, checkedAt, isNews: answer.state !== state });
   }

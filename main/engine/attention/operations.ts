@@ -111,7 +111,7 @@ export function access(context: Context, connection: Connection): Attention[] {
 export function incidents(context: Context, connection: Connection): Attention[] {
   const ownerOf = groupOwners(context, connection);
   return listIncidents(context, connection).map(
-    ({ cluster, entity, name, title, detail, since, kind: rule }) => {
+    ({ cluster, entity, name, title, detail, since, kind: rule, service, unknownWhy }) => {
       const kind =
         (['group', 'topic', 'app'] as const).find((each) => each === parseId(entity ?? '')?.kind) ??
         'cluster';
@@ -121,9 +121,9 @@ export function incidents(context: Context, connection: Connection): Attention[]
           (kind === 'group' ? ownerOf(name) : null));
       return {
         cluster,
-        severity: 'critical',
+        severity: service?.live === false ? 'warning' : 'critical',
         title,
-        text: `${detail} It began ${formatAge(since, Date.parse(context.now()))}.`,
+        text: `${detail} It began ${formatAge(since, Date.parse(context.now()))}${service ? ', the service says' : ''}.${service?.live === false ? ` ${unknownWhy}` : ''}`,
         owner,
         about: { kind: rule === 'quality' ? rule : kind, name },
       };

@@ -1,4 +1,5 @@
 // What needs attention among producers and applications.
+import type { Denial } from '../../../shared/contract/audit.ts';
 import type { Attention } from '../../../shared/contract/diagnosis.ts';
 import { formatAge, plural } from '../../../shared/format.ts';
 import { producerLabel } from '../../../shared/producer-wording.ts';
@@ -6,6 +7,7 @@ import { healthOf } from '../apps/health.ts';
 import { loadApps } from '../apps/load.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { listDenials } from '../duties/denials.ts';
 import { examine } from '../diagnosis/writers.ts';
 
 const DAY_MS = 86_400_000;
@@ -52,20 +54,24 @@ export function degradedApps(context: Context, via: Connection): Attention[] {
 }
 
 /** Clients that list topics are refused DESCRIBE all the time, so only reads and writes count. */
-export function denials({ store, now }: Context, { name: cluster, clusterId }: Connection): Attention[] {
+export function denials({ store, now }: Context, connection: Connection): Attention[] {
   const nowMs = Date.parse(now());
-  return store
-    .all<{ principal: string; operation: string; resource: string; lastSeen: string; others: number }>(
-      `SELECT principal, operation, resource, max(last_seen) AS lastSeen, count(DISTINCT resource) - 1 AS others
-       FROM log_denials WHERE cluster_id = @clusterId AND last_seen > @since AND operation IN ('READ', 'WRITE') GROUP BY principal`,
-      { clusterId, since: new Date(nowMs - DAY_MS).toISOString() },
-    )
-    .map(({ principal, operation, resource, lastSeen, others }) => ({
-      cluster,
-      owner: null,
-      severity: 'warning',
-      title: `Denied: ${principal}`,
-      text: `It was refused ${operation} on ${resource} ${formatAge(lastSeen, nowMs)}${others > 0 ? `, and access to ${plural(others, 'other resource')} in the last day` : ''}.`,
-      about: { kind: 'denials', name: principal },
-    }));
+  const recent = listDenials(store, connection).filter(
+    ({ operation, lastSeen }) => ['READ', 'WRITE'].includes(operation) && nowMs - Date.parse(lastSeen) < DAY_MS,
+  );
+  return [...Map.groupBy(recent, ({ principal }) => principal)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([principal, own]) => {
+      const { operation, resource, lastSeen, instance } = own[0] as Denial;
+      const others = new Set(own.map((each) => each.resource)).size - 1;
+      const more = others > 0 ? `, and access to ${plural(others, 'other resource')} in the last day` : '';
+      return {
+        cluster: connection.name,
+        owner: null,
+        severity: 'warning',
+        title: `Denied: ${principal}`,
+        text: `${instance ? 'The service says that it' : 'It'} was refused ${operation} on ${resource} ${formatAge(lastSeen, nowMs)}${more}.`,
+        about: { kind: 'denials', name: principal },
+      };
+    });
 }

@@ -2,13 +2,14 @@ import type { IngestReport } from '../../../shared/contract/audit.ts';
 import { plural } from '../../../shared/format.ts';
 import { attempt, fail, problem } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
+import type { RawRecord } from '../kafka/records/read-partition.ts';
 import { fromJson } from '../store/store.ts';
-import { Batch } from './batch.ts';
+import { Batch, type DenialSpan } from './batch.ts';
 import { logClock, type Moment } from './clock.ts';
 import { isTopicName, SKIPS, TOPIC_ID, type LogEvent, type Skip } from './event.ts';
 import { LineParser } from './parse/line.ts';
 import { retireDeleted } from './retire.ts';
-import { saveBatch } from './save.ts';
+import { deniedResource, saveBatch } from './save.ts';
 import { emptyReport, type Subject } from './subject.ts';
 
 export interface LogOptions {
@@ -16,6 +17,8 @@ export interface LogOptions {
   service: string | null;
   again: boolean;
 }
+
+export type NamedDenial = DenialSpan & { resource: string };
 
 const FUTURE_SLACK_MS = 60_000;
 
@@ -59,8 +62,18 @@ export class Auditor {
     return this.#options.again ? null : fromJson<Position>(row?.position ?? null);
   }
 
+  /** With `by offset`, each check of a denial is marked with its record's offset. */
+  readRecords(records: RawRecord[], marks?: 'by offset'): void {
+    this.#nowMs = Date.parse(this.#context.now());
+    for (const { value, timestampMs, offset } of records) {
+      const fallbackMs = timestampMs < 0n ? this.#nowMs : Number(timestampMs);
+      for (const line of value?.toString().split('\n') ?? [])
+        if (line.trim()) this.read(line.trim(), null, fallbackMs, true, marks && offset);
+    }
+  }
+
   /** `fallbackMs` dates a line that has no time. False if the line was skipped. */
-  read(line: string, number: number | null, fallbackMs: number, isWhole = true): boolean {
+  read(line: string, number: number | null, fallbackMs: number, isWhole = true, offset?: bigint): boolean {
     const event = this.#parser.parse(line, isWhole);
     if (typeof event === 'string') return this.skip(event, number);
     const { service } = this.#options;
@@ -68,7 +81,7 @@ export class Auditor {
       return this.skip('otherService', number);
     this.#learn(event);
     this.#batch.add(event, this.#momentOf(event, fallbackMs, number !== null), (key) =>
-      this.#markOf(event, key),
+      offset === undefined ? this.#markOf(event, key) : String(offset),
     );
     this.report.events++;
     if (event.accesses.some(({ outcome }) => outcome === 'denied')) this.report.denied++;
@@ -85,7 +98,8 @@ export class Auditor {
     return false;
   }
 
-  async save(mark: string, position: unknown): Promise<void> {
+  /** Returns the denials among what it saved. */
+  async save(mark: string, position: unknown): Promise<NamedDenial[]> {
     const { store, now } = this.#context;
     const batch = this.#batch;
     await this.#findNames(batch);
@@ -124,6 +138,7 @@ export class Auditor {
         new Date(this.#span.toMs).toISOString(),
       ];
     this.#nowMs = Date.parse(now());
+    return [...batch.denials.values()].map((span) => ({ ...span, resource: deniedResource(span, (id) => this.#nameOf(id)) }));
   }
 
   async finish(): Promise<IngestReport> {

@@ -3,7 +3,6 @@ import {
   LOG_KINDS,
   type auditMethods,
   type auditStreams,
-  type Denial,
   type IngestProgress,
   type LogRead,
   type SourceUse,
@@ -12,6 +11,7 @@ import { attempt, fail } from '../../../shared/problem.ts';
 import { workspacesOf } from '../apps/rows.ts';
 import type { Capability } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
+import { listDenials } from '../duties/denials.ts';
 import { Topic } from '../kafka/records/topic.ts';
 import { Auditor } from './auditor.ts';
 import { logClock } from './clock.ts';
@@ -116,14 +116,7 @@ export const auditCapability: Capability<typeof auditMethods, typeof auditStream
       'denials.list': ({ cluster }) =>
         connections
           .select(cluster)
-          .flatMap(({ name, clusterId }) =>
-            store.all<Denial>(
-              `SELECT @name AS cluster, principal, operation, resource_type AS resourceType, resource, source, host,
-               client_id AS clientId, count, first_seen AS firstSeen, last_seen AS lastSeen
-             FROM log_denials WHERE cluster_id = @clusterId`,
-              { name, clusterId },
-            ),
-          )
+          .flatMap((each) => listDenials(store, each))
           .sort((a, b) => b.lastSeen.localeCompare(a.lastSeen)),
       'ingested.list': ({ cluster }) => workspacesOf(context, cluster).flatMap(sourcesOf),
       async 'ingested.forget'({ cluster, source }) {

@@ -47,11 +47,7 @@ export async function* readLogTopic(
       });
       // An open transaction holds the rest back.
       if (nextOffset <= range.offset) break;
-      for (const { value, timestampMs } of records) {
-        for (const line of value?.toString().split('\n') ?? [])
-          if (line.trim())
-            auditor.read(line.trim(), null, timestampMs < 0n ? Date.now() : Number(timestampMs));
-      }
+      auditor.readRecords(records);
       range.offset = nextOffset;
       offsets[partition] = String(nextOffset);
       if (auditor.unsaved < BATCH_LINES) continue;

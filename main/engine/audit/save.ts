@@ -115,6 +115,9 @@ const wasRefused = (store: Store, clusterId: string, principal: string, topic: s
 /** Null for a topic's id that nothing names. */
 type NameOf = (resource: string) => string | null;
 
+export const deniedResource = ({ access: { resourceType, resource } }: DenialSpan, nameOf: NameOf): string =>
+  (resourceType === 'TOPIC' && nameOf(resource)) || resource;
+
 /** Saves a batch, within the caller's transaction. Saving it again changes nothing. */
 export function saveBatch(
   context: Context,
@@ -143,10 +146,7 @@ export function saveBatch(
   }
   const principalOf = ({ event }: Span) => kafkaId(clusterId, 'principal', event.principal);
 
-  for (const span of batch.denials.values()) {
-    const { resourceType, resource } = span.access;
-    saveDenial(store, clusterId, span, (resourceType === 'TOPIC' && nameOf(resource)) || resource);
-  }
+  for (const span of batch.denials.values()) saveDenial(store, clusterId, span, deniedResource(span, nameOf));
   for (const span of batch.principals.values()) see(span, principalOf(span), 'exists');
   for (const span of batch.uses.values()) {
     const { operation, resource, outcome } = span.access;

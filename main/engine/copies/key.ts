@@ -36,8 +36,8 @@ export async function loadKey(context: Context): Promise<Key> {
     savedKey(context) ??
     fail(
       'no-key',
-      'This laptop has no pseudonym key.',
-      "Set one on the policy's page, or with `headwater pseudonym key`.",
+      `${context.serving ? 'The service' : 'This laptop'} has no pseudonym key.`,
+      context.serving ? 'Set pseudonymKey in its config.' : "Set one on the policy's page, or with `headwater pseudonym key`.",
     );
   const key = await readKey(context, JSON.parse(saved.source) as Source);
   if (key.fingerprint !== saved.fingerprint)

@@ -10,7 +10,7 @@ import { backoffMs, pause } from '../kafka/membership/pause.ts';
 import { placeKey, type Place } from '../kafka/membership/protocol.ts';
 import type { Share, Work } from '../kafka/membership/shares.ts';
 import { Topic } from '../kafka/records/topic.ts';
-import { holdingsOf, type Holding } from './holdings.ts';
+import { holdingsOf, noteProblem, type Holding } from './holdings.ts';
 
 export type { Share };
 
@@ -63,11 +63,10 @@ async function takePart(context: Context, connection: Connection, plan: Plan, wo
   const onFailure = (error: unknown, place: Place | null) => {
     const key = place ? placeKey(place) : '';
     const problem = error ? withGroupAcl(explain(context, group, error), plan.on, connection) : undefined;
-    if (signal.aborted || problem?.message === holding.problems.get(key)?.message) return;
-    if (problem) {
-      holding.problems.set(key, problem);
-      serving.log.warn({ ...about, code: problem.code, remedy: problem.remedy }, problem.message);
-    } else holding.problems.delete(key);
+    if ((problem && signal.aborted) || problem?.message === holding.problems.get(key)?.message) return;
+    if (problem) holding.problems.set(key, problem);
+    else holding.problems.delete(key);
+    noteProblem(context, connection, holding.label, problem ?? null, `${group} ${key}`);
     plan.onProblem?.([...holding.problems.values()][0] ?? null);
   };
   const onHeld = (places: Place[]) => {
@@ -79,8 +78,8 @@ async function takePart(context: Context, connection: Connection, plan: Plan, wo
 
   const client = context.connections.openClient(plan.on);
   all.add(holding);
-  signal.addEventListener('abort', () => isReady || client.close());
   let isReady = false;
+  signal.addEventListener('abort', () => isReady || client.close());
   try {
     for (let failures = 0; !isReady && !signal.aborted; failures++) {
       try {
@@ -100,6 +99,7 @@ async function takePart(context: Context, connection: Connection, plan: Plan, wo
   } finally {
     client.close();
     all.delete(holding);
+    for (const key of holding.problems.keys()) noteProblem(context, connection, holding.label, null, `${group} ${key}`);
     left.resolve();
   }
 }

@@ -7,6 +7,7 @@ import type { Problem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { readFacts } from '../evidence/facts.ts';
 import type { Store } from '../store/store.ts';
+import { isByService } from './findings.ts';
 import { goneSince } from './gone.ts';
 
 const Count = z.number().int().min(0);
@@ -50,18 +51,20 @@ function judge(reach: Reach): Pick<TopicCoverage, 'state' | 'detail'> {
 export function toCoverage(
   { name: cluster, clusterId }: Connection,
   topic: string,
-  scan: { reach: Reach; time: string | null } | undefined,
+  scan: { reach: Reach; time: string | null; inService?: boolean } | undefined,
   problem: Problem | null,
 ): TopicCoverage {
   const { records = 0, undecoded = 0, offsets = null, whole = false } = scan?.reach ?? {};
   const unscanned: ReturnType<typeof judge> = problem
     ? { state: problem.code === 'denied' ? 'denied' : 'failed', detail: problem.message }
     : { state: 'never', detail: 'It has not been scanned.' };
+  const { state, detail } = scan ? judge(scan.reach) : unscanned;
   return {
     id: kafkaId(clusterId ?? '', 'topic', topic),
     cluster,
     topic,
-    ...(scan ? judge(scan.reach) : unscanned),
+    state,
+    detail: scan?.inService ? `The service says: ${detail}` : detail,
     scannedAt: scan?.time ?? null,
     records,
     undecoded,
@@ -80,7 +83,7 @@ export function listCoverage(store: Store, connection: Connection): TopicCoverag
     readFacts(store, workspace, filter).flatMap(({ subject, field, value, evidence }) => {
       const [topic, reach] = [parseId(subject), Reach.safeParse(value).data];
       if (field !== SCAN_FIELD || topic?.kind !== 'topic' || !reach) return [];
-      return [[topic.name, { reach, time: evidence[0]?.lastSeen ?? null }] as const];
+      return [[topic.name, { reach, time: evidence[0]?.lastSeen ?? null, inService: isByService({ evidence }) }] as const];
     }),
   );
   const failures = new Map(

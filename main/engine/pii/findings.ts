@@ -23,6 +23,11 @@ const Observed = z
   .catch({ confidence: null, reason: 'Its source gave no reason.' });
 const Verdict = z.enum(['accepted', 'rejected', 'open']).catch('open');
 
+export const BY_SERVICE = { by: 'the service' };
+
+export const isByService = (fact: Pick<Fact, 'evidence'> | undefined): boolean =>
+  fact?.evidence[0]?.detail?.by === BY_SERVICE.by;
+
 export const holds = ({ value }: Fact): boolean => value !== null && value !== false;
 
 /** The findings on a connection's topics, or on one, with their reviews. Sorted by topic, field and kind. */
@@ -70,6 +75,7 @@ export function listFindings(store: Store, connection: Connection, topic?: strin
       state,
       tags: toMetadata(metadata.get(id) ?? null).tags,
       lastSeen,
+      ...(isByService(fact) && { inService: true }),
       reviewedBy: review ? authorOf(review) : null,
       reviewedAt: review ? displayTime(review.time) : null,
       conflict,

@@ -7,11 +7,11 @@ import { readFacts } from '../evidence/facts.ts';
 import { endSightings, recordSightings, type Sighting } from '../evidence/sightings.ts';
 import type { Reach } from './coverage.ts';
 import type { Detection } from './examine.ts';
-import { holds } from './findings.ts';
+import { BY_SERVICE, holds } from './findings.ts';
 
 const SOURCE = 'pii-scan';
 
-type Writer = Pick<Context, 'store' | 'now'>;
+type Writer = Pick<Context, 'store' | 'now' | 'serving'>;
 
 /** Saves what a sample showed, to be shared. Only a read of every record ends a finding: a sample may miss it. */
 export function saveScan(
@@ -25,11 +25,13 @@ export function saveScan(
   const { key, workspace, clusterId } = connection;
   const source = { workspace, name: SOURCE, shared: true };
   const id = kafkaId(clusterId, 'topic', topic);
+  const by = context.serving && { detail: BY_SERVICE };
   const found = detections.map(({ field, kind, confidence, reason }): Sighting => ({
     subject: `${id}#${field}`,
     field: FINDING_PREFIX + kind,
     value: { confidence, reason },
     grade: 'inferred',
+    ...by,
   }));
   const isFound = new Set(found.map(({ subject, field }) => `${subject} ${field}`));
   const sawAll = reach.whole && reach.undecoded === 0 && !reach.cut;
@@ -48,7 +50,7 @@ export function saveScan(
     recordSightings(context, source, [
       ...found,
       ...gone,
-      { subject: id, field: SCAN_FIELD, value: reach, grade: 'observed' },
+      { subject: id, field: SCAN_FIELD, value: reach, grade: 'observed', ...by },
     ]);
     endSightings(context, source, gone);
     store.run('DELETE FROM pii_failures WHERE connection = @key AND topic = @topic', { key, topic });

@@ -9,6 +9,7 @@ import type { Capability } from '../capability.ts';
 import { entityVia } from '../catalog/entities.ts';
 import { PlanDesk } from '../changes/desk.ts';
 import { decodeText, readUserFile } from '../clusters/user-files.ts';
+import { serviceLog } from '../duties/policy-word.ts';
 import { publisher } from '../governance/publisher.ts';
 import { approve, revoke, revokeRemoved } from './consent.ts';
 import { logOf, readLog } from './log.ts';
@@ -96,7 +97,8 @@ export const policyCapability: Capability<typeof policyMethods, typeof policyStr
   }
 
   return {
-    keeper: ({ key }, signal) => runner.keeper(key, signal),
+    // The service runs them as a duty.
+    keeper: context.serving ? undefined : ({ key }, signal) => runner.keeper(key, signal),
 
     afterSync({ key }) {
       const connection = connections.byKey(key);
@@ -162,7 +164,7 @@ export const policyCapability: Capability<typeof policyMethods, typeof policyStr
         connections
           .select(cluster)
           .filter(isReached)
-          .flatMap((each) => readLog(store, each, name, limit))
+          .flatMap((each) => [...readLog(store, each, name, limit), ...serviceLog(store, each, name)])
           .sort((a, b) => b.time.localeCompare(a.time))
           .slice(0, limit),
     },

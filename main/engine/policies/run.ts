@@ -21,6 +21,8 @@ export interface Run {
   approval: Approval;
   log: Log;
   signal: AbortSignal;
+  /** Awaited once a change has entered what it makes, and before anything is sent. */
+  beforeWrite?: (() => Promise<void>) | undefined;
 }
 
 /** A change may lead to another, as a topic does to its connector, but not for ever. */
@@ -94,6 +96,11 @@ const appliesByItself = (run: Run, { plan, proposal }: Wanted): boolean =>
   plan.noUndo === null &&
   !proposal.manual;
 
+function holdWrite({ beforeWrite }: Run, { planned: { draft } }: Wanted): void {
+  const write = draft.write.bind(draft);
+  if (beforeWrite) draft.write = () => beforeWrite().then(write);
+}
+
 /** Why the action's work may not run now. */
 function barToWork({ context, mandate: { connection, definition } }: Run): Problem | null {
   const mode = context.connections.unlocks.modeOf(connection, context.now());
@@ -121,6 +128,7 @@ export const pass = (run: Run, tried: Set<string>): Promise<PolicyScene<unknown>
       for (const each of due) {
         signal.throwIfAborted();
         if (!appliesByItself(run, each)) continue;
+        holdWrite(run, each);
         const reply = await attempt(async () =>
           desk.apply(mandate.connection, (await desk.keep(each.planned)).id, undefined),
         );

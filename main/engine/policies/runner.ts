@@ -68,12 +68,19 @@ class Post {
   }
 }
 
+/** For a runner that has only some of the approvals, as each of the service's has. */
+interface Remit extends Pick<Run, 'beforeWrite'> {
+  covers?: (policy: string) => boolean;
+}
+
 export class PolicyRunner {
+  readonly #remit: Remit;
   readonly #context: Context;
   readonly #services: Services;
   readonly #posts = new Map<number, Post>();
 
-  constructor(context: Context, services: Services) {
+  constructor(context: Context, services: Services, remit: Remit = {}) {
+    this.#remit = remit;
     this.#context = context;
     this.#services = services;
   }
@@ -94,7 +101,7 @@ export class PolicyRunner {
     const running = new Map(roster.running().map((mandate) => [mandate.name, mandate]));
     for (const approval of roster.approvals.values()) {
       const [mandate, post] = [running.get(approval.name), this.#postOf(approval)];
-      if (mandate) this.#tend(post, this.#runOf(roster, mandate, signal));
+      if (mandate && (this.#remit.covers?.(mandate.name) ?? true)) this.#tend(post, this.#runOf(roster, mandate, signal));
       else {
         post.seen = '';
         post.work?.stop.abort();
@@ -139,6 +146,11 @@ export class PolicyRunner {
     return working.length > 0 ? Promise.all(working.map((post) => post.stopWork())) : undefined;
   }
 
+  /** Waits for the passes under way too. */
+  async settle(): Promise<void> {
+    await Promise.all([...this.#posts.values()].map((post) => post.inTurn(() => post.stopWork())));
+  }
+
   #postOf({ id }: Approval): Post {
     const post = this.#posts.get(id) ?? new Post();
     this.#posts.set(id, post);
@@ -153,6 +165,7 @@ export class PolicyRunner {
       mandate,
       signal,
       services: this.#services,
+      beforeWrite: this.#remit.beforeWrite,
       approval: mandate.approval as Approval,
       log: log ?? logOf(context, mandate.connection, mandate.name),
     };

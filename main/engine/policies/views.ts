@@ -4,6 +4,7 @@ import { sentenceOf } from '../../../shared/policies/definition.ts';
 import { isReached } from '../audit/subject.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { policyWords } from '../duties/policy-word.ts';
 import { countMade, madeBy } from './made.ts';
 import { digest, noSuchPolicy, Roster, type Mandate } from './roster.ts';
 import { entitiesOf, statesOf } from './states.ts';
@@ -13,7 +14,7 @@ import { runnersOf } from './whereabouts.ts';
 export const offerFingerprint = ({ connection, text, targets }: Mandate): string =>
   digest([connection.clusterId, text, targets.map(({ id }) => id)]);
 
-function view(context: Context, roster: Roster, name: string) {
+function view(context: Context, roster: Roster, name: string, inService = policyWords(context, roster.connection)) {
   const { store } = context;
   const { connection } = roster;
   const [team, approval, runs] = [roster.team.get(name), roster.approvals.get(name), roster.runs(name)];
@@ -29,6 +30,7 @@ function view(context: Context, roster: Roster, name: string) {
     live ? statesOf(store, live.id) : new Map<never, never>(),
   );
   const unreadable = [shown, teams].find((reply) => reply?.ok === false);
+  const service = inService(name, team?.text);
   const summary: Policy = {
     cluster: connection.name,
     id: namedId('policy', name),
@@ -46,6 +48,7 @@ function view(context: Context, roster: Roster, name: string) {
     failing: entities.filter(({ state }) => state === 'failed').length,
     pending: live?.pending.map(({ title }) => title) ?? [],
     made: made.length,
+    ...(service && { service }),
   };
   return { summary, entities, made, isReadable: Boolean(teams?.ok) };
 }
@@ -58,11 +61,12 @@ export function listPolicies(
 ): Policy[] {
   if (!isReached(connection)) return [];
   const roster = new Roster(context.store, connection);
+  const inService = policyWords(context, connection);
   const leftovers = [...roster.approvals.values()].filter(({ id }) => countMade(context.store, id) > 0);
   return [...new Set([...roster.team.keys(), ...leftovers.map(({ name }) => name)])]
     .filter((name) => which === 'all' || roster.approvals.has(name))
     .sort((a, b) => a.localeCompare(b))
-    .map((name) => view(context, roster, name).summary);
+    .map((name) => view(context, roster, name, inService).summary);
 }
 
 export function policyDetail(context: Context, roster: Roster, name: string): PolicyDetail {

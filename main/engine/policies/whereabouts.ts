@@ -40,6 +40,8 @@ export function announce(
   text: string,
   lastRun: string | null,
 ): boolean {
+  // The service has a status of its own for each policy.
+  if (context.serving) return false;
   const { source, place } = placeOf(context, connection, name);
   const row = context.store.get<{ value: string }>(
     `SELECT value FROM sightings WHERE workspace = @workspace AND subject = @subject AND field = @field AND ended_at IS NULL`,
@@ -54,6 +56,7 @@ export function announce(
 }
 
 export function retract(context: Context, connection: Subject, name: string): void {
+  if (context.serving) return;
   const { source, place } = placeOf(context, connection, name);
   endSightings(context, source, [place]);
 }

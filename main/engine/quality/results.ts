@@ -5,7 +5,7 @@ import type { Store } from '../store/store.ts';
 import { IN_SCOPE, scopeOf, type Definition } from './definitions.ts';
 import { addToHistory } from './history.ts';
 import type { CheckedTopic } from './outcome.ts';
-import { retractResults, shareResults, type Finished } from './sharing.ts';
+import { retractResults, shareResults, stateOnly, type Finished } from './sharing.ts';
 
 /** This computer's latest result of a definition. */
 export function loadResults(store: Store, connection: Connection, subject?: string) {
@@ -37,7 +37,9 @@ export function saveResults(context: Context, topic: CheckedTopic, finished: Fin
   const { store } = context;
   const checkedAt = context.now();
   return store.transaction(() => {
-    for (const { definition, outcome } of finished) {
+    for (const { definition, outcome: found, unmasked } of finished) {
+      // The service publishes its incidents and its policies' logs too, which quote this.
+      const outcome = unmasked && context.serving ? stateOnly(found) : found;
       const { name, digest } = definition;
       store.run(
         `INSERT INTO quality_results VALUES (@key, @id, @name, @digest, @checkedAt, @outcome, @state = 'breach')

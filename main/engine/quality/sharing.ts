@@ -1,10 +1,14 @@
 // The team sees each check's latest state as an observation, which names the evidence and not the laptop.
 import { z } from 'zod';
 import { Outcome, STALE_AFTER_MS, type CheckResult } from '../../../shared/contract/quality.ts';
+import { serviceName } from '../../../shared/duty-wording.ts';
 import { authorOf } from '../../../shared/ids.ts';
 import { Check } from '../../../shared/quality-checks.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { holdingsOf } from '../duties/holdings.ts';
+import { wordFinder } from '../duties/instances.ts';
+import { Speaker } from '../duties/status.ts';
 import { eventSourceOf } from '../evidence/observation.ts';
 import { endSightings, recordSightings } from '../evidence/sightings.ts';
 import type { Store } from '../store/store.ts';
@@ -22,6 +26,7 @@ const Shared = Outcome.omit({ masked: true }).extend({
   by: z.string().max(200),
   /** A policy's default is on no topic, so it travels with its result. */
   origin: z.object({ policy: z.string().max(200), check: Check }).optional(),
+  service: Speaker.optional(),
 });
 
 export interface SharedResult {
@@ -29,6 +34,7 @@ export interface SharedResult {
   result: CheckResult;
   /** Shown, and never run. */
   definition: Definition | null;
+  service: Speaker | undefined;
 }
 
 /** By topic id and check name. What is dated in the future would never turn stale, and is left out, as is what was retracted here. */
@@ -43,11 +49,11 @@ export function loadShared(store: Store, connection: Connection, nowMs: number, 
   )) {
     const { data } = Shared.safeParse(JSON.parse(row.value));
     if (!data || Date.parse(data.checkedAt) > nowMs + CLOCK_SLACK_MS) continue;
-    const { digest, origin, ...result } = data;
+    const { digest, origin, service, ...result } = data;
     const name = row.field.slice(STATE_PREFIX.length);
     const definition = origin ? defined(name, origin.check, origin.policy) : null;
     const own = byTopic.get(row.subject) ?? new Map<string, SharedResult>();
-    byTopic.set(row.subject, own.set(name, { digest, result: { ...result, masked: false }, definition }));
+    byTopic.set(row.subject, own.set(name, { digest, result: { ...result, masked: false }, definition, service }));
   }
   return byTopic;
 }
@@ -59,7 +65,13 @@ export interface Finished {
   unmasked: boolean;
 }
 
-/** Returns whether there is anything to send. An unknown is about this laptop's rights and files, and stays here. */
+export const stateOnly = ({ state }: Outcome): Outcome =>
+  outcome(state, 'It may read masked fields, so only its state is shared.');
+
+/**
+ * Returns whether there is anything to send. An unknown is about this laptop's rights and files, and stays here.
+ * The service's is sent, unless a laptop has been able to tell.
+ */
 export function shareResults(
   context: Context,
   topic: CheckedTopic,
@@ -68,23 +80,27 @@ export function shareResults(
 ): boolean {
   const { connection, id: subject } = topic;
   const { workspace } = connection;
-  if (workspace === null) return false;
+  const service = holdingsOf(context).checking.get(connection.key);
+  if (workspace === null || (context.serving && !service)) return false;
+  const wordOf = wordFinder(context, workspace);
   const nowMs = Date.parse(context.now());
   const known = loadShared(context.store, connection, nowMs, subject).get(subject);
   const news = finished.filter(({ definition, outcome: { state } }) => {
     const before = known?.get(definition.name);
-    const isKnown =
-      before?.digest === definition.digest &&
-      before.result.state === state &&
-      nowMs - Date.parse(before.result.checkedAt) < RENEW_AFTER_MS;
-    return state !== 'unknown' && !isKnown;
+    const isFresh =
+      before?.digest === definition.digest && nowMs - Date.parse(before.result.checkedAt) < RENEW_AFTER_MS;
+    if (state === 'unknown' && (!service || (isFresh && !before.service))) return false;
+    if (!isFresh || before.result.state !== state) return true;
+    // The service's word counts only while the instance that gave it runs.
+    return service
+      ? before.service?.instance !== service.instance
+      : before.service !== undefined && !wordOf(before.service).live;
   });
   const sightings = news.map(({ definition: { name, digest, policy, check }, outcome: found, unmasked }) => {
-    const { masked, ...said } = unmasked
-      ? outcome(found.state, 'It may read masked fields, so only its state is shared.')
-      : found;
+    const { masked, ...said } = unmasked ? stateOnly(found) : found;
     const origin = policy !== null && { origin: { policy, check } };
-    const value = { ...said, digest, checkedAt, by: authorOf({ source: context.author }), ...origin };
+    const by = service ? serviceName(service.instance).slice(0, 200) : authorOf({ source: context.author });
+    const value = { ...said, digest, checkedAt, by, ...origin, ...(service && { service }) };
     return { subject, field: STATE_PREFIX + name, value, grade: 'observed' as const, lastSeen: checkedAt };
   });
   if (news.length > 0) recordSightings(context, { workspace, name: SOURCE, shared: true }, sightings);

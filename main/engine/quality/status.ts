@@ -1,4 +1,5 @@
 // What screens show, from SQLite alone and in a few queries however many topics there are.
+import type { ServiceWord } from '../../../shared/contract/duties.ts';
 import {
   STALE_AFTER_MS,
   type CheckResult,
@@ -7,12 +8,14 @@ import {
   type TopicQuality,
 } from '../../../shared/contract/quality.ts';
 import { QUALITY_STATES } from '../../../shared/contract/topology.ts';
+import { whyUnheard } from '../../../shared/duty-wording.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { CHECK_KINDS } from '../../../shared/quality-checks.ts';
 import { titleOf } from '../../../shared/quality-wording.ts';
 import { toMetadata } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { wordFinder } from '../duties/instances.ts';
 import type { Store } from '../store/store.ts';
 import { loadApprovals } from './approvals.ts';
 import { loadDefinitions, type Definition } from './definitions.ts';
@@ -30,11 +33,13 @@ function standing(
   { flaw }: Definition,
   result: CheckResult | null,
   nowMs: number,
+  word: ServiceWord | undefined,
 ): Pick<CheckStatus, 'state' | 'reason'> {
   if (flaw) return { state: 'unknown', reason: flaw };
   if (!result) return { state: 'unchecked', reason: 'It has not been run as it is now defined.' };
-  if (!isStale(result, nowMs)) return { state: result.state, reason: result.reason };
-  return { state: 'stale', reason: `It ${LAST_FOUND[result.state]} when last run. ${result.reason}` };
+  const unheard = word?.live === false ? `${whyUnheard(word, nowMs)} ` : '';
+  if (!unheard && !isStale(result, nowMs)) return { state: result.state, reason: result.reason };
+  return { state: 'stale', reason: `${unheard}It ${LAST_FOUND[result.state]} when last run. ${result.reason}` };
 }
 
 const kindRank = ({ check }: Definition) => (check ? CHECK_KINDS.indexOf(check.kind) : CHECK_KINDS.length);
@@ -57,6 +62,7 @@ export function loadStatuses(
         definitions.set(id, [...known, definition]);
     }
   const resultOf = loadResults(store, connection, subject);
+  const wordOf = wordFinder({ store, now }, connection.workspace);
   const isApproved = loadApprovals(store, connection, subject);
 
   function statusOf(id: string, definition: Definition): CheckStatus {
@@ -70,7 +76,7 @@ export function loadStatuses(
       topic: parseId(id)?.name ?? id,
       ...shown,
       approved: isApproved(id, definition),
-      ...standing(definition, result, nowMs),
+      ...standing(definition, result, nowMs, result === theirs && said?.service ? wordOf(said.service) : undefined),
       result,
     };
   }

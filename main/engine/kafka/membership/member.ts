@@ -39,7 +39,7 @@ class Member {
     this.#shares = new Shares({
       work,
       committed: (place) => this.#session.committed(place),
-      commit: (place, next, isHeld) => this.#commit(place, next, isHeld),
+      commit: (...args) => this.#commit(...args),
       onFailure: (place, error) => settings.onFailure(error, place),
       onReleased: () => (this.#mustJoin = true),
       graceMs: settings.sessionMs,
@@ -133,12 +133,12 @@ class Member {
   }
 
   /** It waits out a rebalance or a coordinator's move. The lease bounds that. */
-  async #commit(place: Place, next: bigint, isHeld: () => boolean): Promise<void> {
+  async #commit(place: Place, next: bigint, note: string, isHeld: () => boolean): Promise<void> {
     const deadline = performance.now() + 2 * this.#settings.sessionMs;
     for (;;) {
       if (!isHeld()) throw fenced(this.#settings.group);
       try {
-        return await this.#session.commit(place, next);
+        return await this.#session.commit(place, next, note);
       } catch (error) {
         const { code, retriable } = toProblem(error);
         if (code === FENCED && isHeld()) this.#lose();

@@ -37,6 +37,13 @@ export const fenced = (group: string) =>
     ),
   );
 
+export interface Commit {
+  /** The next offset to read, or null if the group has none. */
+  committed: bigint | null;
+  /** What was committed with it. */
+  note: string;
+}
+
 type Lead = (members: Map<string, Subscription>) => Promise<Map<string, Place[]>>;
 
 /** One member's requests to its coordinator. A refusal is thrown, with the code `rebalancing` or `fenced` for those. */
@@ -106,9 +113,9 @@ export class Session {
     );
   }
 
-  async committed({ topic, partition }: Place): Promise<bigint | null> {
+  async committed({ topic, partition }: Place): Promise<Commit> {
     const topics = [{ name: topic, partitionIndexes: [partition] }];
-    const { offset } = await this.#ask(async (broker) => {
+    const { offset, note } = await this.#ask(async (broker) => {
       const asked = [{ groupId: this.#group, memberEpoch: -1, topics }];
       const response = await this.#client.send(broker, OffsetFetch, asked, false);
       // Before version 8 the answer is about one group, and stands at the top.
@@ -116,12 +123,12 @@ export class Session {
       const found = group.topics[0]?.partitions[0];
       return { errorCode: group.errorCode || (found?.errorCode ?? 0), offset: found?.committedOffset ?? -1n };
     }, topic);
-    return offset < 0n ? null : offset;
+    return { committed: offset < 0n ? null : offset, note };
   }
 
-  async commit({ topic, partition }: Place, offset: bigint): Promise<void> {
+  async commit({ topic, partition }: Place, offset: bigint, note: string): Promise<void> {
     const partitions = [
-      { partitionIndex: partition, committedOffset: offset, committedLeaderEpoch: -1, committedMetadata: '' },
+      { partitionIndex: partition, committedOffset: offset, committedLeaderEpoch: -1, committedMetadata: note },
     ];
     await this.#ask(async (broker) => {
       // Without a member id it would pass for an administrator's commit.

@@ -1,24 +1,22 @@
 import { toProblem } from '../../../../shared/problem.ts';
 import { backoffMs, pause, within } from './pause.ts';
 import { placeKey, type Place } from './protocol.ts';
-import { FENCED } from './session.ts';
+import { FENCED, type Commit } from './session.ts';
 
 /** One partition, for as long as it is this instance's. */
-export interface Share extends Place {
+export interface Share extends Place, Commit {
   /** Aborts when it is revoked, the session is lost or the member stops. */
   signal: AbortSignal;
-  /** The next offset to read, or null if the group has none. */
-  committed: bigint | null;
   /** Throws `fenced` once the partition may be another's. After a revocation it works until the work returns. */
-  commit: (next: bigint) => Promise<void>;
+  commit: (next: bigint, note?: string) => Promise<void>;
 }
 
 export type Work = (share: Share) => Promise<void>;
 
 interface Keeping {
   work: Work;
-  committed: (place: Place) => Promise<bigint | null>;
-  commit: (place: Place, next: bigint, isHeld: () => boolean) => Promise<void>;
+  committed: (place: Place) => Promise<Commit>;
+  commit: (place: Place, next: bigint, note: string, isHeld: () => boolean) => Promise<void>;
   /** Null once the work has run for a while, or has committed. */
   onFailure: (place: Place, error: unknown) => void;
   onReleased: () => void;
@@ -101,8 +99,8 @@ export class Shares {
         await work({
           ...place,
           signal,
-          committed: from,
-          commit: (next) => commit(place, next, isHeld).then(recover),
+          ...from,
+          commit: (next, note = '') => commit(place, next, note, isHeld).then(recover),
         });
         recover();
       } catch (error) {

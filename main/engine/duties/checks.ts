@@ -1,0 +1,105 @@
+// Health, quality and alerts. They are one duty, so that an alert rests on this instance's own results and on no claim.
+import { parseSpan, parseThreshold } from '../../../shared/alert-wording.ts';
+import { kafkaId, parseId } from '../../../shared/ids.ts';
+import { attempt } from '../../../shared/problem.ts';
+import type { Duties } from '../../../shared/service/duties.ts';
+import { checkRules } from '../alerts/check.ts';
+import { addRule } from '../alerts/rules.ts';
+import { loadRunners } from '../apps/health.ts';
+import { lendHosts } from '../apps/hosts.ts';
+import { pause } from '../kafka/membership/pause.ts';
+import { matching } from '../messages/choose-topics.ts';
+import { loadOwnChecks } from '../quality/definitions.ts';
+import { setWatch } from '../quality/schedule.ts';
+import { holdDuty, type Duty, type Station } from './duty.ts';
+import { healthPostings } from './health.ts';
+import { holdingsOf } from './holdings.ts';
+import { IncidentPublisher } from './incidents-out.ts';
+import { ServicePolicies } from './policies.ts';
+
+const ROUND_MS = 1000;
+/** A round holds the engine's thread. */
+const PAUSE_FACTOR = 20;
+const OWN_TABLES = ['alert_incidents', 'alert_rules', 'quality_watches', 'quality_approvals', 'quality_policies', 'quality_results'];
+
+/** The usual keepers then do the work, by these settings alone. */
+async function takeUp(duty: Duty, { health, quality, alerts }: Duties): Promise<void> {
+  const { context, connection } = duty;
+  holdingsOf(context).checking.set(connection.key, duty.speaker);
+  lendHosts(context.store, connection, health?.hosts ?? []);
+  for (const { topic, check, digest } of quality?.unmask ?? [])
+    context.store.run('INSERT OR REPLACE INTO quality_approvals VALUES (@key, @id, @check, @digest)', {
+      key: connection.key,
+      id: kafkaId(connection.clusterId, 'topic', topic),
+      check,
+      digest,
+    });
+  for (const [at, { kind, target, over, clearAfter, for: lasting }] of alerts.entries()) {
+    const added = await attempt(() =>
+      addRule(context, connection, {
+        kind,
+        target,
+        threshold: over === undefined ? null : parseThreshold(kind, over),
+        forMs: lasting === undefined ? undefined : parseSpan(lasting),
+        clearMs: clearAfter === undefined ? undefined : parseSpan(clearAfter),
+      }),
+    );
+    if (!added.ok) duty.warn(`Alert rule ${at + 1}`, added.problem);
+  }
+}
+
+function layDown({ context, connection }: Duty): void {
+  holdingsOf(context).checking.delete(connection.key);
+  lendHosts(context.store, connection, []);
+  if (context.closing.aborted) return;
+  for (const table of OWN_TABLES)
+    context.store.run(`DELETE FROM temp.${table} WHERE connection = @key`, { key: connection.key });
+}
+
+/** Returns a round that schedules the topics that have a check and fit the config. */
+function qualityScheduler({ context, connection }: Duty, quality: Duties['quality']): () => void {
+  const { store } = context;
+  const watched = new Set<string>();
+  return () => {
+    if (!quality) return;
+    const names = [...loadOwnChecks(store, connection).keys()].flatMap((id) => parseId(id)?.name ?? []);
+    const due = quality.topics.flatMap((each) => matching(context, names, each)).filter((name) => !watched.has(name));
+    for (const name of due) {
+      setWatch(store, connection, kafkaId(connection.clusterId, 'topic', name), quality.every);
+      watched.add(name);
+    }
+  };
+}
+
+async function check(duty: Duty, settings: Duties): Promise<void> {
+  const { context, services, connection, signal } = duty;
+  const incidents = new IncidentPublisher(duty);
+  const policies = new ServicePolicies(duty, settings.policies, 'checks');
+  const schedule = qualityScheduler(duty, settings.quality);
+  try {
+    await takeUp(duty, settings);
+    incidents.adopt();
+    checkRules(context, connection.key, ({ kind }) => kind !== 'unreachable');
+    void attempt(() => services.refresher.refresh(connection.key));
+    while (!signal.aborted) {
+      const startedAtMs = performance.now();
+      schedule();
+      const runners = settings.health ? [...loadRunners(context, connection.workspace).values()].flat() : [];
+      const postings = [...healthPostings(duty, runners), ...policies.round()];
+      const busyMs = performance.now() - startedAtMs;
+      // A failure here must not start the rules' delays afresh.
+      const sent = await attempt(() => duty.post(postings).then(() => incidents.publish()));
+      duty.warn('Publishing findings', sent.ok ? null : sent.problem);
+      await pause(Math.max(sent.ok ? ROUND_MS : 5 * ROUND_MS, busyMs * PAUSE_FACTOR), signal);
+    }
+  } finally {
+    await policies.stop();
+    layDown(duty);
+  }
+}
+
+export async function holdChecks(station: Station, settings: Duties): Promise<void> {
+  const { health, quality, alerts, policies } = settings;
+  if (health || quality || alerts.length + policies.length > 0)
+    await holdDuty(station, 'checks', 'Health, quality and alerts', (duty) => check(duty, settings));
+}
