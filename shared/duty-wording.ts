@@ -16,7 +16,7 @@ export const whyUnheard = ({ instance, heardAt }: ServiceWord, nowMs = Date.now(
 export const heldBy = ({ duties }: Instance): InstanceDuty[] =>
   duties.filter(({ partitions }) => partitions.length > 0);
 
-export const partitionWords = (partitions: number[]): string =>
+const partitionWords = (partitions: number[]): string =>
   `${partitions.length === 1 ? 'partition' : 'partitions'} ${partitions.join(', ')}`;
 
 export const dutyWords = ({ label, shared, partitions }: InstanceDuty): string =>
@@ -51,3 +51,16 @@ export function dutyRoll(instances: Instance[]): DutyRoll[] {
     })
     .sort((a, b) => a.label.localeCompare(b.label));
 }
+
+export const ROLL_STATES: Record<DutyRoll['state'], string> = {
+  running: 'Running',
+  failing: 'Failing',
+  unheld: 'Not held',
+};
+
+export const holderWords = ({ holders }: DutyRoll): string =>
+  holders
+    .map(({ instance, duty }) =>
+      duty.shared ? `${instance} (${partitionWords(duty.partitions)})` : instance,
+    )
+    .join(' · ');

@@ -20,4 +20,3 @@ export function normalizeHost(typed: string): string {
   }
   return wildcard + (port ? hostOf(url) : url.hostname);
 }
-

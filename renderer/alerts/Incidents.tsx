@@ -61,11 +61,31 @@ const LASTED: ArrayColumn<Incident> = {
   cell: (row) => formatDuration(lastedMs(row)),
 };
 
+const RAISED_BY: ArrayColumn<Incident> = {
+  id: 'service',
+  header: 'Raised by',
+  width: '170px',
+  cell: ({ service, closedAt }) =>
+    service ? (
+      <span title={service.instance}>
+        The service
+        {service.heardAt && !closedAt && (
+          <span className="muted">
+            , <Age time={service.heardAt} />
+          </span>
+        )}
+      </span>
+    ) : (
+      'This laptop'
+    ),
+};
+
 export function Incidents({ label, incidents }: { label: string; incidents: Incident[] }) {
   const several = useHasSeveralClusters();
   const columns = [
     ...COLUMNS,
     ...(incidents[0]?.closedAt ? [LASTED] : []),
+    ...(incidents.some(({ service }) => service) ? [RAISED_BY] : []),
     ...(several ? [CLUSTER_COLUMN] : []),
   ];
   return (

@@ -24,7 +24,7 @@ const allow = (host: string, allowed = true) => act('runners.allow', { hosts: [h
 
 export const Runners = ({ runners }: { runners: Runner[] }) => (
   <ul className="card-list" aria-label="Runners">
-    {runners.map(({ url, name, intervalMs, host, state, reason, checkedAt }) => (
+    {runners.map(({ url, name, intervalMs, host, state, reason, checkedAt, service }) => (
       <li key={url}>
         <div className="grow">
           <div className="row">
@@ -35,7 +35,7 @@ export const Runners = ({ runners }: { runners: Runner[] }) => (
             {reason} Every {formatDuration(intervalMs)}
             {checkedAt && (
               <>
-                , last <Age time={checkedAt} />
+                , {service?.live ? 'as of' : 'last'} <Age time={checkedAt} />
               </>
             )}
             .

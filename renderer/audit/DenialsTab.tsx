@@ -34,10 +34,18 @@ const COLUMNS: ArrayColumn<Denial>[] = [
   { ...textColumn('clientId', 'Client id', 'minmax(110px, 1fr)'), optional: true },
 ];
 
+const SEEN_BY: ArrayColumn<Denial> = {
+  id: 'instance',
+  header: 'Seen by',
+  width: '104px',
+  cell: ({ instance }) => <span title={instance}>{instance ? 'The service' : 'This laptop'}</span>,
+};
+
 export function DenialsTab({ cluster }: { cluster: string }) {
   const { data: rows, problem } = useQuery('denials.list', { cluster });
   if (!rows) return <Pending problem={problem} />;
-  if (rows.length > 0) return <ArrayTable label="Denials" columns={COLUMNS} rows={rows} />;
+  const columns = rows.some(({ instance }) => instance) ? [...COLUMNS, SEEN_BY] : COLUMNS;
+  if (rows.length > 0) return <ArrayTable label="Denials" columns={columns} rows={rows} />;
   return (
     <EmptyState icon={ShieldX} title="No denial is known">
       Only logs tell of refused access. Ingest an authorizer log or Ranger’s audit to see it here.

@@ -14,8 +14,15 @@ import { ListEntry } from './ListEntry.tsx';
 
 const MOST_SHOWN = 500;
 
+interface Props {
+  policy: PolicyDetail;
+  /** It then approves nothing, and copies the lines for a service's config. */
+  forService?: boolean;
+  onClose: () => void;
+}
+
 /** It shows `policy` as it was opened, so that what is approved is what was read. */
-export function ApproveDialog({ onClose, ...props }: { policy: PolicyDetail; onClose: () => void }) {
+export function ApproveDialog({ onClose, forService, ...props }: Props) {
   const [policy, setPolicy] = useState(props.policy);
   const { cluster, name, offer, approval } = policy;
   const [patterns, setPatterns] = useState(approval?.scope.patterns ?? []);
@@ -25,7 +32,17 @@ export function ApproveDialog({ onClose, ...props }: { policy: PolicyDetail; onC
 
   async function approve(): Promise<void> {
     const fingerprint = offer?.fingerprint ?? '';
-    const reply = await api.call('policies.approve', { cluster, name, fingerprint, patterns, automatic });
+    const terms = { cluster, name, fingerprint, patterns, automatic };
+    const reply = await api.call(forService ? 'duties.approval' : 'policies.approve', terms);
+    if (reply.ok && 'yaml' in reply.value) {
+      window.desktop.copyText(reply.value.yaml);
+      showToast({
+        tone: 'ok',
+        title: 'Copied the approval',
+        detail: "Paste it into the service's config, and restart that.",
+      });
+      return onClose();
+    }
     if (reply.ok) {
       showToast({ tone: 'ok', title: `Approved ${name}`, detail: 'It runs while Headwater is open.' });
       return onClose();
@@ -37,9 +54,9 @@ export function ApproveDialog({ onClose, ...props }: { policy: PolicyDetail; onC
 
   return (
     <Dialog
-      title={`Run ${name} from this computer?`}
+      title={forService ? `Run ${name} in the service` : `Run ${name} from this computer?`}
       description={<TargetCluster name={cluster} />}
-      submitLabel="Approve"
+      submitLabel={forService ? 'Copy for its config' : 'Approve'}
       onSubmit={approve}
       onClose={onClose}
     >
@@ -71,8 +88,8 @@ export function ApproveDialog({ onClose, ...props }: { policy: PolicyDetail; onC
             Let changes apply by themselves
           </Switch>
           <p>
-            Only in full mode, and only those that can be undone and need no name typed. Otherwise each waits
-            for you.
+            Only in full mode, and only those that can be undone and need no name typed.{' '}
+            {forService ? 'Otherwise the service makes none.' : 'Otherwise each waits for you.'}
           </p>
         </div>
         {problem && <ProblemNotice problem={problem} />}

@@ -50,7 +50,10 @@ const COLUMNS: ArrayColumn<Policy>[] = [
     width: 'minmax(130px, 1.4fr)',
     sortBy: whereItRuns,
     cell: (policy) => (
-      <span className={policy.runners.length === 0 ? 'muted' : undefined} title={whereItRuns(policy)}>
+      <span
+        className={policy.runners.length === 0 && !policy.service ? 'muted' : undefined}
+        title={whereItRuns(policy)}
+      >
         {whereItRuns(policy)}
       </span>
     ),

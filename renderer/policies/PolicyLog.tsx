@@ -26,6 +26,12 @@ const COLUMNS: ArrayColumn<PolicyLogLine>[] = [
   { id: 'level', header: 'Outcome', width: '90px', cell: ({ level }) => LEVELS[level] },
   textColumn('text', 'What', 'minmax(240px, 4fr)'),
   {
+    id: 'where',
+    header: 'Where',
+    width: '100px',
+    cell: ({ inService }) => (inService ? 'The service' : 'Here'),
+  },
+  {
     id: 'entity',
     header: 'Entity',
     width: 'minmax(140px, 1.4fr)',
@@ -44,7 +50,6 @@ export function PolicyLog({ cluster, name }: { cluster: string | undefined; name
         Each computer keeps its own log. The changes of all of them are under Activity.
       </EmptyState>
     );
-  return (
-    <ArrayTable label="Log" rows={data} columns={COLUMNS.filter(({ id }) => !name || id !== 'policy')} />
-  );
+  const hidden = [name && 'policy', !data.some(({ inService }) => inService) && 'where'];
+  return <ArrayTable label="Log" rows={data} columns={COLUMNS.filter(({ id }) => !hidden.includes(id))} />;
 }

@@ -3,8 +3,9 @@ import type { ReactNode } from 'react';
 import type { PolicyDetail, PolicyEntity } from '../../shared/contract/policies.ts';
 import { plural } from '../../shared/format.ts';
 import { textDifference } from '../../shared/policies/difference.ts';
-import { needsOf, runnerName, type Need } from '../../shared/policies/wording.ts';
+import { needsOf, runnerName, serviceTrouble, type Need } from '../../shared/policies/wording.ts';
 import { PseudonymKey } from '../copies/PseudonymKey.tsx';
+import { PolicyInService } from '../duties/PolicyInService.tsx';
 import { openTab } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
@@ -111,10 +112,29 @@ function Entities({ policy: { cluster, entities } }: Pick<Props, 'policy'>) {
   return <ArrayTable label="Entities" maxRows={MOST_IN_FULL} rows={entities} columns={columns} />;
 }
 
-const Whereabouts = ({ policy: { runners, approval, automatic } }: Pick<Props, 'policy'>) => (
+const Whereabouts = ({ policy: { runners, approval, automatic, service } }: Pick<Props, 'policy'>) => (
   <aside className="side-panel" aria-label="Where it runs">
     <Section title="Runs on">
-      {runners.length === 0 && <p className="soft">Nowhere. No computer is known to have approved it.</p>}
+      {service && (
+        <div>
+          <div className="row wrap">
+            <strong>The service</strong>
+            {serviceTrouble(service) && <Badge tone="warning">{serviceTrouble(service)}</Badge>}
+          </div>
+          <p className="muted">
+            {service.lastRun ? (
+              <>
+                Says that it ran <Age time={service.lastRun} />
+              </>
+            ) : (
+              'Has not run yet'
+            )}
+          </p>
+        </div>
+      )}
+      {runners.length === 0 && !service && (
+        <p className="soft">Nowhere. No computer is known to have approved it.</p>
+      )}
       {runners.map((runner, at) => (
         <div key={at}>
           <div className="row wrap">
@@ -152,7 +172,7 @@ const Whereabouts = ({ policy: { runners, approval, automatic } }: Pick<Props, '
 );
 
 export function PolicyOverview({ policy, onAsk }: Props) {
-  const { sentence, description, entities, tag, text, action, status } = policy;
+  const { sentence, description, entities, tag, text, action, status, service } = policy;
   return (
     <div className="split">
       <Scroll>
@@ -166,8 +186,9 @@ export function PolicyOverview({ policy, onAsk }: Props) {
           <Notices policy={policy} onAsk={onAsk} />
           {action === 'pseudonymise' && status !== 'removed' && <PseudonymKey />}
         </div>
+        {service && <PolicyInService cluster={policy.cluster} word={service} />}
         {tag !== null && (text !== null || entities.length > 0) && (
-          <Section title="Applies to">
+          <Section title={service ? 'On this computer' : 'Applies to'}>
             <Card>
               {entities.length > 0 ? (
                 <Entities policy={policy} />

@@ -5,6 +5,7 @@ import {
   Pencil,
   Play,
   Scale,
+  ServerCog,
   ShieldCheck,
   Square,
   Trash2,
@@ -30,7 +31,7 @@ import { openPlans } from './PlansDialog.tsx';
 import { PolicyLog } from './PolicyLog.tsx';
 import { PolicyOverview } from './PolicyOverview.tsx';
 
-type Question = 'approve' | Ending;
+type Question = 'approve' | 'service' | Ending;
 
 function Actions({ policy, onAsk }: { policy: PolicyDetail; onAsk: (question: Question) => void }) {
   const { cluster, name, text, approval, offer } = policy;
@@ -57,6 +58,9 @@ function Actions({ policy, onAsk }: { policy: PolicyDetail; onAsk: (question: Qu
         groups={[
           [{ label: 'Edit…', icon: Pencil, run: () => openEditor({ cluster, editing: { name, text } }) }],
           ...(approval ? [approved] : []),
+          ...(offer
+            ? [[{ label: 'Run in the service…', icon: ServerCog, run: () => onAsk('service') }]]
+            : []),
           [{ label: 'Remove for the team…', icon: Trash2, run: () => onAsk('remove') }],
         ]}
       />
@@ -151,7 +155,8 @@ export function PolicyPage({ cluster, name, tab }: { cluster: string; name: stri
         <Pending problem={problem} />
       )}
       {policy && question === 'approve' && <ApproveDialog policy={policy} onClose={close} />}
-      {policy && question && question !== 'approve' && (
+      {policy && question === 'service' && <ApproveDialog forService policy={policy} onClose={close} />}
+      {policy && question && question !== 'approve' && question !== 'service' && (
         <EndDialog policy={policy} ending={question} onClose={close} />
       )}
     </Page>

@@ -43,7 +43,16 @@ function Details({ finding }: { finding: PiiFinding }) {
           <Confidence value={confidence} />
         </Property>
         <Property label="Tags">{tags.length > 0 ? <TagList tags={tags} /> : <None />}</Property>
-        <Property label="Last seen">{lastSeen ? <Age time={lastSeen} /> : <None />}</Property>
+        <Property label="Last seen">
+          {lastSeen ? (
+            <span>
+              <Age time={lastSeen} />
+              {finding.inService && ' by the service'}
+            </span>
+          ) : (
+            <None />
+          )}
+        </Property>
         {reviewedAt && (
           <Property label={VERBS[state]}>
             <span>

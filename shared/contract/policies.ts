@@ -35,7 +35,7 @@ export const Runner = z.object({
 });
 export type Runner = z.infer<typeof Runner>;
 
-const Cause = ProblemSchema.pick({ message: true, remedy: true });
+const Cause = z.object({ message: z.string(), remedy: z.string() });
 
 /** What the service says of a policy that its config names. */
 export const PolicyInService = ServiceWord.extend({

@@ -1,4 +1,5 @@
-import type { EntityState, Policy, Runner } from '../contract/policies.ts';
+import type { EntityState, Policy, PolicyInService, Runner } from '../contract/policies.ts';
+import { whyUnheard } from '../duty-wording.ts';
 import { formatAge, formatSome, plural } from '../format.ts';
 
 export interface Need {
@@ -60,11 +61,37 @@ export function statusWords(policy: Policy): string {
 export const runnerName = ({ here, user, host }: Runner): string =>
   here ? 'This computer' : `${user} on ${host}`;
 
-export const whereItRuns = ({ runners }: Policy): string =>
-  runners.length > 0 ? formatSome(runners.map(runnerName), 2) : 'Nowhere';
+/** Null while it runs there, with nothing wrong. */
+export function serviceTrouble({ live, stopped, problem, failing, pending }: PolicyInService): string | null {
+  if (!live) return 'unknown';
+  if (stopped) return 'stopped';
+  return problem || failing > 0 ? 'failing' : pending.length > 0 ? 'change waits' : null;
+}
 
-export const lastRunOf = ({ runners }: Policy): string | null =>
-  runners
+export function serviceSentence(word: PolicyInService): string {
+  const { live, stopped, problem, failing, pending, lastRun } = word;
+  if (!live) return whyUnheard(word);
+  if (stopped) return `The service has stopped it. ${stopped.message}`;
+  return [
+    `The service runs it. Last run: ${lastRunWords(lastRun)}.`,
+    problem?.message ?? (failing > 0 && `It fails for ${plural(failing, 'entity', 'entities')}.`),
+    pending.length > 0 && `It will not apply by itself: ${formatSome(pending)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function whereItRuns({ runners, service }: Policy): string {
+  const trouble = service && serviceTrouble(service);
+  const names = [
+    ...(service ? [`The service${trouble ? ` (${trouble})` : ''}`] : []),
+    ...runners.map(runnerName),
+  ];
+  return names.length > 0 ? formatSome(names, 2) : 'Nowhere';
+}
+
+export const lastRunOf = ({ runners, service }: Policy): string | null =>
+  [...runners, ...(service ? [service] : [])]
     .flatMap(({ lastRun }) => lastRun ?? [])
     .sort()
     .at(-1) ?? null;

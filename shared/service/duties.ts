@@ -35,7 +35,9 @@ const listOf = <Item>(item: z.ZodType<Item>, keyOf: (each: Item) => unknown) =>
     .default([]);
 
 const TopicName = z.string().regex(/^[\w.-]{1,249}$/, 'This is not the name of a topic');
-const TopicPatterns = z.array(z.string().regex(/^[\w.*?-]{1,249}$/, 'Give a name, or a pattern with * and ?'));
+const TopicPatterns = z.array(
+  z.string().regex(/^[\w.*?-]{1,249}$/, 'Give a name, or a pattern with * and ?'),
+);
 
 function isTimeZone(timeZone: string): boolean {
   try {
@@ -97,7 +99,9 @@ const Duties = z.strictObject({
       topics: TopicPatterns.min(1),
       every: Every.default('5m'),
       /** The checks that may read masked fields. */
-      unmask: z.array(z.strictObject({ topic: TopicName, check: z.string(), digest: z.string() })).default([]),
+      unmask: z
+        .array(z.strictObject({ topic: TopicName, check: z.string(), digest: z.string() }))
+        .default([]),
     })
     .optional(),
   alerts: listOf(Rule, ({ kind, target, over }) => `${kind} ${target} ${over}`),

@@ -34,7 +34,7 @@ const INCIDENT_COLUMNS: Column<Incident>[] = [
   CLUSTER,
   { header: 'STATE', cell: incidentState },
   { header: 'SINCE', cell: ({ since }) => formatAge(since) },
-  { header: 'INCIDENT', cell: ({ title }) => title },
+  { header: 'INCIDENT', cell: ({ title, service }) => (service ? `${title} (service)` : title) },
   {
     header: 'DETAIL',
     cell: ({ detail, unknownWhy }) => (unknownWhy ? `${detail} Now: ${unknownWhy}` : detail),
@@ -80,7 +80,7 @@ async function check(session: Session): Promise<number> {
   const failed = (await sync(session, cluster, 'none')).filter((status) => status.problem);
   if ((await rules()).some(({ kind }) => kind === 'quality')) await runQuality(session, { alerting: true });
   await call('alerts.check', { cluster });
-  const open = await call('alerts.incidents', { cluster });
+  const open = (await call('alerts.incidents', { cluster })).filter(({ service }) => !service);
   out.list(open, INCIDENT_COLUMNS, 'No incident is open.');
   for (const status of failed)
     if (status.problem) out.problem(onCluster(status.cluster, status.problem), 'warning');

@@ -90,7 +90,7 @@ const DENIAL_COLUMNS: Column<Denial>[] = [
   figure('TIMES', ({ count }) => count),
   { header: 'LAST', cell: ({ lastSeen }) => formatAge(lastSeen) },
   { header: 'HOST', cell: ({ host }) => host ?? NONE },
-  { header: 'SOURCE', cell: ({ source }) => source },
+  { header: 'SOURCE', cell: ({ source, instance }) => (instance ? `${source} (service)` : source) },
 ];
 const SOURCE_COLUMNS: Column<SourceUse>[] = [
   { header: 'SOURCE', cell: ({ source }) => source },

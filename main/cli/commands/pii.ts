@@ -23,7 +23,7 @@ const FINDING_COLUMNS: Column<PiiFinding>[] = [
   },
   { header: 'STATE', cell: ({ state, conflict }) => (conflict ? `${state} (conflict)` : state) },
   { header: 'TAGS', cell: ({ tags }) => listOf(tags) },
-  { header: 'REASON', cell: ({ reason }) => reason },
+  { header: 'REASON', cell: ({ reason, inService }) => (inService ? `${reason} (service)` : reason) },
 ];
 
 const COVERAGE_COLUMNS: Column<TopicCoverage>[] = [

@@ -3,6 +3,7 @@ import type { Basis, DryRun, Policy, PolicyLogLine } from '../../../shared/contr
 import { formatAge, plural } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { lastRunOf, lastRunWords, statusWords, whereItRuns } from '../../../shared/policies/wording.ts';
+import { printable } from '../../../shared/printable.ts';
 import { attempt, fail, problem } from '../../../shared/problem.ts';
 import { checkSources, fromCache, reachedCluster } from '../cache.ts';
 import { NONE } from '../columns.ts';
@@ -33,7 +34,7 @@ const COLUMNS: Column<Policy>[] = [
 const LOG_COLUMNS: Column<PolicyLogLine>[] = [
   { header: 'WHEN', cell: ({ time }) => formatAge(time) },
   { header: 'POLICY', cell: ({ policy }) => policy },
-  { header: 'WHAT', cell: logLine },
+  { header: 'WHAT', cell: (line) => `${logLine(line)}${line.inService ? ' (service)' : ''}` },
 ];
 
 async function list(session: Session): Promise<void> {
@@ -151,11 +152,33 @@ async function approve(
     scope: patterns = [],
     automatic = false,
     expect,
-  }: { scope?: string[]; automatic?: boolean; expect?: string },
+    forService,
+  }: { scope?: string[]; automatic?: boolean; expect?: string; forService?: boolean },
 ): Promise<void> {
   const { call, out } = session;
   const cluster = await freshCluster(session);
   const detail = await call('policies.get', { cluster, name });
+  if (forService) {
+    const fingerprint = expect ?? detail.offer?.fingerprint;
+    const { approval, yaml } = await call('duties.approval', {
+      cluster,
+      name,
+      patterns,
+      automatic,
+      fingerprint,
+    });
+    // Comments, so that all of it can be pasted, and what is approved is what was read.
+    const text = (detail.text ?? '')
+      .trimEnd()
+      .split('\n')
+      .map((line) => `# ${printable(line)}`);
+    out.result(approval, [...text, ...yaml.trimEnd().split('\n')]);
+    return out.note(
+      automatic
+        ? "Nothing is approved until this is in the service's config. Its changes need policyKey there, and full mode."
+        : "Nothing is approved until this is in the service's config. Without --automatic, it makes no change there.",
+    );
+  }
   if (detail.offer) {
     out.text(approvalLines(detail, patterns, automatic));
     await session.confirm(`Run ${name} from this computer on ${cluster}?`);
@@ -230,6 +253,7 @@ export function addPolicyCommands(program: Command): void {
         'policy add analysts.yaml',
         'policy plan analysts',
         "policy approve analysts --scope 'orders*' --yes",
+        "policy approve analysts --scope 'orders*' --automatic --for-service",
         'policy run analysts --yes',
         'policy remove analysts --withdraw --yes',
       ),
@@ -258,6 +282,7 @@ export function addPolicyCommands(program: Command): void {
     .option('--scope <pattern>', 'also on whatever is tagged later and fits this; may be repeated', collect)
     .option('--automatic', 'let changes that can be undone and need no name typed apply by themselves')
     .option('--expect <fingerprint>', 'refuse unless the text and the entities are still those')
+    .option('--for-service', "approve nothing here, and print the lines for a service's config")
     .action(withSession(approve));
   withLeftoverFlags(policy.command('revoke <name>'))
     .description('stop running it on this computer')

@@ -3,7 +3,13 @@ import type { DryRun, PolicyDetail, PolicyEntity, PolicyLogLine } from '../../..
 import { formatAge } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { scopeDifference, textDifference, type Line } from '../../../shared/policies/difference.ts';
-import { lastRunWords, needsOf, runnerName, STATE_WORDS } from '../../../shared/policies/wording.ts';
+import {
+  lastRunWords,
+  needsOf,
+  runnerName,
+  serviceSentence,
+  STATE_WORDS,
+} from '../../../shared/policies/wording.ts';
 import { nameInStore } from '../../../shared/store-ids.ts';
 import { tableLines } from '../output.ts';
 import { planLines } from './change.ts';
@@ -23,7 +29,8 @@ export const logLine = ({ level, entity, text }: PolicyLogLine): string =>
   `${{ info: '', change: 'Applied: ', error: 'Failed: ' }[level]}${entity && level !== 'change' ? `${nameInStore(entity) ?? parseId(entity)?.name}: ` : ''}${text}`;
 
 export function detailLines(detail: PolicyDetail): string[] {
-  const { name, cluster, sentence, approval, automatic, runners, problem, entities, conflict } = detail;
+  const { name, cluster, sentence, approval, automatic, runners, problem, entities, conflict, service } =
+    detail;
   const patterns = approval?.scope.patterns.join(', ');
   return [
     `${name} on ${cluster}${sentence ? `: ${sentence}` : ''}`,
@@ -36,7 +43,8 @@ export function detailLines(detail: PolicyDetail): string[] {
       (runner) =>
         `${runnerName(runner)} runs ${runner.current ? 'it' : 'an earlier text'}. Last run: ${lastRunWords(runner.lastRun)}.`,
     ),
-    ...(runners.length === 0 ? ['It runs nowhere.'] : []),
+    ...(service ? [serviceSentence(service)] : []),
+    ...(runners.length === 0 && !service ? ['It runs nowhere.'] : []),
     ...needsOf(detail).flatMap(({ reason, text }) => (reason === 'failed' && problem ? [] : text)),
     ...(problem ? [`${problem.message} ${problem.remedy}`] : []),
     ...(conflict ? ['Two edits of its text disagree. To see them: headwater conflicts'] : []),

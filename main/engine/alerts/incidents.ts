@@ -22,12 +22,18 @@ export const ownIncidents = (
 ): Incident[] => select(reader, connection, STATES[state]);
 
 /** With the service's, but for those that a rule here has open too. */
-export function listIncidents(reader: Reader, connection: Connection, state: keyof typeof STATES = 'open'): Incident[] {
+export function listIncidents(
+  reader: Reader,
+  connection: Connection,
+  state: keyof typeof STATES = 'open',
+): Incident[] {
   const own = ownIncidents(reader, connection, state);
   const open = own.filter(({ closedAt }) => closedAt === null);
   return [
     ...own,
-    ...(state === 'closed' ? [] : openInService(reader, connection).filter((each) => !open.some(sameTrouble(each)))),
+    ...(state === 'closed'
+      ? []
+      : openInService(reader, connection).filter((each) => !open.some(sameTrouble(each)))),
     ...(state === 'open' ? [] : closedInService(reader, connection)),
   ];
 }

@@ -7,7 +7,7 @@ import { fromPart, globOf, type Finding, type Observer } from './observation.ts'
 const NAMED_TOPICS = 3;
 
 export const observeApps: Observer = (context, connection, rule) => {
-  const health = healthOf(context, connection.workspace, undefined, 'own');
+  const health = healthOf(context, connection.workspace);
   const covered = loadApps(context.store, connection).filter(({ name }) =>
     context.store.count('SELECT @name GLOB @glob', { name, glob: globOf(rule) }),
   );

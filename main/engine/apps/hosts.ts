@@ -14,7 +14,9 @@ export function lendHosts(store: Store, { key, workspace }: Connection, hosts: s
 
 export const allowedHosts = (store: Store, workspace?: number | null): string[] => [
   ...store.all<{ host: string }>('SELECT host FROM runner_hosts ORDER BY host').map(({ host }) => host),
-  ...[...(lent.get(store)?.values() ?? [])].flatMap((each) => (each.workspace === workspace ? each.hosts : [])),
+  ...[...(lent.get(store)?.values() ?? [])].flatMap((each) =>
+    each.workspace === workspace ? each.hosts : [],
+  ),
 ];
 
 /** An entry with no port allows every port, and one that starts with `*.` every name under it. */

@@ -44,7 +44,8 @@ export class Poller {
       (runner) => !which.dueOnly || this.#isDue(runner),
     );
     const work = async () => {
-      for (let runner; !signal.aborted && (runner = waiting.shift());) await this.#ask(workspace, runner, signal);
+      for (let runner; !signal.aborted && (runner = waiting.shift());)
+        await this.#ask(workspace, runner, signal);
     };
     await Promise.all(Array.from({ length: MAX_AT_ONCE }, work));
     if (!this.#context.closing.aborted) this.#save();

@@ -57,7 +57,8 @@ export function degradedApps(context: Context, via: Connection): Attention[] {
 export function denials({ store, now }: Context, connection: Connection): Attention[] {
   const nowMs = Date.parse(now());
   const recent = listDenials(store, connection).filter(
-    ({ operation, lastSeen }) => ['READ', 'WRITE'].includes(operation) && nowMs - Date.parse(lastSeen) < DAY_MS,
+    ({ operation, lastSeen }) =>
+      ['READ', 'WRITE'].includes(operation) && nowMs - Date.parse(lastSeen) < DAY_MS,
   );
   return [...Map.groupBy(recent, ({ principal }) => principal)]
     .sort(([a], [b]) => (a < b ? -1 : 1))

@@ -138,7 +138,10 @@ export class Auditor {
         new Date(this.#span.toMs).toISOString(),
       ];
     this.#nowMs = Date.parse(now());
-    return [...batch.denials.values()].map((span) => ({ ...span, resource: deniedResource(span, (id) => this.#nameOf(id)) }));
+    return [...batch.denials.values()].map((span) => ({
+      ...span,
+      resource: deniedResource(span, (id) => this.#nameOf(id)),
+    }));
   }
 
   async finish(): Promise<IngestReport> {

@@ -37,7 +37,9 @@ export async function loadKey(context: Context): Promise<Key> {
     fail(
       'no-key',
       `${context.serving ? 'The service' : 'This laptop'} has no pseudonym key.`,
-      context.serving ? 'Set pseudonymKey in its config.' : "Set one on the policy's page, or with `headwater pseudonym key`.",
+      context.serving
+        ? 'Set pseudonymKey in its config.'
+        : "Set one on the policy's page, or with `headwater pseudonym key`.",
     );
   const key = await readKey(context, JSON.parse(saved.source) as Source);
   if (key.fingerprint !== saved.fingerprint)

@@ -15,7 +15,12 @@ const subjectOf = ({ entity, clusterId }: Alert) => entity ?? `kafka://${cluster
 export const openingOf = (context: Context, alert: Alert): Posting =>
   eventOf(context, `alert-${alert.incident}-opened`, ALERT_OPENED, subjectOf(alert), alert);
 
-export const endingOf = (context: Context, alert: Alert, closedAt: string, ending: Alert['ending']): Posting =>
+export const endingOf = (
+  context: Context,
+  alert: Alert,
+  closedAt: string,
+  ending: Alert['ending'],
+): Posting =>
   eventOf(context, `alert-${alert.incident}-resolved`, ALERT_RESOLVED, subjectOf(alert), {
     ...alert,
     closedAt,

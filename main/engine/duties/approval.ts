@@ -11,8 +11,15 @@ export function approvalFor(context: Context, input: Input<'duties.approval'>): 
   const { cluster, name, patterns = [], automatic = false, fingerprint } = input;
   const offer = new Roster(context.store, subjectOf(context, cluster)).mandate(name, 'latest');
   if (fingerprint !== undefined && fingerprint !== offerFingerprint(offer))
-    fail('changed-since-plan', `The text of ${name} or what has its tag has changed meanwhile.`, 'Read it again.');
+    fail(
+      'changed-since-plan',
+      `The text of ${name} or what has its tag has changed meanwhile.`,
+      'Read it again.',
+    );
   const entities = offer.targets.map(({ id }) => id);
   const approval = { name, digest: textDigest(offer.text), entities, patterns, automatic };
-  return { approval, yaml: stringify({ duties: [{ cluster: offer.connection.name, policies: [approval] }] }, { lineWidth: 0 }) };
+  return {
+    approval,
+    yaml: stringify({ duties: [{ cluster: offer.connection.name, policies: [approval] }] }, { lineWidth: 0 }),
+  };
 }

@@ -41,7 +41,8 @@ async function follow(station: Station, log: AuditLog, share: Share, client: Kaf
   if (committed !== null && committed < start) {
     const message = `Offsets ${committed} to ${start - 1n} of partition ${partition} were deleted before they were read.`;
     const missed = problem('missed-records', message, 'Give the topic a longer retention.');
-    for (const each of [missed, null]) noteProblem(context, connection, labelOf(log), each, `gap ${partition}`);
+    for (const each of [missed, null])
+      noteProblem(context, connection, labelOf(log), each, `gap ${partition}`);
   }
   let offset = committed === null || committed < start || committed > end ? start : committed;
   let saved = { offset, atMs: -Infinity };
@@ -57,7 +58,9 @@ async function follow(station: Station, log: AuditLog, share: Share, client: Kaf
     store.run('DELETE FROM log_denial_events');
     await attempt(() => retireDeleted(context, connection));
     if (hasNews(store, connection.workspace))
-      await withTopic(context, services, connection, (send) => shareSightings(store, connection.workspace, send));
+      await withTopic(context, services, connection, (send) =>
+        shareSightings(store, connection.workspace, send),
+      );
     signal.throwIfAborted();
     await post(context, services, connection, denialPostings(station, place, denials));
     await share.commit(offset);
@@ -72,7 +75,11 @@ async function follow(station: Station, log: AuditLog, share: Share, client: Kaf
       if (leader === null) throw new ProblemError(noLeader(log.topic, partition));
       const leftMs = () => saved.atMs + SAVE_EVERY_MS - performance.now();
       const maxWaitMs = offset > saved.offset ? Math.max(0, Math.ceil(leftMs())) : SAVE_EVERY_MS;
-      const fetched = await fetchRecords(client, { topic: log.topic, partition, leader, offset }, { maxWaitMs });
+      const fetched = await fetchRecords(
+        client,
+        { topic: log.topic, partition, leader, offset },
+        { maxWaitMs },
+      );
       auditor.readRecords(fetched.records, 'by offset');
       offset = fetched.nextOffset;
       if (offset > saved.offset && (leftMs() <= 0 || auditor.unsaved >= BATCH_LINES)) await save(auditor);
@@ -107,5 +114,11 @@ export async function shareAuditLog(station: Station, log: AuditLog): Promise<vo
       close();
     }
   };
-  await shareTopics(context, connection, { name, label: labelOf(log), topics: [log.topic], on }, work, signal);
+  await shareTopics(
+    context,
+    connection,
+    { name, label: labelOf(log), topics: [log.topic], on },
+    work,
+    signal,
+  );
 }

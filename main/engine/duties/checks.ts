@@ -20,7 +20,14 @@ import { ServicePolicies } from './policies.ts';
 const ROUND_MS = 1000;
 /** A round holds the engine's thread. */
 const PAUSE_FACTOR = 20;
-const OWN_TABLES = ['alert_incidents', 'alert_rules', 'quality_watches', 'quality_approvals', 'quality_policies', 'quality_results'];
+const OWN_TABLES = [
+  'alert_incidents',
+  'alert_rules',
+  'quality_watches',
+  'quality_approvals',
+  'quality_policies',
+  'quality_results',
+];
 
 /** The usual keepers then do the work, by these settings alone. */
 async function takeUp(duty: Duty, { health, quality, alerts }: Duties): Promise<void> {
@@ -63,7 +70,9 @@ function qualityScheduler({ context, connection }: Duty, quality: Duties['qualit
   return () => {
     if (!quality) return;
     const names = [...loadOwnChecks(store, connection).keys()].flatMap((id) => parseId(id)?.name ?? []);
-    const due = quality.topics.flatMap((each) => matching(context, names, each)).filter((name) => !watched.has(name));
+    const due = quality.topics
+      .flatMap((each) => matching(context, names, each))
+      .filter((name) => !watched.has(name));
     for (const name of due) {
       setWatch(store, connection, kafkaId(connection.clusterId, 'topic', name), quality.every);
       watched.add(name);
@@ -85,7 +94,9 @@ async function check(duty: Duty, settings: Duties): Promise<void> {
       const startedAtMs = performance.now();
       schedule();
       const runners = settings.health ? [...loadRunners(context, connection.workspace).values()].flat() : [];
-      const postings = [...healthPostings(duty, runners), ...policies.round()];
+      const health = healthPostings(duty, runners);
+      if (health.length > 0) checkRules(context, connection.key, ({ kind }) => kind === 'app-health');
+      const postings = [...health, ...policies.round()];
       const busyMs = performance.now() - startedAtMs;
       // A failure here must not start the rules' delays afresh.
       const sent = await attempt(() => duty.post(postings).then(() => incidents.publish()));

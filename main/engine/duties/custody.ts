@@ -36,7 +36,11 @@ export class Custody {
     const place = serving.config.policyKey;
     this.#key = place ? (await readSecret(place, 'policy key')).trim() : null;
     if (this.#key !== null && this.#key.length < MIN_KEY_LENGTH)
-      fail('weak-key', `The policy key has fewer than ${MIN_KEY_LENGTH} characters.`, 'Make one with `openssl rand -hex 32`.');
+      fail(
+        'weak-key',
+        `The policy key has fewer than ${MIN_KEY_LENGTH} characters.`,
+        'Make one with `openssl rand -hex 32`.',
+      );
     if (note === '') return this.#parts().some(({ data }) => data.text !== NOTHING) ? 'lost' : 'whole';
     const [digest = ''] = note.split('.');
     const [given, expected] = [Buffer.from(note), Buffer.from(this.#sign(digest))];
@@ -54,7 +58,13 @@ export class Custody {
           `INSERT INTO policy_approvals (workspace, cluster_id, policy, text, scope, automatic, approved_at)
            VALUES (@workspace, @clusterId, @policy, @approved, '{"entities":[],"patterns":[]}', 0, @time)
            ON CONFLICT DO UPDATE SET policy = policy RETURNING id`,
-          { workspace: connection.workspace, clusterId: connection.clusterId, policy: policy ?? '', approved: approved ?? '', time: context.now() },
+          {
+            workspace: connection.workspace,
+            clusterId: connection.clusterId,
+            policy: policy ?? '',
+            approved: approved ?? '',
+            time: context.now(),
+          },
         );
         context.store.run(
           'INSERT OR REPLACE INTO policy_made VALUES (@approval, @key, @entity, @label, @data, @change, @settled, @time)',
@@ -119,6 +129,8 @@ export class Custody {
   #sign(digest: string): string {
     const { connection, speaker } = this.#duty;
     const signed = JSON.stringify([speaker.group, connection.clusterId, digest]);
-    return `${digest}.${createHmac('sha256', this.#key ?? '').update(signed).digest('hex')}`;
+    return `${digest}.${createHmac('sha256', this.#key ?? '')
+      .update(signed)
+      .digest('hex')}`;
   }
 }

@@ -12,7 +12,9 @@ const MOST_PER_PARTITION = 1000;
 
 type Tally = Pick<Denial, 'count' | 'firstSeen' | 'lastSeen'>;
 
-export const denialKey = (denial: Pick<Denial, 'principal' | 'operation' | 'resourceType' | 'resource' | 'source'>) =>
+export const denialKey = (
+  denial: Pick<Denial, 'principal' | 'operation' | 'resourceType' | 'resource' | 'source'>,
+) =>
   JSON.stringify([denial.principal, denial.operation, denial.resourceType, denial.resource, denial.source]);
 
 const sum = <Kept extends Tally>(a: Kept, b: Kept | undefined): Kept =>

@@ -13,11 +13,19 @@ export function healthPostings({ context, connection, speaker }: Duty, runners: 
   for (const { url, state, reason } of runners) {
     if (state === 'unchecked') unasked.add(idOf(url));
     else if (state !== 'not-allowed')
-      wanted.set(idOf(url), asRead('health', { ...speaker, url, state, reason: reason.replace('this laptop', 'the service') }));
+      wanted.set(
+        idOf(url),
+        asRead('health', { ...speaker, url, state, reason: reason.replace('this laptop', 'the service') }),
+      );
   }
   const known = readStatuses(context.store, connection.workspace, 'health', connection.clusterId);
   // The last holder's word stays until there is a new one, and no longer counts meanwhile.
-  return differences(context, known, wanted, (before, now) => !now && unasked.has(before.id) && before.data.instance !== speaker.instance);
+  return differences(
+    context,
+    known,
+    wanted,
+    (before, now) => !now && unasked.has(before.id) && before.data.instance !== speaker.instance,
+  );
 }
 
 /** Fills in what the service says of the runners of which this laptop has no answer. It is only for showing. */

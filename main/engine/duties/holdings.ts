@@ -58,7 +58,14 @@ export function noteProblem(
   if (known?.current && known.message === message) return;
   context.serving?.log.warn({ workspace: connection.name, about, code, remedy }, message);
   problems.delete(key);
-  problems.set(key, { connection: connection.key, about, message, remedy, since: context.now(), current: true });
+  problems.set(key, {
+    connection: connection.key,
+    about,
+    message,
+    remedy,
+    since: context.now(),
+    current: true,
+  });
   const passed = [...problems].filter(([, { current }]) => !current);
   for (const [old] of passed.slice(0, -PASSED_PROBLEMS_KEPT)) problems.delete(old);
 }

@@ -16,31 +16,36 @@ const numberOf = (incident: string) => -1 - parseInt(shortDigest(incident).slice
 
 export const sameTrouble = (a: Incident) => (b: Incident) => a.kind === b.kind && a.name === b.name;
 
-export function openInService(reader: Reader, { name: cluster, workspace, clusterId }: Connection): Incident[] {
+export function openInService(
+  reader: Reader,
+  { name: cluster, workspace, clusterId }: Connection,
+): Incident[] {
   if (clusterId === null) return [];
   const wordOf = wordFinder(reader, workspace);
   const nowMs = Date.parse(reader.now());
-  return readStatuses(reader.store, workspace, 'incident', clusterId).flatMap(({ time, data }): Incident | [] => {
-    const { kind, name, entity, title, detail, since } = data;
-    const service = wordOf(data);
-    if (!service.live && nowMs - Date.parse(service.heardAt ?? time) > FORGET_UNHEARD_MS) return [];
-    return {
-      id: numberOf(data.incident),
-      cluster,
-      rule: null,
-      kind,
-      name,
-      entity,
-      title,
-      detail,
-      since,
-      state: service.live ? data.state : 'unknown',
-      unknownWhy: service.live ? data.unknownWhy : whyUnheard(service, nowMs),
-      closedAt: null,
-      ending: null,
-      service,
-    };
-  });
+  return readStatuses(reader.store, workspace, 'incident', clusterId).flatMap(
+    ({ time, data }): Incident | [] => {
+      const { kind, name, entity, title, detail, since } = data;
+      const service = wordOf(data);
+      if (!service.live && nowMs - Date.parse(service.heardAt ?? time) > FORGET_UNHEARD_MS) return [];
+      return {
+        id: numberOf(data.incident),
+        cluster,
+        rule: null,
+        kind,
+        name,
+        entity,
+        title,
+        detail,
+        since,
+        state: service.live ? data.state : 'unknown',
+        unknownWhy: service.live ? data.unknownWhy : whyUnheard(service, nowMs),
+        closedAt: null,
+        ending: null,
+        service,
+      };
+    },
+  );
 }
 
 export const closedInService = ({ store }: Reader, { name: cluster, workspace, clusterId }: Connection) =>
@@ -49,18 +54,31 @@ export const closedInService = ({ store }: Reader, { name: cluster, workspace, c
     if (about !== clusterId || said.closedAt === null) return [];
     const instance = parseId(source)?.name.replace(/^service\//, '') ?? source;
     const service = { instance, heardAt: time, live: false };
-    return { ...said, id: numberOf(incident), cluster, rule: null, state: 'closed', unknownWhy: null, service };
+    return {
+      ...said,
+      id: numberOf(incident),
+      cluster,
+      rule: null,
+      state: 'closed',
+      unknownWhy: null,
+      service,
+    };
   });
 
 /** Splits the open ones by whether they were handed out before. Each that fires is new once, to whichever process asks first. */
-export function claimFromService(reader: Reader, connection: Connection): { fresh: Incident[]; told: Incident[] } {
+export function claimFromService(
+  reader: Reader,
+  connection: Connection,
+): { fresh: Incident[]; told: Incident[] } {
   const { store, now } = reader;
   const { workspace } = connection;
   const open = openInService(reader, connection);
   if (open.length === 0) return { fresh: [], told: [] };
   const known = new Set(
     store
-      .all<{ incident: string }>('SELECT incident FROM service_incidents_told WHERE workspace = @workspace', { workspace })
+      .all<{ incident: string }>('SELECT incident FROM service_incidents_told WHERE workspace = @workspace', {
+        workspace,
+      })
       .map(({ incident }) => Number(incident)),
   );
   const fresh = open.filter(

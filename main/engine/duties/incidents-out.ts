@@ -38,9 +38,11 @@ export class IncidentPublisher {
       if (own.has(data.incident) || this.#told(data.incident).ended) continue;
       const rule = rules.get(data.rule);
       const mayCome =
-        data.rule.startsWith(`quality ${POLICY_TARGET}`) && performance.now() - this.#startedAtMs < AWAIT_POLICY_MS;
+        data.rule.startsWith(`quality ${POLICY_TARGET}`) &&
+        performance.now() - this.#startedAtMs < AWAIT_POLICY_MS;
       // In an empty cache, its topic would pass for gone.
-      const isBlind = data.kind === 'quality' && !readParts(context.store, connection.key, ['topics'])[0]?.syncedAt;
+      const isBlind =
+        data.kind === 'quality' && !readParts(context.store, connection.key, ['topics'])[0]?.syncedAt;
       if (rule === undefined ? mayCome : isBlind) waiting.add(id);
       else if (rule !== undefined) this.#takeOver(rule, data);
     }
@@ -76,8 +78,9 @@ export class IncidentPublisher {
           now.state === data.state &&
           Math.abs(Date.parse(context.now()) - Date.parse(time)) < NEW_DETAIL_AFTER_MS
         : waiting.has(id);
-    const { gone = [], standing = [] } = Object.groupBy(differences(context, known, wanted, keep), ({ value }) =>
-      value === null ? 'gone' : 'standing',
+    const { gone = [], standing = [] } = Object.groupBy(
+      differences(context, known, wanted, keep),
+      ({ value }) => (value === null ? 'gone' : 'standing'),
     );
     // In this order, a crash in between leaves the next holder what it needs to send the rest.
     await this.#duty.post([...standing, ...events, ...gone]);
@@ -110,7 +113,11 @@ export class IncidentPublisher {
     const rule = rules.get(ruleId ?? -1);
     if (!this.#identities.has(id) && rule !== undefined) {
       const openedAt = context.now();
-      this.#identities.set(id, { incident: shortDigest(connection.clusterId, rule, name, openedAt), rule, openedAt });
+      this.#identities.set(id, {
+        incident: shortDigest(connection.clusterId, rule, name, openedAt),
+        rule,
+        openedAt,
+      });
     }
     return this.#identities.get(id);
   }
@@ -123,11 +130,27 @@ export class IncidentPublisher {
   #told(incident: string): { opened: boolean; ended: boolean } {
     const { context, connection } = this.#duty;
     const ids = readAlertEvents(context.store, connection.workspace, incident).map(({ id }) => id);
-    return { opened: ids.includes(`alert-${incident}-opened`), ended: ids.includes(`alert-${incident}-resolved`) };
+    return {
+      opened: ids.includes(`alert-${incident}-opened`),
+      ended: ids.includes(`alert-${incident}-resolved`),
+    };
   }
 
   #alertOf({ incident, rule, kind, name, entity, title, detail, since }: Said<'incident'>): Alert {
     const { clusterId, name: cluster } = this.#duty.connection;
-    return { incident, clusterId, cluster, rule, kind, name, entity, title, detail, since, closedAt: null, ending: null };
+    return {
+      incident,
+      clusterId,
+      cluster,
+      rule,
+      kind,
+      name,
+      entity,
+      title,
+      detail,
+      since,
+      closedAt: null,
+      ending: null,
+    };
   }
 }

@@ -69,7 +69,9 @@ export class ServicePolicies {
       const { name } = approval;
       const text = roster.team.get(name)?.text;
       // The other lane reports one that is stopped, since its action is not known.
-      const isHere = laneOf(name, text !== undefined && textDigest(text) === approval.digest ? text : undefined) === this.#lane;
+      const isHere =
+        laneOf(name, text !== undefined && textDigest(text) === approval.digest ? text : undefined) ===
+        this.#lane;
       const bar = this.#barTo(approval, roster);
       if (isHere) bars.set(approval, bar);
       if (this.#lane === 'changes') warn(`Policy ${name}`, isHere ? bar : null);
@@ -108,7 +110,11 @@ export class ServicePolicies {
   #barTo({ name, digest, automatic }: ConfiguredApproval, roster: Roster): Problem | null {
     const text = roster.team.get(name)?.text;
     if (text === undefined)
-      return problem('not-found', `The team has no policy called ${name}.`, 'Add it, or take it out of the config.');
+      return problem(
+        'not-found',
+        `The team has no policy called ${name}.`,
+        'Add it, or take it out of the config.',
+      );
     if (textDigest(text) !== digest)
       return problem(
         'not-approved',
@@ -142,14 +148,23 @@ export class ServicePolicies {
     this.#running.add(name);
   }
 
-  #describe(approval: ConfiguredApproval, stopped: Problem | null, roster: Roster, known: Status<'policy'>[]) {
+  #describe(
+    approval: ConfiguredApproval,
+    stopped: Problem | null,
+    roster: Roster,
+    known: Status<'policy'>[],
+  ) {
     const { context, connection, speaker } = this.#duty;
     const { name, digest, automatic } = approval;
     const detail = stopped ? null : policyDetail(context, roster, name);
     const own = roster.approvals.get(name);
     const told = known.filter(({ data }) => data.policy === name).map(({ data }) => data);
     const lines = [...readLog(context.store, connection, name, LOG_LINES), ...told.flatMap(({ log }) => log)];
-    const log = [...new Map(lines.map((line) => [`${line.time} ${line.text.slice(0, 200)} ${line.entity}`, line])).values()];
+    const log = [
+      ...new Map(
+        lines.map((line) => [`${line.time} ${line.text.slice(0, 200)} ${line.entity}`, line]),
+      ).values(),
+    ];
     return asRead('policy', {
       ...speaker,
       policy: name,
@@ -203,5 +218,6 @@ async function runPolicies(duty: Duty, approvals: ConfiguredApproval[]): Promise
 }
 
 export async function holdPolicies(station: Station, { policies }: Duties): Promise<void> {
-  if (policies.length > 0) await holdDuty(station, 'policies', 'Policies', (duty) => runPolicies(duty, policies));
+  if (policies.length > 0)
+    await holdDuty(station, 'policies', 'Policies', (duty) => runPolicies(duty, policies));
 }

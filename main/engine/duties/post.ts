@@ -75,7 +75,12 @@ export async function withTopic(
 }
 
 /** Returns once Kafka has them, in order, and the cache has read them back. */
-export async function post(context: Context, services: Services, connection: Connection, postings: Posting[]) {
+export async function post(
+  context: Context,
+  services: Services,
+  connection: Connection,
+  postings: Posting[],
+) {
   if (postings.length === 0) return;
   await withTopic(context, services, connection, async (send) => {
     for (const batch of inBatches(postings)) await send(batch);

@@ -22,7 +22,10 @@ const Pass = z.object({ scope: z.string(), startedAtMs: z.number(), after: z.str
 async function topicsIn({ context, connection }: Duty, { topics, except }: Scans): Promise<string[]> {
   const governance = context.connections.list().map(({ governanceTopic }) => governanceTopic);
   const names = (await context.connections.client(connection).metadata(null)).topics
-    .filter(({ name, internal }) => !internal && !governance.some((own) => name === own || name.startsWith(`${own}-`)))
+    .filter(
+      ({ name, internal }) =>
+        !internal && !governance.some((own) => name === own || name.startsWith(`${own}-`)),
+    )
     .map(({ name }) => name);
   const fitting = (patterns: string[]) => new Set(patterns.flatMap((each) => matching(context, names, each)));
   const [wanted, barred] = [fitting(topics), fitting(except)];
@@ -32,10 +35,17 @@ async function topicsIn({ context, connection }: Duty, { topics, except }: Scans
 function summarise(failures: [string, Problem][], total: number): Problem | null {
   const [first] = failures;
   if (total === 0)
-    return problem('no-topics', 'No visible topic fits personalData.topics.', 'Check the patterns, and the right to describe them.');
+    return problem(
+      'no-topics',
+      'No visible topic fits personalData.topics.',
+      'Check the patterns, and the right to describe them.',
+    );
   if (!first) return null;
   const names = formatSome(failures.map(([topic]) => topic));
-  return { ...first[1], message: `${plural(failures.length, 'topic')} could not be scanned (${names}). ${first[1].message}` };
+  return {
+    ...first[1],
+    message: `${plural(failures.length, 'topic')} could not be scanned (${names}). ${first[1].message}`,
+  };
 }
 
 async function keepScanning(duty: Duty, settings: Scans): Promise<void> {
@@ -60,7 +70,9 @@ async function keepScanning(duty: Duty, settings: Scans): Promise<void> {
       const topics = left.splice(0, TOPICS_AT_ONCE);
       const query = { cluster: connection.name, topics, records: settings.records };
       // With no topic named, a scan takes all.
-      for await (const { coverage, unshared } of topics.length > 0 ? scan(context, services.courier, query, signal) : []) {
+      for await (const { coverage, unshared } of topics.length > 0
+        ? scan(context, services.courier, query, signal)
+        : []) {
         if (unshared) throw new ProblemError(unshared);
         if (coverage?.problem) failures.push([coverage.topic, coverage.problem]);
       }
@@ -72,5 +84,6 @@ async function keepScanning(duty: Duty, settings: Scans): Promise<void> {
 }
 
 export async function holdScans(station: Station, { personalData }: Duties): Promise<void> {
-  if (personalData) await holdDuty(station, 'personal-data', LABEL, (duty) => keepScanning(duty, personalData));
+  if (personalData)
+    await holdDuty(station, 'personal-data', LABEL, (duty) => keepScanning(duty, personalData));
 }

@@ -79,7 +79,8 @@ export async function declareServers(context: Context, connection: Connection, d
       kind: 'store',
       saved: listStores(context, [connection]),
       wanted: duties?.stores ?? [],
-      save: (each, before) => saveStore(context, connection, StoreSettings.parse({ ...each, ...accessOf(each) }), before),
+      save: (each, before) =>
+        saveStore(context, connection, StoreSettings.parse({ ...each, ...accessOf(each) }), before),
       end: (each) => saveLineage(context, each, []),
     }),
   ]);

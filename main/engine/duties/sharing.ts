@@ -99,7 +99,8 @@ async function takePart(context: Context, connection: Connection, plan: Plan, wo
   } finally {
     client.close();
     all.delete(holding);
-    for (const key of holding.problems.keys()) noteProblem(context, connection, holding.label, null, `${group} ${key}`);
+    for (const key of holding.problems.keys())
+      noteProblem(context, connection, holding.label, null, `${group} ${key}`);
     left.resolve();
   }
 }

@@ -13,7 +13,8 @@ const text = (most: number) => z.string().transform((given) => given.slice(0, mo
 const [Name, Sentence] = [text(600), text(1000)];
 const Moment = z.iso.datetime().transform((time) => new Date(time).toISOString());
 const Count = z.int().min(0);
-const few = <Item>(item: z.ZodType<Item>, most: number) => z.array(item).transform((all) => all.slice(0, most));
+const few = <Item>(item: z.ZodType<Item>, most: number) =>
+  z.array(item).transform((all) => all.slice(0, most));
 const Cause = z.object({ message: Sentence, remedy: Sentence });
 
 /** Who says so, and as the holder of which duty. */
@@ -28,7 +29,13 @@ const SHAPES = {
     stopped: z.boolean(),
     everyMs: z.number().min(1000).max(900_000),
     duties: few(
-      z.object({ group: Name, label: Name, shared: z.boolean(), partitions: few(Count, 1000), failing: z.boolean() }),
+      z.object({
+        group: Name,
+        label: Name,
+        shared: z.boolean(),
+        partitions: few(Count, 1000),
+        failing: z.boolean(),
+      }),
       300,
     ),
     problems: few(Cause.extend({ since: Moment, about: Name, current: z.boolean() }), 20),
@@ -102,17 +109,25 @@ export interface Stored<Data> {
 }
 export type Status<Kind extends StatusKind> = Stored<Said<Kind>>;
 
-export const shortDigest = (...parts: unknown[]): string => hash('sha256', JSON.stringify(parts)).slice(0, 24);
+export const shortDigest = (...parts: unknown[]): string =>
+  hash('sha256', JSON.stringify(parts)).slice(0, 24);
 
 export const statusId = (kind: StatusKind, ...parts: string[]): string =>
   ['service', kind, ...parts.map(encodeName)].join('/');
 
 /** As a reader will see it: with long texts and lists cut. */
-export const asRead = <Kind extends StatusKind>(kind: Kind, data: z.input<(typeof SHAPES)[Kind]>): Said<Kind> =>
-  SHAPES[kind].parse(data) as Said<Kind>;
+export const asRead = <Kind extends StatusKind>(
+  kind: Kind,
+  data: z.input<(typeof SHAPES)[Kind]>,
+): Said<Kind> => SHAPES[kind].parse(data) as Said<Kind>;
 
 /** The events whose ids start so, and which have this shape. */
-export function readEvents<Shape>(store: Store, workspace: number | null, prefix: string, shape: z.ZodType<Shape>) {
+export function readEvents<Shape>(
+  store: Store,
+  workspace: number | null,
+  prefix: string,
+  shape: z.ZodType<Shape>,
+) {
   return store
     .all<{ id: string; key: Buffer | null; record: string }>(
       `SELECT id, record_key AS key, record FROM other_events
@@ -126,7 +141,10 @@ export function readEvents<Shape>(store: Store, workspace: number | null, prefix
 }
 
 const ENVELOPES = new Map(
-  Object.entries(SHAPES).map(([kind, data]) => [kind, z.object({ type: z.literal(STATUS_TYPE), time: Moment, data })]),
+  Object.entries(SHAPES).map(([kind, data]) => [
+    kind,
+    z.object({ type: z.literal(STATUS_TYPE), time: Moment, data }),
+  ]),
 );
 
 /** `under` is the first parts of their ids. */

@@ -24,7 +24,9 @@ export function sweepings(context: Context, workspace: number): Posting[] {
   if (running.map(({ data }) => data.name).sort()[0] !== serving?.instance) return [];
 
   const isRecent = (each: (typeof instances)[number]) => ageOf(each) <= GRACE * each.data.everyMs;
-  const groups = new Set(instances.filter(isRecent).flatMap(({ data }) => data.duties.map(({ group }) => group)));
+  const groups = new Set(
+    instances.filter(isRecent).flatMap(({ data }) => data.duties.map(({ group }) => group)),
+  );
   // A duty that this instance has yet to join is not dropped.
   const self = running.find(({ data }) => data.name === serving?.instance)?.data;
   const hasSettled = self !== undefined && nowMs - Date.parse(self.startedAt) >= self.everyMs;

@@ -26,7 +26,9 @@ export function dutyUpkeep(context: Context, services: Services, serving: Servin
     serving.config.duties.find(({ cluster }) => (cluster?.trim() ?? connections.list()[0]?.name) === name);
   const declared = new Map<number, Promise<unknown>>();
   function declareOnce(connection: Connection): Promise<unknown> {
-    const declaring = declared.get(connection.key) ?? attempt(() => declareServers(context, connection, dutiesOf(connection)));
+    const declaring =
+      declared.get(connection.key) ??
+      attempt(() => declareServers(context, connection, dutiesOf(connection)));
     declared.set(connection.key, declaring);
     return declaring;
   }
@@ -40,7 +42,12 @@ export function dutyUpkeep(context: Context, services: Services, serving: Servin
     const host = connections.governanceHost(given);
     if (host.mode === 'read-only') {
       const message = `${host.name} is read-only, so no duty runs for ${given.name}.`;
-      return noteProblem(context, given, 'Duties', problem('read-only', message, "Change the connection's mode to metadata."));
+      return noteProblem(
+        context,
+        given,
+        'Duties',
+        problem('read-only', message, "Change the connection's mode to metadata."),
+      );
     }
     for (; !signal.aborted; await pause(FIRST_CONTACT_POLL_MS, signal)) {
       const connection = connections.byKey(given.key);
@@ -50,7 +57,10 @@ export function dutyUpkeep(context: Context, services: Services, serving: Servin
         const reply = await attempt(() => shareAuditLog(station, log));
         if (!reply.ok) noteProblem(context, connection, `Audit log ${log.topic}`, reply.problem);
       });
-      await Promise.all([...logs, ...[holdChecks, holdScans, holdPolicies].map((hold) => hold(station, duties))]);
+      await Promise.all([
+        ...logs,
+        ...[holdChecks, holdScans, holdPolicies].map((hold) => hold(station, duties)),
+      ]);
       return;
     }
   }
@@ -61,8 +71,13 @@ export function dutyUpkeep(context: Context, services: Services, serving: Servin
       const { key, name } = connection;
       const signal = AbortSignal.any([stop, holdingsOf(context).leaving.signal]);
       // After an edit of the connection, the old duties are laid down before the new ones begin.
-      const next = (serves.get(key) ?? Promise.resolve()).then(() => (signal.aborted ? undefined : serve(connection, signal)));
-      serves.set(key, next.catch((error: unknown) => void (signal.aborted || context.logError(`duties of ${name}`, error))));
+      const next = (serves.get(key) ?? Promise.resolve()).then(() =>
+        signal.aborted ? undefined : serve(connection, signal),
+      );
+      serves.set(
+        key,
+        next.catch((error: unknown) => void (signal.aborted || context.logError(`duties of ${name}`, error))),
+      );
       return announcer.keeper(key);
     },
     beforeClose: () => Promise.all([leaveAll(context), announcer.sayStopped()]),

@@ -83,7 +83,12 @@ export function listCoverage(store: Store, connection: Connection): TopicCoverag
     readFacts(store, workspace, filter).flatMap(({ subject, field, value, evidence }) => {
       const [topic, reach] = [parseId(subject), Reach.safeParse(value).data];
       if (field !== SCAN_FIELD || topic?.kind !== 'topic' || !reach) return [];
-      return [[topic.name, { reach, time: evidence[0]?.lastSeen ?? null, inService: isByService({ evidence }) }] as const];
+      return [
+        [
+          topic.name,
+          { reach, time: evidence[0]?.lastSeen ?? null, inService: isByService({ evidence }) },
+        ] as const,
+      ];
     }),
   );
   const failures = new Map(

@@ -101,7 +101,8 @@ export class PolicyRunner {
     const running = new Map(roster.running().map((mandate) => [mandate.name, mandate]));
     for (const approval of roster.approvals.values()) {
       const [mandate, post] = [running.get(approval.name), this.#postOf(approval)];
-      if (mandate && (this.#remit.covers?.(mandate.name) ?? true)) this.#tend(post, this.#runOf(roster, mandate, signal));
+      if (mandate && (this.#remit.covers?.(mandate.name) ?? true))
+        this.#tend(post, this.#runOf(roster, mandate, signal));
       else {
         post.seen = '';
         post.work?.stop.abort();

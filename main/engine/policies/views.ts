@@ -14,7 +14,12 @@ import { runnersOf } from './whereabouts.ts';
 export const offerFingerprint = ({ connection, text, targets }: Mandate): string =>
   digest([connection.clusterId, text, targets.map(({ id }) => id)]);
 
-function view(context: Context, roster: Roster, name: string, inService = policyWords(context, roster.connection)) {
+function view(
+  context: Context,
+  roster: Roster,
+  name: string,
+  inService = policyWords(context, roster.connection),
+) {
   const { store } = context;
   const { connection } = roster;
   const [team, approval, runs] = [roster.team.get(name), roster.approvals.get(name), roster.runs(name)];
@@ -53,7 +58,7 @@ function view(context: Context, roster: Roster, name: string, inService = policy
   return { summary, entities, made, isReadable: Boolean(teams?.ok) };
 }
 
-/** `ever` leaves out those that were never approved here. */
+/** `ever` leaves out those that were never approved here or in the service. */
 export function listPolicies(
   context: Context,
   connection: Connection,
@@ -64,7 +69,7 @@ export function listPolicies(
   const inService = policyWords(context, connection);
   const leftovers = [...roster.approvals.values()].filter(({ id }) => countMade(context.store, id) > 0);
   return [...new Set([...roster.team.keys(), ...leftovers.map(({ name }) => name)])]
-    .filter((name) => which === 'all' || roster.approvals.has(name))
+    .filter((name) => which === 'all' || roster.approvals.has(name) || inService(name, undefined))
     .sort((a, b) => a.localeCompare(b))
     .map((name) => view(context, roster, name, inService).summary);
 }

@@ -53,7 +53,10 @@ export function loadShared(store: Store, connection: Connection, nowMs: number, 
     const name = row.field.slice(STATE_PREFIX.length);
     const definition = origin ? defined(name, origin.check, origin.policy) : null;
     const own = byTopic.get(row.subject) ?? new Map<string, SharedResult>();
-    byTopic.set(row.subject, own.set(name, { digest, result: { ...result, masked: false }, definition, service }));
+    byTopic.set(
+      row.subject,
+      own.set(name, { digest, result: { ...result, masked: false }, definition, service }),
+    );
   }
   return byTopic;
 }

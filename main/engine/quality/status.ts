@@ -39,7 +39,10 @@ function standing(
   if (!result) return { state: 'unchecked', reason: 'It has not been run as it is now defined.' };
   const unheard = word?.live === false ? `${whyUnheard(word, nowMs)} ` : '';
   if (!unheard && !isStale(result, nowMs)) return { state: result.state, reason: result.reason };
-  return { state: 'stale', reason: `${unheard}It ${LAST_FOUND[result.state]} when last run. ${result.reason}` };
+  return {
+    state: 'stale',
+    reason: `${unheard}It ${LAST_FOUND[result.state]} when last run. ${result.reason}`,
+  };
 }
 
 const kindRank = ({ check }: Definition) => (check ? CHECK_KINDS.indexOf(check.kind) : CHECK_KINDS.length);
@@ -76,7 +79,12 @@ export function loadStatuses(
       topic: parseId(id)?.name ?? id,
       ...shown,
       approved: isApproved(id, definition),
-      ...standing(definition, result, nowMs, result === theirs && said?.service ? wordOf(said.service) : undefined),
+      ...standing(
+        definition,
+        result,
+        nowMs,
+        result === theirs && said?.service ? wordOf(said.service) : undefined,
+      ),
       result,
     };
   }

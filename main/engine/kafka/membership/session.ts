@@ -121,14 +121,23 @@ export class Session {
       // Before version 8 the answer is about one group, and stands at the top.
       const group = response.groups[0] ?? (response as unknown as (typeof response.groups)[number]);
       const found = group.topics[0]?.partitions[0];
-      return { errorCode: group.errorCode || (found?.errorCode ?? 0), offset: found?.committedOffset ?? -1n };
+      return {
+        errorCode: group.errorCode || (found?.errorCode ?? 0),
+        offset: found?.committedOffset ?? -1n,
+        note: found?.metadata ?? '',
+      };
     }, topic);
     return { committed: offset < 0n ? null : offset, note };
   }
 
   async commit({ topic, partition }: Place, offset: bigint, note: string): Promise<void> {
     const partitions = [
-      { partitionIndex: partition, committedOffset: offset, committedLeaderEpoch: -1, committedMetadata: note },
+      {
+        partitionIndex: partition,
+        committedOffset: offset,
+        committedLeaderEpoch: -1,
+        committedMetadata: note,
+      },
     ];
     await this.#ask(async (broker) => {
       // Without a member id it would pass for an administrator's commit.
