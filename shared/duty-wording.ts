@@ -1,4 +1,5 @@
-import type { Instance, InstanceDuty, ServiceWord } from './contract/duties.ts';
+import type { Instance, InstanceDuty } from './contract/duties.ts';
+import type { ServiceWord } from './contract/service-word.ts';
 import { formatAge } from './format.ts';
 
 export const INSTANCE_STATES: Record<Instance['state'], string> = {

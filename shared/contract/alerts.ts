@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AnyCluster, ClusterName, Time, type Method } from './common.ts';
-import { ServiceWord } from './duties.ts';
+import { ServiceWord } from './service-word.ts';
 
 export const AlertKind = z.enum([
   'lag',

@@ -11,7 +11,7 @@ import {
   Time,
   type Method,
 } from './common.ts';
-import { ServiceWord } from './duties.ts';
+import { ServiceWord } from './service-word.ts';
 import { EditResult } from './governance.ts';
 import { Evidence, Grade } from './lineage.ts';
 

@@ -3,7 +3,7 @@ import { ACTION_NAMES } from '../policies/actions.ts';
 import { NamePattern } from '../policies/definition.ts';
 import { Plan } from './changes.ts';
 import { AnyCluster, ClusterName, ProblemSchema, Time, type Method } from './common.ts';
-import { ServiceWord } from './duties.ts';
+import { ServiceWord } from './service-word.ts';
 import { EditResult } from './governance.ts';
 
 const Text = z.string().nullable();

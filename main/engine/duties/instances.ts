@@ -1,4 +1,5 @@
-import type { Instance, ServiceWord } from '../../../shared/contract/duties.ts';
+import type { Instance } from '../../../shared/contract/duties.ts';
+import type { ServiceWord } from '../../../shared/contract/service-word.ts';
 import type { Context } from '../context.ts';
 import { readStatuses, type Speaker, type Status } from './status.ts';
 

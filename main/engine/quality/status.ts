@@ -1,5 +1,5 @@
 // What screens show, from SQLite alone and in a few queries however many topics there are.
-import type { ServiceWord } from '../../../shared/contract/duties.ts';
+import type { ServiceWord } from '../../../shared/contract/service-word.ts';
 import {
   STALE_AFTER_MS,
   type CheckResult,
