@@ -10,4 +10,3 @@ export const ServiceWord = z.object({
   live: z.boolean(),
 });
 export type ServiceWord = z.infer<typeof ServiceWord>;
-

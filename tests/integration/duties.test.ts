@@ -23,7 +23,12 @@ afterAll(() => broker?.dispose());
 
 /** A laptop with its window open, and the way to start instances in its workspace. */
 async function team(clock?: () => number) {
-  const cluster = { name: 'test', bootstrap: [broker.bootstrap], governanceTopic: unique('_hw'), sampling: false };
+  const cluster = {
+    name: 'test',
+    bootstrap: [broker.bootstrap],
+    governanceTopic: unique('_hw'),
+    sampling: false,
+  };
   const laptop = await connectedLaptop(cluster, { background: true, clock });
   await laptop.call('sync.run', {});
   const start = (name: string, config: InstanceOptions['config']) =>
@@ -34,7 +39,9 @@ async function team(clock?: () => number) {
 
 const holders = async ({ call }: Laptop, label: string) =>
   (await call('duties.instances', {})).flatMap(({ name, state, duties }) =>
-    state === 'running' && duties.some((each) => each.label.startsWith(label) && each.partitions.length > 0) ? name : [],
+    state === 'running' && duties.some((each) => each.label.startsWith(label) && each.partitions.length > 0)
+      ? name
+      : [],
   );
 
 test('two instances share an audit log, and killing one mid-stream loses nothing and counts nothing twice', async () => {
@@ -55,7 +62,16 @@ test('two instances share an audit log, and killing one mid-stream loses nothing
   await expect.poll(() => holders(laptop, 'Audit log'), PATIENTLY).toEqual(['a', 'b']);
 
   const line = (reqUser: string, access: string, result: number) =>
-    JSON.stringify({ repoType: 9, repo: 'kafka', reqUser, access, resource: 'orders', resType: 'topic', result, evtTime: Date.now() });
+    JSON.stringify({
+      repoType: 9,
+      repo: 'kafka',
+      reqUser,
+      access,
+      resource: 'orders',
+      resType: 'topic',
+      result,
+      evtTime: Date.now(),
+    });
   let sent = 0;
   async function send(): Promise<void> {
     const records = [0, 1, 2, 3].flatMap((partition) => [
@@ -74,12 +90,18 @@ test('two instances share an audit log, and killing one mid-stream loses nothing
   for (let more = 0; more < 3; more++) await send();
 
   const committed = async () =>
-    (await broker.withAdmin((admin) => admin.fetchOffsets({ groupId: group })))[0]?.partitions.reduce((sum, { offset }) => sum + Number(offset), 0);
+    (await broker.withAdmin((admin) => admin.fetchOffsets({ groupId: group })))[0]?.partitions.reduce(
+      (sum, { offset }) => sum + Number(offset),
+      0,
+    );
   await expect.poll(committed, PATIENTLY).toBe(2 * sent);
   await expect.poll(async () => [await denied(), await writers()], PATIENTLY).toEqual([sent, sent]);
   await expect.poll(() => holders(laptop, 'Audit log'), PATIENTLY).toEqual(['b']);
   const described = await askKafka(broker.bootstrap, 'groups', `--describe --group ${group}`);
-  const rows = described.split('\n').filter((row) => row.startsWith(group)).map((row) => row.split(/ +/));
+  const rows = described
+    .split('\n')
+    .filter((row) => row.startsWith(group))
+    .map((row) => row.split(/ +/));
   expect(rows.map(([, topic, , , , lag, member]) => [topic, lag, member?.startsWith('headwater-')])).toEqual(
     Array(4).fill([audit, '0', true]),
   );
@@ -93,7 +115,9 @@ test('two instances share an audit log, and killing one mid-stream loses nothing
   await start('c');
   await expect.poll(committed, PATIENTLY).toBe(2 * sent);
   await laptop.call('governance.exchange', { cluster: 'test' });
-  expect(await laptop.call('denials.list', {})).toMatchObject([{ principal: 'User:nosy', count: sent, instance: 'c' }]);
+  expect(await laptop.call('denials.list', {})).toMatchObject([
+    { principal: 'User:nosy', count: sent, instance: 'c' },
+  ]);
 });
 
 test('a laptop that runs nothing sees the findings, is told of an incident once, and knows when the service is silent', async () => {
@@ -105,11 +129,17 @@ test('a laptop that runs nothing sees the findings, is told of an incident once,
   let [status, strayCalls] = [503, 0];
   const runner = await serveHttp((_, response) => response.writeHead(status).end());
   const stray = await serveHttp((_, response) => (strayCalls++, response.end()));
-  const [orders, other] = [await broker.createTopic(unique('orders')), await broker.createTopic(unique('other'))];
-  const people = Array.from({ length: 30 }, (_, at) => JSON.stringify({ email: `ana.lopez${at}@mailbox.invalid`, total: null }));
+  const [orders, other] = [
+    await broker.createTopic(unique('orders')),
+    await broker.createTopic(unique('other')),
+  ];
+  const people = Array.from({ length: 30 }, (_, at) =>
+    JSON.stringify({ email: `ana.lopez${at}@mailbox.invalid`, total: null }),
+  );
   for (const topic of [orders, other]) await broker.produce(topic, people);
   await call('sync.run', {});
-  for (const topic of [orders, other]) await call('quality.save', { topic, check: { kind: 'not-null', field: 'value.total' } });
+  for (const topic of [orders, other])
+    await call('quality.save', { topic, check: { kind: 'not-null', field: 'value.total' } });
   await call('apps.register', {
     apps: [
       { name: 'billing', runners: [{ url: runner.url, intervalMs: 1000 }] },
@@ -129,19 +159,29 @@ test('a laptop that runs nothing sees the findings, is told of an incident once,
   const seen = async () => ({
     health: (await call('apps.get', { name: 'billing' }))?.health.state,
     quality: (await call('quality.checks', {})).map(({ state }) => state).sort(),
-    incidents: (await call('alerts.incidents', { state: 'all' })).map(({ state, service }) => `${state} ${service?.instance}`),
+    incidents: (await call('alerts.incidents', { state: 'all' })).map(
+      ({ state, service }) => `${state} ${service?.instance}`,
+    ),
   });
 
   const first = await start('first', config);
-  await expect.poll(seen, PATIENTLY).toEqual({ health: 'degraded', quality: ['breach', 'unchecked'], incidents: ['firing first'] });
-  await expect.poll(() => call('pii.findings', {}), PATIENTLY).toMatchObject([{ topic: orders, field: 'value.email', inService: true }]);
+  await expect
+    .poll(seen, PATIENTLY)
+    .toEqual({ health: 'degraded', quality: ['breach', 'unchecked'], incidents: ['firing first'] });
+  await expect
+    .poll(() => call('pii.findings', {}), PATIENTLY)
+    .toMatchObject([{ topic: orders, field: 'value.email', inService: true }]);
   await expect.poll(() => told, PATIENTLY).toMatchObject([{ title: 'billing is degraded' }]);
   expect((await call('quality.checks', { topic: orders }))[0]?.result?.by).toBe('the service (first)');
 
   await first.engine.close();
-  await expect.poll(seen, PATIENTLY).toEqual({ health: 'unknown', quality: ['stale', 'unchecked'], incidents: ['unknown first'] });
+  await expect
+    .poll(seen, PATIENTLY)
+    .toEqual({ health: 'unknown', quality: ['stale', 'unchecked'], incidents: ['unknown first'] });
   await start('second', config);
-  await expect.poll(seen, PATIENTLY).toEqual({ health: 'degraded', quality: ['breach', 'unchecked'], incidents: ['firing second'] });
+  await expect
+    .poll(seen, PATIENTLY)
+    .toEqual({ health: 'degraded', quality: ['breach', 'unchecked'], incidents: ['firing second'] });
   status = 200;
   await expect.poll(seen, PATIENTLY).toMatchObject({ health: 'running', incidents: ['closed second'] });
   aheadMs = 600_000;
@@ -149,7 +189,12 @@ test('a laptop that runs nothing sees the findings, is told of an incident once,
 
   const records = await published();
   const count = (text: string) => records.split(text).length - 1;
-  expect([count('alert.opened.v1'), count('alert.resolved.v1'), count('"scan:pii"'), count('mailbox')]).toEqual([1, 1, 1, 0]);
+  expect([
+    count('alert.opened.v1'),
+    count('alert.resolved.v1'),
+    count('"scan:pii"'),
+    count('mailbox'),
+  ]).toEqual([1, 1, 1, 0]);
   expect([told.length, strayCalls]).toEqual([1, 0]);
 });
 
@@ -161,17 +206,28 @@ test('a policy runs within its approval, and its next holder withdraws what it m
   await setTag(laptop, 'shared', true, mine, manual, outside);
   const save = (principal: string) =>
     laptop.call('policies.save', {
-      text: policyText({ name: 'analysts', tag: 'shared', do: 'grant-access', with: { kafka: { principals: [principal] } } }),
+      text: policyText({
+        name: 'analysts',
+        tag: 'shared',
+        do: 'grant-access',
+        with: { kafka: { principals: [principal] } },
+      }),
     });
   await save('analytics');
-  const { yaml } = await laptop.call('duties.approval', { name: 'analysts', patterns: ['shared-*'], automatic: true });
+  const { yaml } = await laptop.call('duties.approval', {
+    name: 'analysts',
+    patterns: ['shared-*'],
+    automatic: true,
+  });
   const config = { ...parse(yaml), policyKey: { env: 'DUTIES_POLICY_KEY' } };
   config.duties[0].policies[0].entities = [];
   const granted = () =>
     broker.withAdmin(async (admin) => {
       const any = { resourceType: 1, resourcePatternType: 1, operation: 1, permissionType: 1 };
       const { resources } = await admin.describeAcls(any);
-      return resources.flatMap(({ resourceName, acls }) => acls.map(({ principal }) => `${principal} ${resourceName}`)).sort();
+      return resources
+        .flatMap(({ resourceName, acls }) => acls.map(({ principal }) => `${principal} ${resourceName}`))
+        .sort();
     });
   const word = async () => (await laptop.call('policies.get', { name: 'analysts' })).service;
   const [byHand, byPolicy] = [`User:analytics ${manual}`, `User:analytics ${mine}`];
@@ -181,15 +237,20 @@ test('a policy runs within its approval, and its next holder withdraws what it m
   expect(await granted()).toEqual([byHand, byPolicy]);
 
   await save('intruder');
-  await expect.poll(word, PATIENTLY).toMatchObject({ current: false, stopped: { message: expect.stringContaining('not the one') } });
+  await expect
+    .poll(word, PATIENTLY)
+    .toMatchObject({ current: false, stopped: { message: expect.stringContaining('not the one') } });
   await setTag(laptop, 'shared', false, mine, manual);
   await first.engine.close();
   expect(await granted()).toEqual([byHand, byPolicy]);
   await save('analytics');
 
   const stranger = await start('stranger', { ...config, policyKey: { env: 'DUTIES_OTHER_KEY' } });
-  const problems = async () => (await laptop.call('duties.instances', {}))[0]?.problems.map(({ message }) => message);
-  await expect.poll(problems, PATIENTLY).toContainEqual(expect.stringContaining('not signed with this policyKey'));
+  const problems = async () =>
+    (await laptop.call('duties.instances', {}))[0]?.problems.map(({ message }) => message);
+  await expect
+    .poll(problems, PATIENTLY)
+    .toContainEqual(expect.stringContaining('not signed with this policyKey'));
   await stranger.engine.close();
 
   const lists = (await broker.kcat(['-C', '-e', '-q', '-t', governanceTopic, '-f', '%k\t%s\n'])).stdout
@@ -197,14 +258,19 @@ test('a policy runs within its approval, and its next holder withdraws what it m
     .filter((row) => row.startsWith('service/made/') && row.includes(mine))
     .map((row) => row.split('\t') as [string, string]);
   const second = await start('second', config);
-  await expect.poll(word, PATIENTLY).toMatchObject({ instance: 'second', live: true, made: 0, stopped: null });
+  await expect
+    .poll(word, PATIENTLY)
+    .toMatchObject({ instance: 'second', live: true, made: 0, stopped: null });
   expect(await granted()).toEqual([byHand]);
   const log = await laptop.call('policies.log', { name: 'analysts' });
   expect(log.filter(({ level, inService }) => level === 'change' && inService)).toHaveLength(2);
   await second.engine.close();
 
   // The old lists are back on the topic, and someone has since made the same grant by hand.
-  await broker.produce(governanceTopic, lists.map(([key, value]) => ({ key, value })));
+  await broker.produce(
+    governanceTopic,
+    lists.map(([key, value]) => ({ key, value })),
+  );
   await broker.grant('analytics', { topic: mine, operations: ['READ'] });
   const third = await start('third', config);
   const lastRun = async () => (await third.call('policies.list', {}))[0]?.runners[0]?.lastRun;

@@ -10,7 +10,10 @@ export interface InstanceOptions {
 }
 
 /** An instance of the service in this process, with no listener. */
-export async function openInstance(instance: string, { config, clusters, dataDir }: InstanceOptions): Promise<Laptop> {
+export async function openInstance(
+  instance: string,
+  { config, clusters, dataDir }: InstanceOptions,
+): Promise<Laptop> {
   const quiet = openLaptop({ dataDir });
   for (const cluster of clusters) await quiet.call('clusters.add', cluster);
   await quiet.engine.close();

@@ -12,7 +12,9 @@ test('a service on a laptop’s folder runs its config alone, and leaves the lap
   const [ours, theirs, connect] = [await listen('ours'), await listen('theirs'), await listen('connect')];
   const laptop = await connectedLaptop({ sampling: false });
   await laptop.call('governance.exchange', { cluster: 'test' });
-  await laptop.call('apps.register', { apps: [{ name: 'billing', runners: [{ url: ours.url }, { url: theirs.url }] }] });
+  await laptop.call('apps.register', {
+    apps: [{ name: 'billing', runners: [{ url: ours.url }, { url: theirs.url }] }],
+  });
   await laptop.call('runners.allow', { hosts: [theirs.url], allowed: true });
   await laptop.call('alerts.add', { kind: 'offline' });
 
@@ -29,13 +31,17 @@ test('a service on a laptop’s folder runs its config alone, and leaves the lap
   expect(await service.call('alerts.rules', {})).toMatchObject([{ kind: 'under-replicated' }]);
   expect(await laptop.call('alerts.rules', {})).toMatchObject([{ kind: 'offline' }]);
   expect(await laptop.call('runners.hosts', {})).toEqual([new URL(theirs.url).host]);
-  await expect.poll(() => laptop.call('duties.instances', {}), PATIENTLY).toMatchObject([{ duties: [{ partitions: [0] }] }]);
+  await expect
+    .poll(() => laptop.call('duties.instances', {}), PATIENTLY)
+    .toMatchObject([{ duties: [{ partitions: [0] }] }]);
   await service.engine.close();
   expect(await laptop.call('duties.instances', {})).toMatchObject([{ name: 'one', state: 'stopped' }]);
 
   asked.length = 0;
   const bare = await openInstance('two', { ...onFolder, config: {} });
-  await expect.poll(() => laptop.call('duties.instances', {}), PATIENTLY).toMatchObject([{ name: 'two', duties: [] }, {}]);
+  await expect
+    .poll(() => laptop.call('duties.instances', {}), PATIENTLY)
+    .toMatchObject([{ name: 'two', duties: [] }, {}]);
   expect([await bare.call('endpoints.list', {}), asked]).toEqual([[], []]);
 });
 
@@ -57,9 +63,17 @@ test('an instance that may not join its groups tells the laptops which ACL it ne
     ],
   });
   const laptop = await connectedLaptop({ governanceTopic });
-  const instances = async () => (await laptop.call('governance.exchange', { cluster: 'test' }), laptop.call('duties.instances', {}));
+  const instances = async () => (
+    await laptop.call('governance.exchange', { cluster: 'test' }),
+    laptop.call('duties.instances', {})
+  );
   const remedy = `--allow-principal User:${user.username} --operation Read --group ${governanceTopic}- --resource-pattern-type prefixed`;
   await expect
     .poll(instances, { ...PATIENTLY, interval: 200 })
-    .toMatchObject([{ duties: [{ failing: true, partitions: [] }], problems: [{ current: true, remedy: expect.stringContaining(remedy) }] }]);
+    .toMatchObject([
+      {
+        duties: [{ failing: true, partitions: [] }],
+        problems: [{ current: true, remedy: expect.stringContaining(remedy) }],
+      },
+    ]);
 });
