@@ -22,7 +22,7 @@ const PATIENCE = { timeoutMs: 120_000, intervalMs: 300 };
 const { panels, templating } = JSON.parse(readFileSync(DASHBOARD, 'utf8'));
 const queriesOf = (panel: any): string[] =>
   (panel.targets ?? []).map(({ expr }: any) =>
-    expr.replaceAll('$workspace', '.+').replace(/\$__(rate_interval|range)/g, '5m'),
+    expr.replaceAll('$workspace', '.+').replaceAll('$__rate_interval', '5m'),
   );
 
 async function expectValidLineage(events: object[]) {
@@ -44,6 +44,7 @@ test('two instances feed Prometheus, Slack and OpenLineage, and stay alive when 
   const config = {
     clusters: [{ name: 'prod', bootstrap: kafka.bootstrap }],
     metrics: { secret: { env: 'SECRET' } },
+    duties: [{ alerts: [{ kind: 'lag', target: 'billing', over: 1, for: '0' }] }],
     destinations: [
       { name: 'chat', type: 'slack', url: { env: 'SLACK' }, from: 'earliest' },
       { name: 'marquez', type: 'openlineage', url: lineage.url, syncSeconds: 1 },
@@ -137,6 +138,7 @@ test('two instances feed Prometheus, Slack and OpenLineage, and stay alive when 
 
   await expect.poll(slack.lines).toContain('🔒 Possible personal data in orders');
   expect(slack.lines()).toContain('Not reviewed yet | Owner: payments | Chat: #pay');
+  await expect.poll(slack.lines, PATIENCE).toContain('🔴 billing is behind');
   await send(['orders', 'description', null]);
   const latest = (name: string) =>
     lineage.events.findLast(({ job, dataset }) => (job ?? dataset).name === name);

@@ -1,9 +1,13 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { get } from 'node:http';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createTopic, freePorts, produce, testBroker, unique, until } from '../../../tests/support/broker.ts';
 import { commit } from '../../../tests/support/commits.ts';
+import { startForward } from '../../../tests/support/forward.ts';
 import { connectedLaptop } from '../../../tests/support/laptop.ts';
+import { scratchDir } from '../../../tests/support/scratch.ts';
 import { startService, type ServiceOptions } from '../../../tests/support/service.ts';
 
 async function startReady(options: ServiceOptions) {
@@ -65,6 +69,12 @@ test('a tenant sees only its own state and series, and a broken one takes no oth
   await produce(topic, [{ value: 'a' }, { value: 'b' }, { value: 'c' }]);
   await commit(bootstrap, [[group, topic, 1]]);
   const { closed } = await freePorts('closed');
+  const login = await startForward(testBroker().saslPlaintext);
+  const properties = join(scratchDir(), 'client.properties');
+  writeFileSync(
+    properties,
+    'security.protocol=SASL_PLAINTEXT\nsasl.mechanism=PLAIN\nsasl.username=nobody\nsasl.password=wrong-password',
+  );
   const clusters = [
     ...['alpha', 'bravo'].map((name) => ({
       name,
@@ -73,6 +83,7 @@ test('a tenant sees only its own state and series, and a broken one takes no oth
       sampling: false,
     })),
     { name: 'broken', bootstrap: `127.0.0.1:${closed}` },
+    { name: 'locked', bootstrap: login.address, properties },
   ];
   const config = { clusters, drainSeconds: 300, metrics: { secret: { env: 'SCRAPE' } } };
   const { request, output, ...service } = await startReady({ config, env: { SCRAPE: 'scrape-secret' } });
@@ -97,6 +108,8 @@ test('a tenant sees only its own state and series, and a broken one takes no oth
   expect((await probe(alpha)).workspace).toEqual({ name: 'alpha', state: 'ready', problem: null });
   expect((await probe(broken)).workspace).toMatchObject({ name: 'broken', state: 'unreachable' });
 
+  await until('the refusal', () => /"locked".*"The workspace is refused"/.test(output()));
+
   const scrape = (token?: string) => request('GET', '/metrics', { token });
   const lagOf = (name: string) => `headwater_owner_lag_records{workspace="${name}",owner="team-${name}"} 2`;
   const all = await until('both owners', async () => {
@@ -117,5 +130,7 @@ test('a tenant sees only its own state and series, and a broken one takes no oth
   const late = { subject: 'app://late', field: 'owner', value: 'a' };
   expect((await request('POST', '/api/v1/events', { token: alpha, body: late })).status).toBe(200);
   expect(output()).toMatch(/"level":"warn".*"workspace":"broken".*"The workspace is unreachable"/);
-  expect(output()).not.toContain('scrape-secret');
+  expect(output()).not.toMatch(/scrape-secret|wrong-password/);
+  // Those of the refresh and the first checks. One at each check could lock the account.
+  expect(login.connections).toBeLessThanOrEqual(3);
 });

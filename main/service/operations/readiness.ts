@@ -27,19 +27,25 @@ export function overall(states: WorkspaceState[], wasReady: boolean): WorkspaceS
   return loading ?? states[0] ?? 'starting';
 }
 
-async function check({ engine, call }: Served, cluster: string, before: Standing): Promise<Standing> {
-  const status = async () => (await call('governance.status', { cluster }))[0];
+/** What the engine's own attempts have met with. Until the first contact, only the refresh has made any. */
+async function lastKnown({ call }: Served, cluster: string) {
+  const [status] = await call('governance.status', { cluster });
+  const [host] = status?.readAt === null ? await call('sync.status', { cluster: status.cluster }) : [];
+  return { problem: status?.readProblem ?? host?.problem ?? null, exists: status?.exists };
+}
+
+async function check(served: Served, cluster: string, before: Standing): Promise<Standing> {
   if (before.state !== 'ready') {
     // The engine tries again at its own pace. Repeating a refused login can lock an account.
-    const known = (await status())?.readProblem;
-    if (known && !known.retriable) return { state: 'refused', problem: known };
+    const { problem } = await lastKnown(served, cluster);
+    if (problem && !problem.retriable) return { state: 'refused', problem };
   }
-  const reply = await engine.call('intake.caughtUp', { cluster });
+  const reply = await served.engine.call('intake.caughtUp', { cluster });
   if (reply.ok && reply.value.current) return { state: 'ready', problem: null };
-  const { readProblem = null, exists = null } = (await status()) ?? {};
-  if (!readProblem && exists && !reply.ok && reply.problem.code === 'catching-up')
+  const known = await lastKnown(served, cluster);
+  if (!known.problem && known.exists && !reply.ok && reply.problem.code === 'catching-up')
     return { state: 'catching-up', problem: null };
-  const problem = readProblem ?? (reply.ok ? null : reply.problem);
+  const problem = known.problem ?? (reply.ok ? null : reply.problem);
   return { state: problem && !problem.retriable ? 'refused' : 'unreachable', problem };
 }
 

@@ -52,6 +52,7 @@ test('a sync sends firm lineage with its facets, and then only what changes', as
   decide(`${ORDERS}#value.buyer.mail`, 'tag:PII');
   decide(`${topic('orders.eu')}#value.id`, 'tag:EU');
   decide(APP, 'owner', 'payments');
+  decide(APP, `edge:reads:${ORDERS}#value.id`);
   decide(ORDERS, 'edge:feeds:s3://lake/raw/orders');
   observe('names', APP, `edge:reads:${topic('stock')}`, true, { grade: 'inferred' });
   observe('sql', `${ORDERS}#value.buyer.mail`, `edge:feeds:${INVOICES}#value.to`, true, {

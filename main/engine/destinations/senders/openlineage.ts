@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { claimOf, edgeOf, isActor } from '../../../../shared/evidence-fields.ts';
 import { tagOf } from '../../../../shared/fields.ts';
 import { parseId } from '../../../../shared/ids.ts';
@@ -42,8 +43,10 @@ function readScene(settings: OpenLineageDestination, scope: SenderScope) {
 }
 type Scene = ReturnType<typeof readScene>;
 
-function* described<Item>({ place }: Scene, items: Item[], idOf: (item: Item) => string) {
+async function* described<Item>({ place }: Scene, items: Item[], idOf: (item: Item) => string) {
   for (let at = 0; at < items.length; at += READ_AT_ONCE) {
+    // With nothing to post, a sync would otherwise hold every request up until it ends.
+    await setImmediate();
     const some = items.slice(at, at + READ_AT_ONCE);
     const facets = describeAll(place, [...new Set(some.map(idOf))]);
     for (const item of some) yield [item, facets.get(idOf(item)) ?? {}] as const;
@@ -85,7 +88,7 @@ export const openLineageSender: SenderKind<OpenLineageDestination> = (settings, 
   async function sendDatasets(now: Scene, candidates: string[], signal: AbortSignal): Promise<Refusal[]> {
     const refusals: Refusal[] = [];
     const ids = [...new Set(candidates)].filter((id) => now.names.dataset(id) && now.leaves(id));
-    for (const [subject, own] of described(now, ids, (id) => id)) {
+    for await (const [subject, own] of described(now, ids, (id) => id)) {
       const [name, columnLineage] = [now.names.dataset(subject), now.columns.get(subject)];
       const facets = { ...own, ...(columnLineage && { columnLineage }) };
       const isOurs = Object.keys(facets).length > 0 || now.visible.has(subject) || sentDatasets.has(subject);
@@ -103,7 +106,7 @@ export const openLineageSender: SenderKind<OpenLineageDestination> = (settings, 
     const current = new Set(now.jobs.map(keyOf));
     const gone = [...sentJobs.values()].filter((job) => !current.has(keyOf(job)));
     const jobs = [...now.jobs, ...gone.map((job) => ({ ...job, inputs: [], outputs: [] }))];
-    for (const [job, own] of described(now, jobs, ({ subject }) => subject)) {
+    for await (const [job, own] of described(now, jobs, ({ subject }) => subject)) {
       const exists = current.has(keyOf(job));
       const problem = await post(jobStatement(now, job, exists ? own : {}), insists(job.subject), signal);
       if (problem) refusals.push({ subject: job.subject, problem });

@@ -62,8 +62,8 @@ export function exportedGraph(landscape: Landscape, names: Namer, leaves: (id: s
     return {
       subject,
       name: names.job(subject),
-      inputs: reads.map(({ from }) => from),
-      outputs: writes.map(({ to }) => to),
+      inputs: [...new Set(reads.map(({ from }) => entityOf(from)))],
+      outputs: [...new Set(writes.map(({ to }) => entityOf(to)))],
       type: landscape.apps.get(subject)?.type ?? null,
     };
   });
