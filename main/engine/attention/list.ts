@@ -4,6 +4,7 @@ import { closenessIn } from '../../../shared/personal.ts';
 import { workspacesOf } from '../apps/rows.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { destinationAttention } from '../destinations/attention.ts';
 import { worstFirst } from '../diagnosis/findings.ts';
 import { incidentAttention } from '../inbound/incidents/list.ts';
 import { loadView, ownIds } from '../personal/view.ts';
@@ -46,6 +47,7 @@ export function listAttention(context: Context, cluster: string | undefined): At
       ].flatMap((list) => list(context, each)),
     ),
     ...workspacesOf(context, cluster).flatMap((via) => degradedApps(context, via)),
+    ...workspacesOf(context, cluster).flatMap((via) => destinationAttention(context, via)),
     ...incidentAttention(context, connections),
   ];
   // An alert's entry takes the place of a finding about the same thing, unless that is as grave.

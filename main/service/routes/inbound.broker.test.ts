@@ -45,7 +45,12 @@ afterAll(() => service.close());
 
 const send = (method: string, path: string, body?: unknown, headers = {}) =>
   service.request(method, path, { token, body, headers });
-const count = async () => (await ours.records()).length;
+/** Without the service's own status. */
+const written = async ({ records }: typeof ours) =>
+  (await records()).filter(
+    ({ event }) => event?.type.startsWith('headwater.metadata.') && !event.subject.startsWith('service://'),
+  );
+const count = async () => (await written(ours)).length;
 const replica = (name: string, number: number) => ({
   name,
   metadata: { owner: 'finance', version: 2, description: null, tags: ['money'] },
@@ -76,7 +81,7 @@ test('replicas register at once, leave, and bring a removed application back', a
     targets: [{ entity: `app:${name}` }],
     changes: [{ field: 'description', value: 'Bills' }],
   });
-  const before = await ours.records();
+  const before = await written(ours);
   expect(before[0]!.event.source).toBe('headwater://token/ci');
   const again = await service.request('POST', `/api/v1/environments/prod/proxy${APPS}`, {
     body: replica(name, 1),
@@ -206,7 +211,7 @@ test("a run's events are merged and placed, and the next run writes nothing", as
   expect((await post(owned(1, 'team:earlier'))).written).toBe(0);
 
   await post({ ...owned(6, 'x'), dataset: { namespace: 'app://billing', name: 'x' } });
-  expect((await ours.records()).at(-1)!.event.subject).toMatch(/^dataset:/);
+  expect((await written(ours)).at(-1)!.event.subject).toMatch(/^dataset:/);
 
   const laptop = await ours.laptop();
   expect(Object.values(await flowsOf(laptop, 'cdc'))).toEqual([['feeds', 'total → value.amount']]);
@@ -221,7 +226,7 @@ test("a run's events are merged and placed, and the next run writes nothing", as
   expect(await laptop.call('entities.get', { entity: 'postgres://shop/shop.public.orders' })).toMatchObject({
     owner: 'sales',
   });
-  expect(JSON.stringify(await ours.records())).not.toMatch(/(db|other|alias)\.invalid/);
+  expect(JSON.stringify(await written(ours))).not.toMatch(/(db|other|alias)\.invalid/);
 });
 
 test('an incident shows downstream until it closes, and only for the tenant whose secret signed it', async () => {
@@ -238,7 +243,7 @@ test('an incident shows downstream until it closes, and only for the tenant whos
     body: { path: 'payload.incident_id' },
   });
   expect((await postIncident(service, 'their secret', opening)).status).toBe(200);
-  expect([await count(), (await theirs.records()).length > 0]).toEqual([before, true]);
+  expect([await count(), (await written(theirs)).length > 0]).toEqual([before, true]);
 
   const laptop = await ours.laptop();
   const on = async (entity?: string) => (
