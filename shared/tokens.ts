@@ -7,6 +7,6 @@ export const mayActAs = (held: Role, needed: Role): boolean => ROLES.indexOf(hel
 
 export const ROLE_HELP: Record<Role, string> = {
   viewer: 'Searches, and reads entities, history and lineage',
-  editor: 'Also writes metadata, registers applications and sends lineage',
-  admin: "Also manages the workspace's tokens and destinations",
+  editor: 'Reads and writes metadata, registers applications and sends lineage',
+  admin: "Does what an editor does, and manages the workspace's tokens and destinations",
 };

@@ -1,10 +1,15 @@
-import fastify, { LogController, type FastifyServerOptions } from 'fastify';
+import fastify, {
+  LogController,
+  type FastifyReply,
+  type FastifyRequest,
+  type FastifyServerOptions,
+} from 'fastify';
 import { serializerCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { SecureContextOptions } from 'node:tls';
 import type { z } from 'zod';
 import { ProblemError } from '../../shared/problem.ts';
 import { bodyReader } from './body.ts';
-import { answer, badField, Refusal, refuse, toRefusal } from './errors.ts';
+import { answer, answerUnparsed, badField, refuse, toRefusal } from './errors.ts';
 import { guard } from './guard.ts';
 import { firstIssue } from './issues.ts';
 import { describeRoutes } from './openapi.ts';
@@ -19,6 +24,14 @@ function traceOf(error: unknown) {
   if (error instanceof ProblemError) return { problem: error.problem.code, detail: error.message };
   const { name, code, stack = '' } = error as NodeJS.ErrnoException;
   return { error: name, code, frames: stack.match(/(?<=^ {4})at .*/gm) };
+}
+
+function refuseUnrouted(app: App, { method, url }: FastifyRequest, reply: FastifyReply): never {
+  const path = url.split('?', 1)[0] ?? url;
+  const allowed = app.supportedMethods.filter((each) => app.findRoute({ method: each, url: path }));
+  if (allowed.length === 0) refuse(404, 'no-route', 'There is no such route.', 'See /openapi.json.');
+  reply.header('allow', allowed.join(', '));
+  refuse(405, 'no-route', `This route does not take ${method}.`, `Use ${allowed.join(' or ')}.`);
 }
 
 export async function buildApp(
@@ -37,6 +50,7 @@ export async function buildApp(
     requestTimeout: REQUEST_TIMEOUT_MS,
     return503OnClosing: false,
     routerOptions: { maxParamLength: 2048, ignoreTrailingSlash: true },
+    clientErrorHandler: answerUnparsed,
     frameworkErrors: (error, _request, reply) => void answer(reply, toRefusal(error)),
   };
   const app: App = fastify(options).withTypeProvider<ZodTypeProvider>();
@@ -45,9 +59,9 @@ export async function buildApp(
   app.decorateRequest('rawBody', null);
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', bodyReader(limits));
-  app.addHook('onRequest', ({ raw }, _reply, done) => {
+  app.addHook('onRequest', (request, _reply, done) => {
     // No route needs it, and Fastify refuses one that it cannot parse.
-    delete raw.headers['content-type'];
+    delete request.raw.headers['content-type'];
     done();
   });
   app.setSerializerCompiler(serializerCompiler);
@@ -67,17 +81,10 @@ export async function buildApp(
       request.log.warn({ route, ...traceOf(error) }, 'A request could not be served');
     return answer(reply, (refusal.status === 401 && (await countFailedLogin(request))) || refusal);
   });
-  app.setNotFoundHandler(({ method, url }, reply) => {
-    const path = url.split('?', 1)[0] ?? url;
-    const allowed = app.supportedMethods.filter((each) => app.findRoute({ method: each, url: path }));
-    if (allowed.length === 0) refuse(404, 'no-route', 'There is no such route.', 'See /openapi.json.');
-    reply.header('allow', allowed.join(', '));
-    throw new Refusal(405, {
-      code: 'no-route',
-      message: `This route does not take ${method}.`,
-      remedy: `Use ${allowed.join(' or ')}.`,
-    });
-  });
+  // Before the body is read, which nobody should be able to ask for without a route.
+  app.addHook('preParsing', (request, reply, payload, done) =>
+    request.is404 ? refuseUnrouted(app, request, reply) : done(null, payload),
+  );
   app.addHook('onSend', (_request, reply, payload, done) => {
     reply.header('cache-control', 'no-store').header('x-content-type-options', 'nosniff');
     // Or a kept-alive connection would hold the stop up, and bring more work.

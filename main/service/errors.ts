@@ -1,4 +1,6 @@
 import type { FastifyError, FastifyReply } from 'fastify';
+import { STATUS_CODES } from 'node:http';
+import type { Socket } from 'node:net';
 import { z } from 'zod';
 import { ProblemError, type Problem } from '../../shared/problem.ts';
 import { firstIssue } from './issues.ts';
@@ -89,7 +91,7 @@ export function toRefusal(error: unknown): Refusal {
   if (statusCode >= 500) return fromProblem({ code: 'internal', message: '', remedy: '', retriable: false });
   return new Refusal(statusCode, {
     code: 'bad-request',
-    message: `${(error as Error).message.slice(0, 200)}.`,
+    message: (error as Error).message.slice(0, 200).replace(/\.?$/, '.'),
     remedy: 'Correct the request. /openapi.json has the format.',
     ...(statusCode === 400 && { path: '' }),
   });
@@ -100,4 +102,22 @@ export function answer(reply: FastifyReply, { status, body, retryAfterSeconds }:
   if (status === 401) reply.header('www-authenticate', 'Bearer realm="headwater"');
   // As text, so that no route's response schema has a say in it.
   return reply.code(status).type('application/json; charset=utf-8').send(JSON.stringify(body));
+}
+
+const UNPARSED: Record<string, [number, string, string]> = {
+  HPE_HEADER_OVERFLOW: [431, 'The URL and the headers are larger than 16 KiB.', 'Shorten them.'],
+  ERR_HTTP_REQUEST_TIMEOUT: [408, 'The request took too long to arrive.', 'Send it again, or in parts.'],
+};
+
+/** For what never became a request. */
+export function answerUnparsed({ code = '' }: NodeJS.ErrnoException, socket: Socket): void {
+  const [status, message, remedy] = UNPARSED[code] ?? [
+    400,
+    'This is not HTTP.',
+    'Check the port, and whether it takes TLS.',
+  ];
+  const body = JSON.stringify({ code: 'bad-request', message, remedy });
+  const head = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Type: application/json`;
+  if (socket.writable) socket.write(`${head}\r\nContent-Length: ${body.length}\r\n\r\n${body}`);
+  socket.destroy();
 }

@@ -1,10 +1,12 @@
 import type { AddressInfo } from 'node:net';
-import { createSecureContext, type SecureContextOptions } from 'node:tls';
+import { createSecureContext, Server as TlsServer, type SecureContextOptions } from 'node:tls';
 import { fail } from '../../shared/problem.ts';
 import type { ServiceConfig } from '../../shared/service/config.ts';
 import { readSecret } from '../engine/clusters/secrets/place.ts';
 import { absolutePath, readUserFile } from '../engine/clusters/user-files.ts';
 import type { App } from './routes/routes.ts';
+
+const RENEW_TLS_MS = 60_000;
 
 const TLS_REASONS: [RegExp, string][] = [
   [/mismatch/i, 'the key is not the one of this certificate'],
@@ -31,6 +33,17 @@ export async function readTls({ tls }: ServiceConfig): Promise<SecureContextOpti
     );
   }
   return options;
+}
+
+/** Certificates are renewed in place. A pair that is only half replaced fails, and the old one serves on. */
+export function renewTls({ server, log }: App, config: ServiceConfig): void {
+  if (!(server instanceof TlsServer)) return;
+  const renew = () =>
+    readTls(config).then(
+      (options) => options && server.setSecureContext(options),
+      (error: Error) => log.warn({ reason: error.message }, 'The certificate could not be read again'),
+    );
+  setInterval(() => void renew(), RENEW_TLS_MS).unref();
 }
 
 function explainListen({ code, message }: NodeJS.ErrnoException, { host, port }: ServiceConfig): never {

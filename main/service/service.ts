@@ -5,7 +5,7 @@ import { openEngine } from '../engine/index.ts';
 import { buildApp } from './app.ts';
 import type { LoadedConfig } from './config-file.ts';
 import { prepareConnections } from './declared-clusters.ts';
-import { listen, readTls } from './listen.ts';
+import { listen, readTls, renewTls } from './listen.ts';
 import { startOperations } from './operations/index.ts';
 import type { App, Served } from './routes/routes.ts';
 
@@ -48,6 +48,7 @@ export async function startService(dataDir: string, loaded: LoadedConfig): Promi
     const tokens = await served.call('tokens.list', {});
     const app = await buildApp(served, operations, tls);
     const { url, port, isLoopback } = await listen(app, config);
+    renewTls(app, config);
     log.info({ url }, 'Listening');
     if (restored.length > 0) log.info({ clusters: restored }, 'The cache was empty, and is being rebuilt');
     if (!isLoopback && !tls)

@@ -7,23 +7,16 @@ export const ROLES = ['viewer', 'editor', 'admin'] as const;
 export const Role = z.enum(ROLES);
 export type Role = z.infer<typeof Role>;
 
-export const TokenName = z
+// Not a pattern, since the tools that read OpenAPI differ on Unicode classes.
+const Line = z
   .string()
   .trim()
-  .min(1, 'A token needs a name')
+  .min(1, 'It is empty')
   .max(100)
-  .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'A name cannot hold control characters');
+  .refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), 'It cannot hold control characters');
 
-export const BarredTags = z
-  .array(
-    z
-      .string()
-      .trim()
-      .min(1, 'A tag is empty')
-      .max(100)
-      .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'A tag is one line'),
-  )
-  .max(100);
+export const TokenName = Line;
+export const BarredTags = z.array(Line).max(100);
 
 export const Token = z.object({
   name: z.string(),

@@ -37,6 +37,10 @@ async function create(session: Session, name: string, options: CreateOptions): P
   const { role, expires, bar: barredTags } = options;
   const made = await call('tokens.create', { ...place, name, role, expires, barredTags });
   out.result(made, [made.token]);
+  if (made.workspace.clusterId === null)
+    out.note(
+      `${host.name} has not been reached yet, so the token holds for the cluster at ${host.bootstrap.join(',')}.`,
+    );
   out.note(
     `${made.name} is ${role === 'viewer' ? 'a' : 'an'} ${role} of ${made.cluster}${made.expiresAt ? ` until ${made.expiresAt}` : ''}. Copy the token now: only its hash is kept.`,
   );

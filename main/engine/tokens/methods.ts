@@ -20,8 +20,7 @@ import {
 } from './records.ts';
 
 const ASK_FOR_ANOTHER = 'Ask for another: headwater token create NAME --role ROLE';
-const AWAIT_CONTACT_MS = 1000;
-const KEEP_EVERY_MS = 600_000;
+const WATCH_MS = 2000;
 
 const tokenFile = (path: string) => new KeptFile<TokenFile>(path, TokenFile, { version: 1, tokens: [] });
 
@@ -52,15 +51,21 @@ export const tokenCapability: Capability<typeof tokenMethods> = (context, { tick
   }
 
   return {
-    keeper:
-      ({ key }) =>
-      () => {
-        if (!serving) return KEEP_EVERY_MS;
-        if (connections.byKey(key)?.workspace === null) return AWAIT_CONTACT_MS;
-        keepConnections(context);
+    keeper({ key }) {
+      let seen: TokenFile | undefined;
+      let isKept = false;
+      return () => {
+        // No other process's change to the file shows in SQLite.
+        const latest = own.read();
+        if (seen && seen !== latest) context.emit({ type: 'changed' });
+        seen = latest;
+        if (!serving || connections.byKey(key)?.workspace == null) return WATCH_MS;
+        if (!isKept) keepConnections(context);
+        isKept = true;
         pinWorkspaces();
-        return KEEP_EVERY_MS;
-      },
+        return WATCH_MS;
+      };
+    },
     methods: {
       ...tenantHandlers(context),
       'tokens.list': ({ cluster, file }) => fileFor(file).read().tokens.filter(within(cluster)).map(shown),

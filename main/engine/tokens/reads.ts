@@ -6,16 +6,19 @@ import {
   type Summary,
   type tenantMethods,
 } from '../../../shared/contract/tenant.ts';
+import type { Part } from '../../../shared/contract/discovery.ts';
 import { isFeatureField, synonymOf, termOf } from '../../../shared/fields.ts';
 import { passingProblem, ProblemError } from '../../../shared/problem.ts';
 import { deletedSql, describeEntity } from '../catalog/entities.ts';
 import { search } from '../catalog/search.ts';
+import type { Connection } from '../clusters/connections.ts';
 import type { Context, Handlers } from '../context.ts';
 import { readParts } from '../discovery/parts.ts';
 import { loadDecisions } from '../governance/decisions.ts';
 import { currentFields } from '../governance/derive.ts';
 import { displayTime } from '../governance/events.ts';
 import { graphOf } from '../lineage/methods.ts';
+import { fromJson } from '../store/store.ts';
 import { idsIn } from './barrier.ts';
 import { failNotFound, membersOf, resolveInWorkspace, sightOf, type Sight } from './sight.ts';
 
@@ -24,17 +27,23 @@ const SURVEY_POLL_MS = 50;
 
 const NOT_SURVEYED = passingProblem(
   'not-surveyed',
-  "The cluster's topics have not been read yet.",
+  "The cluster's topics and schemas have not been read yet.",
   'Try again in a moment.',
 );
 
-/** Until a first refresh, a topic would seem absent, and would lack the tags that rules give it. */
-export async function awaitSurvey(context: Context, cluster: string): Promise<void> {
+/** Until a first refresh, a topic would seem absent, and would lack the tags that rules and schemas give it. */
+export async function awaitSurvey(context: Context, cluster: string, { forBars = true } = {}): Promise<void> {
   const members = membersOf(context, context.connections.choose(cluster));
+  const withSchemas = forBars ? members.filter(({ registryUrl }) => registryUrl !== null) : [];
+  const partOf =
+    (part: Part) =>
+    ({ key }: Connection) =>
+      readParts(context.store, key, [part]);
   for (let waitedMs = 0; ; waitedMs += SURVEY_POLL_MS) {
-    const [own, ...others] = members.flatMap(({ key }) => readParts(context.store, key, ['topics']));
+    const [own, ...others] = members.flatMap(partOf('topics'));
     // One cluster that is down does not take the rest of its workspace with it.
-    if (own?.syncedAt && others.every(({ state }) => state !== 'never')) return;
+    const hasTopics = own?.syncedAt && others.every(({ state }) => state !== 'never');
+    if (hasTopics && withSchemas.flatMap(partOf('schemas')).every(({ syncedAt }) => syncedAt)) return;
     if (waitedMs >= SURVEY_WAIT_MS) throw new ProblemError(NOT_SURVEYED);
     await sleep(SURVEY_POLL_MS, undefined, { signal: context.closing });
   }
@@ -70,7 +79,7 @@ export function tenantHandlers(context: Context): Handlers<typeof tenantMethods>
   const { store } = context;
 
   async function look(reader: Reader) {
-    await awaitSurvey(context, reader.cluster);
+    await awaitSurvey(context, reader.cluster, { forBars: reader.barredTags.length > 0 });
     return sightOf(context, reader);
   }
 
@@ -85,10 +94,25 @@ export function tenantHandlers(context: Context): Handlers<typeof tenantMethods>
     return store.count(sql, { workspace, id }) === 1;
   }
 
+  function payloadField({ connection: { workspace } }: Sight, id: string): Found['field'] {
+    const [subject = id, path = ''] = id.split('#');
+    const row = store.get<{ topic: string; type: string; tags: string | null }>(
+      `SELECT e.name AS topic, f.detail ->> 'type' AS type, f.tags FROM connections c
+       JOIN cache_entities e ON e.connection = c.id AND e.subject = @subject
+       JOIN cache_fields f ON f.topic = e.id AND f.path = @path WHERE c.workspace = @workspace`,
+      { workspace, subject, path },
+    );
+    return row && { topic: row.topic, path, type: row.type, schemaTags: fromJson<string[]>(row.tags) ?? [] };
+  }
+
   function find(sight: Sight, entity: string, { evenDeleted = false } = {}): Found {
     const id = resolveInWorkspace(context, sight.connection, entity);
-    const found = sight.shows(id) && describeEntity(store, sight.members, id);
-    if (!found || !(found.visible || isMentioned(sight, id))) failNotFound(entity);
+    if (!sight.shows(id)) failNotFound(entity);
+    const found = describeEntity(store, sight.members, id);
+    // Were any path of a topic taken for a field, a 404 would tell which are barred.
+    const isPayloadField = found.kind === 'field' && id.startsWith('kafka://');
+    if (isPayloadField) found.field = payloadField(sight, id);
+    if (!(isPayloadField ? found.field : found.visible) && !isMentioned(sight, id)) failNotFound(entity);
     return !evenDeleted && isDeleted(sight, found) ? failNotFound(entity) : found;
   }
 
