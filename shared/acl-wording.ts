@@ -6,6 +6,8 @@ type Resource = Pick<Rule, 'resourceType' | 'resourceName'> & { patternType?: st
 export function describeResource({ resourceType, resourceName, patternType }: Resource): string {
   const noun = resourceType.toLowerCase().replaceAll('_', ' ');
   if (resourceType === 'CLUSTER') return 'the cluster';
+  // Ranger's other patterns come with their own words, as in "topics tagged PII".
+  if (patternType === 'MATCH') return `${noun}s ${resourceName}`;
   if (patternType === 'PREFIXED') return `${noun}s ${resourceName}*`;
   return resourceName === '*' ? `all ${noun}s` : `${noun} ${resourceName}`;
 }

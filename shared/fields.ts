@@ -16,9 +16,12 @@ export const termOf = (field: string): string | null => /^term:(.+)$/s.exec(fiel
 export const synonymField = (synonym: string): string => `synonym:${synonym}`;
 export const synonymOf = (field: string): string | null => /^synonym:(.+)$/s.exec(field)?.[1] ?? null;
 
+/** With a user's name, a field of a team. */
+export const MEMBER_PREFIX = 'member:';
+
 /** A member of a set is a field of its own, true or false. */
 export const isMemberField = (field: string): boolean =>
-  /^(tag:|term:|synonym:|cleared:|clientId:|edge:|exists$)/.test(field);
+  /^(tag:|term:|synonym:|cleared:|clientId:|member:|edge:|exists$)/.test(field);
 
 /** Fields that a feature keeps and shows in its own way. They are no text to search for or to list in a panel. */
 export const isFeatureField = (field: string): boolean =>

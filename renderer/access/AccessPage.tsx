@@ -4,6 +4,8 @@ import { Absence } from '../clusters/Absence.tsx';
 import { Caveats } from '../clusters/Caveats.tsx';
 import { ClusterSelect, useOneCluster } from '../clusters/ClusterSelect.tsx';
 import { Freshness } from '../clusters/Freshness.tsx';
+import { GuardNotice } from '../ranger/GuardNotice.tsx';
+import { useGuardingRanger } from '../ranger/use-ranger.ts';
 import { navigate, type Route } from '../shell/navigation.ts';
 import { Loading } from '../ui/EmptyState.tsx';
 import { Page, Tabs } from '../ui/layout.tsx';
@@ -15,13 +17,20 @@ import { MatrixTab } from './MatrixTab.tsx';
 
 export function AccessPage({ cluster: wanted, tab, finding, app }: Extract<Route, { page: 'access' }>) {
   const cluster = useOneCluster(wanted);
-  if (!cluster) return <Loading />;
-  const withAcls = (content: ReactNode) => (
-    <Absence cluster={cluster} part="acls">
-      <Caveats cluster={cluster} parts={['acls']} />
-      {content}
-    </Absence>
-  );
+  const ranger = useGuardingRanger(cluster);
+  if (!cluster || ranger === undefined) return <Loading />;
+  const withAcls = (content: ReactNode) =>
+    ranger ? (
+      <>
+        <GuardNotice {...ranger} />
+        {content}
+      </>
+    ) : (
+      <Absence cluster={cluster} part="acls">
+        <Caveats cluster={cluster} parts={['acls']} />
+        {content}
+      </Absence>
+    );
   return (
     <Page
       title="Access"
@@ -40,8 +49,16 @@ export function AccessPage({ cluster: wanted, tab, finding, app }: Extract<Route
         open={tab}
         tabs={[
           { id: 'audit', label: 'Audit', content: withAcls(<AuditTab cluster={cluster} wanted={finding} />) },
-          { id: 'check', label: 'Check', content: withAcls(<CheckTab cluster={cluster} />) },
-          { id: 'matrix', label: 'Matrix', content: withAcls(<MatrixTab cluster={cluster} />) },
+          {
+            id: 'check',
+            label: 'Check',
+            content: withAcls(<CheckTab cluster={cluster} byRanger={ranger !== null} />),
+          },
+          {
+            id: 'matrix',
+            label: 'Matrix',
+            content: withAcls(<MatrixTab cluster={cluster} byRanger={ranger !== null} />),
+          },
           { id: 'generate', label: 'Least privilege', content: <GenerateTab cluster={cluster} app={app} /> },
         ]}
       />

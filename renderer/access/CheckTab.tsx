@@ -4,6 +4,8 @@ import { useQuery } from '../api/use-query.ts';
 import { ACL_COLUMNS } from '../catalog/access-columns.tsx';
 import { inWords } from '../catalog/kinds.ts';
 import { ACL_ACTIONS, RESOURCE_TYPES, type ResourceType } from '../changes/acl-dialogs.tsx';
+import { patternsOf } from '../ranger/OptionFields.tsx';
+import { VerdictPolicies } from '../ranger/RangerAccess.tsx';
 import { ArrayTable } from '../ui/ArrayTable.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Card, Scroll, Section } from '../ui/layout.tsx';
@@ -33,14 +35,15 @@ export const RuleTable = ({
   </Card>
 );
 
-function Answer({ cluster, allowed, text, acl, also, unseen }: Verdict) {
+function Answer(verdict: Verdict) {
+  const { cluster, allowed, text, acl, also, unseen, otherPolicies } = verdict;
   return (
     <>
       <div className="stack">
         <Notice
-          tone={allowed ? 'ok' : 'danger'}
-          icon={allowed ? undefined : Ban}
-          title={allowed ? 'Allowed.' : 'Denied.'}
+          tone={allowed === null ? 'warning' : allowed ? 'ok' : 'danger'}
+          icon={allowed === null ? ShieldQuestion : allowed ? undefined : Ban}
+          title={allowed === null ? 'Unknown.' : allowed ? 'Allowed.' : 'Denied.'}
         >
           {text}
         </Notice>
@@ -50,6 +53,7 @@ function Answer({ cluster, allowed, text, acl, also, unseen }: Verdict) {
           </Notice>
         ))}
       </div>
+      {otherPolicies && <VerdictPolicies {...verdict} />}
       {acl && (
         <Section title="The ACL that decides">
           <RuleTable label="Deciding ACL" cluster={cluster} acls={[acl]} deletable />
@@ -64,13 +68,14 @@ function Answer({ cluster, allowed, text, acl, also, unseen }: Verdict) {
   );
 }
 
-export function CheckTab({ cluster }: { cluster: string }) {
+export function CheckTab({ cluster, byRanger }: { cluster: string; byRanger: boolean }) {
   const [form, bind] = useForm({
     principal: '',
     operation: 'READ',
     resourceType: 'TOPIC' as ResourceType,
     name: '',
     host: '',
+    groups: '',
   });
   const { resourceType } = form;
   const operations: readonly string[] = OPERATIONS_ON[resourceType];
@@ -81,7 +86,15 @@ export function CheckTab({ cluster }: { cluster: string }) {
   ];
   const question =
     principal && resourceName
-      ? { cluster, principal, operation, resourceType, resourceName, host: form.host.trim() }
+      ? {
+          cluster,
+          principal,
+          operation,
+          resourceType,
+          resourceName,
+          host: form.host.trim(),
+          groups: patternsOf(form.groups.split(',')),
+        }
       : null;
   const { data, problem } = useQuery('access.check', question, { keepPrevious: true });
   return (
@@ -97,12 +110,17 @@ export function CheckTab({ cluster }: { cluster: string }) {
         <SelectEntry label="On" options={RESOURCE_TYPES} {...bind('resourceType')} />
         <TextEntry label="Name" disabled={resourceType === 'CLUSTER'} {...bind('name')} />
         <TextEntry label="From host" placeholder="Any IP address" {...bind('host')} />
+        {byRanger && (
+          <TextEntry label="In the groups" placeholder="If you know them all" {...bind('groups')} />
+        )}
       </div>
       {problem && <ProblemNotice problem={problem} />}
       {data && <Answer {...data} />}
       {!question && (
         <EmptyState icon={ShieldQuestion} title="May this principal do this?">
-          The answer follows Kafka’s authorizer, and shows the ACL that decides.
+          {byRanger
+            ? 'The answer follows Ranger’s engine, and shows the policy that decides.'
+            : 'The answer follows Kafka’s authorizer, and shows the ACL that decides.'}
         </EmptyState>
       )}
     </Scroll>

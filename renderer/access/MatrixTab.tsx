@@ -21,23 +21,24 @@ const MARKS = [
   },
 ] as const;
 
-function Cell({ allowed, fromSomeHosts, denied }: Rights) {
+function Cell({ allowed, fromSomeHosts, denied, unknown = [] }: Rights) {
   const sentence = (label: string, operations: string[]) =>
     operations.length > 0 ? `${label}: ${operations.map(inWords).join(', ')}.` : [];
   const title = [
     sentence('Allowed', allowed),
     sentence('From some hosts', fromSomeHosts),
+    sentence('Perhaps', unknown),
     sentence('Denied', denied),
   ]
     .flat()
     .join(' ');
   const marks = MARKS.flatMap(({ letter, tone, operations }) => {
     const has = (some: string[]) => operations.some((each) => some.includes(each));
-    if (has(allowed) || has(fromSomeHosts))
+    if (has(allowed) || has(fromSomeHosts) || has(unknown))
       return (
         <Badge key={letter} tone={tone}>
           {letter}
-          {has(allowed) ? '' : '*'}
+          {has(allowed) ? '' : has(fromSomeHosts) ? '*' : '?'}
         </Badge>
       );
     return has(denied) ? (
@@ -55,7 +56,7 @@ function Cell({ allowed, fromSomeHosts, denied }: Rights) {
   );
 }
 
-export function MatrixTab({ cluster }: { cluster: string }) {
+export function MatrixTab({ cluster, byRanger }: { cluster: string; byRanger: boolean }) {
   const [wanted, bind] = useForm({ topic: '', principal: '' });
   const { data, problem } = useQuery('access.matrix', { cluster, ...wanted }, { keepPrevious: true });
   if (!data) return <Pending problem={problem} />;
@@ -88,7 +89,10 @@ export function MatrixTab({ cluster }: { cluster: string }) {
         ))}
       </Toolbar>
       {principals.length === 0 ? (
-        <EmptyState icon={Grid3x3} title="No ACL joins such topics and principals" />
+        <EmptyState
+          icon={Grid3x3}
+          title={`No ${byRanger ? 'policy' : 'ACL'} joins such topics and principals`}
+        />
       ) : (
         <div className="matrix-scroll" tabIndex={0}>
           <table className="matrix" aria-label="Access matrix">
@@ -124,7 +128,10 @@ export function MatrixTab({ cluster }: { cluster: string }) {
       )}
       <p className="footnote">
         {left && `Filter to see ${left}. `}A star is from some hosts alone, red is denied, and a dot may only
-        describe. Super users need no ACL and are not shown.
+        describe.{' '}
+        {byRanger
+          ? 'A question mark rests on something that only the brokers know.'
+          : 'Super users need no ACL and are not shown.'}
       </p>
     </>
   );

@@ -9,7 +9,7 @@ export const RIGHTS_COLUMN: ArrayColumn<Rights> = {
   id: 'rights',
   header: 'May',
   width: 'minmax(260px, 3fr)',
-  cell: ({ allowed, fromSomeHosts, denied }) => (
+  cell: ({ allowed, fromSomeHosts, denied, unknown = [] }) => (
     <span className="row tight">
       {allowed.map((each) => (
         <Badge key={each} tone={each.startsWith('DESCRIBE') ? 'neutral' : 'accent'}>
@@ -21,12 +21,17 @@ export const RIGHTS_COLUMN: ArrayColumn<Rights> = {
           {inWords(each)}, from some hosts
         </Badge>
       ))}
+      {unknown.map((each) => (
+        <Badge key={each} tone="warning">
+          perhaps {inWords(each)}
+        </Badge>
+      ))}
       {denied.map((each) => (
         <Badge key={each} tone="danger">
           {inWords(each)} denied
         </Badge>
       ))}
-      {allowed.length + fromSomeHosts.length + denied.length === 0 && <None />}
+      {allowed.length + fromSomeHosts.length + denied.length + unknown.length === 0 && <None />}
     </span>
   ),
 };

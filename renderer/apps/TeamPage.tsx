@@ -19,6 +19,7 @@ import { TextEntry } from '../ui/TextEntry.tsx';
 import { None } from '../ui/values.tsx';
 import { APP_COLUMNS } from './AppsPage.tsx';
 import { CONTACTS, ContactText } from './labels.tsx';
+import { Members } from './Members.tsx';
 
 function ContactDialog({
   team: { cluster, name, chat, mail, onCall },
@@ -93,6 +94,7 @@ function TeamOverview({ team }: { team: Team }) {
           </div>
         </Card>
       </Section>
+      <Members team={team} />
       <Section title="Applications">
         <Card>
           {apps?.length === 0 ? (

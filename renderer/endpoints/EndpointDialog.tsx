@@ -8,9 +8,11 @@ import {
   type EndpointKind,
   type EndpointLogin,
 } from '../../shared/contract/endpoints.ts';
+import { RangerOptions } from '../../shared/contract/ranger.ts';
 import type { Reply } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { ScopeFields } from '../atlas/ScopeFields.tsx';
+import { OptionFields, tidyOptions } from '../ranger/OptionFields.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Segmented } from '../ui/inputs.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
@@ -41,6 +43,7 @@ export function EndpointDialog({
   const savedCa = saved?.tls?.ca?.from === 'file' ? saved.tls.ca.path : '';
   const [kind, setKind] = useState<EndpointKind>(saved?.kind ?? kinds[0]);
   const [scope, setScope] = useState(saved?.atlas ?? AtlasScope.parse({}));
+  const [ranger, setRanger] = useState(saved?.ranger ?? RangerOptions.parse({}));
   const [name, setName] = useState(saved?.name ?? '');
   const [url, setUrl] = useState(saved?.url ?? '');
   const [type, setType] = useState<(typeof LOGINS)[number]['value']>(saved?.login?.type ?? 'none');
@@ -54,6 +57,7 @@ export function EndpointDialog({
   const changes = {
     url,
     ...(kind === 'atlas' && { atlas: { ...scope, topics: scope.topics.filter((each) => each.trim()) } }),
+    ...(kind === 'ranger' && { ranger: tidyOptions(ranger) }),
     login:
       type === 'none'
         ? null
@@ -120,6 +124,7 @@ export function EndpointDialog({
           />
         </div>
       )}
+      {kind === 'ranger' && <OptionFields options={ranger} onChange={setRanger} />}
       {/^https:/i.test(url) && (
         <TextEntry
           label="CA file"

@@ -2,6 +2,7 @@ import { Gauge, ShieldCheck } from 'lucide-react';
 import { useQuery } from '../api/use-query.ts';
 import { ACL_COLUMNS, QUOTA_COLUMNS } from '../catalog/access-columns.tsx';
 import { Absence } from '../clusters/Absence.tsx';
+import { useGuardingRanger } from '../ranger/use-ranger.ts';
 import { ArrayTable } from '../ui/ArrayTable.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Card, Scroll, Section } from '../ui/layout.tsx';
@@ -16,6 +17,7 @@ const without = <Column extends { id: string }>(columns: Column[], ...ids: strin
 export function PrincipalPage({ cluster, name, tab }: { cluster: string; name: string; tab?: string }) {
   const { entity, problem } = useKafkaEntity(cluster, 'principal', name);
   const detail = useQuery('principals.get', { cluster, name });
+  const ranger = useGuardingRanger(cluster);
   const { acls = [], quotas = [] } = detail.data ?? {};
   // The column tells its own ACLs from those for everyone, so it is needed only when there are both.
   const aclColumns = acls.every(({ principal }) => principal === name)
@@ -23,17 +25,19 @@ export function PrincipalPage({ cluster, name, tab }: { cluster: string; name: s
     : ACL_COLUMNS;
   const content = (
     <Scroll>
-      <Section title="ACLs" aside={<NewAclButton small cluster={cluster} principal={name} />}>
-        <Card>
-          {acls.length > 0 ? (
-            <ArrayTable label="ACLs" columns={[...aclColumns, ACL_ACTIONS]} rows={acls} maxRows={16} />
-          ) : (
-            <Absence cluster={cluster} part="acls">
-              <EmptyState icon={ShieldCheck} title="No ACL names this principal" />
-            </Absence>
-          )}
-        </Card>
-      </Section>
+      {!ranger && (
+        <Section title="ACLs" aside={<NewAclButton small cluster={cluster} principal={name} />}>
+          <Card>
+            {acls.length > 0 ? (
+              <ArrayTable label="ACLs" columns={[...aclColumns, ACL_ACTIONS]} rows={acls} maxRows={16} />
+            ) : (
+              <Absence cluster={cluster} part="acls">
+                <EmptyState icon={ShieldCheck} title="No ACL names this principal" />
+              </Absence>
+            )}
+          </Card>
+        </Section>
+      )}
       <Reach cluster={cluster} principal={name} />
       <Section title="Quotas">
         <Card>
@@ -65,7 +69,7 @@ export function PrincipalPage({ cluster, name, tab }: { cluster: string; name: s
         {
           id: 'overview',
           label: 'Overview',
-          parts: ['acls', 'quotas'],
+          parts: ranger ? ['quotas'] : ['acls', 'quotas'],
           content: <Overview entity={entity}>{content}</Overview>,
         },
       ]}

@@ -7,11 +7,13 @@ import { ACL_COLUMNS } from '../catalog/access-columns.tsx';
 import { PrincipalLink } from '../catalog/links.tsx';
 import { ACL_ACTIONS, BlockDialog, NewAclButton } from '../changes/acl-dialogs.tsx';
 import { Absence } from '../clusters/Absence.tsx';
+import { RangerAccess } from '../ranger/RangerAccess.tsx';
+import { useGuardingRanger } from '../ranger/use-ranger.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { actionsColumn, textColumn } from '../ui/columns.tsx';
 import { openDialog } from '../ui/DialogHost.tsx';
-import { EmptyState } from '../ui/EmptyState.tsx';
+import { EmptyState, Loading } from '../ui/EmptyState.tsx';
 import { Card, Scroll, Section } from '../ui/layout.tsx';
 import type { EntityTab } from './EntityFrame.tsx';
 
@@ -21,8 +23,18 @@ interface Guarded {
   name: string;
 }
 
-function Access({ cluster, kind, name, acls }: Guarded & { acls: Acl[] }) {
-  const resourceType = kind === 'topic' ? 'TOPIC' : 'GROUP';
+const resourceTypeOf = (kind: string) => (kind === 'topic' ? 'TOPIC' : 'GROUP');
+
+const holderColumns = (cluster: string): ArrayColumn<Rights>[] => [
+  {
+    ...textColumn('principal', 'Principal', 'minmax(160px, 1.5fr)'),
+    cell: ({ principal }) => <PrincipalLink cluster={cluster} name={principal} />,
+  },
+  RIGHTS_COLUMN,
+];
+
+function AclAccess({ cluster, kind, name, acls }: Guarded & { acls: Acl[] }) {
+  const resourceType = resourceTypeOf(kind);
   const holders = useQuery('access.holders', { cluster, resourceType, resourceName: name }).data ?? [];
   const create = <NewAclButton small {...{ cluster, resourceType, name }} />;
   if (acls.length === 0)
@@ -43,14 +55,7 @@ function Access({ cluster, kind, name, acls }: Guarded & { acls: Acl[] }) {
       }
     />
   ));
-  const columns: ArrayColumn<Rights>[] = [
-    {
-      ...textColumn('principal', 'Principal', 'minmax(160px, 1.5fr)'),
-      cell: ({ principal }) => <PrincipalLink cluster={cluster} name={principal} />,
-    },
-    RIGHTS_COLUMN,
-    ...(kind === 'topic' ? [block] : []),
-  ];
+  const columns = [...holderColumns(cluster), ...(kind === 'topic' ? [block] : [])];
   return (
     <>
       <Scroll>
@@ -67,6 +72,22 @@ function Access({ cluster, kind, name, acls }: Guarded & { acls: Acl[] }) {
       </Scroll>
       <p className="footnote">A deny beats an allow. Super users need no ACL and are not listed.</p>
     </>
+  );
+}
+
+function Access(props: Guarded & { acls: Acl[] }) {
+  const { cluster, kind, name } = props;
+  const ranger = useGuardingRanger(cluster);
+  if (ranger === undefined) return <Loading />;
+  return ranger ? (
+    <RangerAccess
+      ranger={ranger}
+      resourceType={resourceTypeOf(kind)}
+      resourceName={name}
+      columns={holderColumns(cluster)}
+    />
+  ) : (
+    <AclAccess {...props} />
   );
 }
 

@@ -3,6 +3,7 @@ import { Acl } from './catalog.ts';
 import { AnyCluster, ClusterName, Time, type Method } from './common.ts';
 import { Severity } from './diagnosis.ts';
 import { EditResult } from './governance.ts';
+import { PolicyRef } from './ranger.ts';
 
 const Text = z.string().nullable();
 
@@ -65,14 +66,18 @@ export const Verdict = z.object({
   resourceType: z.string(),
   resourceName: z.string(),
   host: Text,
-  allowed: z.boolean(),
-  reason: z.enum(['allow', 'deny', 'no-match', 'no-acl', 'open', 'super-user', 'no-authorizer']),
+  /** Null where Ranger decides by something that cannot be seen from here. `unseen` then says what. */
+  allowed: z.boolean().nullable(),
+  reason: z.enum(['allow', 'deny', 'no-match', 'no-acl', 'open', 'super-user', 'no-authorizer', 'unknown']),
   /** The reason as a sentence. */
   text: z.string(),
   /** The ACL that decides. */
   acl: Rule.nullable(),
   /** The other ACLs that fit: further allows, or those that the denial beats. */
   also: z.array(Rule),
+  /** Where Ranger decides: the policy that does, and the others that speak of it. */
+  policy: PolicyRef.nullable().optional(),
+  otherPolicies: z.array(PolicyRef).optional(),
   /** What cannot be seen from here, or was not given, and could turn the answer. */
   unseen: z.array(z.string()),
   readAt: Time.nullable(),
@@ -89,6 +94,8 @@ export const Rights = z.object({
   fromSomeHosts: z.array(z.string()),
   /** Barred by a DENY. */
   denied: z.array(z.string()),
+  /** Where Ranger decides: what it seems to allow, by something that cannot be seen from here. */
+  unknown: z.array(z.string()).optional(),
 });
 export type Rights = z.infer<typeof Rights>;
 
@@ -108,6 +115,8 @@ export const AccessFinding = z.object({
   /** The application's owner, or else the one owner of the topics that it concerns. */
   owner: Text,
   acls: z.array(Rule),
+  /** Where Ranger decides: the policies to look at. */
+  policies: z.array(PolicyRef).optional(),
   /** With no ACL to create or remove, the advice is all. */
   fix: z.object({ advice: z.string(), create: z.array(Rule), remove: z.array(Rule) }),
   accepted: z.object({ reason: z.string(), by: z.string(), time: Time }).nullable(),
@@ -167,6 +176,8 @@ export const accessMethods = {
       resourceType: ResourceType.default('TOPIC'),
       resourceName: Name,
       host: z.string().optional(),
+      /** For Ranger: all the groups that the brokers give the user. */
+      groups: z.array(Name).optional(),
     }),
     output: Verdict,
   },

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { AtlasScope } from './atlas.ts';
 import { Source, Tls } from './clusters.ts';
 import { AnyCluster, ClusterName, ProblemSchema, Time, type Method } from './common.ts';
+import { RangerOptions } from './ranger.ts';
 
-export const ENDPOINT_KINDS = ['connect', 'prometheus', 'atlas', 'flink', 'flink-gateway'] as const;
+export const ENDPOINT_KINDS = ['connect', 'prometheus', 'atlas', 'ranger', 'flink', 'flink-gateway'] as const;
 export const EndpointKind = z.enum(ENDPOINT_KINDS);
 export type EndpointKind = z.infer<typeof EndpointKind>;
 
@@ -11,6 +12,7 @@ export const ENDPOINT_LABELS: Record<EndpointKind, string> = {
   connect: 'Kafka Connect',
   prometheus: 'Prometheus',
   atlas: 'Atlas',
+  ranger: 'Ranger',
   flink: 'Flink',
   'flink-gateway': 'Flink SQL Gateway',
 };
@@ -19,6 +21,7 @@ export const ENDPOINT_PORTS: Record<EndpointKind, number> = {
   connect: 8083,
   prometheus: 9090,
   atlas: 21000,
+  ranger: 6080,
   flink: 8081,
   'flink-gateway': 8083,
 };
@@ -35,6 +38,8 @@ const fields = {
   tls: Tls.nullable(),
   /** For the kind `atlas`. */
   atlas: AtlasScope.optional(),
+  /** For the kind `ranger`. */
+  ranger: RangerOptions.optional(),
 };
 
 /** A server beside a cluster. It is known to this laptop only: the governance topic never names one. */

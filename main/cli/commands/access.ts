@@ -3,7 +3,9 @@ import { describeAcl, describeResource } from '../../../shared/acl-wording.ts';
 import type { AccessFinding, Rights } from '../../../shared/contract/access.ts';
 import { Severity } from '../../../shared/contract/diagnosis.ts';
 import { formatAge, plural } from '../../../shared/format.ts';
+import { splitList } from '../../../shared/glossary-wording.ts';
 import { fail, problem } from '../../../shared/problem.ts';
+import { describePolicy } from '../../../shared/ranger-wording.ts';
 import { checkSources } from '../cache.ts';
 import { listOf } from '../columns.ts';
 import type { Column } from '../output.ts';
@@ -20,33 +22,57 @@ const RIGHTS_COLUMNS: Column<Rights>[] = [
   { header: 'DENIED', cell: ({ denied }) => listOf(denied) },
 ];
 
+const UNKNOWN_COLUMN: Column<Rights> = { header: 'PERHAPS', cell: ({ unknown = [] }) => listOf(unknown) };
+
+/** Null where ACLs decide. */
+async function guardingRanger({ call }: Session, cluster: string | undefined) {
+  const ranger = await call('ranger.status', { cluster });
+  return ranger?.options.decides ? ranger : null;
+}
+
+async function listRights(
+  session: Session,
+  cluster: string,
+  rows: Rights[],
+  whenEmpty: string,
+): Promise<void> {
+  const { out } = session;
+  const ranger = await guardingRanger(session, cluster);
+  if (!ranger) return out.list(rows, RIGHTS_COLUMNS, whenEmpty);
+  out.list(rows, [...RIGHTS_COLUMNS, UNKNOWN_COLUMN], whenEmpty.replace('ACL', 'policy'));
+  for (const gap of ranger.gaps) out.note(`Unseen: ${gap}`);
+  if (ranger.problem) out.problem(ranger.problem, 'warning');
+}
+
 async function check(
   session: Session,
   principal: string,
   operation: string,
   name: string | undefined,
-  { type, host }: { type: string; host?: string },
+  { type, host, groups }: { type: string; host?: string; groups?: string[] },
 ): Promise<void> {
   const { out, call, engine, cluster } = session;
-  const asked = { cluster, principal, operation, ...resourceOf(type, name), host };
+  const asked = { cluster, principal, operation, ...resourceOf(type, name), host, groups };
   const refreshed = await engine.call('access.refresh', { cluster });
   const [status] = await call('sync.status', { cluster });
   const part = status?.parts.find((each) => each.part === 'acls');
-  const failure = refreshed.ok ? part?.problem : refreshed.problem;
-  if (!refreshed.ok && !part?.syncedAt)
+  const ranger = await guardingRanger(session, cluster);
+  const failure = ranger ? ranger.problem : refreshed.ok ? part?.problem : refreshed.problem;
+  if (!refreshed.ok && !part?.syncedAt && !ranger)
     fail(refreshed.problem.code, refreshed.problem.message, refreshed.problem.remedy);
   const verdict = await call('access.check', asked);
   out.result(verdict, [
-    verdict.allowed ? 'Allowed.' : 'Denied.',
+    verdict.allowed === null ? 'Unknown.' : verdict.allowed ? 'Allowed.' : 'Denied.',
     verdict.text,
     ...verdict.also.map((acl) => `Also fits: ${describeAcl(acl)}`),
+    ...(verdict.otherPolicies ?? []).map((policy) => `See also: ${describePolicy(policy)}`),
     ...verdict.unseen.map((doubt) => `Unseen: ${doubt}`),
   ]);
   if (failure && verdict.readAt)
     out.problem(
       problem(
         'stale',
-        `This is by the ACLs of ${formatAge(verdict.readAt)}. ${failure.message}`,
+        `This is by the ${ranger ? 'policies' : 'ACLs'} of ${formatAge(verdict.readAt)}. ${failure.message}`,
         failure.remedy,
       ),
       'warning',
@@ -70,9 +96,12 @@ function findingLines({ id, severity, title, text, owner, fix, accepted }: Acces
 async function freshAudit(session: Session) {
   const cluster = await freshCluster(session);
   const [status] = await session.call('sync.status', { cluster });
-  const failure = status?.parts.find(({ part }) => part === 'acls')?.problem;
+  const ranger = await guardingRanger(session, cluster);
+  const failure = (ranger ?? status?.parts.find(({ part }) => part === 'acls'))?.problem;
+  // Its own error says more, where Ranger guards a cluster and has not been added.
+  const result = await session.call('access.audit', { cluster });
   if (failure) fail(failure.code, failure.message, failure.remedy);
-  return session.call('access.audit', { cluster });
+  return { ...result, isByRanger: ranger !== null };
 }
 
 async function audit(
@@ -80,12 +109,12 @@ async function audit(
   { all, failOn }: { all?: boolean; failOn: Severity },
 ): Promise<number> {
   const { out } = session;
-  const { findings, limits } = await freshAudit(session);
+  const { findings, limits, isByRanger } = await freshAudit(session);
   const open = findings.filter(({ accepted }) => !accepted);
   for (const finding of all ? findings : open) out.result(finding, findingLines(finding));
   out.note(`${plural(open.length, 'open finding')}, ${findings.length - open.length} accepted.`);
   for (const limit of limits) out.note(`Not covered: ${limit}`);
-  await checkSources(session, ['acls', 'groups', 'metadata']);
+  await checkSources(session, [isByRanger ? 'topics' : 'acls', 'groups', 'metadata']);
   return open.some(({ severity }) => Severity.options.indexOf(severity) <= Severity.options.indexOf(failOn))
     ? Exit.FOUND
     : Exit.DONE;
@@ -119,28 +148,25 @@ async function accept(session: Session, finding: string, reason: string | null):
 }
 
 async function reach(session: Session, principal: string): Promise<void> {
-  session.out.list(
-    await session.call('access.reach', { cluster: await freshCluster(session), principal }),
-    RIGHTS_COLUMNS,
-    'No ACL of its covers anything visible.',
-  );
+  const cluster = await freshCluster(session);
+  const rows = await session.call('access.reach', { cluster, principal });
+  await listRights(session, cluster, rows, 'No ACL of its covers anything visible.');
 }
 
 async function who(session: Session, name: string | undefined, { type }: { type: string }): Promise<void> {
   const resource = resourceOf(type, name);
-  session.out.list(
-    await session.call('access.holders', { cluster: await freshCluster(session), ...resource }),
-    RIGHTS_COLUMNS,
-    'No ACL covers it.',
-  );
+  const cluster = await freshCluster(session);
+  const rows = await session.call('access.holders', { cluster, ...resource });
+  await listRights(session, cluster, rows, 'No ACL covers it.');
 }
 
 export function addAccessCommands(program: Command): void {
   const access = program.command('access').description('check, audit and grant access');
   access
     .command('check <principal> <operation> [resource]')
-    .description("answer as Kafka's authorizer would, and show the ACL that decides")
+    .description("answer as Kafka's authorizer or Ranger would, and show what decides")
     .option('--host <ip>', "the client's address (default: one that no ACL names)")
+    .option('--groups <names>', 'for Ranger: all the groups that the brokers give the user', splitList)
     .addOption(typeOption())
     .addHelpText(
       'after',

@@ -72,14 +72,15 @@ export async function addEndpoint(
   session: Session,
   kind: EndpointKind,
   url: string,
-  options: EndpointOptions & Pick<Endpoint, 'atlas'>,
+  options: EndpointOptions & Pick<Endpoint, 'atlas' | 'ranger'>,
 ): Promise<number> {
-  const { name = kind, ca, cert, key, atlas } = options;
+  const { name = kind, ca, cert, key, atlas, ranger } = options;
   const settings = {
     kind,
     url,
     name,
     atlas,
+    ranger,
     login: loginOf(options),
     tls: tlsWith(null, { ca: file(ca), certificate: file(cert), key: file(key) }),
   };
@@ -113,7 +114,7 @@ export const withEndpointOptions = (command: Command): Command =>
 export function addEndpointCommands(program: Command): void {
   const endpoint = program
     .command('endpoint')
-    .description('manage the servers beside a cluster: Kafka Connect, Prometheus, Atlas and Flink');
+    .description('manage the servers beside a cluster: Kafka Connect, Prometheus, Atlas, Ranger and Flink');
   withEndpointOptions(endpoint.command('add'))
     .description('save one, and ask it')
     .addArgument(new Argument('<kind>').choices(ENDPOINT_KINDS))

@@ -77,6 +77,10 @@ async function syncAll(session: Session, options: { sample: boolean; sampleAll?:
     if (failure) out.problem(onCluster(cluster, failure));
   }
   await warnOfStores(session);
+  for (const { cluster } of synced) {
+    const unread = (await session.call('ranger.status', { cluster }))?.problem;
+    if (unread) out.problem(onCluster(cluster, unread), 'warning');
+  }
   return synced.some((status) => status.problem) ? Exit.FAILED : Exit.DONE;
 }
 

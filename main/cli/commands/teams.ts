@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { TIE_WORDS } from '../../../shared/app-fields.ts';
 import type { Contact, InboxItem, Team, Tie } from '../../../shared/contract/apps.ts';
+import type { TeamMember } from '../../../shared/contract/ranger.ts';
 import { fromCache } from '../cache.ts';
 import { figure, listOf, NONE } from '../columns.ts';
 import type { Column } from '../output.ts';
@@ -15,6 +16,10 @@ const TEAM_COLUMNS: Column<Team>[] = [
   { header: 'MAIL', cell: ({ mail }) => mail ?? NONE },
   { header: 'CHAT', cell: ({ chat }) => chat ?? NONE },
   { header: 'ON CALL', cell: ({ onCall }) => onCall ?? NONE },
+];
+const MEMBER_COLUMNS: Column<TeamMember>[] = [
+  { header: 'NAME', cell: ({ name }) => name },
+  { header: 'SAYS WHO', cell: ({ sources }) => listOf(sources) },
 ];
 const INBOX_COLUMNS: Column<InboxItem>[] = [
   { header: 'KEY', cell: ({ key }) => key },
@@ -34,6 +39,15 @@ async function teams(session: Session): Promise<void> {
     await fromCache(session, () => call('teams.list', { cluster }), 'metadata'),
     TEAM_COLUMNS,
     'Nothing has an owner yet.',
+  );
+}
+
+async function members(session: Session, name: string): Promise<void> {
+  const { call, out, cluster } = session;
+  out.list(
+    await fromCache(session, () => call('teams.members', { cluster, name }), 'metadata'),
+    MEMBER_COLUMNS,
+    `No member of ${name} is known.`,
   );
 }
 
@@ -73,6 +87,7 @@ async function confirm(
 
 export function addTeamCommands(program: Command): void {
   program.command('teams').description('list the owners, with their contacts').action(withSession(teams));
+  program.command('members <team>').description("list a team's members").action(withSession(members));
   program
     .command('team <name>')
     .description("set a team's contacts; an empty value clears one")

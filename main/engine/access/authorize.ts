@@ -15,7 +15,12 @@ export interface Resource {
 export interface Right extends Resource {
   operation: string;
 }
-export type Decision = Pick<Verdict, 'allowed' | 'reason' | 'acl' | 'also'>;
+export type Decision = Pick<Verdict, 'reason' | 'acl' | 'also'> & { allowed: boolean };
+
+/** An ACL, or what another authorizer grants in the form of one, with its own way to match. */
+export interface Grant extends Rule {
+  reaches?: (resource: Resource) => boolean;
+}
 
 /** What decides beside the ACLs, as far as it is known. */
 export interface Exceptions {
@@ -41,11 +46,13 @@ export const speaksOf = (acl: Rule, operation: string): boolean =>
 export const isWildcard = ({ patternType, resourceName }: Rule): boolean =>
   patternType === 'LITERAL' && resourceName === '*';
 
-export const covers = (acl: Rule, { resourceType, resourceName }: Resource): boolean =>
-  acl.resourceType === resourceType &&
-  (acl.patternType === 'PREFIXED'
-    ? resourceName.startsWith(acl.resourceName)
-    : isWildcard(acl) || acl.resourceName === resourceName);
+export const covers = (acl: Grant, { resourceType, resourceName }: Resource): boolean =>
+  acl.reaches
+    ? acl.reaches({ resourceType, resourceName })
+    : acl.resourceType === resourceType &&
+      (acl.patternType === 'PREFIXED'
+        ? resourceName.startsWith(acl.resourceName)
+        : isWildcard(acl) || acl.resourceName === resourceName);
 
 const names = (acl: Rule, principal: string) => acl.principal === principal || acl.principal === EVERYONE;
 
@@ -77,6 +84,16 @@ export class Authorizer {
     return [...new Set([`LITERAL ${name}`, ...prefixes, 'LITERAL *'])].flatMap(
       (pattern) => this.#byPattern.get(`${resourceType} ${pattern}`) ?? [],
     );
+  }
+
+  /** The same for resources on which everyone has the same rights. */
+  coverKey(resource: Resource): string {
+    return [...new Set(this.covering(resource).map((acl) => acl.patternType + acl.resourceName))].join(' ');
+  }
+
+  /** Those that log in under a principal, which may be a group or a role. */
+  membersOf(principal: string): string[] {
+    return [principal];
   }
 
   /** The names in anyone's ACLs that begin with this one. Indexed once for each length asked for. */

@@ -1,17 +1,20 @@
 // What decides beside the ACLs. Brokers hide most of it, so some is worked out from what they let Headwater itself do.
 import type { Rule } from '../../../shared/contract/access.ts';
 import { PLATFORMS } from '../../../shared/platforms.ts';
-import { attempt, problem, ProblemError } from '../../../shared/problem.ts';
+import { attempt, fail, problem, ProblemError } from '../../../shared/problem.ts';
 import { ACLS } from '../catalog/access.ts';
 import { inCluster, selectRows } from '../catalog/listing.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { ownPrincipal } from '../clusters/principal.ts';
 import type { Context } from '../context.ts';
 import { readParts } from '../discovery/parts.ts';
+import { readAcls } from '../kafka/access.ts';
 import { readBrokerConfigs } from '../kafka/admin/settings.ts';
 import { probeTopicName } from '../kafka/admin/topics.ts';
 import { allows, clusterOperations } from '../kafka/authorized-operations.ts';
 import { ErrorCode } from '../kafka/codes.ts';
+import { RangerAuthorizer } from '../ranger/authorizer.ts';
+import { savedRanger } from '../ranger/saved.ts';
 import { fromJson } from '../store/store.ts';
 import { Authorizer, CLUSTER, topicNamed, type Exceptions } from './authorize.ts';
 
@@ -40,10 +43,17 @@ const cachedAcls = (context: Context, { name }: Connection): Rule[] =>
     ({ cluster, ...rule }) => rule,
   );
 
+const isRangers = (className: string | null) => /ranger/i.test(className ?? '');
+
+/** Ranger's authorizer fails every call about ACLs, so such a failure is a reason to ask what the brokers use. */
+export function hasAuthorizer({ store }: Context, { key }: Connection): boolean {
+  const [acls] = readParts(store, key, ['acls']);
+  return acls?.state === 'ok' || ['broker-error', 'unsupported'].includes(acls?.problem?.code ?? '');
+}
+
 export async function readAuthorizer(context: Context, connection: Connection): Promise<void> {
   const { store, connections } = context;
-  const [acls] = readParts(store, connection.key, ['acls']);
-  if (acls?.state !== 'ok') return;
+  if (!hasAuthorizer(context, connection)) return;
   const client = connections.client(connection);
   const configs = await attempt(() => readBrokerConfigs(client, [CLASS_NAME, SUPER_USERS, ALLOW_EVERYONE]));
   if (!configs.ok && configs.problem.retriable) return;
@@ -100,20 +110,82 @@ export function authorizerOf({ store }: Context, { key }: Connection): Authorize
   return fromJson<AuthorizerSettings>(row?.settings ?? null) ?? UNKNOWN;
 }
 
-/** As of the last refresh. It fails if the ACLs are not known, which is not the same as there being none. */
-export function loadAuthorizer(context: Context, connection: Connection) {
+/** Null unless the cluster has a Ranger whose policies decide. It fails if they have not been read. */
+export function loadRanger(context: Context, connection: Connection): RangerAuthorizer | null {
+  const ranger = savedRanger(context, connection);
+  if (!ranger?.options.decides) return null;
+  if (!ranger.snapshot)
+    throw new ProblemError(
+      ranger.problem ??
+        problem('not-synced', `The Ranger of ${connection.name} has not been read.`, 'Sync it first.'),
+    );
+  return new RangerAuthorizer(ranger, ranger.snapshot, Date.parse(context.now()));
+}
+
+/** Whether `loadAuthorizer` has an answer. */
+export function isAccessKnown(context: Context, connection: Connection): boolean {
+  const ranger = savedRanger(context, connection);
+  if (ranger?.options.decides) return ranger.snapshot !== null;
   const [part] = readParts(context.store, connection.key, ['acls']);
+  return Boolean(part?.syncedAt) && part?.problem?.code !== 'acls-off';
+}
+
+/** As of the last refresh. It fails if the ACLs are not known, which is not the same as there being none. */
+export function loadAuthorizer(
+  context: Context,
+  connection: Connection,
+): { authorizer: Authorizer; settings: AuthorizerSettings; readAt: string | null; doubts: string[] } {
+  const [part] = readParts(context.store, connection.key, ['acls']);
+  const settings = authorizerOf(context, connection);
+  const byRanger = loadRanger(context, connection);
+  if (byRanger) {
+    const { readAt, problem: failure } = byRanger.ranger;
+    const doubts = [
+      part?.problem?.code === 'acls-off'
+        ? "The brokers have no authorizer, so they do not enforce Ranger's policies."
+        : KAFKAS_OWN.test(settings.className ?? '') &&
+          "The brokers use Kafka's own authorizer, so they do not enforce Ranger's policies.",
+      failure !== null && `Ranger's policies may have changed since they were read. ${failure.message}`,
+    ].filter((doubt) => doubt !== false);
+    return { authorizer: byRanger, settings: { ...UNKNOWN, allowsEveryone: false }, readAt, doubts };
+  }
+  if (!part?.syncedAt && isRangers(settings.className))
+    fail(
+      'no-ranger',
+      `Apache Ranger guards ${connection.name}, so it has no ACLs.`,
+      'Add that Ranger under Sources, or with: headwater ranger add URL',
+    );
   if (!part?.syncedAt || part.problem?.code === 'acls-off')
     throw new ProblemError(
       part?.problem ??
         problem('not-synced', `The ACLs of ${connection.name} have not been read.`, 'Sync it first.'),
     );
-  const settings = authorizerOf(context, connection);
   return {
     authorizer: new Authorizer(cachedAcls(context, connection), settings),
     settings,
     readAt: part.syncedAt,
+    doubts: platformDoubts(connection, settings),
   };
+}
+
+/** What a plan that changes ACLs must say. */
+export const planDoubts = (context: Context, connection: Connection): string[] =>
+  savedRanger(context, connection)?.options.decides
+    ? ['Apache Ranger guards this cluster, so an ACL may change nothing. Change its policies instead.']
+    : platformDoubts(connection, authorizerOf(context, connection));
+
+export async function readAclsToChange(context: Context, connection: Connection): Promise<Rule[]> {
+  const reply = await attempt(() => readAcls(context.connections.client(connection)));
+  if (reply.ok) return reply.value;
+  const isGuarded =
+    savedRanger(context, connection)?.options.decides ||
+    isRangers(authorizerOf(context, connection).className);
+  if (!isGuarded || reply.problem.retriable) throw new ProblemError(reply.problem);
+  fail(
+    'ranger-guards',
+    `Apache Ranger guards ${connection.name}, and its brokers take no ACLs.`,
+    'Change the policy in Ranger. `headwater access check` names the one that decides.',
+  );
 }
 
 /** Where something other than Kafka's ACLs has a say. */
@@ -132,8 +204,8 @@ export function platformDoubts(
     return ["Aiven's own ACLs also grant access, and Headwater may not see them."];
   if (!className || KAFKAS_OWN.test(className)) return [];
   return [
-    /ranger/i.test(className)
-      ? 'Apache Ranger decides on this cluster, by policies that Headwater cannot see.'
+    isRangers(className)
+      ? 'Apache Ranger decides on this cluster, by policies that Headwater sees once that Ranger is added.'
       : `The brokers use the authorizer ${className}, which may decide by more than the ACLs.`,
   ];
 }

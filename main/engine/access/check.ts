@@ -5,6 +5,9 @@ import { fail } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { readParts } from '../discovery/parts.ts';
+import { RangerAuthorizer } from '../ranger/authorizer.ts';
+import { checkByRanger } from '../ranger/check.ts';
+import { savedRanger } from '../ranger/saved.ts';
 import { CLUSTER, type Authorizer, type Decision, type Right } from './authorize.ts';
 import { loadAuthorizer, platformDoubts } from './authorizer.ts';
 import { javaAddress, rangeHolds } from './hosts.ts';
@@ -49,7 +52,7 @@ export function assertSpelling(principal: string): void {
 export function checkAccess(
   context: Context,
   connection: Connection,
-  asked: Right & { principal: string; host?: string | undefined },
+  asked: Right & { principal: string; host?: string | undefined; groups?: string[] | undefined },
 ): Verdict {
   const { principal, operation, resourceType, resourceName } = asked;
   const right = { operation, resourceType, resourceName };
@@ -64,7 +67,7 @@ export function checkAccess(
   const host = asked.host && asked.host !== '*' ? javaAddress(asked.host) : null;
   const question = { cluster: connection.name, principal, ...right, host };
   const [part] = readParts(context.store, connection.key, ['acls']);
-  if (part?.problem?.code === 'acls-off') {
+  if (part?.problem?.code === 'acls-off' && !savedRanger(context, connection)?.options.decides) {
     const text = 'This cluster has no authorizer, so anyone who can connect may do anything.';
     const unseen = platformDoubts(connection, { className: null });
     return {
@@ -79,17 +82,18 @@ export function checkAccess(
     };
   }
 
-  const { authorizer, settings, readAt } = loadAuthorizer(context, connection);
+  const { authorizer, settings, readAt, doubts } = loadAuthorizer(context, connection);
+  if (authorizer instanceof RangerAuthorizer) {
+    const answer = checkByRanger(authorizer, { principal, ...right, host, groups: asked.groups });
+    return { ...question, ...answer, acl: null, also: [], unseen: [...answer.unseen, ...doubts], readAt };
+  }
   // Kafka lets whoever may CREATE on the cluster create any topic, and does not look at the topic's ACLs then.
   const onCluster = operation === 'CREATE' && authorizer.decide(principal, { ...CLUSTER, operation }, host);
   const [decision, decidedOn] =
     onCluster && onCluster.allowed
       ? [onCluster, { ...CLUSTER, operation }]
       : [authorizer.decide(principal, right, host), right];
-  const unseen = [
-    ...hostDoubts(authorizer, principal, right, host, decision),
-    ...platformDoubts(connection, settings),
-  ];
+  const unseen = [...hostDoubts(authorizer, principal, right, host, decision), ...doubts];
   const mayBeOpen =
     decision.reason === 'no-acl' || (!decision.allowed && onCluster && onCluster.reason === 'no-acl');
   if (mayBeOpen && settings.allowsEveryone === null)

@@ -8,11 +8,11 @@ import type { Capability } from '../capability.ts';
 import { entityVia } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
-import { readParts } from '../discovery/parts.ts';
 import { publisher } from '../governance/publisher.ts';
+import { refreshRanger } from '../ranger/refresh.ts';
 import { auditAccess, subjectOfFinding } from './audit/audit.ts';
 import { Authorizer } from './authorize.ts';
-import { loadAuthorizer, readAuthorizer } from './authorizer.ts';
+import { hasAuthorizer, loadAuthorizer, readAuthorizer } from './authorizer.ts';
 import { checkAccess } from './check.ts';
 import { generateFor, leastPrivilege, streamsNote, streamsRights } from './generate.ts';
 import { loadConsumers } from './needs.ts';
@@ -77,7 +77,7 @@ export const accessCapability: Capability<typeof accessMethods> = (context, { co
       ({ key }) =>
       async () => {
         const connection = connections.byKey(key);
-        if (!connection || readParts(store, key, ['acls'])[0]?.state !== 'ok') return AWAIT_ACLS_MS;
+        if (!connection || !hasAuthorizer(context, connection)) return AWAIT_ACLS_MS;
         await readAuthorizer(context, connection);
         context.emit({ type: 'changed' });
         return SETTINGS_EVERY_MS;
@@ -85,6 +85,7 @@ export const accessCapability: Capability<typeof accessMethods> = (context, { co
     methods: {
       async 'access.refresh'({ cluster }) {
         const connection = connections.choose(cluster);
+        await refreshRanger(context, connection, context.closing);
         if (connection.recording) return null;
         await connections.client(connection).metadata([]);
         await refreshAccess(context, connection);

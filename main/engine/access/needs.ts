@@ -103,7 +103,8 @@ function claimNeeds(app: App, topics: Need[], groups: string[], isElsewhereToo: 
 export function loadConsumers(context: Context, connection: Connection, authorizer: Authorizer) {
   const { uses, apps } = loadLandscape(context, [connection]);
   const claimants = claimIndex([...apps.values()]);
-  const named = [...new Set(authorizer.acls.map(({ principal }) => principal))];
+  const granted = [...new Set(authorizer.acls.map(({ principal }) => principal))];
+  const named = [...new Set(granted.flatMap((each) => authorizer.membersOf(each)))];
   const own = ownPrincipal(connection);
   const appsOf = (principal: string): App[] => claimants('principal', principal).map(({ app }) => app);
   const groupsOf = Map.groupBy(

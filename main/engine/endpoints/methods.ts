@@ -1,38 +1,40 @@
-import type { Endpoint, endpointMethods } from '../../../shared/contract/endpoints.ts';
+import type { Endpoint, EndpointKind, endpointMethods } from '../../../shared/contract/endpoints.ts';
 import { attempt } from '../../../shared/problem.ts';
 import type { Capability } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { endConnect, readConnect } from '../connect/read.ts';
 import { readMetrics } from '../diagnosis/prometheus.ts';
+import { forgetRanger, readRangerEndpoint } from '../ranger/refresh.ts';
 import { probe } from './probe.ts';
-import {
-  chooseEndpoint,
-  listEndpoints,
-  noteContact,
-  securitiesInUse,
-  securityOf,
-  type SavedEndpoint,
-} from './saved.ts';
-import { saveEndpoint, tidy } from './settings.ts';
+import { chooseEndpoint, listEndpoints, noteContact, type SavedEndpoint } from './saved.ts';
+import { removeEndpoint, saveEndpoint, tidy } from './settings.ts';
 
 const ROUND_MS = 60_000;
+
+const READERS: Partial<Record<EndpointKind, typeof readRangerEndpoint>> = {
+  connect: readConnect,
+  prometheus: readMetrics,
+  ranger: readRangerEndpoint,
+};
+/** An Atlas is asked only on demand, and a Ranger at a pace of its own: a wrong password, repeated, can lock an account. */
+const LEFT_ALONE: EndpointKind[] = ['atlas', 'ranger'];
 
 const toEndpoint = ({ key, ...endpoint }: SavedEndpoint): Endpoint => endpoint;
 
 export const endpointCapability: Capability<typeof endpointMethods> = (context) => {
-  const { store, connections, closing } = context;
+  const { connections, closing } = context;
 
   async function contact(connection: Connection, endpoint: SavedEndpoint, signal: AbortSignal) {
-    const read =
-      endpoint.kind === 'connect' ? readConnect : endpoint.kind === 'prometheus' ? readMetrics : probe;
+    const read = READERS[endpoint.kind] ?? probe;
     const reply = await attempt(() => read(context, connection, endpoint, signal));
     signal.throwIfAborted();
     noteContact(context, endpoint, reply);
   }
 
   async function contactAll(connection: Connection | undefined, signal: AbortSignal) {
-    // An Atlas is asked only on demand: a wrong password, repeated, can lock a directory's account.
-    const saved = connection ? listEndpoints(context, connection).filter(({ kind }) => kind !== 'atlas') : [];
+    const saved = connection
+      ? listEndpoints(context, connection).filter(({ kind }) => !LEFT_ALONE.includes(kind))
+      : [];
     for (const endpoint of saved) if (connection) await attempt(() => contact(connection, endpoint, signal));
     if (saved.length > 0 && !signal.aborted) context.emit({ type: 'changed' });
   }
@@ -51,17 +53,23 @@ export const endpointCapability: Capability<typeof endpointMethods> = (context) 
       async 'endpoints.update'({ cluster, name, changes }) {
         const connection = connections.choose(cluster);
         const before = chooseEndpoint(context, connection, name);
-        const { url = before.url, login = before.login, tls = before.tls, atlas = before.atlas } = changes;
+        const {
+          url = before.url,
+          login = before.login,
+          tls = before.tls,
+          atlas = before.atlas,
+          ranger = before.ranger,
+        } = changes;
         return toEndpoint(
-          await saveEndpoint(context, connection, { ...before, url, login, tls, atlas }, before),
+          await saveEndpoint(context, connection, { ...before, url, login, tls, atlas, ranger }, before),
         );
       },
       async 'endpoints.remove'({ cluster, name }) {
         const connection = connections.choose(cluster);
         const endpoint = chooseEndpoint(context, connection, name);
         endConnect(context, connection, endpoint);
-        store.run('DELETE FROM endpoints WHERE id = @key', { key: endpoint.key });
-        await connections.vault.release(securityOf(endpoint), securitiesInUse(context));
+        if (endpoint.kind === 'ranger') forgetRanger(context, connection, name);
+        await removeEndpoint(context, endpoint);
         return null;
       },
       'endpoints.try': async ({ cluster, ...settings }) => ({

@@ -3,6 +3,7 @@ import type { EndpointSettings } from '../../../shared/contract/endpoints.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { endpointClient } from '../ranger/client.ts';
 import { getJson } from './request.ts';
 
 const Worker = z.object({ version: z.string().max(80), kafka_cluster_id: z.string().max(80) });
@@ -21,6 +22,10 @@ export async function probe(
     // Thanos, Mimir and VictoriaMetrics answer this too, unlike the status pages.
     await getJson(context, endpoint, '/api/v1/query?query=vector(1)', QueryAnswer, signal);
     return 'Answers queries';
+  }
+  if (endpoint.kind === 'ranger') {
+    const client = endpointClient(context, endpoint, signal);
+    return `Has the Kafka service ${(await client.kafkaService(endpoint.ranger?.service)).name}`;
   }
   if (endpoint.kind === 'atlas') {
     const { Version } = await getJson(context, endpoint, '/api/atlas/admin/version', AtlasVersion, signal);

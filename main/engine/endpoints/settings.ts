@@ -26,8 +26,10 @@ export function tidy(settings: EndpointSettings): EndpointSettings {
   return { ...settings, url, login: login ? { type: 'basic', ...login } : settings.login };
 }
 
-/** The name of a Connect or an Atlas is the source of its evidence, and clusters may share a workspace. */
+/** The name of a Connect, an Atlas or a Ranger is the source of its evidence, and clusters may share a workspace. */
 function assertNameFree(context: Context, connection: Connection, { name, kind }: EndpointSettings): void {
+  if (kind === 'ranger' && listEndpoints(context, connection, kind).length > 0)
+    fail('name-taken', `${connection.name} already has a Ranger.`, 'Remove that one first.');
   const rival = context.connections
     .list()
     .flatMap((each) => listEndpoints(context, each))
@@ -35,7 +37,7 @@ function assertNameFree(context: Context, connection: Connection, { name, kind }
       (other) =>
         other.name === name &&
         (other.cluster === connection.name ||
-          (other.kind === kind && (kind === 'connect' || kind === 'atlas'))),
+          (other.kind === kind && (kind === 'connect' || kind === 'atlas' || kind === 'ranger'))),
     );
   if (rival) {
     fail(
@@ -54,7 +56,7 @@ export async function saveEndpoint(
   before?: SavedEndpoint,
 ): Promise<SavedEndpoint> {
   const { store, connections } = context;
-  const { name, kind, url, atlas, ...access } = tidy(settings);
+  const { name, kind, url, atlas, ranger, ...access } = tidy(settings);
   const sealed = await connections.vault.seal(securityOf(access));
   try {
     return store.transaction(() => {
@@ -66,7 +68,7 @@ export async function saveEndpoint(
           connection: connection.key,
           name,
           kind,
-          settings: JSON.stringify({ url, atlas, ...accessOf(sealed) }),
+          settings: JSON.stringify({ url, atlas, ranger, ...accessOf(sealed) }),
         },
       );
       return chooseEndpoint(context, connection, name);
@@ -76,4 +78,9 @@ export async function saveEndpoint(
     for (const security of before ? [sealed, securityOf(before)] : [sealed])
       await connections.vault.release(security, securitiesInUse(context));
   }
+}
+
+export async function removeEndpoint(context: Context, endpoint: SavedEndpoint): Promise<void> {
+  context.store.run('DELETE FROM endpoints WHERE id = @key', { key: endpoint.key });
+  await context.connections.vault.release(securityOf(endpoint), securitiesInUse(context));
 }

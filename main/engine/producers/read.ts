@@ -1,5 +1,6 @@
 import type { Survey, TopicProducers, Writing } from '../../../shared/contract/producers.ts';
 import { kafkaId } from '../../../shared/ids.ts';
+import { isAccessKnown, loadRanger } from '../access/authorizer.ts';
 import { loadApps } from '../apps/load.ts';
 import { aclsCovering } from '../catalog/access.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -7,6 +8,7 @@ import type { Context } from '../context.ts';
 import { readParts } from '../discovery/parts.ts';
 import { maskedPaths } from '../masking/plan.ts';
 import type { Located, Place } from './appends.ts';
+import { permittedByRanger } from '../ranger/permitted.ts';
 import { attribute } from './attribution/attribute.ts';
 import type { HeaderMarks } from './attribution/scene.ts';
 import { echoFinder } from './echoes.ts';
@@ -31,6 +33,13 @@ export function readProducers(context: Context, connection: Connection, only?: s
   const [acls] = readParts(store, key, ['acls']);
   // What was read before the right to read ACLs was taken away may no longer hold.
   const aclsReadAt = acls?.problem && !acls.problem.retriable ? null : acls?.syncedAt;
+  const ranger = isAccessKnown(context, connection) ? loadRanger(context, connection) : null;
+  const permittedOn = (topic: string) =>
+    ranger
+      ? permittedByRanger(ranger, topic)
+      : aclsReadAt
+        ? permittedBy(aclsCovering(context, cluster, 'TOPIC', topic), aclsReadAt)
+        : null;
 
   return surveys.map(({ topic, complete, ...row }) => {
     const survey = JSON.parse(row.survey) as Survey;
@@ -78,7 +87,7 @@ export function readProducers(context: Context, connection: Connection, only?: s
       apps,
       logged,
       sharedPrincipals: shared,
-      permitted: aclsReadAt ? permittedBy(aclsCovering(context, cluster, 'TOPIC', topic), aclsReadAt) : null,
+      permitted: permittedOn(topic),
       canLogRequests: context.connections.unlocks.modeOf(connection, context.now()) === 'full',
     });
     const producers = rows.flatMap(({ writing }, index) =>

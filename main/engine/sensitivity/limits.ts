@@ -4,11 +4,12 @@ import type { SensitiveDataset } from '../../../shared/contract/sensitivity.ts';
 import { formatSome, plural } from '../../../shared/format.ts';
 import { formatInstant } from '../../../shared/report-wording.ts';
 import { nameOf } from '../../../shared/sensitivity-wording.ts';
-import { platformDoubts } from '../access/authorizer.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { readParts } from '../discovery/parts.ts';
 import { listCoverage } from '../pii/coverage.ts';
 import { listFindings } from '../pii/findings.ts';
+import { RangerAuthorizer } from '../ranger/authorizer.ts';
+import { savedRanger } from '../ranger/saved.ts';
 import { gap, method } from '../reports/frame.ts';
 import { listStores } from '../stores/saved.ts';
 import { isTopic } from './places.ts';
@@ -68,7 +69,10 @@ function accessGaps(scene: Scene, connection: Connection): Caveat[] {
   const { hasSuperUsers, allowsEveryone } = acls.settings;
   const open = 'a topic that no ACL covers';
   return [
-    ...platformDoubts(connection, acls.settings).map((text) => gap('other-authorizer', text)),
+    ...acls.doubts.map((text) => gap('other-authorizer', text)),
+    ...(acls.authorizer instanceof RangerAuthorizer ? acls.authorizer.gaps : []).map((text) =>
+      gap('ranger-partial', text),
+    ),
     ...(hasSuperUsers === false
       ? []
       : [gap('super-users', 'Super users may read every topic, and the brokers do not show who they are.')]),
@@ -84,7 +88,11 @@ function sourceGaps({ context }: Scene, connection: Connection): Caveat[] {
   const rows = (sql: string) =>
     store.all<{ name: string; time: string | null; problem: string | null }>(sql, { key });
   const stores = listStores(context, [connection]);
+  const ranger = savedRanger(context, connection);
   const sources = [
+    ...(ranger?.options.decides
+      ? [{ name: 'Ranger', time: ranger.readAt, problem: ranger.problem?.message }]
+      : []),
     ...readParts(store, key, ['groups', 'configs', 'acls', 'schemas'])
       .filter(
         ({ part, state, syncedAt }) =>

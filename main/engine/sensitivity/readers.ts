@@ -48,13 +48,10 @@ export const principalsOn = perScene((scene) => {
     const acls = connection && aclsOf(scene)(connection);
     if (!acls || acls.problem) return null;
     const right = { ...topicNamed(parseId(topic)?.name ?? ''), operation: 'READ' };
-    const covering = acls.authorizer.covering(right);
-    const key = [connection.key, ...new Set(covering.map((acl) => acl.patternType + acl.resourceName))].join(
-      ' ',
-    );
+    const key = `${connection.key} ${acls.authorizer.coverKey(right)}`;
     const principals =
       byPatterns.get(key) ??
-      acls.authorizer.principalsOn(right).filter((each) => acls.authorizer.may(each, right, covering));
+      acls.authorizer.principalsOn(right).filter((each) => acls.authorizer.may(each, right));
     byPatterns.set(key, principals);
     return principals;
   };

@@ -100,6 +100,8 @@ function stampOf(store: Store, connections: Connection[]): string {
     `SELECT (SELECT stamp FROM sensitivity_stamp),
        (SELECT group_concat(state || coalesce(synced_at, '')) FROM cache_parts WHERE ${own} AND part IN ('groups', 'acls')),
        (SELECT group_concat(settings) FROM cache_authorizers WHERE ${own}),
+       (SELECT group_concat(options || coalesce(read_at, '') || coalesce(problem, '')) FROM rangers WHERE ${own}),
+       (SELECT group_concat(settings) FROM endpoints WHERE ${own} AND kind = 'ranger'),
        (SELECT group_concat(subject || connection || coalesce(synced_at, '')) FROM stores WHERE ${own}),
        (SELECT group_concat(id || name || settings || coalesce(workspace, '')) FROM connections)`,
     { keys: JSON.stringify(connections.map(({ key }) => key)) },

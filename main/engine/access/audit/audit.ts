@@ -10,6 +10,8 @@ import { worstFirst } from '../../diagnosis/findings.ts';
 import { loadDecisions } from '../../governance/decisions.ts';
 import { displayTime } from '../../governance/events.ts';
 import { resolveField } from '../../governance/resolve.ts';
+import { RangerAuthorizer } from '../../ranger/authorizer.ts';
+import { inRangersTerms } from '../../ranger/findings.ts';
 import { grantFindings } from './grants.ts';
 import { loadScene, type AuditScene, type Found } from './scene.ts';
 import { sensitiveFindings, useFindings } from './uses.ts';
@@ -37,7 +39,12 @@ function limitsOf({ consumers, doubts, authorizer, isHidden }: AuditScene): stri
     ...(authorizer.acls.some(isHidden)
       ? ['Some grants are on topics or groups that this login may not see, so their use goes unseen.']
       : []),
-    'Super users need no ACL, and the brokers do not show who they are.',
+    ...(authorizer instanceof RangerAuthorizer
+      ? [
+          ...authorizer.gaps,
+          "Super users in the brokers' own Ranger settings need no policy, and cannot be seen.",
+        ]
+      : ['Super users need no ACL, and the brokers do not show who they are.']),
     'Without a broker log, use shows only in groups and attributed producers. A reader with no group goes unseen.',
     ...(authorizer.exceptions.allowsEveryone
       ? ['The brokers allow everyone on a resource that has no ACL.']
@@ -56,7 +63,9 @@ export function auditAccess(context: Context, connection: Subject): AccessAudit 
     ({ subject, field }) => `${subject} ${field}`,
   );
 
-  function complete(found: Found): AccessFinding {
+  function complete(original: Found): AccessFinding {
+    const { authorizer } = scene;
+    const found = authorizer instanceof RangerAuthorizer ? inRangersTerms(authorizer, original) : original;
     const { kind, severity, title, text, principal = null, topic = null, app, acls = [], fix, about } = found;
     const id = hash(
       'sha256',
@@ -77,8 +86,9 @@ export function auditAccess(context: Context, connection: Subject): AccessAudit 
       principal,
       topic,
       acls,
+      ...(found.policies && { policies: found.policies }),
       app: app?.name ?? null,
-      owner: ownerOf(scene, found),
+      owner: ownerOf(scene, original),
       fix: { advice: fix.advice, create: distinct(fix.create), remove: distinct(fix.remove) },
       accepted: winner?.value
         ? { reason: formatValue(winner.value), by: authorOf(winner), time: displayTime(winner.time) }

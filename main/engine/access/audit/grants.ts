@@ -91,7 +91,8 @@ function wildcards(scene: AuditScene, principal: string, acls: Rule[], needs: Ne
 /** A topic that this console may not describe could be there all the same. */
 function isGone({ topicsUnder, authorizer, ownPrincipal }: AuditScene, acl: Rule): boolean {
   if (acl.resourceType !== 'TOPIC' || isWildcard(acl) || topicsUnder(acl).length > 0) return false;
-  if (acl.patternType === 'PREFIXED' && speaksOf(acl, 'CREATE')) return false;
+  if (acl.patternType === 'MATCH' || (acl.patternType === 'PREFIXED' && speaksOf(acl, 'CREATE')))
+    return false;
   return (
     ownPrincipal === null ||
     authorizer.may(ownPrincipal, { ...topicNamed(acl.resourceName), operation: 'DESCRIBE' })

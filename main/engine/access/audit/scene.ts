@@ -7,7 +7,7 @@ import type { Context } from '../../context.ts';
 import { topicUses, type TopicUse } from '../../discovery/use.ts';
 import { allMarks } from '../../masking/marks.ts';
 import { covers, topicNamed, type Authorizer } from '../authorize.ts';
-import { loadAuthorizer, platformDoubts } from '../authorizer.ts';
+import { loadAuthorizer } from '../authorizer.ts';
 import { loadConsumers, type Consumer } from '../needs.ts';
 
 /** All that the audit's rules look at. */
@@ -34,14 +34,14 @@ export interface AuditScene {
 
 /** A finding before it has an id and an owner. `about` tells it from others of its kind. */
 export type Found = Pick<AccessFinding, 'kind' | 'severity' | 'title' | 'text'> &
-  Partial<Pick<AccessFinding, 'principal' | 'topic' | 'acls'>> & {
+  Partial<Pick<AccessFinding, 'principal' | 'topic' | 'acls' | 'policies'>> & {
     app?: App | null | undefined;
     fix: Pick<AccessFinding['fix'], 'advice'> & Partial<AccessFinding['fix']>;
     about: string[];
   };
 
 export function loadScene(context: Context, connection: Connection): AuditScene {
-  const { authorizer, settings } = loadAuthorizer(context, connection);
+  const { authorizer, doubts } = loadAuthorizer(context, connection);
   const { consumers, appsOf } = loadConsumers(context, connection, authorizer);
   const topics = new Map(topicUses(context.store, connection).map((topic) => [topic.name, topic]));
   const under = Map.groupBy(
@@ -65,6 +65,7 @@ export function loadScene(context: Context, connection: Connection): AuditScene 
   );
   function isHidden(acl: Rule): boolean {
     const { resourceType, resourceName, patternType } = acl;
+    if (patternType === 'MATCH' && resourceType === 'TOPIC') return false;
     if (resourceType === 'GROUP')
       return unread.some(({ name }) => covers(acl, { resourceType, resourceName: name }));
     if (resourceType !== 'TOPIC' || (patternType === 'LITERAL' && topics.has(resourceName))) return false;
@@ -77,17 +78,23 @@ export function loadScene(context: Context, connection: Connection): AuditScene 
   return {
     authorizer,
     consumers,
-    appsOf,
+    appsOf: (principal) => [...new Set(authorizer.membersOf(principal).flatMap(appsOf))],
     topics,
     isHidden,
     watchedSince,
-    usersOf: (principal) => users.get(principal)?.map(({ consumer }) => consumer) ?? [],
+    usersOf: (principal) => [
+      ...new Set(
+        authorizer
+          .membersOf(principal)
+          .flatMap((each) => users.get(each)?.map(({ consumer }) => consumer) ?? []),
+      ),
+    ],
     topicsUnder: (acl) => under.get(acl)?.map(({ topic }) => topic) ?? [],
     sensitive: new Map(
       [...marks].map(([topic, own]) => [topic, [...new Set(own.map(({ reason }) => reason))]]),
     ),
     ownPrincipal: own,
-    doubts: platformDoubts(connection, settings),
+    doubts,
     watchedFor: watchedMs < 60_000 ? 'less than a minute' : formatDuration(watchedMs - (watchedMs % 60_000)),
   };
 }

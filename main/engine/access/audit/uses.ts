@@ -2,17 +2,24 @@
 import { describeAcl, describeRight } from '../../../../shared/acl-wording.ts';
 import { EVERYONE } from '../../../../shared/contract/access.ts';
 import { formatSome } from '../../../../shared/format.ts';
+import { RangerAuthorizer } from '../../ranger/authorizer.ts';
+import { missingByRanger } from '../../ranger/findings.ts';
 import { speaksOf, topicNamed } from '../authorize.ts';
 import { allowing } from '../generate.ts';
 import { isMet, type Consumer } from '../needs.ts';
 import type { AuditScene, Found } from './scene.ts';
 
-function missing({ authorizer, doubts }: AuditScene, { app, principals, needs }: Consumer): Found[] {
+function missing({ authorizer, doubts }: AuditScene, consumer: Consumer): Found[] {
+  const { app, principals, needs } = consumer;
   const lacking = needs.filter(
     (need) => (need.declared || need.seen) && !isMet(authorizer, principals, need),
   );
   const [principal, other] = principals;
   if (!app || !principal || lacking.length === 0) return [];
+  if (authorizer instanceof RangerAuthorizer) {
+    const found = missingByRanger(authorizer, consumer, lacking);
+    return [doubts.length > 0 ? { ...found, severity: 'warning' } : found];
+  }
   const answers = lacking.map((need) => ({ need, ...authorizer.decide(principal, need, null) }));
   const denials = [...new Set(answers.flatMap(({ acl }) => acl ?? []))];
   const mayBeOpen =

@@ -8,7 +8,7 @@ import { assertSpelling } from '../../access/check.ts';
 import { javaAddress } from '../../access/hosts.ts';
 import { lossesOf } from '../../access/losses.ts';
 import { refreshAccess } from '../../access/refresh.ts';
-import { authorizerOf, platformDoubts } from '../../access/authorizer.ts';
+import { planDoubts, readAclsToChange } from '../../access/authorizer.ts';
 import { readAcls } from '../../kafka/access.ts';
 import { createAcls, deleteAcls } from '../../kafka/admin/access.ts';
 import { existingTopic } from '../../kafka/admin/topics.ts';
@@ -63,7 +63,7 @@ async function planRules(scene: Scene, create: Rule[], remove: Rule[]): Promise<
     principal === EVERYONE || principals.includes(EVERYONE) || principals.includes(principal);
   const stateOf = (acls: Rule[]): State =>
     new Map(acls.filter(matters).map((acl) => [aclStep(acl), PRESENT]));
-  const before = await readAcls(scene.client());
+  const before = await readAclsToChange(context, connection);
   const existing = new Set(before.map(aclKey));
   // An address is found in the spelling that it was created with.
   const asStored = (acl: Rule) =>
@@ -96,7 +96,7 @@ async function planRules(scene: Scene, create: Rule[], remove: Rule[]): Promise<
       ...lacks(allows(await clusterOperations(scene.client()), 'ALTER') === false, 'ALTER on the cluster'),
       ...losses.warnings,
       ...when(absent > 0, `${plural(absent, 'ACL')} to remove ${absent === 1 ? 'is' : 'are'} not there.`),
-      ...platformDoubts(connection, authorizerOf(context, connection)),
+      ...planDoubts(context, connection),
     ],
     confirm: losses.affected.some(({ harmed }) => harmed) ? (other ? connection.name : only) : undefined,
     undo: losses.locksOut

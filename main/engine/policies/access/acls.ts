@@ -4,9 +4,8 @@ import type { Rule } from '../../../../shared/contract/access.ts';
 import { kafkaId } from '../../../../shared/ids.ts';
 import type { AccessSettings } from '../../../../shared/policies/grant-access.ts';
 import { Authorizer } from '../../access/authorize.ts';
-import { authorizerOf } from '../../access/authorizer.ts';
+import { authorizerOf, readAclsToChange } from '../../access/authorizer.ts';
 import { aclStep } from '../../changes/kinds/acls.ts';
-import { readAcls } from '../../kafka/access.ts';
 import type { Intent, Made, PolicyScene, Standing } from '../action.ts';
 import { entitiesIn, reconcile, standingsOf } from './reconcile.ts';
 
@@ -66,7 +65,7 @@ export async function planAclAccess(scene: Scene): Promise<Intent> {
   const { context, connection } = scene;
   const [wants, made] = [wantsOf(connection.clusterId, scene), scene.made.filter(isAcl)];
   if (wants.length + made.length === 0) return {};
-  const read = () => readAcls(context.connections.client(connection));
+  const read = () => readAclsToChange(context, connection);
   let acls = await read();
   const present = new Set(acls.map(keyOf));
   const isThere = ({ key }: Made) => present.has(key);

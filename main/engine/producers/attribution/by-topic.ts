@@ -35,10 +35,11 @@ export const onlyPermitted = ({ permitted }: Scene): string | null =>
     : null;
 
 export function aclClue(scene: Scene, principal: string) {
+  const by = scene.permitted?.by ?? 'ACLs';
   const [grade, text] =
     onlyPermitted(scene) === principal
-      ? (['inferred', `ACLs let only ${principal} write to ${scene.topic}, super users aside.`] as const)
-      : (['permitted', `ACLs let ${principal} write to ${scene.topic}.`] as const);
+      ? (['inferred', `${by} let only ${principal} write to ${scene.topic}, super users aside.`] as const)
+      : (['permitted', `${by} let ${principal} write to ${scene.topic}.`] as const);
   return clue('acl', grade, text, null, scene.permitted?.readAt);
 }
 

@@ -53,6 +53,8 @@ export interface Trace extends Pick<
 
 /** Whom ACLs allow to write. Super users need none, and cannot be seen. */
 export interface Permitted {
+  /** What lets them, if not ACLs. */
+  by?: string;
   /** `everywhere` if only by an ACL on all topics. */
   principals: { name: string; everywhere: boolean }[];
   everyone: boolean;

@@ -1,0 +1,26 @@
+import { ShieldCheck } from 'lucide-react';
+import type { RangerStatus } from '../../shared/contract/ranger.ts';
+import { Link } from '../ui/Link.tsx';
+import { Notice } from '../ui/Notice.tsx';
+import { Age } from '../ui/values.tsx';
+
+export const GuardNotice = ({ cluster, readAt, problem }: RangerStatus) => (
+  <Notice
+    banner
+    tone={problem ? 'warning' : 'accent'}
+    icon={problem ? undefined : ShieldCheck}
+    title={`Apache Ranger guards ${cluster}.`}
+  >
+    {readAt ? (
+      <>
+        Its policies were read <Age time={readAt} />.
+      </>
+    ) : (
+      'Its policies have not been read.'
+    )}{' '}
+    {problem?.message}{' '}
+    <Link className="link text-link" to={{ page: 'sources', cluster, tab: 'ranger' }}>
+      See them
+    </Link>
+  </Notice>
+);
