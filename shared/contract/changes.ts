@@ -5,7 +5,7 @@ import { Activity } from './activity.ts';
 
 const Text = z.string().nullable();
 const INT32_MAX = 2 ** 31 - 1;
-const TopicName = z
+export const TopicName = z
   .string()
   .regex(
     /^(?!\.\.?$)[\w.-]{1,249}$/,
@@ -144,6 +144,9 @@ export const Change = z.discriminatedUnion('kind', [
   kind('connector-create', { ...OfConnector.shape, config: z.record(z.string().min(1), z.string()) }),
   kind('connector-config', { ...OfConnector.shape, config: patch(z.string()) }),
   kind('connector-delete', OfConnector.shape),
+  /** `endpoint` and `gateway` are needless with one of each. */
+  kind('flink-submit', { job: Name, endpoint: z.string().optional(), gateway: z.string().optional() }),
+  kind('flink-stop', { job: Name, endpoint: z.string().optional() }),
 ]);
 export type Change = z.output<typeof Change>;
 export type ChangeInput = z.input<typeof Change>;

@@ -10,7 +10,7 @@ const DEFAULT_TARGET = `${TOPIC}.pseudonymised`;
 const canonicalPath = (path: string) =>
   canonicalId(`x://x#${fromSqlPath(path.trim())}`)?.slice('x://x#'.length) ?? '';
 
-const Fields = z
+export const TreatedFields = z
   .record(z.string(), Treatment)
   .superRefine((fields, context) => {
     for (const [path, treatment] of Object.entries(fields)) {
@@ -37,7 +37,7 @@ export const PseudonymiseSettings = z.strictObject({
       `Give a topic's name with ${TOPIC} in it, such as ${DEFAULT_TARGET}`,
     )
     .default(DEFAULT_TARGET),
-  fields: Fields.default({}),
+  fields: TreatedFields.default({}),
   otherwise: Treatment.default('hash'),
   undecodable: z.enum(['skip', 'stop']).default('skip'),
 });

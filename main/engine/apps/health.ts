@@ -7,6 +7,7 @@ import { namedId } from '../../../shared/ids.ts';
 import { deletedSql } from '../catalog/entities.ts';
 import { cachedConnectors } from '../connect/cached.ts';
 import type { Context } from '../context.ts';
+import { jobHealth } from '../flink/views.ts';
 import type { Store } from '../store/store.ts';
 import { hostGuard, hostOf } from './hosts.ts';
 
@@ -110,8 +111,10 @@ export function healthOf(reader: Reader, workspace: number | null, only?: string
     cachedConnectors(reader.store, 'c.workspace = @workspace', { workspace }),
     ({ name }) => namedId('app', name),
   );
+  const jobs = jobHealth(reader, workspace);
   return (app) => {
-    const own = connectors.get(app);
+    const [own, job] = [connectors.get(app), jobs.get(app)];
+    if (job && !runners.has(app)) return job;
     return own && !runners.has(app)
       ? connectorHealth(own, Date.parse(reader.now()))
       : consolidate(runners.get(app) ?? []);

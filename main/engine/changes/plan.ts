@@ -11,6 +11,7 @@ import {
   planConnectorDelete,
   planConnectorState,
 } from './kinds/connectors.ts';
+import { planFlinkStop, planFlinkSubmit } from './kinds/flink.ts';
 import { planGrants } from './kinds/grants.ts';
 import { planGroupDelete, planOffsetsReset, planOffsetsRestore } from './kinds/groups.ts';
 import { planQuotaDelete, planQuotaSet } from './kinds/quotas.ts';
@@ -39,6 +40,8 @@ const PLANNERS: { [Kind in Change['kind']]: Planner<Kind> } = {
   'connector-create': planConnectorCreate,
   'connector-config': planConnectorConfig,
   'connector-delete': planConnectorDelete,
+  'flink-submit': planFlinkSubmit,
+  'flink-stop': planFlinkStop,
 };
 
 export interface Planned {

@@ -80,7 +80,9 @@ test('in read-only mode each kind of change can be planned and none applied, and
     { kind: 'connector-delete', connector },
   ];
   // Grants need PostgreSQL, so tests/integration/access-by-tag.test.ts tries them.
-  expect([...changes.map(({ kind }) => kind), 'transaction-abort', 'grants'].sort()).toEqual(
+  // Likewise flink.test.ts tries the changes to Flink.
+  const elsewhere = ['transaction-abort', 'grants', 'flink-submit', 'flink-stop'];
+  expect([...changes.map(({ kind }) => kind), ...elsewhere].sort()).toEqual(
     Change.options.map(({ shape }) => shape.kind.value).sort(),
   );
   for (const change of changes)

@@ -6,8 +6,8 @@ const TELLING = anyOf(`
   authorization card* cvv ip icd* snomed loinc diagnosis`);
 const LABEL = endingIn('name key type kind field attribute system');
 /** Avro's JSON and MongoDB's wrap a value in its type. */
-const WRAPPER = /^(?:value|val|text|data|raw|content|string|int|long|bytes|number long|number int|)$/;
-const QUALIFIER = /^(?:number|num|no|nr|code|id|primary|secondary|home|work|old|new|date)$/;
+export const WRAPPER = /^(?:value|val|text|data|raw|content|string|int|long|bytes|number long|number int|)$/;
+export const QUALIFIER = /^(?:number|num|no|nr|code|id|primary|secondary|home|work|old|new|date)$/;
 /** "Created by user" is a record, and no map. */
 const KEYED = /(?:^|(?<!ed) )(?:by|per) \p{L}+(?: id| name)?$/u;
 const LOGIN = /^(?:user_?(?:name|id)?|login|uid|handle)$/i;

@@ -68,17 +68,16 @@ export const SERIAL = anyOf(`
 
 export const isUuid = (value: string): boolean => /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value);
 
-export const isHash = (value: string): boolean =>
-  /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{56,128}|[\w+/-]{43}=|[\w+/-]{86}==)$|^(?:\$(?:2[aby]|argon2|scrypt|pbkdf2|[156]\$)|\{\w+\}|(?:sha|md5|pbkdf2|hmac)[\w-]*[:$])/i.test(
-    value,
-  );
+export const HASH =
+  /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{56,128}|[\w+/-]{43}=|[\w+/-]{86}==)$|^(?:\$(?:2[aby]|argon2|scrypt|pbkdf2|[156]\$)|\{\w+\}|(?:sha|md5|pbkdf2|hmac)[\w-]*[:$])/i;
+export const isHash = (value: string): boolean => HASH.test(value);
 
-export const isMasked = (value: string): boolean => /[*•●]{3}|x{4}|x{3}-|#{3}|redacted/i.test(value);
+export const MASKED = /[*•●]{3}|x{4}|x{3}-|#{3}|redacted/i;
+export const isMasked = (value: string): boolean => MASKED.test(value);
 
-export const isPlaceholder = (value: string): boolean =>
-  /^(?:|null|nil|none|undefined|unknown|anonymous|n\/?a|true|false|yes|no|-+|\?+|[*•●#x]+|[[<(]?(?:redacted|masked|hidden|removed|filtered|deleted)[\]>)]?|\$?\{{1,2}[\w. :-]{0,60}\}{1,2})$/i.test(
-    value,
-  );
+export const PLACEHOLDER =
+  /^(?:|null|nil|none|undefined|unknown|anonymous|n\/?a|true|false|yes|no|-+|\?+|[*•●#x]+|[[<(]?(?:redacted|masked|hidden|removed|filtered|deleted)[\]>)]?|\$?\{{1,2}[\w. :-]{0,60}\}{1,2})$/i;
+export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value);
 
 export const shareOf = <T>(values: T[], test: (value: T) => boolean): number =>
   values.length === 0 ? 0 : values.filter(test).length / values.length;

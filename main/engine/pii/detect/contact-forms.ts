@@ -3,9 +3,9 @@ import { isPossiblePhoneNumber, isValidPhoneNumber } from 'libphonenumber-js/min
 import { anyOf, digitsOf, isHash, isUuid, SERIAL, shareOf } from './column.ts';
 import type { Form } from './form.ts';
 
-const ROLE =
+export const ROLE =
   /^(?:no-?reply|do-?not-?reply|postmaster|mailer-daemon|root|git|support|info|help|sales|billing|alerts?|notifications?|newsletter|orders|team|ops|on-?call|service|system|bounces?)(?:\+.*)?$/i;
-const NO_MAIL_DOMAIN =
+export const NO_MAIL_DOMAIN =
   /\.(?:png|jpe?g|gif|svg|webp|ico|css|m?js|json|service|internal|svc|amazonaws\.com|gserviceaccount\.com|cluster\.local)$/i;
 
 /** Not a mailbox of a role, a Message-ID, a hashed or masked address, or `logo@2x.png`. */
@@ -23,7 +23,7 @@ function isPersonsMail(text: string): boolean {
   );
 }
 
-const NO_MAIL_NAME = anyOf(
+export const NO_MAIL_NAME = anyOf(
   'message_id msg_id in_reply_to references content_id ssh principal upstream remote',
 );
 
@@ -47,7 +47,7 @@ const PHONE_CUE = anyOf(`
   contact_n(?:o|umber|br) телефон* 电话 手机 電話 전화`);
 const NO_PHONE_NAME = (name: string) => SERIAL.test(name) || /\b(?:delta|diff|change|balance)\b/.test(name);
 const EXTENSION = / ?(?:x|ext\.?) ?\d{1,6}$/i;
-const STARTS_WITH_DATE = /^(?:(?:19|20)\d\d[-./]\d\d[-./]\d\d|\d\d[-./]\d\d[-./](?:19|20)\d\d)(?!\d)/;
+export const STARTS_WITH_DATE = /^(?:(?:19|20)\d\d[-./]\d\d[-./]\d\d|\d\d[-./]\d\d[-./](?:19|20)\d\d)(?!\d)/;
 
 const isOddDigits = (digits: string) => /^(\d)\1+$/.test(digits);
 
@@ -109,13 +109,13 @@ export const PHONES: Form[] = [
   },
 ];
 
-const MACHINE = anyOf(`
+export const MACHINE = anyOf(`
   server broker node pod cluster gateway gw upstream backend bind listen listener dns nameserver subnet netmask mask
   cidr instance lb balancer proxy service container vip router host hostname`);
-const VERSION = anyOf(
+export const VERSION = anyOf(
   '*version ver v build firmware fw release rev revision oid sdk assembly driver section agent ua',
 );
-const CLIENT = anyOf('client remote user visitor customer caller peer forwarded login');
+export const CLIENT = anyOf('client remote user visitor customer caller peer forwarded login');
 const IP_WORD = anyOf(
   'ip ipv ip_addr* *_ip_address clientip remoteip srcip sourceip userip remote_addr* client_addr* forwarded_for xff',
 );

@@ -38,7 +38,7 @@ const NOT_WITHIN = ['(?<![\\p{Script=Latin}\\d_]|\\d[.-])', '(?![\\p{Script=Lati
 
 const patterns = new WeakMap<Form, { whole: RegExp; inText: RegExp }>();
 
-function patternsOf(form: Form) {
+export function patternsOf(form: Form) {
   const { source, flags } = form.shape;
   const made = patterns.get(form) ?? {
     whole: new RegExp(`^(?:${source})$`, flags),

@@ -10,7 +10,7 @@ import { isPersonsLogin, isPersonsName, judgeName, NAMES_IN_TEXT } from './perso
 import { judgeNamedSecret, SECRETS } from './secret-forms.ts';
 
 /** The stricter first, since a value is explained once: an NHS number is written like a phone number. */
-const FORMS = [...SECRETS, EMAIL, IBAN, ...CARDS, ...IPS, ...NATIONAL_IDS, ...PHONES, ...HEALTH_CODES];
+export const FORMS = [...SECRETS, EMAIL, IBAN, ...CARDS, ...IPS, ...NATIONAL_IDS, ...PHONES, ...HEALTH_CODES];
 const TEXT_FORMS = [...FORMS, BIRTH_DATE_IN_TEXT, STREET_IN_TEXT, ...NAMES_IN_TEXT];
 
 /** Whether this alone could be personal, so that it must not become part of a path. */

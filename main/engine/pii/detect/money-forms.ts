@@ -4,7 +4,7 @@ import { anyOf, digitsOf, endingIn, SERIAL } from './column.ts';
 import type { Form } from './form.ts';
 
 /** Each network's first digits and lengths. An IMEI passes Luhn too, but fits none of them. */
-const NETWORKS = [
+export const NETWORKS = [
   /^4(?:\d{12}|\d{15}|\d{18})$/,
   /^(?:5[0-8]|2[2-7]|35|6\d|8[12])\d{14}$/,
   /^3[47]\d{13}$/,
@@ -20,7 +20,7 @@ function isCard(text: string): boolean {
 const CARD_WORD = anyOf(`
   card* *card pan cc cc_n(?:um|umber|o) visa amex *karte karten* kreditkarte* carte tarjeta cartao carta kaart*
   карт* 卡号 カード`);
-const NOT_FOR_PAYING = anyOf('loyalty gift sim member* library bonus reward');
+export const NOT_FOR_PAYING = anyOf('loyalty gift sim member* library bonus reward');
 
 /** Numbers that one system hands out begin alike. Cards come from many banks. */
 const shareOneIssuer = (shaped: string[]) =>

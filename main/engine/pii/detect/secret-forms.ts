@@ -70,7 +70,7 @@ export const SECRETS: Form[] = [
   },
 ];
 
-const PASSWORD = endingIn(`
+export const PASSWORD = endingIn(`
   *password *passwd pass_phrase pwd pw passcode (?:user|db|login|admin)_pass *passwort kennwort mot_de_passe mdp
   contrasena senha wachtwoord has[lł]o l[oö]senord пароль 密码 パスワード 비밀번호
   password_(?:plain*|clear*|confirm*|new|old|raw)`);
@@ -79,7 +79,7 @@ const KEY = endingIn(`
   (?:access|refresh|auth|session|bearer|id|oauth|security|reset|login)_token`);
 const ANY_TOKEN = /^(?:x )?(?:token|auth)$/;
 /** A setting, a time, or a payment provider's stand-in for a card. */
-const NO_SECRET =
+export const NO_SECRET =
   /^(?:enabled|disabled|ok|set|failed|1[5-9]\d{8}(?:\d{3})?|[A-Z]+(?:_[A-Z]+)+|(?:tok|pm|card)_\w+)$/;
 const NOT_A_LOGIN = anyOf('payment card page paging pagination cursor device push');
 

@@ -1,0 +1,4 @@
+declare module '*.java?raw' {
+  const source: string;
+  export default source;
+}
