@@ -8,6 +8,7 @@ import { serializerCompiler, type ZodTypeProvider } from 'fastify-type-provider-
 import type { SecureContextOptions } from 'node:tls';
 import type { z } from 'zod';
 import { ProblemError } from '../../shared/problem.ts';
+import { traceOf } from '../engine/log.ts';
 import { bodyReader } from './body.ts';
 import { answer, answerUnparsed, badField, refuse, toRefusal } from './errors.ts';
 import { guard } from './guard.ts';
@@ -19,12 +20,10 @@ import type { App, Served } from './routes/routes.ts';
 
 const REQUEST_TIMEOUT_MS = 60_000;
 
-/** Where it was thrown, and not its message, which may quote a value. */
-function traceOf(error: unknown) {
-  if (error instanceof ProblemError) return { problem: error.problem.code, detail: error.message };
-  const { name, code, stack = '' } = error as NodeJS.ErrnoException;
-  return { error: name, code, frames: stack.match(/(?<=^ {4})at .*/gm) };
-}
+const causeOf = (error: unknown) =>
+  error instanceof ProblemError
+    ? { problem: error.problem.code, ...(error.problem.code !== 'internal' && { detail: error.message }) }
+    : { error: traceOf(error) };
 
 function refuseUnrouted(app: App, { method, url }: FastifyRequest, reply: FastifyReply): never {
   const path = url.split('?', 1)[0] ?? url;
@@ -76,9 +75,9 @@ export async function buildApp(
   app.setErrorHandler(async (error, request, reply) => {
     const refusal = toRefusal(error);
     const route = request.routeOptions.url;
-    if (refusal.status === 500) request.log.error({ route, ...traceOf(error) }, 'A request failed');
+    if (refusal.status === 500) request.log.error({ route, ...causeOf(error) }, 'A request failed');
     else if (error instanceof ProblemError && refusal.status === 503 && !error.problem.retriable)
-      request.log.warn({ route, ...traceOf(error) }, 'A request could not be served');
+      request.log.warn({ route, ...causeOf(error) }, 'A request could not be served');
     return answer(reply, (refusal.status === 401 && (await countFailedLogin(request))) || refusal);
   });
   // Before the body is read, which nobody should be able to ask for without a route.

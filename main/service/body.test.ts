@@ -16,7 +16,7 @@ function refusalOf(text: string | Buffer, depth?: number) {
 }
 
 test('any JSON within the limits arrives as JSON.parse gives it', async () => {
-  const texts = fc.json({ maxDepth: 5 }).filter((text) => !/__proto__|(?<![.\d])\d{16,}(?![.\d])/.test(text));
+  const texts = fc.json({ maxDepth: 5 }).filter((text) => !text.includes('__proto__'));
   await fc.assert(
     fc.asyncProperty(texts, async (text) => void expect(parse(text, 64)).toEqual(JSON.parse(text))),
     { seed: 1, numRuns: 200 },

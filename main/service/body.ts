@@ -64,7 +64,7 @@ function inspect(value: unknown, path: PropertyKey[], maxDepth: number): boolean
 }
 
 const keepDigits = (_key: string, parsed: unknown, { source = '' }: { source?: string } = {}) =>
-  typeof parsed === 'number' && !isSafeNumber(source) ? source : parsed;
+  typeof parsed === 'number' && String(parsed) !== source && !isSafeNumber(source) ? source : parsed;
 
 /** A number that a double would round becomes a string of its digits, as on the governance topic. */
 export function parseBody(bytes: Buffer, maxDepth: number): unknown {

@@ -33,9 +33,10 @@ export async function startService(dataDir: string, loaded: LoadedConfig): Promi
   const quiet = openEngine({ dataDir });
   const restored = await prepareConnections(quiet, loaded).finally(() => quiet.close());
   const instance = process.env.HEADWATER_INSTANCE || `${hostname()}-${randomBytes(3).toString('hex')}`;
+  const user = process.env.HEADWATER_USER || 'service';
   const operations = startOperations(config, instance);
   const { logger: log, measure } = operations;
-  const engine = openEngine({ dataDir, background: true, serving: { config, instance, log, measure } });
+  const engine = openEngine({ dataDir, user, background: true, serving: { config, instance, log, measure } });
   const stopping = new AbortController();
   const served: Served = {
     config,
@@ -56,7 +57,7 @@ export async function startService(dataDir: string, loaded: LoadedConfig): Promi
         { url },
         'Tokens cross the network in the clear. Set tls in the config, or put a TLS proxy in front',
       );
-    if (!tokens.some(({ state, cluster }) => state === 'active' && cluster !== null))
+    if (!tokens.some(({ state }) => state === 'active'))
       log.warn({}, 'There is no token yet. Make one: headwater token create NAME --role editor');
     return {
       url,

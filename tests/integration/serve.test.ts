@@ -160,6 +160,7 @@ test('each limit, and each kind of odd request, gets its answer', async () => {
   expect((await send('GET', '/api/v1/search?limit=1e99')).body.path).toBe('limit');
   expect((await send('GET', '/api/v1/search?query=x')).body.path).toBe('query');
   expect((await send('GET', '/api/v1/entities/%zz')).status).toBe(400);
+  expect((await send('GET', `/api/v1/entities/${'x'.repeat(17_000)}`)).body.message).toContain('16 KiB');
   expect((await send('PUT', '/api/v1/events')).headers.get('allow')).toBe('POST');
 
   const whoami = (as: string) => service.request('GET', '/api/v1/whoami', { token: as });

@@ -107,8 +107,13 @@ test("a schema's tag, a store's tag and a tag in conflict bar too, asked one by 
   });
   store.run(
     `INSERT INTO cache_fields (topic, path, name, position, tags, detail)
-     SELECT id, 'value.cards', 'cards', 0, '["PII"]', '{}' FROM cache_entities WHERE name = 'orders'`,
+     SELECT id, 'value.cards', 'cards', 0, '["PII"]', '{"type":"array"}' FROM cache_entities WHERE name = 'orders'`,
   );
+  expect((await laptop.call('tenant.entity', { ...OPEN, entity: 'orders#value.cards' })).tags).toEqual([
+    'PII',
+  ]);
+  for (const entity of ['orders#value.cards', 'orders#value.absent'])
+    expect((await laptop.refusal('tenant.entity', { ...BARRED, entity })).code).toBe('not-found');
   const barred = [
     topic('orders#value.cards[].pan'),
     'postgres://hr/db.s.t#c',

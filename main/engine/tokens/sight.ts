@@ -6,6 +6,7 @@ import { storePlaceOf } from '../../../shared/store-ids.ts';
 import { resolveEntity } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { isHeadwaterName } from '../governance/own-names.ts';
 import { listStores } from '../stores/saved.ts';
 import { barrier, idsIn, namedByField } from './barrier.ts';
 
@@ -59,9 +60,7 @@ function othersPlumbing({ connections }: Context, own: Connection): (id: string)
   if (homes.every(({ workspace }) => workspace === own.workspace)) return () => false;
   return (id) => {
     const { clusterId, name = '' } = parseId(id.replace(/#.*/s, '')) ?? {};
-    const home = homes.find(
-      (each) => each.clusterId === clusterId && `${name}-`.startsWith(`${each.governanceTopic}-`),
-    );
+    const home = homes.find((each) => each.clusterId === clusterId && isHeadwaterName([each], name));
     return home !== undefined && home.workspace !== own.workspace;
   };
 }
