@@ -18,6 +18,7 @@ const ARTIFACTS = [
   ['com.google.code.gson', 'gson', '2.9.0'],
   ['commons-collections', 'commons-collections', '3.2.2'],
   ['commons-lang', 'commons-lang', '2.6'],
+  ['commons-codec', 'commons-codec', '1.17.1'],
   ['commons-io', 'commons-io', '2.16.1'],
   ['org.apache.commons', 'commons-lang3', '3.14.0'],
   ['org.slf4j', 'slf4j-nop', '1.7.36'],

@@ -46,7 +46,7 @@ async function stockDefinitions() {
 }
 
 test("on random policies, each answer is that of Ranger's engine, also with parts of them unread", async () => {
-  const scenes = rangerScenes(SEED, SCENES, await stockDefinitions());
+  const scenes = await rangerScenes(SEED, SCENES, await stockDefinitions());
   const verdicts = await judge('decide', scenes);
   const tally = {
     allowed: 0,
@@ -98,7 +98,6 @@ test("on random policies, each answer is that of Ranger's engine, also with part
     }
   }
   const { unknown, ...kinds } = tally;
-  console.log(tally);
   for (const [kind, count] of Object.entries(kinds)) expect(count, kind).toBeGreaterThan(100);
   expect(unknown).toBeLessThan(SCENES * 80 * 0.005);
 }, 240_000);

@@ -86,7 +86,7 @@ function policyOf(isTag: boolean) {
     isEnabled: seldom(12).map((isOff) => !isOff),
     policyPriority: seldom(5).map(Number),
     isDenyAllElse: seldom(12),
-    zoneName: rarely(oneOf(Object.keys(ZONES)), '', 4),
+    zoneName: rarely(oneOf(Object.keys(ZONES)), '', 2),
     validitySchedules: schedules,
     conditions,
     policyItems: items,
@@ -101,7 +101,7 @@ const members = (names: string[]) => some(names, 1).map((all) => all.map((name) 
 const scene = fc.record({
   policies: fc.array(policyOf(false), { minLength: 2, maxLength: 9, size: 'max' }),
   tagPolicies: fc.array(policyOf(true), { maxLength: 4 }),
-  zones: rarely(fc.tuple(fc.boolean(), fc.boolean()), [] as boolean[], 2),
+  zones: rarely(fc.tuple(fc.boolean(), fc.boolean()), [] as boolean[], 1),
   roles: fc.array(
     fc.record({ users: members(USERS), groups: members([...GROUPS, 'public']), roles: members(ROLES) }),
     {
@@ -139,60 +139,69 @@ function withKafka(tagDefinition: any, { accessTypes }: any) {
   return { ...tagDefinition, accessTypes: [...prefixed, { itemId: 99, name: 'hive:select' }] };
 }
 
-export function rangerScenes(seed: number, numRuns: number, definitions: { kafka: object; tag: object }) {
-  return fc.sample(scene, { seed, numRuns, unbiased: true }).map(({ zones, tagged, requests, ...drawn }) => {
-    const numbered = (all: typeof drawn.policies, first: number, service: string) =>
-      all.map((each, at) => ({
-        ...each,
-        service,
-        id: first + at,
-        name: `p${first + at}`,
-        zoneName: zones.length > 0 ? each.zoneName : '',
-      }));
-    const policies = numbered(drawn.policies, 1, 'k');
-    const securityZones = Object.entries(ZONES)
-      .slice(0, zones.length)
-      .map(([zoneName, values], at) => ({
-        zoneName,
-        resources: [{ topic: values }],
-        policies: policies.filter((each) => each.zoneName === zoneName),
-        containsAssociatedTagService: zones[at],
-      }));
-    return {
-      requests,
-      policies: {
-        serviceName: 'k',
-        policyVersion: 1,
-        serviceDef: definitions.kafka,
-        serviceConfig: {
-          'ranger.plugin.super.users': drawn.superUsers,
-          'ranger.plugin.super.groups': drawn.superGroups,
+export async function rangerScenes(
+  seed: number,
+  numRuns: number,
+  definitions: { kafka: object; tag: object },
+) {
+  return (await fc.sample(scene, { seed, numRuns, unbiased: true })).map(
+    ({ zones, tagged, requests, ...drawn }) => {
+      const numbered = (all: typeof drawn.policies, first: number, service: string) =>
+        all.map((each, at) => ({
+          ...each,
+          service,
+          id: first + at,
+          name: `p${first + at}`,
+          zoneName: zones.length > 0 ? each.zoneName : '',
+        }));
+      const policies = numbered(drawn.policies, 1, 'k');
+      const securityZones = Object.entries(ZONES)
+        .slice(0, zones.length)
+        .map(([zoneName, values], at) => ({
+          zoneName,
+          resources: [{ topic: values }],
+          policies: policies.filter((each) => each.zoneName === zoneName),
+          containsAssociatedTagService: zones[at],
+        }));
+      return {
+        requests,
+        policies: {
+          serviceName: 'k',
+          policyVersion: 1,
+          serviceDef: definitions.kafka,
+          serviceConfig: {
+            'ranger.plugin.super.users': drawn.superUsers,
+            'ranger.plugin.super.groups': drawn.superGroups,
+          },
+          policies: policies.filter(({ zoneName }) => !zoneName),
+          securityZones: Object.fromEntries(securityZones.map((zone) => [zone.zoneName, zone])),
+          tagPolicies: {
+            serviceName: 't',
+            serviceDef: withKafka(definitions.tag, definitions.kafka),
+            policies: numbered(drawn.tagPolicies, 101, 't'),
+          },
         },
-        policies: policies.filter(({ zoneName }) => !zoneName),
-        securityZones: Object.fromEntries(securityZones.map((zone) => [zone.zoneName, zone])),
-        tagPolicies: {
-          serviceName: 't',
-          serviceDef: withKafka(definitions.tag, definitions.kafka),
-          policies: numbered(drawn.tagPolicies, 101, 't'),
+        roles: {
+          serviceName: 'k',
+          rangerRoles: drawn.roles.map((role, at) => ({ ...role, name: ROLES[at] })),
         },
-      },
-      roles: { serviceName: 'k', rangerRoles: drawn.roles.map((role, at) => ({ ...role, name: ROLES[at] })) },
-      tags: {
-        serviceName: 'k',
-        tagVersion: 1,
-        // Ranger would take two that differ only in their periods for one.
-        tags: Object.fromEntries(
-          tagged.map(({ type, validityPeriods }, id) => [
+        tags: {
+          serviceName: 'k',
+          tagVersion: 1,
+          // Ranger would take two that differ only in their periods for one.
+          tags: Object.fromEntries(
+            tagged.map(({ type, validityPeriods }, id) => [
+              id,
+              { id, type, validityPeriods, attributes: { id: String(id) } },
+            ]),
+          ),
+          serviceResources: tagged.map(({ key: name, value }, id) => ({
             id,
-            { id, type, validityPeriods, attributes: { id: String(id) } },
-          ]),
-        ),
-        serviceResources: tagged.map(({ key: name, value }, id) => ({
-          id,
-          resourceElements: { [name]: { values: [value], isRecursive: true } },
-        })),
-        resourceToTagIds: Object.fromEntries(tagged.map((_, id) => [id, [id]])),
-      },
-    };
-  });
+            resourceElements: { [name]: { values: [value], isRecursive: true } },
+          })),
+          resourceToTagIds: Object.fromEntries(tagged.map((_, id) => [id, [id]])),
+        },
+      };
+    },
+  );
 }
