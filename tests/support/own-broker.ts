@@ -19,6 +19,8 @@ export interface OwnBrokerOptions {
   authorizer?: boolean;
   properties?: Properties;
   javaFlags?: string[];
+  /** A folder of classes for the brokers. */
+  plugins?: string;
   /** Passwords by name. These users log in with PLAIN at `saslBootstrap`. */
   users?: Record<string, string>;
 }
@@ -33,6 +35,7 @@ export async function startOwnBroker({
   properties,
   users,
   javaFlags,
+  plugins,
 }: OwnBrokerOptions = {}) {
   const dir = mkdtempSync(join(tmpdir(), 'headwater-broker-'));
   const ids = Array.from({ length: nodes }, (_, index) => index + 1);
@@ -48,6 +51,7 @@ export async function startOwnBroker({
     dir,
     nodes: layouts,
     javaFlags,
+    plugins,
     authorizer: authorizer && { superUsers: ['User:ANONYMOUS'] },
     properties: { ...(users && saslProperties('SASL', users)), ...properties },
   });

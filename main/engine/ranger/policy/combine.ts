@@ -13,7 +13,7 @@ export interface Ruling {
 
 export interface Answer {
   allowed: Truth;
-  /** Of equal rank: Ranger's audit log names any one of them. None if no policy speaks, or if that is not known. */
+  /** Ranger's audit log names any one of them. None if no policy speaks, or if that is not known. */
   deciding: CompiledPolicy[];
   /** The others that speak of it, or may. */
   others: CompiledPolicy[];
@@ -74,11 +74,14 @@ export function combine(rulings: Ruling[]): Answer {
   );
   let allowed: Truth = false;
   let deciding: Ruling[] = [];
-  for (const [at, { says }] of [...RANKS.entries()].reverse()) {
+  for (const [at, { overrides, kind, says }] of [...RANKS.entries()].reverse()) {
     const rank = ranks[at] ?? [];
     const holds = anyOf(rank.map((each) => each[says]));
     allowed = says === 'allows' ? anyOf([holds, allowed]) : allOf([not(holds), allowed]);
-    if (holds === true) deciding = rank.filter((each) => each[says] === true);
+    // Ranger may stop at a tag's ruling that an override only repeats.
+    const repeated =
+      overrides && kind === 'resource' ? speaking.filter(({ policy }) => policy.ref.kind === 'tag') : [];
+    if (holds === true) deciding = [...rank, ...repeated].filter((each) => each[says] === true);
   }
   const doubts = ranks[0]?.some(({ denies }) => denies === true) ? [] : orderDoubts(rulings, ranks);
   const answer = doubts.length > 0 || typeof allowed !== 'boolean' ? doubtsOf(allowed, doubts) : allowed;
