@@ -202,6 +202,7 @@ test('a policy runs within its approval, and its next holder withdraws what it m
   const { laptop, start, governanceTopic } = await team();
   const [mine, manual, outside] = ['shared-mine', 'shared-manual', 'secret'];
   for (const topic of [mine, manual, outside]) await broker.createTopic(topic);
+  await laptop.call('sync.run', {});
   await broker.grant('analytics', { topic: manual, operations: ['READ'] });
   await setTag(laptop, 'shared', true, mine, manual, outside);
   const save = (principal: string) =>
@@ -276,4 +277,43 @@ test('a policy runs within its approval, and its next holder withdraws what it m
   const lastRun = async () => (await third.call('policies.list', {}))[0]?.runners[0]?.lastRun;
   await expect.poll(lastRun, PATIENTLY).toBeTypeOf('string');
   expect([lists.length > 0, await granted()]).toEqual([true, [byHand, byPolicy]]);
+});
+
+test('a High SLA policy alerts and a pseudonymised copy is kept, from the config alone', async () => {
+  const { laptop, start, published } = await team();
+  const topic = await broker.createTopic(unique('customers'));
+  await broker.produce(topic, ['{"name":"Ana Lopez","total":null}']);
+  await laptop.call('sync.run', {});
+  await setTag(laptop, 'vital', true, topic);
+  const policies = [];
+  for (const [name, action, settings] of [
+    ['sla', 'check-quality', { checks: [{ kind: 'not-null', field: 'value.total' }], openAfter: '0' }],
+    ['copy', 'pseudonymise', { fields: { 'value.name': 'hash' } }],
+  ] as const) {
+    await laptop.call('policies.save', {
+      text: policyText({ name, tag: 'vital', do: action, with: settings }),
+    });
+    policies.push((await laptop.call('duties.approval', { name, automatic: true })).approval);
+  }
+  const keys = { policyKey: { env: 'DUTIES_POLICY_KEY' }, pseudonymKey: { env: 'DUTIES_OTHER_KEY' } };
+  const incidents = async () =>
+    (await laptop.call('alerts.incidents', { state: 'all' })).map(({ name, state, service }) => [
+      name,
+      state,
+      service?.instance,
+    ]);
+  const copied = async () =>
+    (await broker.kcat(['-C', '-e', '-q', '-t', `${topic}.pseudonymised`])).stdout.trim().split('\n');
+  const token = expect.stringMatching(/^\{"name":"[\w-]{16,}"/);
+
+  const first = await start('first', { ...keys, duties: [{ policies }] });
+  await expect.poll(incidents, PATIENTLY).toEqual([[topic, 'firing', 'first']]);
+  await expect.poll(copied, PATIENTLY).toEqual([token]);
+  await first.engine.close();
+
+  await broker.produce(topic, ['{"name":"Bo Chen","total":null}']);
+  await start('second', { ...keys, duties: [{ policies }] });
+  await expect.poll(incidents, PATIENTLY).toEqual([[topic, 'firing', 'second']]);
+  await expect.poll(copied, PATIENTLY).toEqual([token, token]);
+  expect(await published()).not.toMatch(/Lopez|Chen/);
 });

@@ -7,12 +7,13 @@ export interface InstanceOptions {
   config: z.input<typeof ServiceConfig>;
   clusters: Input<'clusters.add'>[];
   dataDir?: string;
+  background?: boolean;
 }
 
 /** An instance of the service in this process, with no listener. */
 export async function openInstance(
   instance: string,
-  { config, clusters, dataDir }: InstanceOptions,
+  { config, clusters, dataDir, background = true }: InstanceOptions,
 ): Promise<Laptop> {
   const quiet = openLaptop({ dataDir });
   for (const cluster of clusters) await quiet.call('clusters.add', cluster);
@@ -20,7 +21,7 @@ export async function openInstance(
   const ignore = () => {};
   return openLaptop({
     dataDir: quiet.dataDir,
-    background: true,
+    background,
     serving: {
       instance,
       config: ServiceConfig.parse(config),

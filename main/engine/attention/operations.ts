@@ -6,6 +6,7 @@ import { parseId } from '../../../shared/ids.ts';
 import { VERDICTS } from '../../../shared/lag-wording.ts';
 import { formatShare } from '../../../shared/producer-wording.ts';
 import { auditAccess } from '../access/audit/audit.ts';
+import { isAccessKnown } from '../access/authorizer.ts';
 import { listIncidents } from '../alerts/incidents.ts';
 import { claimIndex, soleApp } from '../apps/claims.ts';
 import { loadApps } from '../apps/load.ts';
@@ -93,8 +94,7 @@ export function groups(context: Context, connection: Connection): Attention[] {
 
 /** The audit's lesser findings can wait for a review. */
 export function access(context: Context, connection: Connection): Attention[] {
-  const [acls] = readParts(context.store, connection.key, ['acls']);
-  if (!isReached(connection) || !acls?.syncedAt || acls.problem?.code === 'acls-off') return [];
+  if (!isReached(connection) || !isAccessKnown(context, connection)) return [];
   return auditAccess(context, connection)
     .findings.filter(({ severity, accepted }) => severity === 'critical' && !accepted)
     .map(({ id, cluster, kind, title, text, owner }) => ({

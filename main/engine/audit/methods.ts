@@ -12,6 +12,7 @@ import { workspacesOf } from '../apps/rows.ts';
 import type { Capability } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { listDenials } from '../duties/denials.ts';
+import { withLineageSources } from '../inbound/openlineage/sources.ts';
 import { Topic } from '../kafka/records/topic.ts';
 import { Auditor } from './auditor.ts';
 import { logClock } from './clock.ts';
@@ -53,7 +54,7 @@ export const auditCapability: Capability<typeof auditMethods, typeof auditStream
       )
       .map((row) => ({ cluster, ...row, kinds: JSON.parse(row.kinds) as string[] }));
 
-  const sourcesOf = ({ name: cluster, workspace }: Connection) =>
+  const ownSourcesOf = ({ name: cluster, workspace }: Connection) =>
     store
       .all<SourceUse>(
         `SELECT @cluster AS cluster, source, count(*) FILTER (WHERE ended_at IS NULL) AS facts, max(last_seen) AS lastSeen
@@ -64,6 +65,8 @@ export const auditCapability: Capability<typeof auditMethods, typeof auditStream
         { cluster, workspace },
       )
       .filter(({ source }) => INGESTED.includes(source.split('/')[0] ?? ''));
+  const sourcesOf = (connection: Connection) =>
+    withLineageSources(store, connection, ownSourcesOf(connection));
 
   return {
     keeper:

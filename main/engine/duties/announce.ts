@@ -13,8 +13,8 @@ import { asRead, statusId, type Said } from './status.ts';
 import { sweepings } from './sweep.ts';
 
 const LOOK_EVERY_MS = 1000;
-/** A duty that keeps failing in new words must not flood the topic. */
-const MOST_CHANGES_A_ROUND = 10;
+/** Beyond these, changes are told slowly: a duty that keeps failing in new words must not flood the topic. */
+const QUICK_CHANGES_A_ROUND = 10;
 const RETRY_MS = 10_000;
 
 /** Tells each workspace what this instance does for it: when that changes, and now and then to show that it runs. */
@@ -47,8 +47,7 @@ export class Announcer {
         return LOOK_EVERY_MS;
       const now = this.#describe(workspace);
       const isDue = performance.now() >= dueMs;
-      if (!isDue && (changes >= MOST_CHANGES_A_ROUND || isDeepStrictEqual(now, last)))
-        return Math.min(LOOK_EVERY_MS, dueMs - performance.now());
+      if (!isDue && isDeepStrictEqual(now, last)) return Math.min(LOOK_EVERY_MS, dueMs - performance.now());
       const reply = await attempt(async () => {
         await this.#say(workspace, connection);
         if (isDue) await post(context, this.#services, connection, sweepings(context, workspace));
@@ -59,7 +58,7 @@ export class Announcer {
       last = now;
       if (isDue) [dueMs, changes] = [performance.now() + everyMs, 0];
       else changes++;
-      return LOOK_EVERY_MS;
+      return changes < QUICK_CHANGES_A_ROUND ? LOOK_EVERY_MS : Math.min(RETRY_MS, everyMs);
     };
   }
 

@@ -11,15 +11,13 @@ import { pause } from '../kafka/membership/pause.ts';
 import { matching } from '../messages/choose-topics.ts';
 import { loadOwnChecks } from '../quality/definitions.ts';
 import { setWatch } from '../quality/schedule.ts';
-import { holdDuty, type Duty, type Station } from './duty.ts';
+import { holdDuty, restAfter, type Duty, type Station } from './duty.ts';
 import { healthPostings } from './health.ts';
 import { holdingsOf } from './holdings.ts';
 import { IncidentPublisher } from './incidents-out.ts';
 import { ServicePolicies } from './policies.ts';
 
-const ROUND_MS = 1000;
-/** A round holds the engine's thread. */
-const PAUSE_FACTOR = 20;
+const SCHEDULE_EVERY_MS = 5000;
 const OWN_TABLES = [
   'alert_incidents',
   'alert_rules',
@@ -67,8 +65,10 @@ function layDown({ context, connection }: Duty): void {
 function qualityScheduler({ context, connection }: Duty, quality: Duties['quality']): () => void {
   const { store } = context;
   const watched = new Set<string>();
+  let dueMs = 0;
   return () => {
-    if (!quality) return;
+    if (!quality || performance.now() < dueMs) return;
+    dueMs = performance.now() + SCHEDULE_EVERY_MS;
     const names = [...loadOwnChecks(store, connection).keys()].flatMap((id) => parseId(id)?.name ?? []);
     const due = quality.topics
       .flatMap((each) => matching(context, names, each))
@@ -97,11 +97,10 @@ async function check(duty: Duty, settings: Duties): Promise<void> {
       const health = healthPostings(duty, runners);
       if (health.length > 0) checkRules(context, connection.key, ({ kind }) => kind === 'app-health');
       const postings = [...health, ...policies.round()];
-      const busyMs = performance.now() - startedAtMs;
       // A failure here must not start the rules' delays afresh.
       const sent = await attempt(() => duty.post(postings).then(() => incidents.publish()));
       duty.warn('Publishing findings', sent.ok ? null : sent.problem);
-      await pause(Math.max(sent.ok ? ROUND_MS : 5 * ROUND_MS, busyMs * PAUSE_FACTOR), signal);
+      await pause(restAfter(startedAtMs, sent.ok), signal);
     }
   } finally {
     await policies.stop();

@@ -21,6 +21,7 @@ export class Custody {
   readonly #serial = new Serial<0>();
   #key: string | null = null;
   #pinned: string | null = null;
+  #mustCommit = false;
 
   constructor(duty: Duty) {
     this.#duty = duty;
@@ -77,14 +78,15 @@ export class Custody {
   }
 
   /** Returns once the next holder would get the list as it is now. With `fence`, also proves that this one still holds. */
-  async save(fence = false): Promise<void> {
-    await this.#serial.run(0, () => this.#publish());
-    if (fence && this.#pinned !== null) await this.#duty.saveNote(this.#sign(this.#pinned));
+  save(fence = false): Promise<void> {
+    this.#mustCommit ||= fence;
+    return this.#serial.run(0, () => this.#publish());
   }
 
   async #publish(): Promise<void> {
     const { context, connection, post, saveNote } = this.#duty;
     if (!this.hasKey) return;
+    if (this.#mustCommit) [this.#pinned, this.#mustCommit] = [null, false];
     const text = JSON.stringify(
       context.store.all(
         `SELECT policy, iif(row_number() OVER (PARTITION BY policy ORDER BY key) = 1, text, NULL) AS text,
@@ -105,6 +107,8 @@ export class Custody {
         ),
       );
     if (this.#pinned === digest) return;
+    // A commit that fails may have counted all the same.
+    this.#pinned = null;
     await saveNote(this.#sign(digest));
     this.#pinned = digest;
     await post(tombstonesOf(this.#parts().filter(({ id }) => !id.includes(digest))));
@@ -118,7 +122,7 @@ export class Custody {
   /** It stops at the first part with which the digest fits, so a part that someone has added spoils nothing. */
   #textOf(digest: string): string {
     let text = '';
-    for (const { id, data } of this.#parts(digest).sort((a, b) => (a.id < b.id ? -1 : 1))) {
+    for (const { id, data } of this.#parts(digest)) {
       if (!/\/\d{6}$/.test(id)) continue;
       text += data.text;
       if (hash('sha256', text) === digest) break;

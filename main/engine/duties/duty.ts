@@ -32,7 +32,13 @@ export interface Duty extends Station {
   warn: (about: string, problem: Problem | null) => void;
 }
 
+/** A commit tells that the work is going, so one that fails at once makes none. */
+const FIRST_COMMIT_MS = 1000;
 const KEEP_UP_MS = 10_000;
+
+/** The pause after a round. It grows on a large cluster, since a round holds the engine's thread. */
+export const restAfter = (startedAtMs: number, succeeded: boolean): number =>
+  Math.min(Math.max(succeeded ? 1000 : 5000, (performance.now() - startedAtMs) * 10), 15_000);
 
 /** Two clusters may share a workspace. */
 export const nameOn = ({ governanceCluster, clusterId }: Subject, name: string): string =>
@@ -57,7 +63,8 @@ export function holdDuty(station: Station, kind: string, label: string, work: (d
         commits.run(0, () => share.commit(savedOffset(context.store, connection.workspace, 0) ?? 0n, note));
       // Or the group would seem to lag, to Kafka's tools and to an alert rule.
       void (async () => {
-        for (; !signal.aborted; await pause(KEEP_UP_MS, signal)) await attempt(commit);
+        for (await pause(FIRST_COMMIT_MS, signal); !signal.aborted; await pause(KEEP_UP_MS, signal))
+          await attempt(commit);
       })();
       try {
         await work({

@@ -1,5 +1,6 @@
 import type { Instance } from '../../../shared/contract/duties.ts';
 import type { ServiceWord } from '../../../shared/contract/service-word.ts';
+import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { readStatuses, type Speaker, type Status } from './status.ts';
 
@@ -9,6 +10,7 @@ type Known = Omit<Instance, 'cluster'>;
 const MISSED_ANNOUNCEMENTS = 3;
 /** A time further ahead than this would never turn old. */
 const CLOCK_SLACK_MS = 300_000;
+const WATCH_EVERY_MS = 3000;
 const ORDER: Instance['state'][] = ['running', 'silent', 'stopped'];
 
 export function stateOf({ time, data }: Status<'instance'>, nowMs: number): Instance['state'] {
@@ -52,3 +54,17 @@ export function wordFinder(reader: Reader, workspace: number | null): (speaker: 
     };
   };
 }
+
+/** Silence writes nothing, so open screens must be told of it. */
+export const silenceWatcher =
+  (context: Context) =>
+  ({ key }: Connection): (() => number) => {
+    let before = 0;
+    return () => {
+      const instances = listInstances(context, context.connections.byKey(key)?.workspace ?? null);
+      const running = instances.filter(({ state }) => state === 'running').length;
+      if (running < before) context.emit({ type: 'changed' });
+      before = running;
+      return WATCH_EVERY_MS;
+    };
+  };

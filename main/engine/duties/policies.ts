@@ -14,7 +14,7 @@ import { PolicyRunner } from '../policies/runner.ts';
 import { definitionOf } from '../policies/team.ts';
 import { policyDetail } from '../policies/views.ts';
 import { Custody } from './custody.ts';
-import { holdDuty, type Duty, type Station } from './duty.ts';
+import { holdDuty, restAfter, type Duty, type Station } from './duty.ts';
 import { differences, type Posting } from './post.ts';
 import { textDigest } from './policy-word.ts';
 import { asRead, readStatuses, statusId, type Said, type Status } from './status.ts';
@@ -22,8 +22,6 @@ import { asRead, readStatuses, statusId, type Said, type Status } from './status
 /** Policies that check quality run beside the alert rules. */
 type Lane = 'checks' | 'changes';
 
-const ROUND_MS = 1000;
-const PAUSE_FACTOR = 50;
 const LOG_LINES = 30;
 /** Details hold counts that change all day. */
 const NEW_DETAIL_AFTER_MS = 300_000;
@@ -207,10 +205,9 @@ async function runPolicies(duty: Duty, approvals: ConfiguredApproval[]): Promise
     while (!signal.aborted) {
       const startedAtMs = performance.now();
       const postings = policies.round();
-      const busyMs = performance.now() - startedAtMs;
       const sent = await attempt(() => custody.save().then(() => duty.post(postings)));
       warn('Publishing policy runs', sent.ok ? null : sent.problem);
-      await pause(Math.max(sent.ok ? ROUND_MS : 5 * ROUND_MS, busyMs * PAUSE_FACTOR), signal);
+      await pause(restAfter(startedAtMs, sent.ok), signal);
     }
   } finally {
     await policies.stop();

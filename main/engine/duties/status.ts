@@ -131,7 +131,7 @@ export function readEvents<Shape>(
   return store
     .all<{ id: string; key: Buffer | null; record: string }>(
       `SELECT id, record_key AS key, record FROM other_events
-       WHERE workspace = @workspace AND id >= @prefix AND id < @prefix || char(1114111)`,
+       WHERE workspace = @workspace AND id >= @prefix AND id < @prefix || char(1114111) ORDER BY id`,
       { workspace, prefix },
     )
     .flatMap(({ record, ...row }) => {

@@ -17,7 +17,7 @@ interface Keeping {
   work: Work;
   committed: (place: Place) => Promise<Commit>;
   commit: (place: Place, next: bigint, note: string, isHeld: () => boolean) => Promise<void>;
-  /** Null once the work has run for a while, or has committed. */
+  /** With null once failed work has run for a while again, or has committed. */
   onFailure: (place: Place, error: unknown) => void;
   onReleased: () => void;
   /** How long work may take to stop. */
@@ -93,6 +93,7 @@ export class Shares {
     };
     while (!signal.aborted) {
       const steady = setTimeout(recover, STEADY_AFTER_MS).unref();
+      let isRunning = true;
       try {
         const from = await committed(place);
         if (signal.aborted) break;
@@ -100,13 +101,15 @@ export class Shares {
           ...place,
           signal,
           ...from,
-          commit: (next, note = '') => commit(place, next, note, isHeld).then(recover),
+          commit: (next, note = '') =>
+            commit(place, next, note, isHeld).then(() => void (isRunning && recover())),
         });
         recover();
       } catch (error) {
         if (!signal.aborted && toProblem(error).code !== FENCED) onFailure(place, error);
         failures++;
       } finally {
+        isRunning = false;
         clearTimeout(steady);
       }
       await pause(backoffMs(Math.max(failures - 1, 0)), signal);
