@@ -8,6 +8,7 @@ import { ensureFlink } from '../setup/flink.ts';
 import { ensureKafka } from '../setup/kafka.ts';
 import { ensureKcat } from '../setup/kcat.ts';
 import { ensureOpenLineageClient, ensurePythonClient } from '../setup/python-client.ts';
+import { ensureRanger } from '../setup/ranger.ts';
 import { ensureRegistry } from '../setup/registry.ts';
 import { runPlaywright, runStages, runVitest } from '../setup/stages.ts';
 import { ensureStandardWebhooks } from '../setup/standard-webhooks.ts';
@@ -22,6 +23,7 @@ async function integration() {
   await ensureStandardWebhooks();
   await ensureRegistry();
   await ensureFlink();
+  await ensureRanger();
   await ensureValidators();
   await ensureExtras(EXTRAS);
   await ensureElectron();

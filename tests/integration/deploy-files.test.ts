@@ -1,8 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { run } from '../../scripts/kafka/java.ts';
+import { runTool } from '../../scripts/setup/boot/exec.js';
 import { ROOT } from '../../scripts/setup/boot/paths.js';
 import { ensureValidators } from '../../scripts/setup/validators.ts';
 import { DEFAULT_PORT } from '../../shared/service/listener.ts';
@@ -33,7 +34,7 @@ async function expectServable(config: string, mountedAt: string) {
   expect(JSON.parse(stdout)).toMatchObject({ valid: true });
 }
 
-test('the Dockerfile passes hadolint, ends as no root, and copies only what its context has', async () => {
+test('the Dockerfile passes hadolint, ends as no root, and copies enough to build', async () => {
   expect((await run(tools.hadolint, ['--failure-threshold', 'style', inDeploy('Dockerfile')])).stdout).toBe(
     '',
   );
@@ -49,6 +50,14 @@ test('the Dockerfile passes hadolint, ends as no root, and copies only what its 
       .match(/(?<=^!).*/gm)!
       .sort(),
   );
+
+  const cwd = scratchDir();
+  for (const path of copied) cpSync(join(ROOT, path), join(cwd, path), { recursive: true });
+  symlinkSync(join(ROOT, 'node_modules'), join(cwd, 'node_modules'));
+  const build = /^RUN NODE_ENV=production node (.*) \\$/m.exec(dockerfile)![1]!.split(' ');
+  await runTool(process.execPath, build, { cwd, env: { ...process.env, NODE_ENV: 'production' } });
+  const { stdout } = await runTool(process.execPath, ['dist/main/cli.js', 'serve', '--openapi'], { cwd });
+  expect(JSON.parse(stdout).paths).toHaveProperty('/healthz');
 });
 
 test('Compose reads its file, and the service and Prometheus the configs that it mounts', async () => {
