@@ -17,8 +17,10 @@ export const JOB_STATE_LABELS: Record<JobState, string> = {
   unknown: 'Unknown',
 };
 
+export const FUNCTIONS_FILE = 'HeadwaterFunctions.java';
+
 export const BUILD_COMMANDS = [
-  'javac -proc:none -cp "$FLINK_HOME/lib/*" -d classes headwater/*.java',
+  'javac -proc:none -cp "$FLINK_HOME/lib/*" -d classes HeadwaterFunctions.java',
   'jar cf "$FLINK_HOME/lib/headwater-functions.jar" -C classes .',
 ];
 

@@ -3,7 +3,6 @@ import { TreatedFields } from '../policies/pseudonymise.ts';
 import { TopicName } from './changes.ts';
 import { AnyCluster, ClusterName, Time, type Method } from './common.ts';
 import { Treatment } from './copies.ts';
-import { Path } from './secret-source.ts';
 
 export const JOB_KINDS = ['detect', 'pseudonymise', 'filter'] as const;
 export const JobKind = z.enum(JOB_KINDS);
@@ -111,7 +110,6 @@ export const FlinkJob = z.object({
 export type FlinkJob = z.infer<typeof FlinkJob>;
 
 const JobRef = AnyCluster.extend({ name: z.string().min(1) });
-const Files = z.object({ files: z.array(z.string()) });
 
 export const flinkMethods = {
   'flink.jobs': { effect: 'read', input: AnyCluster, output: z.array(FlinkJob) },
@@ -130,11 +128,11 @@ export const flinkMethods = {
     output: JobScript,
   },
   'flink.script': { effect: 'read', input: JobRef, output: JobScript },
-  /** Writes the functions' Java sources into a folder, and with a name that job's script too. */
+  /** Writes a job's script to the chosen file, or with no name the Java source of the functions that all jobs need. */
   'flink.save': {
     effect: 'local-write',
-    input: AnyCluster.extend({ name: z.string().min(1).optional(), folder: Path }),
-    output: Files,
+    input: AnyCluster.extend({ name: z.string().min(1).optional(), ticket: z.string() }),
+    output: z.null(),
   },
   /** Takes it out of the catalog, and stops nothing. Its findings stay. */
   'flink.remove': { effect: 'local-write', input: JobRef, output: z.null() },

@@ -1,10 +1,13 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { mkdir } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { TREATMENTS, type Treatment } from '../../../shared/contract/copies.ts';
 import type { FlinkJob, JobScript, JobSpecInput } from '../../../shared/contract/flink.ts';
 import {
   BUILD_COMMANDS,
   concernsOf,
   describeFlow,
+  FUNCTIONS_FILE,
   isOnFlink,
   JOB_STATE_LABELS,
 } from '../../../shared/flink-wording.ts';
@@ -56,15 +59,21 @@ const commonOf = (name: string, { from, kafka, schemaRegistry }: Flags) => ({
   registry: schemaRegistry,
 });
 
+/** The job's script, or with no name the functions. Returns the file's path. */
+async function save({ call, engine, cluster }: Session, folder: string, name?: string): Promise<string> {
+  const path = resolve(folder, name === undefined ? FUNCTIONS_FILE : `${name}.sql`);
+  // If this fails, so does the write, which says why.
+  await mkdir(folder, { recursive: true }).catch(() => {});
+  await call('flink.save', { cluster, name, ticket: engine.issueTicket({ access: 'write', path }) });
+  return path;
+}
+
 async function print(session: Session, script: JobScript, folder: string | undefined): Promise<void> {
-  const { call, out, cluster } = session;
+  const { out } = session;
   if (folder === undefined) out.result(script, script.sql.trimEnd().split('\n'));
   else {
-    const { files } = await call('flink.save', { cluster, name: script.name, folder });
-    out.result({ ...script, files }, [
-      `Wrote ${files[0]}, and the functions' sources beside it.`,
-      ...BUILD_HELP.split('\n'),
-    ]);
+    const files = [await save(session, folder, script.name), await save(session, folder)];
+    out.result({ ...script, files }, [`Wrote ${files.join(' and ')}.`, ...BUILD_HELP.split('\n')]);
   }
   for (const { variable, holds } of script.needs) out.note(`Flink needs ${variable}: ${holds}`);
   for (const warning of script.warnings) out.problem(problem('flink-warning', warning, ''), 'warning');
@@ -128,7 +137,7 @@ export function addFlinkCommands(program: Command): void {
       .option('--schema-registry <url>', 'likewise')
       .option(
         '--out <folder>',
-        "write the script and the functions' sources there, instead of printing the script",
+        "write the script and the functions' source there, instead of printing the script",
       )
       .option('--replace', 'replace a job of that name')
       .addOption(new Option('--dry-run', 'print the script, and put nothing in the catalog').conflicts('out'))
@@ -190,7 +199,7 @@ export function addFlinkCommands(program: Command): void {
   flink
     .command('script <name>')
     .description("print a job's script")
-    .option('--out <folder>', "write it there instead, with the functions' sources")
+    .option('--out <folder>', "write it there instead, with the functions' source")
     .action(
       withSession(async (session, name: string, { out }: { out?: string }) =>
         print(session, await session.call('flink.script', { cluster: session.cluster, name }), out),
@@ -198,12 +207,12 @@ export function addFlinkCommands(program: Command): void {
     );
   flink
     .command('functions <folder>')
-    .description('write the Java sources of the functions that every job needs')
+    .description('write the Java source of the functions that every job needs')
     .addHelpText('after', BUILD_HELP)
     .action(
-      withSession(async ({ call, out }, folder: string) => {
-        const written = await call('flink.save', { folder });
-        out.result(written, [`Wrote ${written.files.length} files to ${folder}.`, ...BUILD_HELP.split('\n')]);
+      withSession(async (session, folder: string) => {
+        const file = await save(session, folder);
+        session.out.result({ files: [file] }, [`Wrote ${file}.`, ...BUILD_HELP.split('\n')]);
       }),
     );
   const onFlink = (usage: string, description: string) =>

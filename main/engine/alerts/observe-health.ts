@@ -7,7 +7,8 @@ import { fromPart, globOf, type Finding, type Observer } from './observation.ts'
 const NAMED_TOPICS = 3;
 
 export const observeApps: Observer = (context, connection, rule) => {
-  const health = healthOf(context, connection.workspace);
+  // No claim on the governance topic opens or closes an incident.
+  const health = healthOf(context, connection.workspace, undefined, 'own');
   const covered = loadApps(context.store, connection).filter(({ name }) =>
     context.store.count('SELECT @name GLOB @glob', { name, glob: globOf(rule) }),
   );

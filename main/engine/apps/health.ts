@@ -8,6 +8,7 @@ import { deletedSql } from '../catalog/entities.ts';
 import { cachedConnectors } from '../connect/cached.ts';
 import type { Context } from '../context.ts';
 import { jobHealth } from '../flink/views.ts';
+import { withServiceWord } from '../duties/health.ts';
 import type { Store } from '../store/store.ts';
 import { hostGuard, hostOf } from './hosts.ts';
 
@@ -46,7 +47,7 @@ const runnerRows = (store: Store, workspace: number | null, app: string | undefi
 
 /** The runners of a workspace's applications, or of one, by the application's id. */
 export function loadRunners({ store, now }: Reader, workspace: number | null, app?: string) {
-  const [isAllowed, nowMs] = [hostGuard(store), Date.parse(now())];
+  const [isAllowed, nowMs] = [hostGuard(store, workspace), Date.parse(now())];
   function toRunner({ url, value, state, reason, checkedAt }: Row): Runner {
     const { name, intervalMs: wanted } = Settings.parse(JSON.parse(value));
     const intervalMs = Math.max(wanted, MIN_INTERVAL_MS);
@@ -73,7 +74,9 @@ function consolidate(runners: Runner[]): Health {
   const health = (state: Health['state'], reason: string) => ({ state, reason, checkedAt, runners });
   if (runners.length === 0) return health('unknown', 'It has no runner to ask.');
   const worst = [...having('failing'), ...having('silent'), ...runners].find(({ state }) => state !== 'up');
-  if (!worst) return health('running', up === 1 ? 'Its runner is up.' : `All ${up} runners are up.`);
+  const says = runners.some(({ service }) => service?.live) ? ', the service says' : '';
+  if (!worst)
+    return health('running', up === 1 ? `Its runner is up${says}.` : `All ${up} runners are up${says}.`);
   const count = `${up} of ${plural(runners.length, 'runner')} ${up === 1 ? 'is' : 'are'} known to be up.`;
   return health(
     worst.state === 'failing' || (worst.state === 'silent' && up > 0) ? 'degraded' : 'unknown',
@@ -105,8 +108,14 @@ function connectorHealth(connectors: Connector[], nowMs: number): Health {
 }
 
 /** Reads once, and then gives the health of any application by its id. With `only`, it reads that one alone. */
-export function healthOf(reader: Reader, workspace: number | null, only?: string): (app: string) => Health {
-  const runners = loadRunners(reader, workspace, only);
+export function healthOf(
+  reader: Reader,
+  workspace: number | null,
+  only?: string,
+  whose: 'own' | 'all' = 'all',
+): (app: string) => Health {
+  const asked = loadRunners(reader, workspace, only);
+  const runners = whose === 'own' ? asked : withServiceWord(reader, workspace, asked);
   const connectors = Map.groupBy(
     cachedConnectors(reader.store, 'c.workspace = @workspace', { workspace }),
     ({ name }) => namedId('app', name),

@@ -18,6 +18,7 @@ test('every method and stream that writes to a cluster is refused in read-only m
     'produce.apply': { cluster, plan: 'any' },
     'requestLog.start': { cluster, topic: 'orders', seconds: 10, brokers: [1] },
     'requestLog.restore': { cluster },
+    'ranger.push': { cluster, fingerprint: 'any' },
     'destinations.forget': { cluster, destination: 'any' },
     'deadLetters.replay': { cluster, destination: 'any', letters: 'all' },
     'deadLetters.discard': { cluster, destination: 'any', letters: 'all' },

@@ -4,6 +4,7 @@ import { fail } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { endpointClient } from '../ranger/client.ts';
+import { probeFlink } from '../flink/rest.ts';
 import { getJson } from './request.ts';
 
 const Worker = z.object({ version: z.string().max(80), kafka_cluster_id: z.string().max(80) });
@@ -18,6 +19,8 @@ export async function probe(
   signal: AbortSignal,
 ): Promise<string> {
   const endpoint = { ...settings, cluster: connection.name };
+  if (endpoint.kind === 'flink' || endpoint.kind === 'flink-gateway')
+    return probeFlink(context, endpoint, signal);
   if (endpoint.kind === 'prometheus') {
     // Thanos, Mimir and VictoriaMetrics answer this too, unlike the status pages.
     await getJson(context, endpoint, '/api/v1/query?query=vector(1)', QueryAnswer, signal);

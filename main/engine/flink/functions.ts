@@ -1,8 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { fail } from '../../../shared/problem.ts';
-import { absolutePath } from '../clusters/user-files.ts';
-import { fileReason } from '../file-reason.ts';
 import { formSpecSource } from './forms.ts';
 import Avro from './java/Avro.java?raw';
 import Checks from './java/Checks.java?raw';
@@ -40,21 +35,26 @@ const SOURCES = {
   Values,
 };
 
-/** Writes the functions' sources, which are the same for every job, and any scripts. Returns the files' paths. */
-export function writeFunctions(folder: string, scripts: Record<string, string>): string[] {
-  const root = absolutePath(folder);
-  const files = [
-    ...Object.entries(scripts).map(([name, text]) => ({ path: join(root, `${name}.sql`), text })),
-    ...Object.entries({ ...SOURCES, FormSpec: formSpecSource() }).map(([name, text]) => ({
-      path: join(root, 'headwater', `${name}.java`),
-      text,
-    })),
-  ];
-  try {
-    mkdirSync(join(root, 'headwater'), { recursive: true });
-    for (const { path, text } of files) writeFileSync(path, text);
-  } catch (error) {
-    fail('cannot-write', `Cannot write to ${root}: ${fileReason(error)}.`, 'Choose another folder.');
-  }
-  return files.map(({ path }) => path);
+const IMPORT = /^import .*\n/gm;
+
+/** One file, the same for every job, with each source as a nested class. */
+export function functionsSource(): string {
+  const sources = [...Object.values(SOURCES), formSpecSource()];
+  const imports = [...new Set(sources.flatMap((source) => source.match(IMPORT) ?? []))].sort();
+  const classes = sources.map((source) =>
+    source
+      .replace(/^package .*\n/, '')
+      .replace(IMPORT, '')
+      .replace(/^(public )?((?:final |abstract )?class )/m, '$1static $2')
+      .trim()
+      .replace(/^(?=.)/gm, '    '),
+  );
+  return `package headwater;
+
+${imports.join('')}
+/** The functions of the Flink jobs that Headwater makes. They need Java 17, and nothing but Flink. */
+public final class HeadwaterFunctions {
+${classes.join('\n\n')}
+}
+`;
 }

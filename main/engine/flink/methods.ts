@@ -2,6 +2,7 @@ import type { flinkMethods } from '../../../shared/contract/flink.ts';
 import { subjectOf } from '../audit/subject.ts';
 import type { Capability } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
+import { openExportFile } from '../export/file.ts';
 import { chooseJob, removeJob, savedScript, saveJob } from './saved.ts';
 import { listJobs } from './views.ts';
 import { checkHere, watchForTeam } from './watch.ts';
@@ -58,11 +59,17 @@ export const flinkCapability: Capability<typeof flinkMethods> = (context, servic
         return made.script;
       },
       'flink.script': ({ cluster, name }) => scriptOf(cluster, name),
-      async 'flink.save'({ cluster, name, folder }) {
-        const { writeFunctions } = await import('./functions.ts');
-        return {
-          files: writeFunctions(folder, name === undefined ? {} : { [name]: scriptOf(cluster, name).sql }),
-        };
+      async 'flink.save'({ cluster, name, ticket }) {
+        const text =
+          name === undefined
+            ? (await import('./functions.ts')).functionsSource()
+            : scriptOf(cluster, name).sql;
+        const file = await openExportFile(services.tickets.toWrite(ticket));
+        await file
+          .write(text)
+          .then(() => file.keep())
+          .finally(() => file.discard());
+        return null;
       },
       async 'flink.remove'({ cluster, name }) {
         const connection = subjectOf(context, cluster);

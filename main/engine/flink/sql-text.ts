@@ -38,7 +38,7 @@ export function comment(text: string): string {
 export const setting = (name: string, value: string): string => `SET ${literal(name)} = ${literal(value)}`;
 
 export const functionOf = (name: string): string =>
-  `CREATE TEMPORARY FUNCTION hw_${name.toLowerCase()} AS 'headwater.${name}'`;
+  `CREATE TEMPORARY FUNCTION hw_${name.toLowerCase()} AS 'headwater.HeadwaterFunctions$${name}'`;
 
 export function tableOf(name: string, columns: string[], options: Record<string, string>): string {
   const pairs = Object.entries(options).map(([key, value]) => `${literal(key)} = ${literal(value)}`);

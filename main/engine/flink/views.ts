@@ -5,7 +5,7 @@ import { formatAge } from '../../../shared/format.ts';
 import { namedId } from '../../../shared/ids.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
-import { readEvents } from '../duties/status.ts';
+import { readEvents, STATUS_TYPE } from '../duties/status.ts';
 import { maskedPaths } from '../masking/plan.ts';
 import type { Store } from '../store/store.ts';
 import { laidOpen, loadJobs, type Job } from './description.ts';
@@ -20,7 +20,19 @@ export const HEARTBEAT_MS = 300_000;
 const TRUSTED_MS = { laptop: 120_000, service: 2.5 * HEARTBEAT_MS };
 const NOT_ASKED = "Nobody asks Flink about it. Add Flink's endpoint here, or to the service's config.";
 
-export const SharedReport = Report.extend({ job: z.string().max(64) });
+const Shared = z.object({
+  type: z.literal(STATUS_TYPE),
+  time: z.iso.datetime(),
+  data: Report.extend({ job: z.string().max(64) }),
+});
+
+export const sharedReports = (store: Store, workspace: number | null, prefix: string) =>
+  readEvents(store, workspace, prefix, Shared).map(({ id, key, event: { time, data } }) => ({
+    id,
+    key,
+    time,
+    data,
+  }));
 
 /** Reads once, and then gives the state of any job: the latest that is known and not too old. */
 function standings({ store, now }: Reader, workspace: number | null): (job: Job) => Standing {
@@ -35,7 +47,7 @@ function standings({ store, now }: Reader, workspace: number | null): (job: Job)
       time,
       by: 'laptop' as const,
     }));
-  const shared = readEvents(store, workspace, STATUS_PREFIX, SharedReport).map(({ time, data }) => ({
+  const shared = sharedReports(store, workspace, STATUS_PREFIX).map(({ time, data }) => ({
     ...data,
     time,
     by: 'service' as const,

@@ -8,13 +8,12 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { differences, post } from '../duties/post.ts';
 import { onOneInstance } from '../duties/sharing.ts';
-import { readEvents } from '../duties/status.ts';
 import { listEndpoints } from '../endpoints/saved.ts';
 import { loadJobs } from './description.ts';
 import { stateRuns } from './lineage.ts';
 import { getterOf, type Get } from './rest.ts';
 import { askFlinks, type Report } from './runs.ts';
-import { HEARTBEAT_MS, jobsOn, SharedReport, STATUS_PREFIX } from './views.ts';
+import { HEARTBEAT_MS, jobsOn, sharedReports, STATUS_PREFIX } from './views.ts';
 
 /** A count that keeps growing is no reason to write to the team's topic at every look. */
 const COUNT_EVERY_MS = 60_000;
@@ -74,7 +73,7 @@ async function share(
   reports: Map<string, Report>,
 ) {
   const prefix = `${STATUS_PREFIX}${encodeURIComponent(connection.clusterId)}/`;
-  const known = readEvents(context.store, connection.workspace, prefix, SharedReport);
+  const known = sharedReports(context.store, connection.workspace, prefix);
   const ageOf = (time: string) => Math.abs(Date.parse(context.now()) - Date.parse(time));
   const wanted = new Map([...reports].map(([job, report]) => [prefix + job, { ...report, job }]));
   const postings = differences(

@@ -10,7 +10,6 @@ import { digestOf, hasEnded, listRuns, runsOf } from '../../flink/runs.ts';
 import { chooseJob, savedScript } from '../../flink/saved.ts';
 import { newlyOpen } from '../../flink/views.ts';
 import { checkHere } from '../../flink/watch.ts';
-import { findTopic } from '../../governance/topic.ts';
 import { describeTopic } from '../../kafka/admin/topics.ts';
 import { around, aroundTopic } from '../affected.ts';
 import { stepsTo, when, type Planner, type Scene, type State } from '../draft.ts';
@@ -78,7 +77,7 @@ function assertStillSafe({ context, connection }: Scene, job: Job): void {
 async function assertTargetExists({ context, connection, client }: Scene, { target }: Job): Promise<void> {
   const host = context.connections.governanceHost(connection);
   const topic = connection.governanceTopic;
-  if (target === null && !(await findTopic({ host, topic, client: context.connections.client(host) })))
+  if (target === null && !(await describeTopic(context.connections.client(host), topic)))
     fail(
       'unknown-topic',
       `${topic}, which takes the findings, does not exist yet.`,
