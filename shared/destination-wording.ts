@@ -26,6 +26,6 @@ export function destinationTrouble(destination: Destination, now = Date.now()): 
     case 'silent':
       return `The service has gone silent: ${lastWord}${behind}`;
     case 'unknown':
-      return `The governance topic has not been read lately, so this may be out of date. ${lastWord}`;
+      return `Its present state cannot be read from the governance topic. ${lastWord}`;
   }
 }

@@ -4,17 +4,17 @@ import { plural } from '../../shared/format.ts';
 import { parseId } from '../../shared/ids.ts';
 import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
+import { routeOf } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { actionsColumn, figureColumn } from '../ui/columns.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
-import { openDialog } from '../ui/DialogHost.tsx';
 import { Pending } from '../ui/EmptyState.tsx';
 import { Card, Section } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { TaskButton } from '../ui/TaskButton.tsx';
 import { Age, None } from '../ui/values.tsx';
+import { confirmLoss } from './confirm.tsx';
 
 const entityOf = ({ subject }: DeadLetter) => (subject && parseId(subject)?.name) ?? null;
 const eventOf = ({ field, type }: DeadLetter) => field ?? type ?? 'current state';
@@ -24,18 +24,14 @@ const replay = ({ cluster, name }: Destination, letters: string[] | 'all') =>
 
 /** By id, so that a letter which arrives while the question is open is not lost unseen. */
 const discard = ({ cluster, name }: Destination, letters: string[]) =>
-  openDialog((close) => (
-    <Dialog
-      danger
-      title={`Discard ${plural(letters.length, 'dead letter')}?`}
-      description={`${name} will never get ${letters.length === 1 ? 'this event' : 'these events'}. The catalog does not change.`}
-      submitLabel="Discard"
-      onSubmit={() =>
-        act('deadLetters.discard', { cluster, destination: name, letters }).then((done) => done && close())
-      }
-      onClose={close}
-    />
-  ));
+  confirmLoss(
+    {
+      title: `Discard ${plural(letters.length, 'dead letter')}?`,
+      description: `${name} will never get ${letters.length === 1 ? 'this event' : 'these events'}. The catalog does not change.`,
+      submitLabel: 'Discard',
+    },
+    () => act('deadLetters.discard', { cluster, destination: name, letters }),
+  );
 
 const columnsOf = (destination: Destination): ArrayColumn<DeadLetter>[] => [
   {
@@ -43,14 +39,11 @@ const columnsOf = (destination: Destination): ArrayColumn<DeadLetter>[] => [
     header: 'Entity',
     width: 'minmax(140px, 1.2fr)',
     sortBy: entityOf,
-    cell: (letter) =>
-      letter.subject === null ? (
-        <None />
-      ) : (
-        <Link to={{ page: 'entity', cluster: destination.cluster, id: letter.subject }}>
-          {entityOf(letter)}
-        </Link>
-      ),
+    cell({ subject: id }) {
+      const entity = id && parseId(id);
+      if (!entity) return <None />;
+      return <Link to={routeOf({ ...entity, id, cluster: destination.cluster })}>{entity.name}</Link>;
+    },
   },
   {
     id: 'event',

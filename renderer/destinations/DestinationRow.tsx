@@ -5,9 +5,8 @@ import { formatAge, formatCount, plural } from '../../shared/format.ts';
 import { act } from '../api/act.ts';
 import { Badge, Status, type Tone } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
-import { openDialog } from '../ui/DialogHost.tsx';
 import { Age, Figure, None } from '../ui/values.tsx';
+import { confirmLoss } from './confirm.tsx';
 
 const STATES: Record<DestinationState, [string, Tone]> = {
   running: ['Running', 'ok'],
@@ -18,18 +17,15 @@ const STATES: Record<DestinationState, [string, Tone]> = {
 };
 
 const forget = ({ cluster, name }: Destination) =>
-  openDialog((close) => (
-    <Dialog
-      danger
-      title={`Forget the destination ${name}?`}
-      description="It leaves this list for the whole team, and its dead letters are discarded. It comes back if a service runs it again."
-      submitLabel="Forget"
-      onSubmit={() =>
-        act('destinations.forget', { cluster, destination: name }).then((done) => done && close())
-      }
-      onClose={close}
-    />
-  ));
+  confirmLoss(
+    {
+      title: `Forget the destination ${name}?`,
+      description:
+        'It leaves this list for the whole team, and its dead letters are discarded. It comes back if a service runs it again.',
+      submitLabel: 'Forget',
+    },
+    () => act('destinations.forget', { cluster, destination: name }),
+  );
 
 const Fact = ({ label, title, children }: { label: string; title?: string; children: ReactNode }) => (
   <div title={title}>
@@ -40,7 +36,7 @@ const Fact = ({ label, title, children }: { label: string; title?: string; child
 
 function Remarks({ destination }: { destination: Destination }) {
   const { state, lastError, name } = destination;
-  const trouble = destinationTrouble(destination);
+  const trouble = destinationTrouble({ ...destination, lag: null });
   if (!trouble && !lastError) return null;
   return (
     <div className="destination-remarks row">

@@ -105,8 +105,8 @@ test('an instance that is killed mid-stream loses nothing, and a destination tha
     .toBe(2);
 
   // The 100th request is never answered, and its sender dies.
-  const reached = Promise.withResolvers<void>();
-  hook.answer = () => (hook.requests.length === 100 ? new Promise(() => reached.resolve()) : 204);
+  const reached = Promise.withResolvers<null>();
+  hook.answer = () => (hook.requests.length === 100 ? new Promise(() => reached.resolve(null)) : 204);
   const numbers = Array.from({ length: 400 }, (_, n) => n);
   await a!.post(...numbers.map((n) => sla(`app${n % 7}`, n)));
   await reached.promise;

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { passingProblem, problem, ProblemError } from '../../../shared/problem.ts';
 import { Delivery, retryDelayMs } from './delivery.ts';
 import { BUSY, Postponed, retryAfterMs } from './http.ts';
@@ -95,6 +95,19 @@ test('a destination that is down or busy gets no dead letter, and one that refus
     buried: [],
   });
   expect((await run(events, 10, () => refused, 200)).buried).toHaveLength(10);
+});
+
+test('an instance that takes over a refusing destination buries nothing more', async () => {
+  const stop = new AbortController();
+  const bury = vi.fn();
+  const send = () => Promise.reject(refused);
+  const route = { retry: RETRY, signal: stop.signal, send, bury, onFailure() {} };
+  const delivery = new Delivery<Event>(
+    { ...route, waiting: async () => [], pause: async () => stop.abort() },
+    true,
+  );
+  await expect(delivery.deliver(eventsOn(['a']))).rejects.toMatchObject({ name: 'AbortError' });
+  expect(bury).not.toHaveBeenCalled();
 });
 
 test('a long run of bad events is passed once a good one is behind it', async () => {

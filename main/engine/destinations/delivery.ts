@@ -41,10 +41,12 @@ export interface Route<Event> {
 export class Delivery<Event extends Pick<Outgoing, 'subject'>> {
   readonly #route: Route<Event>;
   readonly #sent = new WeakSet<Event>();
-  #refusals = 0;
+  #refusals: number;
 
-  constructor(route: Route<Event>) {
+  /** Without `isRefusing`, each restart would bury another run of events. */
+  constructor(route: Route<Event>, isRefusing = false) {
     this.#route = route;
+    this.#refusals = isRefusing ? REFUSALS_BELIEVED : 0;
   }
 
   /** `earlier` counts the failures of the batch that these were part of. */

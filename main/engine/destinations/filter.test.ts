@@ -88,8 +88,9 @@ test("the service's own status goes nowhere, nor does its tombstone", () => {
     append('status', null),
     set('on-service', 'service://instances/a', 'owner', 'ops'),
     append('service://destinations/gone', null),
+    append('service/instance/gone', null),
     append('rubbish', { specversion: '0' }),
-  ]).toEqual([null, null, null, null, null]);
+  ]).toEqual(Array(6).fill(null));
 });
 
 test('a statement circles if it keeps coming back, but not in a backlog or at a slow pace', () => {

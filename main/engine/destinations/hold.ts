@@ -71,13 +71,14 @@ function bookkeeper(post: Post, runner: Runner, share: Share, channel: Channel) 
   async function report(): Promise<void> {
     const position = committed && { topicId: committed.topicId, offset: String(committed.offset) };
     const { name, type } = settings;
-    const due = reporter.due({
+    const facts = {
       name,
       type,
       instance: serving.instance,
       position,
       deadLetters: runner.deadLetters,
-    });
+    };
+    const due = reporter.due(facts, signal.aborted);
     if (!due || !position) return;
     try {
       await (
@@ -94,7 +95,13 @@ function bookkeeper(post: Post, runner: Runner, share: Share, channel: Channel) 
     for (; !signal.aborted; await pause(COMMIT_EVERY_MS, signal)) await work();
   }
 
-  return { commit, keep: () => Promise.all([repeat(commit), repeat(report)]) };
+  return async function keepBooks(delivering: Promise<void>): Promise<void> {
+    await Promise.all([delivering, repeat(commit), repeat(report)]);
+    // A commit that goes through shows that no other instance speaks for the destination yet.
+    committed = null;
+    await commit();
+    await report();
+  };
 }
 
 export async function holdDestination(appointment: Appointment, share: Share): Promise<void> {
@@ -134,14 +141,13 @@ export async function holdDestination(appointment: Appointment, share: Share): P
     { channel: { ...channel, client }, catchUp },
     { topicId: topic.uuid, offset },
   );
-  const books = bookkeeper(post, runner, share, channel);
+  const keepBooks = bookkeeper(post, runner, share, channel);
   const discovered = post.sender.mirror ? awaitDiscovery(post, services) : Promise.resolve();
   // A counter that first appears at 1 shows no increase.
   for (const meter of ['delivered', 'failures', 'dead_letters'] as const)
     serving.measure(`destination_${meter}_total`, labels, 0);
   try {
-    await Promise.all([books.keep(), discovered.then(() => runner.run())]);
-    await books.commit();
+    await keepBooks(discovered.then(() => runner.run()));
   } finally {
     stop.abort();
     serving.measure('destination_lag_records', labels, null);

@@ -44,9 +44,13 @@ function passingCause(status: number, message: string): Problem {
   if (status === 401 || status === 403)
     return passingProblem('destination-login', message, "Check the login or secret in the service's config.");
   if (status === 429 || status === 503)
-    return passingProblem(BUSY, message, 'Delivery goes on when it has room.');
+    return passingProblem(BUSY, message, 'Delivery goes on when the receiver has room.');
   return status >= 500 || [408, 409, 425].includes(status)
-    ? passingProblem('destination-error', message, 'Look at its log. Delivery goes on when it recovers.')
+    ? passingProblem(
+        'destination-error',
+        message,
+        "Look at the receiver's log. Delivery goes on when it recovers.",
+      )
     : passingProblem('destination-address', message, "Check its address in the service's config.");
 }
 
@@ -54,7 +58,9 @@ function passingCause(status: number, message: string): Problem {
 function statusError(who: string, { status, headers }: HttpAnswer): ProblemError {
   const message = `${who} answered HTTP ${status}.`;
   if (REFUSING.includes(status))
-    return new Refused(problem('destination-refused', message, 'Its log should say what it objects to.'));
+    return new Refused(
+      problem('destination-refused', message, "The receiver's log should say what it objects to."),
+    );
   const cause = passingCause(status, message);
   const waitMs = retryAfterMs(headers['retry-after'], Date.now());
   return waitMs === null ? new ProblemError(cause) : new Postponed(cause, waitMs);

@@ -33,7 +33,7 @@ function retraction(
 ) {
   const known = takenBack(store, workspace, key);
   const { subject = null, field = null } = known ?? {};
-  if (isStatus(known?.type, known ? subject : key.toString())) return null;
+  if (known ? isStatus(known.type, subject) : /^service:?\//.test(key.toString())) return null;
   const envelope = {
     id: `retraction-${hash('sha256', key).slice(0, 16)}-${place.offset}`,
     source: known?.source ?? SERVICE_SOURCE,

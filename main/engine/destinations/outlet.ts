@@ -8,7 +8,7 @@ import type { Letter, Letters } from './letters.ts';
 import { withoutErased, type Queued } from './outgoing.ts';
 import { letterFor } from './references.ts';
 import type { Reporter } from './reporter.ts';
-import { Refused, type Refusal, type Sender, type SenderScope } from './sender.ts';
+import { Refused, type Refusal, type Sender, type SenderScope, type Sent } from './sender.ts';
 
 /** One destination on the instance that runs it. */
 export interface Post extends SenderScope {
@@ -101,7 +101,7 @@ export class Outlet {
   }
 
   /** Of a destination that took nothing, no more than `believed` refusals are taken at their word. */
-  async #watch(work: () => Promise<Refusal[] | void> | undefined, believed: number) {
+  async #watch(work: () => Sent | undefined, believed: number) {
     const { settings, signal, serving, labels, reporter } = this.#post;
     const before = successesOf(settings);
     try {

@@ -18,8 +18,15 @@ export class Reporter {
   /** `before` is what the instance that ran it last had said. */
   constructor(now: () => string, before: Report | undefined) {
     this.#now = now;
-    const { lastDeliveryAt = null, lastSyncAt = null, lastError = null } = before ?? {};
-    this.#health = { lastDeliveryAt, lastSyncAt, lastError, failingSince: null };
+    const { lastDeliveryAt = null, lastSyncAt = null, lastError = null, failingSince = null } = before ?? {};
+    this.#health = { lastDeliveryAt, lastSyncAt, lastError, failingSince };
+    // A change of instance cures nothing.
+    if (failingSince && lastError) this.#failing.set('send', lastError.problem);
+  }
+
+  /** Whether events are held up by what no retry is likely to cure. */
+  get isRefusing(): boolean {
+    return this.#failing.get('send')?.retriable === false;
   }
 
   /** True if it is news. */
@@ -48,7 +55,7 @@ export class Reporter {
   }
 
   /** A new position alone is no reason: each report moves it. */
-  due(facts: Facts): Report | null {
+  due(facts: Facts, isLastChance = false): Report | null {
     const report = { ...facts, ...this.#health };
     if (!this.#last) return report;
     const { report: told, atMs } = this.#last;
@@ -65,6 +72,7 @@ export class Reporter {
       : differs(({ lastDeliveryAt, lastSyncAt }) => [lastDeliveryAt, lastSyncAt])
         ? PROGRESS_AFTER_MS
         : REPORT_EVERY_MS;
+    if (isLastChance && waitMs < REPORT_EVERY_MS) return report;
     return Math.abs(Date.parse(this.#now()) - atMs) >= waitMs ? report : null;
   }
 

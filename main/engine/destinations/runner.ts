@@ -38,22 +38,25 @@ export class Runner {
       this.#sync.dueMs = 0;
     };
     this.#feed = new Feed({ context, channel, catchUp, onGap, admit: (event) => this.#admit(event) }, from);
-    this.#delivery = new Delivery({
-      retry: settings.retry,
-      signal,
-      send: (events) => this.#send(events),
-      bury: async (about, reason, attempts) => {
-        await this.#outlet.bury([{ about, reason }], attempts);
-        this.#feed.settle([about]);
-        this.recovered('send');
+    this.#delivery = new Delivery(
+      {
+        retry: settings.retry,
+        signal,
+        send: (events) => this.#send(events),
+        bury: async (about, reason, attempts) => {
+          await this.#outlet.bury([{ about, reason }], attempts);
+          this.#feed.settle([about]);
+          this.recovered('send');
+        },
+        waiting: async () => {
+          if (this.#feed.size < MOST_READ_AHEAD) await this.#feed.read(0);
+          return this.#feed.peek();
+        },
+        onFailure: (error) => this.failed('send', error),
+        pause: (ms) => pause(ms, signal),
       },
-      waiting: async () => {
-        if (this.#feed.size < MOST_READ_AHEAD) await this.#feed.read(0);
-        return this.#feed.peek();
-      },
-      onFailure: (error) => this.failed('send', error),
-      pause: (ms) => pause(ms, signal),
-    });
+      post.reporter.isRefusing,
+    );
   }
 
   get position(): Position {
@@ -107,6 +110,7 @@ export class Runner {
       await this.#delivery.deliver(batch);
       this.recovered('kafka');
     }
+    this.recovered('send');
   }
 
   #admit(event: Queued): Queued | null {
@@ -128,7 +132,7 @@ export class Runner {
   async #send(events: Queued[]): Promise<boolean> {
     const wasSent = await this.#outlet.send(events);
     this.#feed.settle(events);
-    if (wasSent || this.#feed.size === 0) this.recovered('send');
+    if (wasSent) this.recovered('send');
     return wasSent;
   }
 

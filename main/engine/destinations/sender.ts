@@ -37,6 +37,8 @@ export interface Refusal {
   problem: Problem;
 }
 
+export type Sent = Promise<Refusal[] | undefined> | Promise<void>;
+
 /** Thrown for what the destination will never take as it is. Any other error means "try again later". */
 export class Refused extends ProblemError {}
 
@@ -50,12 +52,12 @@ export interface Sender {
    * Resolves once the destination has the batch, with the subjects that it refused, if any.
    * If it throws `Refused`, the batch is halved until the events at fault stand alone.
    */
-  send(batch: Batch, signal: AbortSignal): Promise<Refusal[] | void>;
+  send(batch: Batch, signal: AbortSignal): Sent;
   /**
    * Makes this a mirror of the current state. `sync` sends all of it: when an instance takes the destination
    * over, every `everyMs`, and when events were lost or a tombstone's subject is not known.
    */
-  mirror?: { everyMs: number; sync(signal: AbortSignal): Promise<Refusal[] | void> };
+  mirror?: { everyMs: number; sync(signal: AbortSignal): Sent };
 }
 
 export interface SenderScope {

@@ -15,7 +15,8 @@ test('a missing report is silence only if the topic was read since', () => {
     stateOf({ ...signs, members: 0 }, at(5)),
     stateOf({ ...signs, readAt: at(700) }, at(700)),
     stateOf(signs, at(700)),
-  ]).toEqual(['running', 'failing', 'stopped', 'silent', 'unknown']);
+    stateOf({ ...signs, readAt: null }, at(5)),
+  ]).toEqual(['running', 'failing', 'stopped', 'silent', 'unknown', 'unknown']);
 });
 
 test('in ten minutes an idle or a failing destination reports twice, and a busy one every ten seconds', () => {

@@ -28,7 +28,7 @@ interface Signs {
   failingSince: string | null;
   /** Null if Kafka has not said since the report. */
   members: number | null;
-  /** When this laptop last read the topic to its end. */
+  /** When this laptop last read the topic to its end. Null if its last try failed. */
   readAt: string | null;
 }
 
@@ -36,7 +36,8 @@ interface Signs {
 export function stateOf({ reportedAt, failingSince, members, readAt }: Signs, now: string): DestinationState {
   if (members === 0) return 'stopped';
   const isOverdueAt = (time: string) => Date.parse(time) - Date.parse(reportedAt) > SILENT_AFTER_MS;
-  if (readAt !== null && isOverdueAt(readAt)) return 'silent';
+  if (readAt === null) return 'unknown';
+  if (isOverdueAt(readAt)) return 'silent';
   if (isOverdueAt(now)) return 'unknown';
   return failingSince === null ? 'running' : 'failing';
 }
@@ -50,7 +51,7 @@ export function listDestinations({ store, now }: Context, via: Connection): Dest
      FROM cache_destinations WHERE workspace = @workspace`,
     { workspace },
   );
-  const read = 'SELECT read_at AS readAt FROM workspaces WHERE id = @workspace';
+  const read = 'SELECT read_at AS readAt FROM workspaces WHERE id = @workspace AND read_problem IS NULL';
   const readAt = store.get<{ readAt: string | null }>(read, { workspace })?.readAt ?? null;
   return reports.map(({ position, ...report }) => {
     const check = checks.find(({ name }) => name === report.name);
