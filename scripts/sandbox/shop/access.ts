@@ -23,6 +23,7 @@ export const rights: RightsByUser = {
     { group: 'recommendations-v1', operations: ['READ'] },
     { transactionalId: '*', operations: ['DESCRIBE'] },
     { topic: '_headwater-*', operations: ['CREATE', 'WRITE'] },
+    { group: '_headwater-*', operations: ['READ'] },
   ],
   viewer: [
     { topic: 'catalog.*', operations: ['READ', 'DESCRIBE_CONFIGS'] },
