@@ -46,7 +46,7 @@ export function dutyRoll(instances: Instance[]): DutyRoll[] {
         group,
         label: all[0]?.duty.label ?? group,
         holders,
-        standingBy: members.length - holders.length,
+        standingBy: members.filter(({ duty }) => duty.partitions.length === 0 && !duty.failing).length,
         state: isFailing ? 'failing' : holders.length > 0 ? 'running' : 'unheld',
       };
     })

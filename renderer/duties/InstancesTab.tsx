@@ -145,7 +145,7 @@ export function InstancesTab({ cluster }: { cluster: string }) {
         </Notice>
       ) : (
         instances[0]?.state !== 'running' && (
-          <Notice tone="warning" title="No instance is running.">
+          <Notice tone="warning" title="No instance is known to run.">
             What the service said of health, quality, incidents and policies now shows as unknown.
           </Notice>
         )

@@ -44,7 +44,6 @@ test('the window shows who holds what, what the service found, and when it has g
 
   await goTo(page, 'Service');
   await expect(page.getByRole('heading', { name: 'No service is known for shop' })).toBeVisible();
-  //SHOT duties_empty
   await openPolicy();
   await page.getByRole('button', { name: 'Manage' }).click();
   await page.getByRole('menuitem', { name: 'Run in the service…' }).click();
@@ -70,12 +69,9 @@ test('the window shows who holds what, what the service found, and when it has g
       timeout: 60_000,
     });
     expect(await violations()).toEqual([]);
-    //SHOT duties_policy
     await goTo(page, 'Alerts');
     await expect(rows(page, 'Open incidents')).toHaveText([/Firing.*web.clickstream fails.*The service/]);
     await expect.poll(() => notifications.evaluate((shown) => shown.length)).toBe(1);
-    //SHOT duties_alerts
-    //HOME
     await goTo(page, 'Service');
     await expect(rows(page, 'Instances')).toHaveText([
       /headwater-7d9f4-x2kRunning.*Health, quality and alerts/,
@@ -83,12 +79,10 @@ test('the window shows who holds what, what the service found, and when it has g
     await expect(rows(page, 'Duties').first()).toContainText('Audit log audit.missingFailing');
     await expect(page.getByRole('list', { name: 'Problems' })).toContainText('audit.missing');
     expect(await violations()).toEqual([]);
-    //SHOT duties_instances
 
     await service.kill();
     await expect(rows(page, 'Instances')).toContainText(['Silent'], { timeout: 60_000 });
-    await expect(page.getByText('No instance is running.')).toBeVisible();
-    //SHOT duties_silent
+    await expect(page.getByText('No instance is known to run.')).toBeVisible();
     await goTo(page, 'Alerts');
     await expect(rows(page, 'Open incidents')).toContainText(['Cannot tell']);
   } finally {

@@ -20,7 +20,9 @@ const COLUMNS: Column<Instance>[] = [
 function troublesOf(instances: Instance[]): Problem[] {
   const running = instances.filter(({ state }) => state === 'running');
   if (running.length === 0)
-    return [problem('no-instance', 'No instance of the service is running.', 'Start one: headwater serve')];
+    return [
+      problem('no-instance', 'No instance of the service is known to run.', 'Start one: headwater serve'),
+    ];
   return [
     ...running.flatMap(({ name, problems }) =>
       problems

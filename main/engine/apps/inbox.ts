@@ -185,6 +185,8 @@ export function listInbox(context: Context, connection: Connection): InboxItem[]
       readProducers(context, connection).flatMap(({ producers }) => producers),
       apps,
     ),
-    ...namedGroups(context, connection.key).flatMap((group) => groupItem(group, apps, claimants)),
+    ...namedGroups(context, connection.key)
+      .filter(({ name }) => !name.startsWith(`${connection.governanceTopic}-`))
+      .flatMap((group) => groupItem(group, apps, claimants)),
   ].map((item) => ({ ...item, cluster: connection.name, dismissed: dismissed.has(item.key) }));
 }

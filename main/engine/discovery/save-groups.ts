@@ -96,13 +96,20 @@ export function saveGroups(target: CacheTarget, survey: Survey, counts: Counts):
   recordHistory(target, lags);
   for (const name of unreached) markUnreached(target.store, rowId(name));
 
+  // The service's groups name a governance topic only to share out its work.
+  const governance = target.store
+    .all<{ topic: string }>("SELECT settings ->> 'governanceTopic' AS topic FROM connections")
+    .map(({ topic }) => topic);
+  const isOwn = (group: string, topic: string) => group.startsWith(`${topic}-`) && governance.includes(topic);
   const recordReads = (source: string, topicsOf: (group: DiscoveredGroup) => { topic: string }[] | null) => {
     const edges = listed.flatMap((group) =>
-      [...new Set(topicsOf(group)?.map(({ topic }) => topic))].map((topic) => ({
-        from: kafkaId(target.clusterId, 'topic', topic),
-        to: groupId(group.name),
-        relation: 'reads',
-      })),
+      [...new Set(topicsOf(group)?.map(({ topic }) => topic))]
+        .filter((topic) => !isOwn(group.name, topic))
+        .map((topic) => ({
+          from: kafkaId(target.clusterId, 'topic', topic),
+          to: groupId(group.name),
+          relation: 'reads',
+        })),
     );
     const unread = listed.filter((group) => group.problem && !topicsOf(group)).map(({ name }) => name);
     recordEdges(target, { source, grade: 'observed' }, edges, [...unread, ...unreached].map(groupId));

@@ -24,7 +24,7 @@ function join(group: string, topic: string, instance: string, sessionMs = 6000) 
   );
   const leave = () => (stop.abort(), running);
   onTestFinished(() => leave().then(() => client.close()));
-  return { started, failures, leave, held: () => started.filter(({ signal }) => !signal.aborted) };
+  return { client, started, failures, leave, held: () => started.filter(({ signal }) => !signal.aborted) };
 }
 
 const PATIENTLY = { timeout: 30_000 };
@@ -55,4 +55,27 @@ test('members hand partitions over with their last commit, and work that stays i
 test('a session timeout that the brokers refuse is named', async () => {
   const member = join(unique('members'), unique('any'), 'a', 2_000_000);
   await expect.poll(() => member.failures, PATIENTLY).toContain('bad-session-timeout');
+});
+
+test('a member that is cut off stops its work before another starts it', async () => {
+  const [topic, group] = [await createTopic(unique('shared')), unique('members')];
+  const members = [join(group, topic, 'a'), join(group, topic, 'b')];
+  const isSettled = async () => {
+    const [described] = (await withAdmin((admin) => admin.describeGroups([group]))).groups;
+    const assigned = described?.members.filter(({ memberAssignment }) => memberAssignment.includes(topic));
+    return (
+      described?.members.length === 2 &&
+      assigned?.length === 1 &&
+      members.flatMap(({ held }) => held()).length === 1
+    );
+  };
+  await expect.poll(isSettled, PATIENTLY).toBe(true);
+  const [heir, holder] = members.sort((a, b) => a.held().length - b.held().length);
+  const [share] = holder!.held();
+  let overlapped: boolean | undefined;
+  share?.signal.addEventListener('abort', () => (overlapped = heir!.held().length > 0));
+  holder!.client.close();
+  await expect.poll(() => heir!.held().length, PATIENTLY).toBe(1);
+  expect(overlapped).toBe(false);
+  expect(await attempt(() => share?.commit(1n))).toMatchObject({ problem: { code: 'fenced' } });
 });
