@@ -32,7 +32,7 @@ function NoRules({ cluster }: { cluster: string | undefined }) {
       action={<TaskButton task={addHealthRules}>Add the four health rules</TaskButton>}
     >
       A rule watches lag, a topic that falls silent, or health, and raises one desktop notification for each
-      incident.
+      incident. The service’s rules are in its config, and their incidents show here too.
     </EmptyState>
   );
 }

@@ -227,6 +227,8 @@ test("a run's events are merged and placed, and the next run writes nothing", as
     owner: 'sales',
   });
   expect(JSON.stringify(await written(ours))).not.toMatch(/(db|other|alias)\.invalid/);
+  await laptop.call('ingested.forget', { source: 'openlineage/ci/etl/mirror' });
+  expect(await (await ours.laptop()).call('apps.get', { name: 'mirror' })).toBeNull();
 });
 
 test('an incident shows downstream until it closes, and only for the tenant whose secret signed it', async () => {
