@@ -1,7 +1,7 @@
 // An import or a push that a person starts, with an Atlas from this laptop's settings.
 import { z } from 'zod';
 import { AtlasScope, type AtlasProgress } from '../../../shared/contract/atlas.ts';
-import { fail, ProblemError, type Problem } from '../../../shared/problem.ts';
+import { fail, problem, ProblemError, type Problem } from '../../../shared/problem.ts';
 import { subjectOf, type Subject } from '../audit/subject.ts';
 import type { Services } from '../capability.ts';
 import type { Context } from '../context.ts';
@@ -22,6 +22,11 @@ import { Types } from './types.ts';
 type Input = { cluster?: string | undefined; name?: string | undefined; dryRun: boolean };
 
 const TIMEOUT_MS = 120_000;
+const STAYS_LOCAL = problem(
+  'read-only',
+  'The connection is read-only.',
+  'It is published when the mode changes.',
+);
 
 function chooseAtlas(context: Context, connection: Subject, name: string | undefined): SavedEndpoint {
   const all = listEndpoints(context, connection, 'atlas');
@@ -91,7 +96,11 @@ export async function* importFromAtlas(
       'SELECT sharing_problem AS problem FROM workspaces WHERE id = @workspace',
       { workspace },
     );
-    report.unshared = readProblemOf(context, connection) ?? fromJson<Problem>(row?.problem ?? null);
+    const isLocal =
+      !connection.recording && context.connections.governanceHost(connection).mode === 'read-only';
+    report.unshared = isLocal
+      ? STAYS_LOCAL
+      : (readProblemOf(context, connection) ?? fromJson<Problem>(row?.problem ?? null));
   }
   yield { ...progress('Done'), report };
 }

@@ -1,0 +1,124 @@
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { ATLAS_LOGIN, atlasRecords } from '../support/atlas.ts';
+import { atlasForTest } from '../support/atlas-scene.ts';
+import { createTopic, produce, testBroker, unique, withAdmin } from '../support/broker.ts';
+import { serveHttp } from '../support/http-server.ts';
+import { startService } from '../support/service.ts';
+import { newWorkspace } from '../support/workspace.ts';
+
+const SOON = { timeout: 90_000, interval: 200 };
+
+test('push, notification and import settle with no echo, and a killed service loses nothing', async () => {
+  const workspace = newWorkspace();
+  const [topic, entities] = await Promise.all([
+    createTopic(unique('orders')),
+    createTopic(unique('ATLAS_ENTITIES')),
+    workspace.create(),
+  ]);
+  const [subject, name] = [`kafka://${testBroker().clusterId}/topic/${topic}`, `${topic}@primary`];
+  const atlas = await atlasForTest({ notify: (records) => produce(entities, records) });
+  atlas.others.topic(topic, { owner: 'data-office' });
+  let hooked = '';
+  const hook = await serveHttp(
+    (request, response) => void text(request).then((body) => response.end(void (hooked += body))),
+  );
+
+  const server = {
+    url: atlas.url,
+    login: { username: ATLAS_LOGIN.username, password: { env: 'ATLAS_PASSWORD' } },
+    topics: [topic],
+  };
+  const service = await startService({
+    env: {
+      ATLAS_PASSWORD: ATLAS_LOGIN.password,
+      HOOK_SECRET: `whsec_${btoa('a secret of thirty-two bytes....')}`,
+    },
+    config: {
+      sessionTimeoutMs: 6000,
+      clusters: [{ name: 'test', bootstrap: testBroker().plaintext, governanceTopic: workspace.topic }],
+      destinations: [
+        { name: 'catalog', type: 'atlas', ...server, syncSeconds: 0.5, verifyMinutes: 0.02 },
+        { name: 'hook', type: 'webhook', url: hook.url, secret: { env: 'HOOK_SECRET' }, from: 'earliest' },
+      ],
+      atlas: [{ name: 'corp', ...server, notifications: { topic: entities } }],
+    },
+  });
+  onTestFinished(service.close);
+  const laptop = await workspace.laptop();
+  const show = () => laptop.exchange().then(() => laptop.call('entities.get', { entity: subject }));
+  const status = () =>
+    laptop.exchange().then(async () => (await laptop.call('atlas.sources', {}))[0]?.service);
+  const set = (field: string, value: boolean) =>
+    laptop.call('metadata.edit', { targets: [{ entity: subject }], changes: [{ field, value }] });
+  const fromAtlas = async () =>
+    (await workspace.records()).flatMap(({ event }) =>
+      event?.source.endsWith('/atlas/corp') ? `${event.data.field}=${event.data.value}` : [],
+    );
+  const lag = () =>
+    withAdmin(async (admin) => {
+      const [group] = await admin.fetchOffsets({
+        groupId: `${workspace.topic}-atlas-corp`,
+        topics: [entities],
+      });
+      return (
+        Number((await admin.fetchTopicOffsets(entities))[0]!.high) - Number(group!.partitions[0]!.offset)
+      );
+    });
+  const searches = () => atlas.requests.filter(({ path }) => path === '/search/basic').length;
+  /** Every notification is read, and everything has been compared with Atlas again. */
+  async function settle() {
+    await expect.poll(lag, SOON).toBe(0);
+    const [writes, before] = [atlas.writes().length, searches()];
+    await expect.poll(searches, SOON).toBeGreaterThan(before + 2);
+    expect(atlas.writes().slice(writes)).toEqual([]);
+  }
+
+  await expect.poll(show, SOON).toMatchObject({ owner: 'data-office' });
+  await set('tag:gdpr-art9', true);
+  await expect.poll(() => atlas.tagsOn(name), SOON).toEqual(['hw.gdpr_2Dart9']);
+  atlas.others.classify(name, 'Gold');
+  atlas.others.put('Process', { qualifiedName: 'job-1', name: 'loader' }, { inputs: [name] });
+  await atlas.others.flush();
+  await expect.poll(show, SOON).toMatchObject({ tags: ['Gold', 'gdpr-art9'] });
+  await expect.poll(() => hooked, SOON).toContain('tag:Gold');
+  await set('tag:gdpr-art9', false);
+  await expect.poll(() => atlas.tagsOn(name), SOON).toEqual(['Gold']);
+  await settle();
+  const imported = ['owner=data-office', 'tag:Gold=true', 'exists=true', `edge:reads:${subject}=true`];
+  expect(await fromAtlas()).toEqual(imported);
+
+  // While Atlas cannot be read, and while a message lacks a part, the offset stays.
+  atlas.failWith(() => 503);
+  atlas.others.remove('job-1');
+  await atlas.others.flush();
+  await expect.poll(status, SOON).toMatchObject({ problem: { code: expect.stringContaining('busy') } });
+  expect(await lag()).toBe(1);
+  atlas.find(name)!.classifications = [];
+  const entity = atlas.graph.header(atlas.find(name)!);
+  const [first, second] = atlasRecords(
+    { type: 'ENTITY_NOTIFICATION_V2', operationType: 'CLASSIFICATION_DELETE', entity },
+    { gzip: true, parts: 2 },
+  );
+  await produce(entities, ['hunter2', first!]);
+  atlas.failWith();
+  await expect.poll(status, SOON).toMatchObject({
+    problem: null,
+    following: entities,
+    setAside: [{ reason: expect.stringContaining('not JSON') }],
+  });
+  await expect.poll(lag, SOON).toBe(1);
+  expect((await show()).tags).toEqual(['Gold']);
+
+  await service.kill();
+  await produce(entities, [second!]);
+  await service.restart();
+  await expect.poll(show, SOON).toMatchObject({ tags: [] });
+  await settle();
+  expect((await fromAtlas()).slice(imported.length).sort()).toEqual([
+    `edge:reads:${subject}=null`,
+    'exists=null',
+    'tag:Gold=null',
+  ]);
+  expect(service.output() + JSON.stringify(await workspace.records())).not.toMatch(/hunter2|atlas-s3cret/);
+}, 300_000);
