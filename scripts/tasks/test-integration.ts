@@ -1,5 +1,6 @@
 import { ensureExtras } from '../sandbox/extras.ts';
 import { EXTRAS } from '../sandbox/settings.ts';
+import { ensureAtlasClasses } from '../setup/atlas.ts';
 import { ensureBuild } from '../setup/build.ts';
 import { ensureCurl } from '../setup/curl.ts';
 import { ensureDisplay } from '../setup/display.ts';
@@ -23,6 +24,7 @@ async function integration() {
   await ensureStandardWebhooks();
   await ensureRegistry();
   await ensureFlink();
+  await ensureAtlasClasses();
   await ensureRanger();
   await ensureValidators();
   await ensureExtras(EXTRAS);
