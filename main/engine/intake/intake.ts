@@ -4,6 +4,7 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { readToEnd } from '../governance/reader.ts';
 import { withAclCommand, type Channel } from '../governance/topic.ts';
+import type { KafkaClient } from '../kafka/client.ts';
 import { Serial } from '../serial.ts';
 import { awaitSurvey } from '../tokens/reads.ts';
 import { sightOf } from '../tokens/sight.ts';
@@ -14,6 +15,7 @@ import { Lane } from './lane.ts';
 type Reached = { connection: Connection & { workspace: number }; channel: Channel };
 
 const CATCH_UP_MS = 10_000;
+const REFUSED_PAUSE_MS = 60_000;
 
 const BEHIND = passingProblem(
   'catching-up',
@@ -31,6 +33,7 @@ function within<T>(ms: number, problem: Problem, work: Promise<T>): Promise<T> {
 export class Intake {
   readonly #context: Context;
   readonly #lanes = new Map<number, { lane: Lane; channel: Channel }>();
+  readonly #refused = new WeakMap<KafkaClient, { problem: Problem; untilMs: number }>();
   readonly #reading = new Serial<number>();
 
   constructor(context: Context) {
@@ -46,14 +49,20 @@ export class Intake {
     const { workspace, governanceTopic: topic } = connection;
     if (workspace !== null)
       return { connection: { ...connection, workspace }, channel: { workspace, topic, host, client } };
-    await within(CATCH_UP_MS, BEHIND, client.metadata([]));
+    await within(
+      CATCH_UP_MS,
+      BEHIND,
+      this.#unlessRefused(client, () => client.metadata([])),
+    );
     return this.reach(cluster);
   }
 
   /** Returns once the cache has all that was on the topic when it was called. */
   async catchUp(cluster: string | undefined, withinMs = CATCH_UP_MS): Promise<Reached['connection']> {
     const { connection, channel } = await this.reach(cluster);
-    const reading = this.#reading.run(channel.workspace, () => readToEnd(this.#context, channel));
+    const reading = this.#reading.run(channel.workspace, () =>
+      this.#unlessRefused(channel.client, () => readToEnd(this.#context, channel)),
+    );
     await within(withinMs, BEHIND, reading).catch((error: unknown) => {
       throw error instanceof ProblemError
         ? new ProblemError(withAclCommand(error.problem, channel, ['Read']))
@@ -77,7 +86,21 @@ export class Intake {
     if (entry?.channel.client !== channel.client)
       this.#lanes.set(channel.workspace, (entry = { lane: new Lane(this.#context, channel), channel }));
     const receipt = idempotencyKey === undefined ? null : receiptFor(source, idempotencyKey, request);
-    return entry.lane.submit({ source, drafts, receipt });
+    const { lane } = entry;
+    return this.#unlessRefused(channel.client, () => lane.submit({ source, drafts, receipt }));
+  }
+
+  /** A refused login is not repeated for each request: that can lock the account. */
+  async #unlessRefused<T>(client: KafkaClient, work: () => Promise<T>): Promise<T> {
+    const refused = this.#refused.get(client);
+    if (refused && performance.now() < refused.untilMs) throw new ProblemError(refused.problem);
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof ProblemError && error.problem.code === 'login-failed')
+        this.#refused.set(client, { problem: error.problem, untilMs: performance.now() + REFUSED_PAUSE_MS });
+      throw error;
+    }
   }
 
   async #assertUnbarred(cluster: string, barredTags: string[], drafts: Draft[]): Promise<void> {
