@@ -1,9 +1,10 @@
-import { Bookmark, Pencil, Trash2 } from 'lucide-react';
+import { Bookmark, Pencil, Trash2, Workflow } from 'lucide-react';
 import { useState } from 'react';
 import type { SavedQuery } from '../../shared/contract/sql.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
+import { navigate } from '../shell/navigation.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Field, Input } from '../ui/inputs.tsx';
@@ -92,6 +93,19 @@ export function SavedQueries() {
             >
               {each.name}
             </button>
+            <IconButton
+              small
+              icon={Workflow}
+              label={`Make a Flink job of ${each.name}`}
+              onClick={() =>
+                navigate({
+                  page: 'jobs',
+                  tab: 'new',
+                  item: each.name,
+                  cluster: useSql.getState().cluster ?? undefined,
+                })
+              }
+            />
             <IconButton
               small
               icon={Pencil}

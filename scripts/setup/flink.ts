@@ -10,9 +10,14 @@ const KAFKA_CONNECTOR = '5.0.0-2.2';
 
 /** What Flink's distribution has in `lib` and `opt`, with the jar that users add for Kafka. */
 const ARTIFACTS = [
-  ...['clients', 'table-api-java-bridge', 'table-planner-loader', 'table-runtime', 'connector-base'].map(
-    (name) => ['org.apache.flink', `flink-${name}`, VERSION],
-  ),
+  ...[
+    'clients',
+    'table-api-java-bridge',
+    'table-planner-loader',
+    'table-runtime',
+    'json',
+    'connector-base',
+  ].map((name) => ['org.apache.flink', `flink-${name}`, VERSION]),
   ['org.apache.flink', 'flink-sql-gateway', VERSION],
   ['org.apache.flink', 'flink-sql-connector-kafka', KAFKA_CONNECTOR, '*:*'],
 ];
@@ -24,7 +29,7 @@ export async function ensureFlink(): Promise<{ java: string; libs: string }> {
     name: `flink-${VERSION}`,
     what: `Apache Flink ${VERSION}`,
     find: (folder) =>
-      [join(folder, 'libs')].find((each) => existsSync(join(each, `flink-sql-gateway-${VERSION}.jar`))),
+      [join(folder, 'libs')].find((each) => existsSync(join(each, `flink-json-${VERSION}.jar`))),
     sources: { Maven: (scratch) => fromMaven(java, ARTIFACTS, scratch) },
     remedy: MAVEN_REMEDY,
   });

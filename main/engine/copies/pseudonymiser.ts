@@ -40,10 +40,11 @@ const isHiddenWhole = ({ text }: Payload) => text === MASK || text === JSON.stri
 const namesSchema = (name: string, side: Side) =>
   name === `__${side}_schema_id` || name.startsWith(`apicurio.${side}.`);
 
+// Node aborts if it is asked to look for a string with half a surrogate pair.
 const holds = (bytes: Buffer, text: string) =>
   text.length >= TELLING_AS_A_PART
-    ? bytes.includes(text)
-    : bytes.includes(`"${text}"`) || bytes.toString() === text;
+    ? bytes.includes(Buffer.from(text))
+    : bytes.includes(Buffer.from(`"${text}"`)) || bytes.toString() === text;
 
 /** A key or a header that repeats a treated field would give it away, and pair it with its token. */
 function repetition({ key, headers }: Content, hits: Hit[]): Refusal | null {

@@ -19,8 +19,7 @@ const NOTES = [
 ];
 
 /** Counts start afresh each day, which also renews a finding. Nothing is ever taken back, so all of it only appends. */
-const judgements = (plan: string) => [
-  `CREATE TEMPORARY VIEW tallies AS
+const judgements = (plan: string) => `WITH tallies AS (
 SELECT topic, field, kind, needed, rate, confidence, what, seen_at, seen_on, arrival,
   SUM(passes) OVER so_far AS passed, COUNT(*) OVER so_far AS shaped
 FROM (
@@ -29,22 +28,23 @@ FROM (
     ${plan},
     topic, \`partition\`, \`offset\`, record_key, record_value, headers))
 )
-WINDOW so_far AS (PARTITION BY topic, field, tally, seen_on ORDER BY arrival ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)`,
-  `CREATE TEMPORARY VIEW news AS
+WINDOW so_far AS (PARTITION BY topic, field, tally, seen_on ORDER BY arrival ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)
+), news AS (
 SELECT * FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY topic, field, kind, seen_on, magnitude ORDER BY arrival) AS nth
   FROM (
     SELECT *, CHAR_LENGTH(CAST(passed AS STRING)) AS magnitude
     FROM tallies WHERE passed >= needed AND passed >= shaped * rate
   )
-) WHERE nth = 1`,
-];
+) WHERE nth = 1
+)`;
 
-function publication(clusterId: string, name: string): string {
+function publication(clusterId: string, name: string, plan: string): string {
   const source = literal(eventSourceOf(`flink-scan/${name}`));
   const subject = `${literal(kafkaId(clusterId, 'topic', ''))} || topic || '#' || field`;
   const field = `${literal(FINDING_PREFIX)} || kind`;
   return `INSERT INTO findings
+${judgements(plan)}
 SELECT
   SHA256(JSON_ARRAY(${subject}, ${field}, ${source})),
   JSON_OBJECT(
@@ -82,8 +82,7 @@ export async function detectJob(scene: Scene<SpecOf<'detect'>>): Promise<JobDraf
       setting('table.exec.state.ttl', '2 d'),
       findingsTable(team ?? scene.client, connection.governanceTopic),
       functionOf('Detect'),
-      ...judgements(jsonLiteral({ ...scene.plan, fields })),
-      publication(connection.clusterId, spec.name),
+      publication(connection.clusterId, spec.name, jsonLiteral({ ...scene.plan, fields })),
     ],
     notes: [
       `It examines every record of ${formatSome(sources)}, and writes what it finds to ${connection.governanceTopic}, for review under Personal data.`,

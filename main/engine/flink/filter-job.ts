@@ -27,13 +27,14 @@ export async function filterJob(scene: Scene<SpecOf<'filter'>>): Promise<JobDraf
     statements: [
       targetTable(scene.client, spec.target),
       ...['Read', 'Holds', ...(columns ? ['Project'] : [])].map(functionOf),
-      `CREATE TEMPORARY VIEW matches AS
+      `INSERT INTO target_records
+WITH passing AS (
 SELECT * FROM source_records, LATERAL TABLE(hw_read(
   ${jsonLiteral({ ...scene.plan, sides, ...(!columns && { maxBytes }) })},
-  \`partition\`, \`offset\`, record_time, record_key, record_value, headers))${condition ? `\nWHERE ${condition}` : ''}`,
-      `INSERT INTO target_records
+  \`partition\`, \`offset\`, record_time, record_key, record_value, headers))${condition ? `\nWHERE ${condition}` : ''}
+)
 SELECT record_key, ${columns ? 'row_json' : 'record_value'}, headers, ${KEPT_TIME}
-FROM matches${projection ?? ''}`,
+FROM passing${projection ?? ''}`,
     ],
     notes: [
       `It writes to ${spec.target} ${columns ? 'a JSON object for each row' : 'the unchanged records'} of the query "${spec.query}", as it is saved now.`,
