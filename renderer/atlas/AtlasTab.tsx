@@ -2,18 +2,22 @@ import { BookOpen, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { AtlasSource } from '../../shared/contract/atlas.ts';
 import { plural } from '../../shared/format.ts';
+import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
 import { EndpointDialog } from '../endpoints/EndpointDialog.tsx';
 import { EndpointRow } from '../endpoints/EndpointsTab.tsx';
 import { Badge, Status } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Card, Scroll, Section } from '../ui/layout.tsx';
 import { Age } from '../ui/values.tsx';
 import { Omissions } from './Omissions.tsx';
 import { Transfer } from './Transfer.tsx';
 
-function SourceRow({ name, facts, lastSeen, service }: AtlasSource) {
+function SourceRow({ name, facts, lastSeen, service, cluster }: AtlasSource & { cluster: string }) {
+  const [forgetting, setForgetting] = useState(false);
+  const close = () => setForgetting(false);
   const { problem, importedAt, following, omitted = [], setAside = [] } = service ?? {};
   const unread = setAside.map(
     ({ partition, offset, reason }) => `Partition ${partition}, offset ${offset}: ${reason}`,
@@ -26,7 +30,7 @@ function SourceRow({ name, facts, lastSeen, service }: AtlasSource) {
     <li>
       <div className="grow">
         <div className="row">
-          <strong>atlas/{name}</strong>
+          <strong>{name}</strong>
           {service && <Badge>{following ? `A service follows ${following}` : 'A service imports it'}</Badge>}
           <span className="muted">
             {plural(facts, 'fact')}
@@ -52,6 +56,19 @@ function SourceRow({ name, facts, lastSeen, service }: AtlasSource) {
             'not read yet'
           )}
         </Status>
+      )}
+      <Button small variant="ghost" onClick={() => setForgetting(true)}>
+        Forget…
+      </Button>
+      {forgetting && (
+        <Dialog
+          danger
+          title={`Forget what came from ${name}?`}
+          description="It is taken back for the whole team, until the next import. Atlas stays as it is."
+          submitLabel="Forget"
+          onSubmit={() => act('atlas.forget', { cluster, name }).then(close)}
+          onClose={close}
+        />
       )}
     </li>
   );
@@ -96,7 +113,7 @@ export function AtlasTab({ cluster }: { cluster: string }) {
           <Card>
             <ul className="card-list" aria-label="Imports">
               {sources.map((each) => (
-                <SourceRow key={each.name} {...each} />
+                <SourceRow key={each.name} cluster={cluster} {...each} />
               ))}
             </ul>
           </Card>

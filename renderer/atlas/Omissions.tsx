@@ -11,7 +11,7 @@ export const Omissions = ({ omitted }: { omitted: AtlasOmission[] }) => (
       return (
         <details key={reason}>
           <summary>
-            {reason} <span className="muted figure">{formatCount(count)}</span>
+            {reason} <span className="muted figure">({formatCount(count)})</span>
           </summary>
           <ul className="mono soft">
             {shown.map((name, at) => (

@@ -22,7 +22,7 @@ export function Transfer({ endpoint: { cluster, name, atlas } }: { endpoint: End
   const stays = writesToAtlas ? 'What Atlas took stays there. Push again to finish.' : 'Nothing was changed.';
   return (
     <Section
-      title={`${name}, namespace ${atlas?.namespace ?? 'primary'}`}
+      title={`Import from ${name}, or push to it`}
       aside={
         <span className="row">
           <Button small icon={Download} disabled={running} onClick={() => begin('import', true)}>
@@ -37,8 +37,9 @@ export function Transfer({ endpoint: { cluster, name, atlas } }: { endpoint: End
       <div className="stack">
         {state === 'idle' && (
           <p className="soft">
-            An import takes in Atlas’s tags, descriptions, owners, terms and lineage; a person’s decision
-            outranks them. A push writes this catalog to Atlas, and leaves what others made there.
+            In the namespace {atlas?.namespace ?? 'primary'}, an import takes in Atlas’s tags, descriptions,
+            owners, terms and lineage; a person’s decision outranks them. A push writes this catalog to Atlas,
+            and leaves what others made there.
           </p>
         )}
         {running && !report && (

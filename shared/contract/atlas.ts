@@ -100,6 +100,12 @@ const Run = AnyCluster.extend({ name: z.string().min(1).optional(), dryRun: z.bo
 
 export const atlasMethods = {
   'atlas.sources': { effect: 'read', input: AnyCluster, output: z.array(AtlasSource) },
+  /** Takes back all that was imported under this name, for the team too. Atlas is not contacted. */
+  'atlas.forget': {
+    effect: 'local-write',
+    input: AnyCluster.extend({ name: z.string().min(1) }),
+    output: z.null(),
+  },
 } as const satisfies Record<string, Method>;
 
 export const atlasStreams = {

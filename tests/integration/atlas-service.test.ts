@@ -1,9 +1,8 @@
-import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { ATLAS_LOGIN, atlasRecords } from '../support/atlas.ts';
 import { atlasForTest } from '../support/atlas-scene.ts';
 import { createTopic, produce, testBroker, unique, withAdmin } from '../support/broker.ts';
-import { serveHttp } from '../support/http-server.ts';
+import { RANGER_PASSWORD, startRanger } from '../support/ranger.ts';
 import { startService } from '../support/service.ts';
 import { newWorkspace } from '../support/workspace.ts';
 
@@ -19,10 +18,8 @@ test('push, notification and import settle with no echo, and a killed service lo
   const [subject, name] = [`kafka://${testBroker().clusterId}/topic/${topic}`, `${topic}@primary`];
   const atlas = await atlasForTest({ notify: (records) => produce(entities, records) });
   atlas.others.topic(topic, { owner: 'data-office' });
-  let hooked = '';
-  const hook = await serveHttp(
-    (request, response) => void text(request).then((body) => response.end(void (hooked += body))),
-  );
+  const ranger = await startRanger();
+  onTestFinished(ranger.stop);
 
   const server = {
     url: atlas.url,
@@ -32,14 +29,19 @@ test('push, notification and import settle with no echo, and a killed service lo
   const service = await startService({
     env: {
       ATLAS_PASSWORD: ATLAS_LOGIN.password,
-      HOOK_SECRET: `whsec_${btoa('a secret of thirty-two bytes....')}`,
+      RANGER_PASSWORD,
     },
     config: {
       sessionTimeoutMs: 6000,
       clusters: [{ name: 'test', bootstrap: testBroker().plaintext, governanceTopic: workspace.topic }],
       destinations: [
         { name: 'catalog', type: 'atlas', ...server, syncSeconds: 0.5, verifyMinutes: 0.02 },
-        { name: 'hook', type: 'webhook', url: hook.url, secret: { env: 'HOOK_SECRET' }, from: 'earliest' },
+        {
+          name: 'guard',
+          type: 'ranger',
+          url: ranger.url,
+          login: { username: 'admin', password: { env: 'RANGER_PASSWORD' } },
+        },
       ],
       atlas: [{ name: 'corp', ...server, notifications: { topic: entities } }],
     },
@@ -81,7 +83,7 @@ test('push, notification and import settle with no echo, and a killed service lo
   atlas.others.put('Process', { qualifiedName: 'job-1', name: 'loader' }, { inputs: [name] });
   await atlas.others.flush();
   await expect.poll(show, SOON).toMatchObject({ tags: ['Gold', 'gdpr-art9'] });
-  await expect.poll(() => hooked, SOON).toContain('tag:Gold');
+  await expect.poll(() => ranger.tags.typesOn(topic), SOON).toContain('Gold');
   await set('tag:gdpr-art9', false);
   await expect.poll(() => atlas.tagsOn(name), SOON).toEqual(['Gold']);
   await settle();
@@ -114,6 +116,7 @@ test('push, notification and import settle with no echo, and a killed service lo
   await produce(entities, [second!]);
   await service.restart();
   await expect.poll(show, SOON).toMatchObject({ tags: [] });
+  await expect.poll(() => ranger.tags.typesOn(topic), SOON).toEqual([]);
   await settle();
   expect((await fromAtlas()).slice(imported.length).sort()).toEqual([
     `edge:reads:${subject}=null`,

@@ -91,4 +91,9 @@ test('an Atlas is added, imported after a preview, and pushed to from the window
   await laptop.cli('atlas', 'push', '--yes');
   expect(atlas.tagsOn('orders.created@primary')).toEqual(['Gold']);
   expect(await laptop.cli('atlas', 'status')).toMatchObject([{ name: 'atlas', facts: 8 }]);
+
+  await button('Forget…').click();
+  await button('Forget').click();
+  await expect(page.getByRole('list', { name: 'Imports' })).toBeHidden();
+  expect(await laptop.cli('show', 'orders.created')).toMatchObject([{ owner: null, tags: [] }]);
 });

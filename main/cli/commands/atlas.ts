@@ -97,18 +97,26 @@ export function addAtlasCommands(program: Command): void {
           addEndpoint(session, 'atlas', url, { ...options, atlas: { namespace, glossary, topics } }),
       ),
     );
+  for (const [direction, description, example] of [
+    ['import', 'take in its tags, descriptions, owners, terms and lineage', 'atlas import'],
+    ['push', 'write topics, schemas, applications, lineage, tags and terms to it, once', 'atlas push --yes'],
+  ] as const)
+    atlas
+      .command(`${direction} [name]`)
+      .description(description)
+      .option('--dry-run', 'list what would change')
+      .addHelpText('after', examples(`atlas ${direction} --dry-run`, example))
+      .action(running(direction));
   atlas
-    .command('import [name]')
-    .description('take in its tags, descriptions, owners, terms and lineage')
-    .option('--dry-run', 'list what would change')
-    .addHelpText('after', examples('atlas import --dry-run', 'atlas import'))
-    .action(running('import'));
-  atlas
-    .command('push [name]')
-    .description('write topics, schemas, applications, lineage, tags and terms to it, once')
-    .option('--dry-run', 'list what would change')
-    .addHelpText('after', examples('atlas push --dry-run', 'atlas push --yes'))
-    .action(running('push'));
+    .command('forget <name>')
+    .description('take back all that was imported from it')
+    .action(
+      withSession(async (session, name: string) => {
+        await session.confirm(`Take back all that came from ${name}, for the team too?`);
+        await session.call('atlas.forget', { cluster: await reachedCluster(session), name });
+        session.out.result({ name }, [`Forgot what came from ${name}.`]);
+      }),
+    );
   atlas
     .command('status')
     .description('list what the workspace has from each Atlas, and how a service is doing with it')

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { fail, passingProblem, problem, ProblemError } from '../../../shared/problem.ts';
+import { fail, passingProblem, problem, ProblemError, toProblem } from '../../../shared/problem.ts';
 import { Entity, Header, listOf, qualifiedNameOf } from './wire.ts';
 
 /** `path` is below the server's address. Any answer comes back, whatever its status. */
@@ -37,6 +37,7 @@ export class Rejected extends ProblemError {
 }
 
 const API = '/api/atlas/v2';
+const SEARCH = '/search/basic';
 const LOCK_PAUSES_MS = [200, 1000, 4000];
 /** Proxies commonly refuse a request line of 8 KiB. */
 const MAX_QUERY_LENGTH = 6000;
@@ -107,13 +108,27 @@ export class AtlasClient {
   async send(method: string, path: string, body?: object, harmless: string[] = []): Promise<unknown> {
     for (let tries = 0; ; tries++) {
       this.#signal.throwIfAborted();
-      const { status, json } = await this.#transport({ method, path: API + path, body }, this.#signal);
+      const { status, json } = await this.#exchange(method, path, body);
       if (status >= 200 && status < 300) return json;
       const code = Failure.safeParse(json).data?.errorCode.slice('ATLAS-'.length) ?? '';
       if (harmless.includes(code)) return undefined;
       const pauseMs = code === AtlasCode.TYPE_LOCK ? LOCK_PAUSES_MS[tries] : undefined;
       if (pauseMs === undefined) throw errorOf(status, code);
       await sleep(pauseMs, undefined, { signal: this.#signal });
+    }
+  }
+
+  /** A socket that lay idle may have been closed by the server meanwhile. Only a read is safe to repeat. */
+  async #exchange(method: string, path: string, body: object | undefined) {
+    const once = () => this.#transport({ method, path: API + path, body }, this.#signal);
+    const startedAt = performance.now();
+    try {
+      return await once();
+    } catch (error) {
+      const isRead = method === 'GET' || path === SEARCH;
+      const failedAtOnce = performance.now() - startedAt < 1000;
+      if (isRead && failedAtOnce && toProblem(error).code.endsWith('-unreachable')) return once();
+      throw error;
     }
   }
 
@@ -168,9 +183,7 @@ export class AtlasClient {
       limit: PAGE,
     };
     const Page = z.object({ entities: listOf(Header) });
-    return pages(
-      async (offset) => (await this.ask(Page, 'POST', '/search/basic', { ...query, offset })).entities,
-    );
+    return pages(async (offset) => (await this.ask(Page, 'POST', SEARCH, { ...query, offset })).entities);
   }
 
   async list<Item extends z.ZodType<{ guid: string }>>(item: Item, path: string) {

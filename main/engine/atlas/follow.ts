@@ -34,6 +34,7 @@ async function startOf(
 
 async function follow(importer: Importer, client: KafkaClient, share: Share): Promise<void> {
   const { partition, signal } = share;
+  await importer.resume(partition);
   const topic = await Topic.open(client, share.topic);
   const start = await startOf(topic, share);
   const notifications = new Notifications();
@@ -78,6 +79,7 @@ export function keepImporting(
   };
   if (!notifications) {
     const repeat = async ({ signal: held }: Share) => {
+      await importer.resume(0);
       for (; !held.aborted; await pause(IDLE_MS, held))
         await (importer.isDue ? importer.importAll(held) : importer.recovered());
     };

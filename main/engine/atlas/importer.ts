@@ -107,7 +107,14 @@ export class Importer {
       await this.report(partition, {});
   }
 
-  /** Takes back a problem that this instance reported. */
+  /** Another instance may have reported since this one last held the partition. */
+  async resume(partition: number): Promise<void> {
+    await this.#services.intake.catchUp(this.#cluster, CATCH_UP_MS);
+    this.#statuses.delete(partition);
+    this.#status(partition);
+  }
+
+  /** Takes back a problem that this instance reported or took over. */
   async recovered(): Promise<void> {
     if (this.#statuses.get(0)?.now.problem) await this.report(0, { problem: null });
   }

@@ -8,7 +8,7 @@ import type { Context } from '../context.ts';
 import { askEndpoint } from '../endpoints/request.ts';
 import { listEndpoints, type SavedEndpoint } from '../endpoints/saved.ts';
 import { eventSourceOf } from '../evidence/observation.ts';
-import { endSightings, recordSightings } from '../evidence/sightings.ts';
+import { endSightings, forgetSource, recordSightings } from '../evidence/sightings.ts';
 import { readProblemOf } from '../governance/views.ts';
 import { fromJson } from '../store/store.ts';
 import { AtlasClient } from './client.ts';
@@ -17,6 +17,7 @@ import { EVERYTHING, pushToAtlas } from './push.ts';
 import { readAll } from './read.ts';
 import { progress, startRun, type Run } from './run.ts';
 import { changesOf, differenceOf, readStanding } from './standing.ts';
+import { listSources, retractStatus } from './status.ts';
 import { Types } from './types.ts';
 
 type Input = { cluster?: string | undefined; name?: string | undefined; dryRun: boolean };
@@ -28,10 +29,11 @@ const STAYS_LOCAL = problem(
   'It is published when the mode changes.',
 );
 
-function chooseAtlas(context: Context, connection: Subject, name: string | undefined): SavedEndpoint {
+function chooseAtlas(context: Context, { cluster, name }: Input) {
+  const connection = subjectOf(context, cluster);
   const all = listEndpoints(context, connection, 'atlas');
   const [only, other] = all.filter((each) => each.name === (name ?? each.name));
-  if (only && !other) return only;
+  if (only && !other) return { connection, endpoint: only };
   fail(
     'unknown-endpoint',
     `${connection.name} has ${other ? 'more than one Atlas' : `no Atlas${name ? ` named ${name}` : ''}`}.`,
@@ -61,12 +63,11 @@ const exchange = ({ connections }: Context, { courier }: Services, connection: S
 export async function* importFromAtlas(
   context: Context,
   services: Services,
-  { cluster, name, dryRun }: Input,
+  input: Input,
   signal: AbortSignal,
 ): AsyncGenerator<AtlasProgress> {
-  const connection = subjectOf(context, cluster);
-  const endpoint = chooseAtlas(context, connection, name);
-  const { workspace } = connection;
+  const { connection, endpoint } = chooseAtlas(context, input);
+  const [{ workspace }, { dryRun }] = [connection, input];
   const source = { workspace, name: SOURCE_PREFIX + endpoint.name, shared: true };
   yield progress('Connecting');
   const run = await start(context, connection, endpoint, signal);
@@ -108,11 +109,11 @@ export async function* importFromAtlas(
 export async function* pushFromLaptop(
   context: Context,
   services: Services,
-  { cluster, name, dryRun }: Input,
+  input: Input,
   signal: AbortSignal,
 ): AsyncGenerator<AtlasProgress> {
-  const connection = subjectOf(context, cluster);
-  const endpoint = chooseAtlas(context, connection, name);
+  const { dryRun } = input;
+  const { connection, endpoint } = chooseAtlas(context, input);
   if (!dryRun && context.connections.unlocks.modeOf(connection, context.now()) === 'read-only')
     fail(
       'read-only',
@@ -132,6 +133,23 @@ export async function* pushFromLaptop(
   if (!connection.recording) await services.refresher.refresh(connection.key);
   yield* pushToAtlas(run, EVERYTHING, { dryRun });
   yield { ...progress('Done'), report: run.tally.report('push', dryRun) };
+}
+
+/** Takes back all that came from an Atlas, and what a service said of it, for the team too. */
+export async function forgetAtlas(context: Context, services: Services, connection: Subject, name: string) {
+  const { store } = context;
+  const { workspace } = connection;
+  if (!listSources(store, workspace).some((each) => each.name === name))
+    fail(
+      'not-found',
+      `Nothing has been imported from ${name}.`,
+      'To list the imports: headwater atlas status',
+    );
+  store.transaction(() => {
+    forgetSource(context, { workspace, name: SOURCE_PREFIX + name });
+    retractStatus(store, workspace, name);
+  });
+  await exchange(context, services, connection);
 }
 
 /** What this laptop imported, and a later import elsewhere found gone, ends here too. Returns whether anything did. */

@@ -1,8 +1,9 @@
 import type { atlasMethods, atlasStreams } from '../../../shared/contract/atlas.ts';
+import { subjectOf } from '../audit/subject.ts';
 import type { Capability } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { keepImporting } from './follow.ts';
-import { adoptEndings, importFromAtlas, pushFromLaptop } from './laptop.ts';
+import { adoptEndings, forgetAtlas, importFromAtlas, pushFromLaptop } from './laptop.ts';
 import { listSources } from './status.ts';
 
 const ROUND_MS = 5000;
@@ -29,6 +30,8 @@ export const atlasCapability: Capability<typeof atlasMethods, typeof atlasStream
       return ROUND_MS;
     },
     methods: {
+      'atlas.forget': ({ cluster, name }) =>
+        forgetAtlas(context, services, subjectOf(context, cluster), name).then(() => null),
       'atlas.sources': ({ cluster }) => listSources(store, connections.choose(cluster).workspace),
     },
     streams: {

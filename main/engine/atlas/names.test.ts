@@ -11,7 +11,7 @@ const names = fc.string({
   minLength: 1,
 });
 
-test('every tag has a legal classification, and comes back from it', () => {
+test('every tag has a legal classification, and comes back from it', async () => {
   expect(['PII', 'gdpr-art9', '2fa', 'hw.x'].map((tag) => classificationOf(tag))).toEqual([
     'PII',
     'hw.gdpr_2Dart9',
@@ -19,7 +19,7 @@ test('every tag has a legal classification, and comes back from it', () => {
     'hw.hw.x',
   ]);
   expect(tagFrom('hw.not_ours')).toBe('hw.not_ours');
-  fc.assert(
+  await fc.assert(
     fc.property(names, fc.boolean(), (tag, taken) => {
       expect(classificationOf(tag, taken)).toMatch(/^[a-zA-Z][a-zA-Z0-9_ .]*$/);
       expect(tagFrom(classificationOf(tag, taken))).toBe(tag);
@@ -28,9 +28,9 @@ test('every tag has a legal classification, and comes back from it', () => {
   );
 });
 
-test('every term has a legal name, and comes back from it', () => {
+test('every term has a legal name, and comes back from it', async () => {
   expect(termNameOf('100% of E.U.')).toBe('100% of E%2EU%2E');
-  fc.assert(
+  await fc.assert(
     fc.property(names, (term) => {
       expect(termNameOf(term)).not.toMatch(/[@.<>]/);
       expect(termFrom(termNameOf(term))).toBe(term);

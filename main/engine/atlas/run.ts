@@ -50,9 +50,11 @@ export interface Run {
   signer: string;
   /** Signs those on terms, which a workspace's clusters share. */
   termSigner: string;
+  /** Of Kafka's own topics, and Headwater's in any workspace. */
+  ownPrefixes: string[];
 }
 
-export function startRun(parts: Omit<Run, 'tally' | 'signer' | 'termSigner'>): Run {
+export function startRun(parts: Omit<Run, 'tally' | 'signer' | 'termSigner' | 'ownPrefixes'>): Run {
   const { context, connection, types } = parts;
   if (!types.has('kafka_topic'))
     fail(
@@ -66,12 +68,16 @@ export function startRun(parts: Omit<Run, 'tally' | 'signer' | 'termSigner'>): R
     tally: new Tally(),
     signer: digest(`${workspace}/${connection.clusterId}`),
     termSigner: digest(workspace),
+    ownPrefixes: [
+      '__',
+      '_headwater',
+      ...context.connections.list().map((each) => `${each.governanceTopic}-`),
+    ],
   };
 }
 
-export const isInScope = ({ scope: { topics }, connection }: Run, topic: string): boolean =>
-  !topic.startsWith('__') &&
-  !topic.startsWith(connection.governanceTopic) &&
+export const isInScope = ({ scope: { topics }, ownPrefixes }: Run, topic: string): boolean =>
+  !ownPrefixes.some((prefix) => `${topic}-`.startsWith(prefix)) &&
   (topics.length === 0 || topics.some((pattern) => fitsGlob(pattern, topic)));
 
 export const qualified = ({ scope }: Pick<Run, 'scope'>, stem: string): string =>

@@ -38,6 +38,14 @@ export const loadStatuses = (store: Store, workspace: number | null): Status[] =
     )
     .flatMap(({ record }) => StatusEvent.safeParse(parseJson(record)).data?.data ?? []);
 
+export function retractStatus(store: Store, workspace: number, name: string): void {
+  store.run(
+    `INSERT OR IGNORE INTO retractions SELECT workspace, record_key FROM other_events
+     WHERE workspace = @workspace AND type = @type AND id > @stem || '/' AND id < @stem || '0' AND record_key NOT NULL`,
+    { workspace, type: STATUS_TYPE, stem: `service://atlas/${name}` },
+  );
+}
+
 /** The holder of the first partition imports. The others only follow. */
 function merged(statuses: Status[]): AtlasServiceStatus | null {
   const [first] = statuses;
