@@ -6,6 +6,7 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { readParts } from '../discovery/parts.ts';
 import type { Share } from '../duties/sharing.ts';
+import { scrubIfDue } from '../governance/ledger.ts';
 import { openTopic } from '../governance/outbox.ts';
 import { savedOffset } from '../governance/reader.ts';
 import type { Channel } from '../governance/topic.ts';
@@ -107,7 +108,8 @@ function bookkeeper(post: Post, runner: Runner, share: Share, channel: Channel) 
 export async function holdDestination(appointment: Appointment, share: Share): Promise<void> {
   const { context, serving, services, cluster, settings } = appointment;
   const { store, connections } = context;
-  const catchUp = () => services.intake.catchUp(cluster);
+  // An erasure that is applied here is no news to the follower, which would scrub only after its round.
+  const catchUp = () => services.intake.catchUp(cluster).then(() => scrubIfDue(store));
   await catchUp();
   const { connection, channel } = await services.intake.reach(cluster);
   const { workspace } = channel;
