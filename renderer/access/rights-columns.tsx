@@ -23,7 +23,7 @@ export const RIGHTS_COLUMN: ArrayColumn<Rights> = {
       ))}
       {unknown.map((each) => (
         <Badge key={each} tone="warning">
-          perhaps {inWords(each)}
+          {inWords(each)}, perhaps
         </Badge>
       ))}
       {denied.map((each) => (

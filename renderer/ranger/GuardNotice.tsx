@@ -4,7 +4,7 @@ import { Link } from '../ui/Link.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Age } from '../ui/values.tsx';
 
-export const GuardNotice = ({ cluster, readAt, problem }: RangerStatus) => (
+export const GuardNotice = ({ cluster, origin, readAt, problem }: RangerStatus) => (
   <Notice
     banner
     tone={problem ? 'warning' : 'accent'}
@@ -13,7 +13,7 @@ export const GuardNotice = ({ cluster, readAt, problem }: RangerStatus) => (
   >
     {readAt ? (
       <>
-        Its policies were read <Age time={readAt} />.
+        Its policies were {origin === 'files' ? 'imported from a file' : 'read'} <Age time={readAt} />.
       </>
     ) : (
       'Its policies have not been read.'

@@ -24,7 +24,6 @@ test('a Ranger is added, answers a check, gives a team its members, and takes a 
     };
 
     await openRanger();
-    //SHOT rgempty
     await page.getByRole('button', { name: 'Add Ranger…' }).click();
     await dialog.getByLabel('Address').fill(ranger.url);
     await dialog.getByRole('radio', { name: 'Password' }).click();
@@ -32,19 +31,15 @@ test('a Ranger is added, answers a check, gives a team its members, and takes a 
     await dialog.getByRole('textbox', { name: 'Password' }).fill(RANGER_PASSWORD);
     await dialog.getByRole('button', { name: 'Test' }).click();
     await expect(dialog).toContainText('Has the Kafka service prod_kafka');
-    //SHOT rgadd
     await dialog.getByRole('button', { name: 'Save' }).click();
     await expect(page.getByRole('list', { name: 'Policies' }).getByRole('listitem')).toHaveCount(7);
     expect((await axe.analyze()).violations).toEqual([]);
-    //SHOT rgtab
 
     await goTo(page, 'Access');
-    //SHOT rgaudit
     await page.getByRole('tab', { name: 'Check' }).click();
     await page.getByLabel('Principal').fill('ana');
     await page.getByLabel('Name').fill(topic);
     await expect(page.getByRole('tabpanel')).toContainText(/Unknown\..*it would be allowed, by policy 3/);
-    //SHOT rgcheck
     await page.getByLabel('In the groups').fill('analysts');
     await expect(page.getByRole('list', { name: 'The policy that decides' })).toContainText('Analytics');
     expect((await axe.analyze()).violations).toEqual([]);
@@ -54,7 +49,6 @@ test('a Ranger is added, answers a check, gives a team its members, and takes a 
     await expect(rows(page, 'Changes')).toContainText([/add PII.*Personal data/]);
     await dialog.getByRole('button', { name: 'Push' }).click();
     await dialog.getByRole('button', { name: /^Unlock/ }).waitFor();
-    //SHOT rgpush
     await dialog.getByRole('button', { name: /^Unlock/ }).click();
     await dialog.getByRole('button', { name: 'Lock now' }).waitFor();
     await dialog.getByRole('button', { name: 'Push' }).click();
@@ -64,11 +58,9 @@ test('a Ranger is added, answers a check, gives a team its members, and takes a 
     await goTo(page, 'Topics');
     await openTopic(page, topic, 'Access');
     await expect(rows(page, 'Rights').filter({ hasText: 'Group:analysts' })).toContainText(/read denied/i);
-    //SHOT rgtopic
     await goTo(page, 'Applications');
     await page.getByRole('tab', { name: 'Teams' }).click();
     await page.getByRole('link', { name: 'analysts' }).click();
-    //SHOT rgteam
     await page.getByRole('button', { name: 'Remove bo' }).click();
     await expect(rows(page, 'Members')).toContainText([/ana.*ranger\/ranger/]);
     await expect(rows(page, 'Members')).toHaveCount(1);

@@ -36,9 +36,9 @@ const optionsOf = ({ service, groupsFrom, decides, teams }: Flags): RangerOption
 });
 
 function show({ out }: Session, status: RangerStatus): number {
-  const { name, readAt, gaps, problem } = status;
+  const { origin, readAt, gaps, problem } = status;
   out.result(status, [
-    `${name}: ${describeRead(status)}${readAt ? `. Read ${formatAge(readAt)}` : ''}.`,
+    `${describeRead(status)}${readAt ? `. ${origin === 'files' ? 'Imported' : 'Read'} ${formatAge(readAt)}` : ''}.`,
     ...gaps.map((gap) => `Unseen: ${gap}`),
   ]);
   if (problem) out.problem(problem);

@@ -111,6 +111,17 @@ test("a zone's topics are judged by its own policies, which Ranger lists apart",
   expect(await check('kafka', 'write', 'invoices')).toMatchObject({ allowed: false });
 });
 
+test('a {USER} name belongs to that user alone, in lists too', async () => {
+  const homes = policy(9, 'Homes', 'topic {USER}s', { policyItems: [item('{USER}', 'consume')] });
+  const contents = { policies: { prod_kafka: [homes] }, users: [{ name: 'Order' }, { name: 'invoice' }] };
+  const { call } = await guarded({ groupsFrom: 'ranger' }, 'admin', contents);
+  const { cells } = await call('access.matrix', {});
+  expect(cells.map(({ principal, resourceName }) => `${principal} ${resourceName}`)).toEqual([
+    'User:invoice invoices',
+    'User:Order orders',
+  ]);
+});
+
 test('the audit and the leaks go by the policies, and a finding names the one to change', async () => {
   const { call, ranger } = await guarded({ groupsFrom: 'ranger' });
   const app = { principals: ['billing'], groups: ['billing'], inputs: ['orders'], outputs: ['invoices'] };

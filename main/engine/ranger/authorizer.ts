@@ -1,12 +1,11 @@
 // Ranger's policies behind the questions that the rest of the engine asks of ACLs.
 import { EVERYONE, OPERATIONS_ON, type Rights } from '../../../shared/contract/access.ts';
 import { Authorizer, type Resource, type Right } from '../access/authorize.ts';
+import { coverFinder, evaluatorsOf, remembered, targetOf, userFinder, type Evaluators } from './coverage.ts';
 import { principalsIn, scopesOf, type RangerGrant, type Scope } from './grants.ts';
 import { STRANGER, type Caller, type Named } from './policy/caller.ts';
 import type { Answer } from './policy/combine.ts';
 import { isScheduled, itemsIn, rangesIn, type CompiledPolicy } from './policy/compiled.ts';
-import { Evaluator, type Target } from './policy/evaluator.ts';
-import { isFixed } from './policy/match.ts';
 import { ACCESS_TYPES, RESOURCE_KEYS } from './policy/vocabulary.ts';
 import type { SavedRanger } from './saved.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -14,60 +13,18 @@ import { gapsOf, trustsGroups } from './status.ts';
 
 const UNSUPPORTED: Answer = { allowed: false, deciding: [], others: [] };
 
-const targetOf = ({ resourceType, resourceName }: Resource): Target => ({
-  key: RESOURCE_KEYS[resourceType] ?? '',
-  name: resourceName,
-});
-
-/** Works a thing out once for each key. */
-function remembered<Value>(known: Map<string, Value>, key: string, work: () => Value): Value {
-  if (!known.has(key)) known.set(key, work());
-  return known.get(key) as Value;
-}
-
-/** `listed` takes what was not read to be empty, and Ranger's groups to be the brokers'. Lists go by it. */
-const evaluators = new WeakMap<Snapshot, Record<'strict' | 'listed', Evaluator>>();
-function evaluatorsOf(snapshot: Snapshot) {
-  const { roles, taggings, zones } = snapshot;
-  const pair = evaluators.get(snapshot) ?? {
-    strict: new Evaluator(snapshot),
-    listed: new Evaluator({
-      ...snapshot,
-      isCut: false,
-      roles: roles ?? [],
-      taggings: taggings ?? [],
-      zones: zones ?? [],
-    }),
-  };
-  evaluators.set(snapshot, pair);
-  return pair;
-}
-
-/** The policies about each resource, worked out once. */
-function coverFinder(evaluator: Evaluator, nowMs: number) {
-  const known = new Map<string, { near: CompiledPolicy[]; policies: CompiledPolicy[]; key: string }>();
-  return (resource: Resource) =>
-    remembered(known, `${resource.resourceType} ${resource.resourceName}`, () => {
-      const target = targetOf(resource);
-      const near = evaluator.near(target);
-      const truths = near.map((policy) => evaluator.covers(policy, target, null, nowMs));
-      const states = near.map(({ ref }, at) => `${ref.id}:${truths[at] === true}`);
-      const isPlain = truths.every((truth) => typeof truth === 'boolean');
-      const policies = near.filter((_, at) => truths[at] !== false);
-      return { near, policies, key: JSON.stringify([target.key, states, isPlain || target.name]) };
-    });
-}
-
 export class RangerAuthorizer extends Authorizer {
   readonly ranger: SavedRanger;
   readonly gaps: string[];
-  readonly #evaluators: Record<'strict' | 'listed', Evaluator>;
+  readonly #evaluators: Evaluators;
   readonly #coverOf: ReturnType<typeof coverFinder>;
   readonly #scopes: Map<CompiledPolicy, Scope[]>;
   readonly #nowMs: number;
   readonly #groupsOf: Map<string, string[]>;
   readonly #usersIn: Map<string, { user: string }[]>;
+  readonly #usersWithin: (name: string) => string[];
   readonly #answers = new Map<string, boolean>();
+  readonly #rights = new Map<string, Rights | null>();
   readonly #principals = new Map<string, string[]>();
 
   constructor(ranger: SavedRanger, snapshot: Snapshot, nowMs: number) {
@@ -93,6 +50,8 @@ export class RangerAuthorizer extends Authorizer {
     this.#scopes = scopes;
     this.#nowMs = nowMs;
     this.#groupsOf = new Map(users);
+    const named = pair.listed.policies.flatMap(itemsIn).flatMap((item) => item.users);
+    this.#usersWithin = userFinder([...new Set([...this.#groupsOf.keys(), ...named])]);
     this.#usersIn = Map.groupBy(
       users.flatMap(([user, groups]) => groups.map((group) => ({ user, group }))),
       ({ group }) => group,
@@ -108,7 +67,7 @@ export class RangerAuthorizer extends Authorizer {
     return { user: name, groups: knowsGroups ? (this.#groupsOf.get(name) ?? []) : null };
   }
 
-  #ask(view: 'strict' | 'listed', caller: Caller, right: Right, host: string | null): Answer {
+  #ask(view: keyof Evaluators, caller: Caller, right: Right, host: string | null): Answer {
     const access = ACCESS_TYPES[right.operation];
     if (!access || !RESOURCE_KEYS[right.resourceType]) return UNSUPPORTED;
     const near = view === 'listed' ? this.#coverOf(right).near : undefined;
@@ -142,7 +101,19 @@ export class RangerAuthorizer extends Authorizer {
   }
 
   override coverKey(resource: Resource): string {
-    return this.#coverOf(resource).key;
+    return `${this.#coverOf(resource).key} ${this.#ownersOf(resource).length > 0 ? resource.resourceName : ''}`;
+  }
+
+  #ownersOf(resource: Resource): string[] {
+    return this.#coverOf(resource).isPersonal ? this.#usersWithin(resource.resourceName) : [];
+  }
+
+  /** The same for resources on which this principal has the same rights. */
+  #keyFor(principal: string, resource: Resource): string {
+    const { key, isPersonal } = this.#coverOf(resource);
+    const user = principal.replace(/^\w+:/, '').toLowerCase();
+    const mayOwn = isPersonal && resource.resourceName.toLowerCase().includes(user);
+    return `${key} ${mayOwn ? resource.resourceName : ''} ${principal}`;
   }
 
   /** A range stands for an address within it. One with a slash matches none. */
@@ -151,7 +122,7 @@ export class RangerAuthorizer extends Authorizer {
   }
 
   override may(principal: string, right: Right): boolean {
-    return remembered(this.#answers, `${this.coverKey(right)} ${right.operation} ${principal}`, () =>
+    return remembered(this.#answers, `${right.operation} ${this.#keyFor(principal, right)}`, () =>
       [null, ...this.namedHosts(principal, right)].some(
         (host) => this.listedAnswer(principal, right, host).allowed !== false,
       ),
@@ -182,13 +153,7 @@ export class RangerAuthorizer extends Authorizer {
     return remembered(this.#principals, this.coverKey(resource), () => {
       const policies = this.policiesOn(resource);
       const { superUsers, superGroups } = this.#evaluators.listed.snapshot;
-      const isPersonal = ({ resources }: CompiledPolicy) =>
-        resources.flatMap((each) => Object.values(each)).some(({ values }) => !values.every(isFixed));
-      const owners = policies.some(isPersonal)
-        ? [...this.#groupsOf.keys()].filter((user) =>
-            resource.resourceName.toLowerCase().includes(user.toLowerCase()),
-          )
-        : [];
+      const owners = this.#ownersOf(resource);
       const named = [
         ...policies.flatMap(itemsIn),
         { users: [...superUsers, ...owners], groups: superGroups, roles: [] },
@@ -198,6 +163,13 @@ export class RangerAuthorizer extends Authorizer {
   }
 
   override rights(principal: string, resource: Resource): Rights | null {
+    const rights = remembered(this.#rights, this.#keyFor(principal, resource), () =>
+      this.#weighRights(principal, resource),
+    );
+    return rights && { ...rights, resourceName: resource.resourceName };
+  }
+
+  #weighRights(principal: string, resource: Resource): Rights | null {
     const { resourceType, resourceName } = resource;
     const [allowed, fromSomeHosts, denied, unknown]: [string[], string[], string[], string[]] = [
       [],

@@ -10,6 +10,7 @@ import type { Consumer } from '../access/needs.ts';
 import type { RangerAuthorizer } from './authorizer.ts';
 import type { RangerGrant } from './grants.ts';
 import { doubtsOf } from './policy/truth.ts';
+import { trustsGroups } from './status.ts';
 
 const distinct = (policies: PolicyRef[]) => [...new Map(policies.map((each) => [each.id, each])).values()];
 const policiesOf = (acls: Rule[]) => distinct(acls.map((acl) => (acl as RangerGrant).policy));
@@ -97,12 +98,19 @@ function readersInDoubt(authorizer: RangerAuthorizer, { topic, about }: Found) {
   };
 }
 
+const membersInDoubt = ({ ranger }: RangerAuthorizer, { principal }: Found): string =>
+  /^(Group|Role):/.test(principal ?? '') && !trustsGroups(ranger)
+    ? ' The brokers may count others as its members, whose use is not weighed here.'
+    : '';
+
 /** Names the policies in place of ACLs, and leaves nothing to apply. */
 export function inRangersTerms(authorizer: RangerAuthorizer, found: Found): Found {
   const { kind, fix, acls = [], severity } = found;
   if (found.policies) return found;
   const { doubt, policies } =
-    kind === 'sensitive' ? readersInDoubt(authorizer, found) : { doubt: '', policies: policiesOf(acls) };
+    kind === 'sensitive'
+      ? readersInDoubt(authorizer, found)
+      : { doubt: membersInDoubt(authorizer, found), policies: policiesOf(acls) };
   const where = describePolicies(policies);
   const isChange = kind === 'sensitive' ? severity !== 'info' : Boolean(fix.remove?.length);
   const needed = [...new Set(fix.create?.map(describeRight))];

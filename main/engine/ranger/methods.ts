@@ -72,7 +72,9 @@ export const rangerCapability: Capability<typeof rangerMethods> = (context, { ti
         if (!connection || !(configured || isDue(connection))) return RETRY_MS;
         await refresh(connection, signal);
         context.emit({ type: 'changed' });
-        return configured ? configured.everySeconds * 1000 : RETRY_MS;
+        if (!configured) return RETRY_MS;
+        const isRefused = savedRanger(context, connection)?.problem?.code === 'destination-login';
+        return Math.max(configured.everySeconds * 1000, isRefused ? READ_EVERY_MS : 0);
       },
     methods: {
       'ranger.status'({ cluster }) {

@@ -15,6 +15,12 @@ import type { Directory } from './snapshot.ts';
 export const SOURCE_PREFIX = 'ranger/';
 const MAX_DESCRIPTION_LENGTH = 2000;
 
+/** Usersync makes one up from the group's name. */
+const descriptionOf = ({ name, description }: Directory['groups'][number]): string =>
+  [name, `${name} - add from Unix box`].includes(description)
+    ? ''
+    : description.trim().slice(0, MAX_DESCRIPTION_LENGTH);
+
 /** The owners, and the teams that people have written about. */
 function knownTeams(store: Store, workspace: number): string[] {
   const owners = store.all<{ name: string }>(
@@ -57,9 +63,7 @@ export function recordTeams(
     return subject && value ? { subject, field, value, grade: 'declared' } : [];
   };
   const sightings = [
-    ...groups.flatMap((group) =>
-      say(group.name, 'description', group.description.trim().slice(0, MAX_DESCRIPTION_LENGTH)),
-    ),
+    ...groups.flatMap((group) => say(group.name, 'description', descriptionOf(group))),
     ...users.flatMap(([user, own]) => own.flatMap((group) => say(group, MEMBER_PREFIX + user, true))),
   ];
 
