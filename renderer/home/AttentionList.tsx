@@ -25,6 +25,7 @@ function routeTo({ cluster, about }: Attention): Route {
   if (about.kind === 'data-incident') return { page: 'alerts', tab: 'data' };
   if (about.kind === 'destination')
     return { page: 'service', cluster, tab: 'destinations', item: about.name };
+  if (about.kind === 'service') return { page: 'service', cluster };
   if (about.kind === 'quality') return { page: 'topic', cluster, name: about.name, tab: 'quality' };
   return {
     page: about.kind,
@@ -49,7 +50,8 @@ function AttentionRow({ item }: { item: Attention }) {
       </Link>
       <span className="attention-owner muted">
         {owner === null ? (
-          !['review', 'store', 'policy', 'destination'].includes(item.about.kind) && 'no known owner'
+          !['review', 'store', 'policy', 'destination', 'service'].includes(item.about.kind) &&
+          'no known owner'
         ) : (
           <TeamLink cluster={cluster} name={owner} />
         )}

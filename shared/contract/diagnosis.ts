@@ -121,6 +121,7 @@ export const Attention = z.object({
         'data-incident',
         'policy',
         'destination',
+        'service',
       ]),
       name: z.string(),
     }),

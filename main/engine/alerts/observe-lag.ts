@@ -40,6 +40,9 @@ export const observeLag: Observer = (context, connection, rule) =>
   fromPart(context, connection, 'groups', (at) => {
     const where = inCluster(context, connection.name);
     where.add(`e.name GLOB ${where.bind(globOf(rule))}`);
-    const groups = selectRows(context.store, GROUPS, where, { sort: 'name' });
+    // An incident on one of the service's duties would add to that very lag.
+    const groups = selectRows(context.store, GROUPS, where, { sort: 'name' }).filter(
+      ({ name }) => !name.startsWith(`${connection.governanceTopic}-duty-`),
+    );
     return { findings: new Map(groups.map((group) => [group.name, judgeLag(group, rule, at)])) };
   });

@@ -6,6 +6,7 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { destinationAttention } from '../destinations/attention.ts';
 import { worstFirst } from '../diagnosis/findings.ts';
+import { serviceAttention } from '../duties/attention.ts';
 import { incidentAttention } from '../inbound/incidents/list.ts';
 import { loadView, ownIds } from '../personal/view.ts';
 import { qualityAttention } from '../quality/attention.ts';
@@ -48,6 +49,7 @@ export function listAttention(context: Context, cluster: string | undefined): At
     ),
     ...workspacesOf(context, cluster).flatMap((via) => degradedApps(context, via)),
     ...workspacesOf(context, cluster).flatMap((via) => destinationAttention(context, via)),
+    ...workspacesOf(context, cluster).flatMap((via) => serviceAttention(context, via)),
     ...incidentAttention(context, connections),
   ];
   // An alert's entry takes the place of a finding about the same thing, unless that is as grave.

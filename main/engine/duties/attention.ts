@@ -7,14 +7,18 @@ import { listInstances } from './instances.ts';
 const DAY_MS = 86_400_000;
 
 /** People rely on the service's alerts, so its silence must not pass for calm. */
-export function serviceAttention(
-  context: Context,
-  { name: cluster, workspace }: Connection,
-): Omit<Attention, 'about'>[] {
+export function serviceAttention(context: Context, { name: cluster, workspace }: Connection): Attention[] {
   const instances = listInstances(context, workspace);
   const nowMs = Date.parse(context.now());
   const warning = (title: string, text: string) => [
-    { cluster, severity: 'warning' as const, owner: null, title, text },
+    {
+      cluster,
+      severity: 'warning' as const,
+      owner: null,
+      title,
+      text,
+      about: { kind: 'service' as const, name: '' },
+    },
   ];
   const [first] = instances;
   if (first?.state === 'silent' && nowMs - Date.parse(first.heardAt) < DAY_MS)

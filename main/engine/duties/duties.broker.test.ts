@@ -68,12 +68,39 @@ test('an instance that may not join its groups tells the laptops which ACL it ne
     laptop.call('duties.instances', {})
   );
   const remedy = `--allow-principal User:${user.username} --operation Read --group ${governanceTopic}- --resource-pattern-type prefixed`;
+  await expect.poll(instances, { ...PATIENTLY, interval: 200 }).toMatchObject([
+    {
+      duties: [{ failing: true, partitions: [] }],
+      problems: [{ current: true, remedy: expect.stringContaining(remedy) }],
+    },
+  ]);
+});
+
+test('a host that is allowed for one tenant is not asked for another, who is told of no duty', async () => {
+  const asked = new Set<string | undefined>();
+  const { url } = await serveHttp(({ url: path }, response) => (asked.add(path), response.end()));
+  const clusters = ['a', 'b'].map((name) => ({
+    name,
+    bootstrap: [testBroker().plaintext],
+    governanceTopic: unique('_headwater'),
+    sampling: false,
+  }));
+  const config = { duties: [{ cluster: 'a', health: { hosts: [url] } }] };
+  const { call } = await openInstance('one', { config, clusters });
+  for (const cluster of ['b', 'a']) {
+    await call('governance.exchange', { cluster });
+    await call('apps.register', {
+      cluster,
+      apps: [{ name: 'billing', runners: [{ url: `${url}/${cluster}` }] }],
+    });
+  }
+  await expect.poll(() => asked.size, PATIENTLY).toBeGreaterThan(0);
+  await call('runners.check', { cluster: 'b' });
+  expect([...asked]).toEqual(['/a']);
   await expect
-    .poll(instances, { ...PATIENTLY, interval: 200 })
+    .poll(() => call('duties.instances', {}), PATIENTLY)
     .toMatchObject([
-      {
-        duties: [{ failing: true, partitions: [] }],
-        problems: [{ current: true, remedy: expect.stringContaining(remedy) }],
-      },
+      { cluster: 'a', duties: [{ partitions: [0] }] },
+      { cluster: 'b', duties: [] },
     ]);
 });

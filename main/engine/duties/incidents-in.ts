@@ -22,11 +22,10 @@ export function openInService(
 ): Incident[] {
   if (clusterId === null) return [];
   const wordOf = wordFinder(reader, workspace);
-  const nowMs = Date.parse(reader.now());
   return readStatuses(reader.store, workspace, 'incident', clusterId).flatMap(
     ({ time, data }): Incident | [] => {
       const { kind, name, entity, title, detail, since } = data;
-      const service = wordOf(data);
+      const [service, nowMs] = [wordOf(data), Date.parse(reader.now())];
       if (!service.live && nowMs - Date.parse(service.heardAt ?? time) > FORGET_UNHEARD_MS) return [];
       return {
         id: numberOf(data.incident),

@@ -49,7 +49,7 @@ async function takePart(context: Context, connection: Connection, plan: Plan, wo
   if (!serving || signal.aborted || plan.on.mode === 'read-only') return;
   const group = groupOf(connection, plan.name);
   const about = { workspace: connection.name, group };
-  const left = Promise.withResolvers<void>();
+  const left = Promise.withResolvers<undefined>();
   const holding: Holding = {
     connection: connection.key,
     group,
@@ -101,7 +101,7 @@ async function takePart(context: Context, connection: Connection, plan: Plan, wo
     all.delete(holding);
     for (const key of holding.problems.keys())
       noteProblem(context, connection, holding.label, null, `${group} ${key}`);
-    left.resolve();
+    left.resolve(undefined);
   }
 }
 
