@@ -60,7 +60,7 @@ test('the window shows who holds what, what the service found, and when it has g
         sampling: false,
       },
     ],
-    announceEvery: '3s',
+    announceEvery: '2s',
     duties: [{ ...duty, audit: [{ topic: 'audit.missing' }] }],
   };
   const service = await startService({ config, env: { HEADWATER_INSTANCE: 'headwater-7d9f4-x2k' } });
@@ -85,6 +85,9 @@ test('the window shows who holds what, what the service found, and when it has g
     await expect(page.getByText('No instance is known to run.')).toBeVisible();
     await goTo(page, 'Alerts');
     await expect(rows(page, 'Open incidents')).toContainText(['Cannot tell']);
+    await goTo(page, 'Home');
+    await page.getByRole('link', { name: /The service is silent/ }).click();
+    await expect(rows(page, 'Instances')).toHaveCount(1);
   } finally {
     await service.close();
   }

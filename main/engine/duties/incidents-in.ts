@@ -20,7 +20,7 @@ export function openInService(
   reader: Reader,
   { name: cluster, workspace, clusterId }: Connection,
 ): Incident[] {
-  if (clusterId === null) return [];
+  if (!clusterId) return [];
   const wordOf = wordFinder(reader, workspace);
   return readStatuses(reader.store, workspace, 'incident', clusterId).flatMap(
     ({ time, data }): Incident | [] => {
