@@ -125,3 +125,25 @@ test('push, notification and import settle with no echo, and a killed service lo
   ]);
   expect(service.output() + JSON.stringify(await workspace.records())).not.toMatch(/hunter2|atlas-s3cret/);
 }, 300_000);
+
+test('without notifications the service reads Atlas again and again, and writes only news', async () => {
+  const [workspace, atlas] = [newWorkspace(), await atlasForTest()];
+  const login = { username: ATLAS_LOGIN.username, password: { env: 'HEADWATER_TEST_ATLAS_PASSWORD' } };
+  await workspace.create();
+  const service = await startService({
+    config: {
+      clusters: [{ name: 'test', bootstrap: testBroker().plaintext, governanceTopic: workspace.topic }],
+      atlas: [{ name: 'corp', url: atlas.url, login, topics: [unique('none')], everyMinutes: 0.01 }],
+    },
+  });
+  onTestFinished(service.close);
+  const rounds = () => atlas.requests.filter(({ path }) => path === '/types/typedefs').length;
+  await expect.poll(rounds, SOON).toBeGreaterThan(1);
+  atlas.others.term('Business', { name: 'Order' });
+  await expect.poll(rounds, SOON).toBeGreaterThan(rounds() + 2);
+  const events = (await workspace.records()).filter(({ event }) => event?.source.endsWith('/atlas/corp'));
+  expect(events).toMatchObject([
+    { event: { subject: 'term://Order', data: { field: 'exists', value: true } } },
+  ]);
+  expect(await service.stop()).toBe(0);
+}, 200_000);

@@ -6,7 +6,7 @@ export const ATLAS_MODELS = ['0010-base_model', '1065-avro_model', '1070-kafka_m
   fileURLToPath(new URL(`atlas-models/${name}.json`, import.meta.url)),
 );
 
-/** `code` is such as 404-00-005, whose first part is the status. */
+/** `code` is such as 404-00-005. Its first part is the status; the rest is exact only where Headwater acts on it. */
 export class AtlasError extends Error {
   readonly code: string;
 

@@ -42,7 +42,7 @@ async function follow(importer: Importer, client: KafkaClient, share: Share): Pr
   // What happens during the import is after `offset`, so nothing falls between the two.
   if (start.missed) await importer.importAll(signal);
   while (!signal.aborted) {
-    if (partition === 0 && importer.isDue) await importer.importAll(signal);
+    if (importer.isDue(partition === 0)) await importer.importAll(signal);
     const safe = notifications.heldOffset ?? offset;
     if (safe !== committed) await share.commit((committed = safe));
     const leader = topic.leaderOf(partition);
@@ -81,7 +81,7 @@ export function keepImporting(
     const repeat = async ({ signal: held }: Share) => {
       await importer.resume(0);
       for (; !held.aborted; await pause(IDLE_MS, held))
-        await (importer.isDue ? importer.importAll(held) : importer.recovered());
+        await (importer.isDue(true) ? importer.importAll(held) : importer.recovered());
     };
     return onOneInstance(context, connection, sharing, repeat, signal);
   }

@@ -8,6 +8,7 @@ import type { Context } from '../context.ts';
 import { eventSourceOf } from '../evidence/observation.ts';
 import { openTopic } from '../governance/outbox.ts';
 import type { Draft } from '../intake/draft.ts';
+import { Serial } from '../serial.ts';
 import { AtlasClient, type Transport } from './client.ts';
 import type { SetAside } from './notifications.ts';
 import { SOURCE_PREFIX } from './own-notes.ts';
@@ -53,6 +54,7 @@ export class Importer {
   readonly #cluster: string;
   readonly #transport: Transport;
   readonly #statuses = new Map<number, { told: Status | undefined; toldMs: number; now: Status }>();
+  readonly #serial = new Serial<number>();
   #types: Types | undefined;
   #importedMs = -Infinity;
   #hasLost = false;
@@ -62,15 +64,21 @@ export class Importer {
     this.#transport = configuredTransport(settings);
   }
 
-  get isDue(): boolean {
-    const everyMs = Math.min(
-      this.#settings.everyMinutes * 60_000,
-      this.#hasLost ? IMPORT_AFTER_LOSS_MS : Infinity,
+  /** The instance that `leads` reads everything regularly. Any does after it has set a record aside. */
+  isDue(leads: boolean): boolean {
+    const sinceMs = performance.now() - this.#importedMs;
+    return (
+      (leads && sinceMs >= this.#settings.everyMinutes * 60_000) ||
+      (this.#hasLost && sinceMs >= IMPORT_AFTER_LOSS_MS)
     );
-    return performance.now() - this.#importedMs >= everyMs;
   }
 
-  async importAll(signal: AbortSignal): Promise<void> {
+  /** Partitions that ask together share one import, which starts after they asked. */
+  importAll(signal: AbortSignal): Promise<void> {
+    return this.#serial.run(0, () => this.#importAll(signal));
+  }
+
+  async #importAll(signal: AbortSignal): Promise<void> {
     this.#types = undefined;
     const run = await this.#start([], signal);
     const events = await this.#publish(run, await finish(readAll(run, this.#source)), signal);
