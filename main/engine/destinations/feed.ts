@@ -1,6 +1,6 @@
 import { attempt, passingProblem, ProblemError, unwrap } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
-import { savedOffset } from '../governance/reader.ts';
+import { savedOffset } from '../governance/position.ts';
 import { findTopic, type Channel } from '../governance/topic.ts';
 import { offsetsOf } from '../kafka/admin/topics.ts';
 import type { TopicMetadata } from '../kafka/metadata.ts';

@@ -8,7 +8,7 @@ import { readParts } from '../discovery/parts.ts';
 import type { Share } from '../duties/sharing.ts';
 import { scrubIfDue } from '../governance/ledger.ts';
 import { openTopic } from '../governance/outbox.ts';
-import { savedOffset } from '../governance/reader.ts';
+import { savedOffset } from '../governance/position.ts';
 import type { Channel } from '../governance/topic.ts';
 import { offsetsOf } from '../kafka/admin/topics.ts';
 import { pause } from '../kafka/membership/pause.ts';

@@ -2,7 +2,7 @@ import { attempt, type Problem } from '../../../shared/problem.ts';
 import { subjectOf, type Subject } from '../audit/subject.ts';
 import type { Services } from '../capability.ts';
 import type { Context } from '../context.ts';
-import { savedOffset } from '../governance/reader.ts';
+import { savedOffset } from '../governance/position.ts';
 import { pause } from '../kafka/membership/pause.ts';
 import { Serial } from '../serial.ts';
 import type { Serving } from '../serving.ts';

@@ -11,8 +11,6 @@ import { savedOffset } from './position.ts';
 
 import { findTopic, type Channel } from './topic.ts';
 
-export { savedOffset };
-
 const CONFIRM_DELETED_AFTER_MS = 500;
 
 const knownTopic = (store: Store, workspace: number) =>
