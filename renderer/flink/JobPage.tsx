@@ -11,18 +11,18 @@ import {
 import { formatSome } from '../../shared/format.ts';
 import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
-import { openChange } from '../changes/ChangeDialog.tsx';
 import { navigate } from '../shell/navigation.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button, CopyButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { Card, Page, Properties, Property, Scroll, Section } from '../ui/layout.tsx';
+import { Page, Properties, Property, Scroll, Section } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
 import { TaskButton } from '../ui/TaskButton.tsx';
 import { showToast } from '../ui/Toasts.tsx';
 import { Age } from '../ui/values.tsx';
 import { JobsCrumb, JobStatus, routeToJob } from './labels.tsx';
+import { openRunDialog } from './run-dialogs.tsx';
 import { ScriptView } from './ScriptView.tsx';
 
 /** With no name, the functions. */
@@ -36,36 +36,32 @@ function Summary({ job }: { job: FlinkJob }) {
   const { cluster, name, sources, target, checkedAt } = job;
   const topic = (each: string) => <Link to={{ page: 'topic', cluster, name: each }}>{each}</Link>;
   return (
-    <Card>
-      <Properties>
-        <Property label="State">
-          <span className="row">
-            <JobStatus job={job} />
-            <span className="soft">{job.reason}</span>
+    <Properties>
+      <Property label="State">
+        <span className="row">
+          <JobStatus job={job} />
+          <span className="soft">{job.reason}</span>
+        </span>
+      </Property>
+      {checkedAt && (
+        <Property label="Checked">
+          <span>
+            <Age time={checkedAt} />, by {job.checkedBy === 'service' ? 'the service' : 'this laptop'}
           </span>
         </Property>
-        {checkedAt && (
-          <Property label="Checked">
-            <span>
-              <Age time={checkedAt} />, by {job.checkedBy === 'service' ? 'the service' : 'this laptop'}
-            </span>
-          </Property>
+      )}
+      <Property label="Reads">{sources.length === 1 ? topic(sources.join()) : formatSome(sources)}</Property>
+      <Property label="Writes">
+        {target === null ? (
+          <Link to={{ page: 'privacy', cluster }}>Findings, for review</Link>
+        ) : (
+          topic(target)
         )}
-        <Property label="Reads">
-          {sources.length === 1 ? topic(sources.join()) : formatSome(sources)}
-        </Property>
-        <Property label="Writes">
-          {target === null ? (
-            <Link to={{ page: 'privacy', cluster }}>Findings, for review</Link>
-          ) : (
-            topic(target)
-          )}
-        </Property>
-        <Property label="Application">
-          <Link to={{ page: 'app', cluster, name }}>{name}</Link>
-        </Property>
-      </Properties>
-    </Card>
+      </Property>
+      <Property label="Application">
+        <Link to={{ page: 'app', cluster, name }}>{name}</Link>
+      </Property>
+    </Properties>
   );
 }
 
@@ -88,7 +84,7 @@ function Script({ job: { cluster, name } }: { job: FlinkJob }) {
         <pre className="flink-code">{commands.join('\n')}</pre>
       </Section>
       <ScriptView
-        script={script}
+        script={{ ...script, warnings: script.warnings.map((warning) => `When it was made: ${warning}`) }}
         actions={
           <span className="row">
             <CopyButton text={script.sql} label="Copy the script" />
@@ -104,12 +100,7 @@ export function JobPage({ job }: { job: FlinkJob }) {
   const { cluster, name } = job;
   const [removing, setRemoving] = useState(false);
   const servers = useQuery('endpoints.list', { cluster }).data ?? [];
-  const [endpoint, gateway] = ['flink', 'flink-gateway'].map(
-    (wanted) => servers.find(({ kind }) => kind === wanted)?.name,
-  );
-  const submit = () =>
-    openChange(`Submit ${name}`, cluster, { kind: 'flink-submit', job: name, endpoint, gateway });
-  const stop = () => openChange(`Stop ${name}`, cluster, { kind: 'flink-stop', job: name, endpoint });
+  const has = (wanted: string) => servers.some(({ kind }) => kind === wanted);
   async function remove(): Promise<void> {
     if (await act('flink.remove', { cluster, name })) navigate({ page: 'jobs', cluster }, { replace: true });
   }
@@ -123,13 +114,17 @@ export function JobPage({ job }: { job: FlinkJob }) {
         <>
           <Button onClick={() => setRemoving(true)}>Remove…</Button>
           <Button onClick={() => navigate(routeToJob(job, 'again'))}>Make again</Button>
-          {endpoint && isOnFlink(job) && (
-            <Button icon={Square} onClick={stop}>
+          {has('flink') && isOnFlink(job) && (
+            <Button icon={Square} onClick={() => openRunDialog({ action: 'Stop', job, servers })}>
               Stop…
             </Button>
           )}
-          {endpoint && gateway && job.spec && !isOnFlink(job) && (
-            <Button variant="primary" icon={Play} onClick={submit}>
+          {has('flink') && has('flink-gateway') && job.spec && !isOnFlink(job) && (
+            <Button
+              variant="primary"
+              icon={Play}
+              onClick={() => openRunDialog({ action: 'Submit', job, servers })}
+            >
               Submit…
             </Button>
           )}

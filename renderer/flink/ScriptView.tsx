@@ -27,7 +27,9 @@ export function ScriptView({ script, actions }: { script: JobScript; actions?: R
   return (
     <>
       {warnings.map((warning) => (
-        <Notice key={warning} tone="warning" title={warning} />
+        <Notice key={warning} tone="warning" title="">
+          {warning}
+        </Notice>
       ))}
       <Section title="What it does">
         <Card>

@@ -13,7 +13,7 @@ import {
 } from '../../../shared/flink-wording.ts';
 import { formatAge } from '../../../shared/format.ts';
 import { problem } from '../../../shared/problem.ts';
-import { reachedCluster, sync } from '../cache.ts';
+import { checkSources, reachedCluster, sync } from '../cache.ts';
 import type { Column } from '../output.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
 import { changeAction, type ChangeOptions } from './change.ts';
@@ -87,7 +87,7 @@ async function create(
   const { call } = session;
   const cluster = await reachedCluster(session);
   // A job is made from the catalog's fields, formats and tags.
-  await sync(session, cluster);
+  await sync(session, cluster, 'none');
   const preview = await call('flink.preview', { cluster, spec });
   if (dryRun) return print(session, preview, undefined);
   const { unmasks } = preview;
@@ -106,6 +106,7 @@ async function list(session: Session): Promise<number> {
   await sync(session, cluster, 'none');
   const jobs = await call('flink.jobs', { cluster });
   out.list(jobs, COLUMNS, 'There is no Flink job yet. See: headwater flink --help');
+  await checkSources(session, ['metadata']);
   return jobs.some(({ state, unmasks }) => state.startsWith('fail') || unmasks.length > 0)
     ? Exit.FOUND
     : Exit.DONE;

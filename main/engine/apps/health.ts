@@ -120,7 +120,7 @@ export function healthOf(
     cachedConnectors(reader.store, 'c.workspace = @workspace', { workspace }),
     ({ name }) => namedId('app', name),
   );
-  const jobs = jobHealth(reader, workspace);
+  const jobs = jobHealth(reader, workspace, only);
   return (app) => {
     const [own, job] = [connectors.get(app), jobs.get(app)];
     if (job && !runners.has(app)) return job;

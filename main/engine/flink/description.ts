@@ -37,8 +37,12 @@ export const Description = z.object({
 export type Description = z.output<typeof Description>;
 export type Job = Description & { name: string };
 
-export function loadJobs(store: Store, workspace: number | null): Job[] {
-  return readFacts(store, workspace, { subjectPrefix: 'app://', fieldPrefix: JOB_FIELD })
+export function loadJobs(store: Store, workspace: number | null, app?: string): Job[] {
+  return readFacts(store, workspace, {
+    subject: app,
+    subjectPrefix: app ? undefined : 'app://',
+    fieldPrefix: JOB_FIELD,
+  })
     .flatMap(({ subject, field, value }) => {
       const name = JobName.safeParse(parseId(subject)?.name).data;
       const description = field === JOB_FIELD && Description.safeParse(value).data;

@@ -8,7 +8,7 @@ import { OBSERVATION_TYPE } from '../governance/events.ts';
 import { mayBePersonal } from '../pii/detect/judge.ts';
 import { findTargets } from '../pii/targets.ts';
 import { topicFields } from '../schemas/topic-fields.ts';
-import { unreadableFormats, type JobDraft, type Scene } from './draft.ts';
+import { sampleUnknown, unreadableFormats, type JobDraft, type Scene } from './draft.ts';
 import { functionOf, jsonLiteral, literal, setting } from './sql-text.ts';
 import { clientOf, findingsTable } from './tables.ts';
 
@@ -63,6 +63,7 @@ FROM news`;
 export async function detectJob(scene: Scene<SpecOf<'detect'>>): Promise<JobDraft> {
   const { context, connection, spec } = scene;
   const sources = (await findTargets(context, connection, spec.topics)).map(({ topic }) => topic);
+  await sampleUnknown(scene, sources);
   const isSafe = (path: string) => !path.split('.').some((step) => mayBePersonal(fieldName(step)));
   const fields = Object.fromEntries(
     sources.map((topic) => [

@@ -1,14 +1,17 @@
 // What each kind of job contributes to its script, and the checks that they share.
 import type { JobSpec } from '../../../shared/contract/flink.ts';
 import { formatSome } from '../../../shared/format.ts';
-import { fail } from '../../../shared/problem.ts';
+import { attempt, fail } from '../../../shared/problem.ts';
 import type { Subject } from '../audit/subject.ts';
 import type { Context } from '../context.ts';
 import { savedDecoding } from '../formats/plan.ts';
 import { readSettings } from '../kafka/admin/settings.ts';
 import { describeTopic, existingTopic } from '../kafka/admin/topics.ts';
 import { isInternal } from '../produce/internal.ts';
-import { topicFields } from '../schemas/topic-fields.ts';
+import { deriveFields } from '../schemas/derive.ts';
+import { readSample } from '../schemas/read-sample.ts';
+import { saveSample, storedSample } from '../schemas/samples.ts';
+import { topicFields, topicRow } from '../schemas/topic-fields.ts';
 import type { Description } from './description.ts';
 import { maxBytesFor, type Client } from './tables.ts';
 
@@ -32,12 +35,29 @@ export interface JobDraft extends Partial<Pick<Client, 'needs' | 'warnings'>> {
 export const PLAN_VERSION = 1;
 
 const DEFAULT_MAX_BYTES = 1_048_588;
+const MAX_SAMPLED_TOPICS = 25;
+const SAMPLE = { records: 200, timeoutMs: 10_000 };
 const READABLE = /^(?:auto|absent|json|avro|text|uuid|int32|int64)$/;
 
 export const RECORD_NOTES = [
   "Keys and timestamps are kept, and the order of each key's records. The target's partition follows from the key.",
   'Flink keeps the last header of each name, in no order, and none without a value.',
 ];
+
+/** A job is made from a topic's fields and formats. One that cannot be sampled stays unknown. */
+export async function sampleUnknown({ context, connection }: Scene, topics: string[]): Promise<void> {
+  const { store, closing } = context;
+  if (connection.sampling === false) return;
+  const unknown = topics
+    .map((topic) => ({ topic, row: topicRow(store, connection, topic) }))
+    .filter(({ row }) => row > 0 && !storedSample(store, row).sample);
+  for (const { topic, row } of unknown.slice(0, MAX_SAMPLED_TOPICS)) {
+    const sample = await attempt(() => readSample(context, connection, { topic, ...SAMPLE }, closing));
+    if (!sample.ok) continue;
+    saveSample(store, row, sample.value);
+    await deriveFields(store, connection.key, row);
+  }
+}
 
 /** The formats of a topic that the functions cannot read as Headwater does. A few odd records are no format. */
 export function unreadableFormats(
@@ -52,7 +72,8 @@ export function unreadableFormats(
   if (!/^(?:auto|json|avro)$/.test(format)) return [`read as ${format} by a saved decoding`];
   const { sample } = topicFields(context.store, connection, topic);
   const counts = Object.entries((side === 'value' && sample?.formats) || {});
-  const share = (name: string) => (name === 'hex' || name === 'csv' || name === 'xml' ? 0.5 : 0);
+  // Damaged records pass for these.
+  const share = (name: string) => (/^(?:hex|csv|xml|msgpack)$/.test(name) ? 0.5 : 0);
   return counts.flatMap(([name, count]) =>
     !READABLE.test(name) && count > (sample?.records ?? 0) * share(name) ? name : [],
   );
@@ -71,13 +92,15 @@ export function assertReadable(scene: Scene, topic: string, sides: ('key' | 'val
 }
 
 /** Checks both ends of a copy, and gives the largest record that the target takes. */
-export async function checkCopy({ context, connection }: Scene, source: string, target: string) {
+export async function checkCopy(scene: Scene, source: string, target: string) {
+  const { context, connection } = scene;
   if (source === target)
     fail('bad-input', `A job cannot write to ${source}, which it reads.`, 'Name another target.');
   if (isInternal(context, target))
     fail('protected-topic', `${target} is named like an internal topic.`, 'Name another target.');
   const client = context.connections.client(connection);
   await existingTopic(client, source);
+  await sampleUnknown(scene, [source]);
   if (!(await describeTopic(client, target)))
     return {
       maxBytes: maxBytesFor(DEFAULT_MAX_BYTES),

@@ -68,6 +68,9 @@ function projectionOf(translator: Translator, scope: Scope, columns: ResultColum
       scope.fail(column, `Two columns are named ${name}`, 'Give one another name with AS.');
     translator.paths.clear();
     trees.set(name, translator.tree(expr, 'json'));
+    // The name goes into the team's lineage, and an expression's text may hold a personal value.
+    if (column.name === null && expr.kind !== 'name')
+      scope.fail(column, 'In a job, a computed column needs a name', 'Give it one with AS.');
     const isCopy = hasPaths(translator.fieldOf(expr)?.column ?? 'topic');
     return [...translator.paths].map((from) => ({
       from,

@@ -24,6 +24,7 @@ test.each([
   ['SELECT * FROM t WHERE value.id = 18446744073709551615', 'more digits than 64 bits'],
   ["SELECT * FROM t WHERE headers[].key = 'a'", 'The list of headers'],
   ["SELECT * FROM t WHERE value_format = 'json'", 'value_format'],
+  ["SELECT key = 'ana' FROM t", 'needs a name'],
   ['SELECT *, key FROM t', 'mix *'],
   ['SELECT key AS a, value AS a FROM t', 'Two columns are named a'],
   ['SELECT * FROM t WHERE status = 1', 'There is no column'],

@@ -118,8 +118,8 @@ export function listJobs(context: Context, connection: Connection): FlinkJob[] {
 }
 
 /** For the catalog of applications, by their ids. */
-export function jobHealth(reader: Reader, workspace: number | null): Map<string, Health> {
-  const jobs = loadJobs(reader.store, workspace);
+export function jobHealth(reader: Reader, workspace: number | null, only?: string): Map<string, Health> {
+  const jobs = loadJobs(reader.store, workspace, only);
   if (jobs.length === 0) return new Map();
   const standingOf = standings(reader, workspace);
   return new Map(

@@ -27,6 +27,7 @@ final class Avro {
     private final List<Pattern> taggedNames = new ArrayList<>();
     private final List<String> sensitiveTags;
     private final Set<String> tagged = new TreeSet<>();
+    private final List<Type> openRecords = new ArrayList<>();
     private Type root;
     private ByteBuffer bytes;
     private int valuesLeft;
@@ -109,6 +110,10 @@ final class Avro {
         return taggedNames.stream().anyMatch(pattern -> pattern.matcher(name).matches());
     }
 
+    private static boolean hasTags(Type type, Set<Type> seen) {
+        return seen.add(type) && (type.tagged || !type.taggedFields.isEmpty() || type.parts.stream().anyMatch(part -> hasTags(part, seen)));
+    }
+
     private boolean isTaggedPath(String path) {
         if (taggedNames.isEmpty()) return false;
         String dotted = path.substring(path.indexOf('.') + 1).replace("[]", "");
@@ -119,6 +124,7 @@ final class Avro {
         bytes = body.order(ByteOrder.LITTLE_ENDIAN);
         valuesLeft = MAX_VALUES;
         tagged.clear();
+        openRecords.clear();
         try {
             // Confluent's serializers write a schema of plain bytes with no length.
             boolean isRaw = root.kind.equals("bytes") && !root.logical.equals("decimal");
@@ -189,12 +195,16 @@ final class Avro {
                 eachItem(() -> entries.put(string(), read(type.parts.get(0), path + "[]", depth + 1)));
                 return entries;
             case "record", "error":
+                // A record within itself has no end of paths, so its tags count for the whole of it.
+                if (openRecords.contains(type) && hasTags(type, new HashSet<>())) tagged.add(path);
+                openRecords.add(type);
                 Json.Members fields = new Json.Members();
                 for (int at = 0; at < type.names.size(); at++) {
                     String name = type.names.get(at), inner = Rule.childPath(path, name);
                     if (isTaggedPath(inner) || type.taggedFields.contains(name)) tagged.add(inner);
                     fields.put(name, read(type.parts.get(at), inner, depth + 1));
                 }
+                openRecords.remove(openRecords.size() - 1);
                 return fields;
             default: throw new LeftOut("its schema names a type that it does not define");
         }

@@ -132,7 +132,9 @@ public class Detect extends RecordFunction {
         Forms.Form form = reading.form();
         boolean passes = Checks.passes(form.check(), text), isInText = inTextAt >= 0;
         if (!passes && form.rate() == 0) return false;
-        String tally = form.id() + " " + inTextAt + " " + isAnnounced, here = topic + " " + place.path() + " " + tally;
+        // Unnamed members share a path, and one's look-alikes must not drown another's values.
+        int share = place.isUnnamed() ? place.name().hashCode() & 15 : 0;
+        String tally = form.id() + " " + inTextAt + " " + isAnnounced + " " + share, here = topic + " " + place.path() + " " + tally;
         // Numbers that one system hands out begin alike. Cards come from many banks.
         if (reading.needsIssuers() && !isAnnounced) {
             if (firstIssuers.computeIfAbsent(here, unused -> text.substring(0, 2)).equals(text.substring(0, 2))) return passes;

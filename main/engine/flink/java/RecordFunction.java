@@ -42,6 +42,9 @@ public abstract class RecordFunction extends TableFunction<Row> {
             leaveOut(partition, offset, fault.getMessage());
         } catch (StackOverflowError fault) {
             leaveOut(partition, offset, "it is nested too deep");
+        } catch (IllegalArgumentException | IndexOutOfBoundsException | ClassCastException | NullPointerException fault) {
+            // Its message may quote the record.
+            leaveOut(partition, offset, "reading it raised " + fault.getClass().getSimpleName());
         }
         rows.forEach(this::collect);
     }

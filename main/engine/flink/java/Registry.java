@@ -66,18 +66,19 @@ final class Registry {
     }
 
     private Json.Members get(String path) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path)).timeout(TIMEOUT);
-        String login = RecordFunction.secret("HEADWATER_REGISTRY_AUTHORIZATION");
-        if (login != null) request.header("Authorization", login);
         try {
+            HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path)).timeout(TIMEOUT);
+            String login = RecordFunction.secret("HEADWATER_REGISTRY_AUTHORIZATION");
+            if (login != null) request.header("Authorization", login);
             HttpResponse<String> answer = client.send(request.build(), HttpResponse.BodyHandlers.ofString());
             // A wrong address answers 404 too, but not with the code of a missing schema.
             if (answer.statusCode() == 404 && answer.body().matches("(?s).*\\b4040[123]\\b.*")) return null;
             if (answer.statusCode() != 200) throw new IOException("HTTP " + answer.statusCode());
             return (Json.Members) Json.parse(answer.body());
-        } catch (IOException | InterruptedException | LeftOut error) {
+        } catch (IOException | InterruptedException | LeftOut | IllegalArgumentException error) {
             if (error instanceof InterruptedException) Thread.currentThread().interrupt();
-            throw new IllegalStateException("The schema registry at " + url + " gave no schema.", error);
+            // A complaint about a header would quote the login.
+            throw new IllegalStateException("The schema registry at " + url + " gave no schema.", error instanceof IOException ? error : null);
         }
     }
 }
