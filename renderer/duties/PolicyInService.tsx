@@ -1,6 +1,7 @@
 import type { PolicyInService as Word } from '../../shared/contract/policies.ts';
 import { whyUnheard } from '../../shared/duty-wording.ts';
 import { formatSome, plural } from '../../shared/format.ts';
+import { serviceCure } from '../../shared/policies/wording.ts';
 import { StateLabel, TargetLink } from '../policies/labels.tsx';
 import { Card, Section } from '../ui/layout.tsx';
 import { Notice } from '../ui/Notice.tsx';
@@ -32,7 +33,7 @@ export function PolicyInService({ cluster, word }: { cluster: string; word: Word
         )}
         {live && pending.length > 0 && (
           <Notice tone="warning" title={`It will not apply by itself: ${formatSome(pending)}.`}>
-            Someone must approve the policy on a computer, and apply that there.
+            {serviceCure(word)}
           </Notice>
         )}
         {live && entities.length > 0 && (

@@ -68,6 +68,10 @@ export function serviceTrouble({ live, stopped, problem, failing, pending }: Pol
   return problem || failing > 0 ? 'failing' : pending.length > 0 ? 'change waits' : null;
 }
 
+/** A computer that approves the policy owns nothing that the service made, so it could not withdraw that. */
+export const serviceCure = ({ automatic }: PolicyInService): string =>
+  `Make the change by hand${automatic ? '' : ", or approve the policy as automatic in the service's config"}. A computer that approves the policy can add what is missing, but cannot take back what the service made.`;
+
 export function serviceSentence(word: PolicyInService): string {
   const { live, stopped, problem, failing, pending, lastRun } = word;
   if (!live) return whyUnheard(word);

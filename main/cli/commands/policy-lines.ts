@@ -1,5 +1,11 @@
 // Policies as people read them in a terminal.
-import type { DryRun, PolicyDetail, PolicyEntity, PolicyLogLine } from '../../../shared/contract/policies.ts';
+import type {
+  DryRun,
+  PolicyDetail,
+  PolicyEntity,
+  PolicyInService,
+  PolicyLogLine,
+} from '../../../shared/contract/policies.ts';
 import { formatAge } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { scopeDifference, textDifference, type Line } from '../../../shared/policies/difference.ts';
@@ -7,6 +13,7 @@ import {
   lastRunWords,
   needsOf,
   runnerName,
+  serviceCure,
   serviceSentence,
   STATE_WORDS,
 } from '../../../shared/policies/wording.ts';
@@ -25,13 +32,29 @@ const entityLines = (entities: PolicyEntity[]): string[] =>
         { header: 'DETAIL', cell: ({ detail }) => detail ?? '' },
       ]);
 
+const nameOf = (id: string) => nameInStore(id) ?? parseId(id)?.name ?? id;
+
+function serviceLines(service: PolicyInService): string[] {
+  const { live, stopped, problem, pending } = service;
+  const cure = (stopped ?? problem)?.remedy ?? (pending.length > 0 && serviceCure(service));
+  return [serviceSentence(service), ...(live && cure ? [cure] : [])];
+}
+
+const serviceEntityLines = (entities: PolicyInService['entities']): string[] =>
+  tableLines(entities, [
+    { header: 'ENTITY', cell: ({ id }) => nameOf(id) },
+    { header: 'IN THE SERVICE', cell: ({ state }) => STATE_WORDS[state] },
+    { header: 'DETAIL', cell: ({ detail }) => detail ?? '' },
+  ]);
+
 export const logLine = ({ level, entity, text }: PolicyLogLine): string =>
-  `${{ info: '', change: 'Applied: ', error: 'Failed: ' }[level]}${entity && level !== 'change' ? `${nameInStore(entity) ?? parseId(entity)?.name}: ` : ''}${text}`;
+  `${{ info: '', change: 'Applied: ', error: 'Failed: ' }[level]}${entity && level !== 'change' ? `${nameOf(entity)}: ` : ''}${text}`;
 
 export function detailLines(detail: PolicyDetail): string[] {
   const { name, cluster, sentence, approval, automatic, runners, problem, entities, conflict, service } =
     detail;
   const patterns = approval?.scope.patterns.join(', ');
+  const there = service?.live ? service.entities : [];
   return [
     `${name} on ${cluster}${sentence ? `: ${sentence}` : ''}`,
     approval
@@ -43,15 +66,16 @@ export function detailLines(detail: PolicyDetail): string[] {
       (runner) =>
         `${runnerName(runner)} runs ${runner.current ? 'it' : 'an earlier text'}. Last run: ${lastRunWords(runner.lastRun)}.`,
     ),
-    ...(service ? [serviceSentence(service)] : []),
+    ...(service ? serviceLines(service) : []),
     ...(runners.length === 0 && !service ? ['It runs nowhere.'] : []),
     ...needsOf(detail).flatMap(({ reason, text }) => (reason === 'failed' && problem ? [] : text)),
     ...(problem ? [`${problem.message} ${problem.remedy}`] : []),
     ...(conflict ? ['Two edits of its text disagree. To see them: headwater conflicts'] : []),
     '',
     ...signed(textDifference(detail)),
-    '',
-    ...entityLines(entities),
+    // Where only the service runs it, each entity would read as not running here.
+    ...(approval || there.length === 0 || detail.made > 0 ? ['', ...entityLines(entities)] : []),
+    ...(there.length > 0 ? ['', ...serviceEntityLines(there)] : []),
   ];
 }
 

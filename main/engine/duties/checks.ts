@@ -1,7 +1,7 @@
 // Health, quality and alerts. They are one duty, so that an alert rests on this instance's own results and on no claim.
 import { parseSpan, parseThreshold } from '../../../shared/alert-wording.ts';
 import { kafkaId, parseId } from '../../../shared/ids.ts';
-import { attempt } from '../../../shared/problem.ts';
+import { attempt, problem, type Problem } from '../../../shared/problem.ts';
 import type { Duties } from '../../../shared/service/duties.ts';
 import { checkRules } from '../alerts/check.ts';
 import { addRule } from '../alerts/rules.ts';
@@ -9,7 +9,7 @@ import { loadRunners } from '../apps/health.ts';
 import { lendHosts } from '../apps/hosts.ts';
 import { pause } from '../kafka/membership/pause.ts';
 import { matching } from '../messages/choose-topics.ts';
-import { loadOwnChecks } from '../quality/definitions.ts';
+import { loadDefinitions, loadOwnChecks } from '../quality/definitions.ts';
 import { setWatch } from '../quality/schedule.ts';
 import { holdDuty, restAfter, type Duty, type Station } from './duty.ts';
 import { healthPostings } from './health.ts';
@@ -61,13 +61,35 @@ function layDown({ context, connection }: Duty): void {
     context.store.run(`DELETE FROM temp.${table} WHERE connection = @key`, { key: connection.key });
 }
 
+type Unmask = NonNullable<Duties['quality']>['unmask'][number];
+
+/** An edit of the check ends its approval, and the check would only turn unknown. */
+function lapseOf({ context, connection }: Duty, { topic, check, digest }: Unmask): Problem | null {
+  const id = kafkaId(connection.clusterId, 'topic', topic);
+  const found = loadDefinitions(context.store, connection, id)
+    .get(id)
+    ?.find(({ name }) => name === check);
+  if (found?.digest === digest) return null;
+  return problem(
+    'not-approved',
+    found
+      ? `The check ${check} on ${topic} is not the one that the config approves, so it reads no masked field.`
+      : `${topic} has no check named ${check}.`,
+    `Correct quality.unmask with the name and digest from: headwater quality list ${topic} --json`,
+  );
+}
+
 /** Returns a round that schedules the topics that have a check and fit the config. */
-function qualityScheduler({ context, connection }: Duty, quality: Duties['quality']): () => void {
+function qualityScheduler(duty: Duty, quality: Duties['quality']): () => void {
+  const { context, connection } = duty;
   const { store } = context;
   const watched = new Set<string>();
   let dueMs = 0;
   return () => {
     if (!quality || performance.now() < dueMs) return;
+    // In the first round, a policy has yet to bring its checks.
+    for (const [at, each] of dueMs > 0 ? quality.unmask.entries() : [])
+      duty.warn(`Unmasked check ${at + 1}`, lapseOf(duty, each));
     dueMs = performance.now() + SCHEDULE_EVERY_MS;
     const names = [...loadOwnChecks(store, connection).keys()].flatMap((id) => parseId(id)?.name ?? []);
     const due = quality.topics

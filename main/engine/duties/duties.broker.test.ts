@@ -1,8 +1,18 @@
 import { expect, test } from 'vitest';
-import { grant, revoke, testBroker, testUser, unique } from '../../../tests/support/broker.ts';
+import {
+  createTopic,
+  grant,
+  produce,
+  revoke,
+  testBroker,
+  testUser,
+  unique,
+} from '../../../tests/support/broker.ts';
+import { commit } from '../../../tests/support/commits.ts';
 import { serveHttp } from '../../../tests/support/http-server.ts';
-import { openInstance } from '../../../tests/support/instance.ts';
+import { openInstance, type InstanceOptions } from '../../../tests/support/instance.ts';
 import { connectedLaptop } from '../../../tests/support/laptop.ts';
+import { policyText, setTag } from '../../../tests/support/policies.ts';
 
 const PATIENTLY = { timeout: 60_000 };
 
@@ -102,5 +112,92 @@ test('a host that is allowed for one tenant is not asked for another, who is tol
     .toMatchObject([
       { cluster: 'a', duties: [{ partitions: [0] }] },
       { cluster: 'b', duties: [] },
+    ]);
+});
+
+/** A laptop with its window open, and the way to start an instance with an empty cache in its workspace. */
+async function team() {
+  const cluster = {
+    name: 'test',
+    bootstrap: [testBroker().plaintext],
+    governanceTopic: unique('_headwater'),
+    sampling: false,
+  };
+  const laptop = await connectedLaptop(cluster, { background: true });
+  await laptop.call('sync.run', {});
+  const start = (name: string, config: InstanceOptions['config'], mode: 'full' | 'metadata') =>
+    openInstance(name, { config, clusters: [{ ...cluster, mode }] });
+  const problems = async () =>
+    (await laptop.call('duties.instances', {})).flatMap((each) =>
+      each.problems.map(({ message }) => message),
+    );
+  return { laptop, start, problems };
+}
+
+test('a withdrawal that would stop a consumer waits, also on an empty cache, and holds up no grant', async () => {
+  const [used, later] = [await createTopic(unique('used')), await createTopic(unique('later'))];
+  const [user, group] = [unique('user'), unique('group')];
+  const { laptop, start } = await team();
+  await setTag(laptop, 'shared', true, used);
+  const settings = { kafka: { principals: [user], groups: [group] } };
+  await laptop.call('policies.save', {
+    text: policyText({ name: 'readers', tag: 'shared', do: 'grant-access', with: settings }),
+  });
+  const { approval } = await laptop.call('duties.approval', {
+    name: 'readers',
+    patterns: [later],
+    automatic: true,
+  });
+  process.env.DUTIES_TEST_KEY = 'k'.repeat(32);
+  const config = { policyKey: { env: 'DUTIES_TEST_KEY' }, duties: [{ policies: [approval] }] };
+  const word = async () => (await laptop.call('policies.get', { name: 'readers' })).service;
+
+  const first = await start('first', config, 'full');
+  await expect.poll(word, PATIENTLY).toMatchObject({ made: 2, entities: [{ state: 'ok' }] });
+  await first.engine.close();
+  await setTag(laptop, 'shared', false, used);
+  await setTag(laptop, 'shared', true, later);
+  await commit(testBroker().plaintext, [[group, used, 0]]);
+
+  await start('second', config, 'full');
+  await expect
+    .poll(word, PATIENTLY)
+    .toMatchObject({ instance: 'second', made: 3, pending: [`Delete ACLs of User:${user}`] });
+});
+
+test('a check reads a masked field only as the config approves it, and an approval that can do nothing is a problem', async () => {
+  const topic = await createTopic(unique('people'));
+  await produce(topic, ['{"pay":5}']);
+  const { laptop, start, problems } = await team();
+  await setTag(laptop, 'PII', true, `${topic}#value.pay`);
+  for (const check of [{ kind: 'not-null' }, { kind: 'range', min: '9' }] as const)
+    await laptop.call('quality.save', { topic, check: { ...check, field: 'value.pay' } });
+  const checks = () => laptop.call('quality.checks', { topic });
+  const unmask = (await checks()).map(({ name, digest }, at) => ({
+    topic,
+    check: name,
+    digest: at === 0 ? 'earlier' : digest,
+  }));
+  await laptop.call('policies.save', {
+    text: policyText({
+      name: 'readers',
+      tag: 'shared',
+      do: 'grant-access',
+      with: { kafka: { principals: ['nobody'] } },
+    }),
+  });
+  const { approval } = await laptop.call('duties.approval', { name: 'readers', automatic: true });
+  process.env.DUTIES_TEST_KEY = 'k'.repeat(32);
+  const duties = [{ quality: { topics: [topic], unmask }, policies: [approval] }];
+
+  await start('one', { policyKey: { env: 'DUTIES_TEST_KEY' }, duties }, 'metadata');
+  await expect
+    .poll(checks, PATIENTLY)
+    .toMatchObject([{ state: 'unknown' }, { state: 'breach', result: { failing: null, samples: [] } }]);
+  await expect
+    .poll(async () => (await problems()).sort(), PATIENTLY)
+    .toEqual([
+      `The check not-null:value.pay on ${topic} is not the one that the config approves, so it reads no masked field.`,
+      'readers makes no change, since test is in metadata mode.',
     ]);
 });

@@ -4,6 +4,7 @@ import { attempt, problem, type Problem } from '../../../shared/problem.ts';
 import type { ConfiguredApproval, Duties } from '../../../shared/service/duties.ts';
 import { sourceOf } from '../clusters/secrets/place.ts';
 import { chooseKey } from '../copies/key.ts';
+import { readParts } from '../discovery/parts.ts';
 import { pause } from '../kafka/membership/pause.ts';
 import { approvalsOf, saveApproval } from '../policies/approvals.ts';
 import { revoke } from '../policies/consent.ts';
@@ -23,6 +24,7 @@ import { asRead, readStatuses, statusId, type Said, type Status } from './status
 type Lane = 'checks' | 'changes';
 
 const LOG_LINES = 30;
+const REFRESH_AGAIN_MS = 5000;
 /** Details hold counts that change all day. */
 const NEW_DETAIL_AFTER_MS = 300_000;
 
@@ -72,7 +74,7 @@ export class ServicePolicies {
         this.#lane;
       const bar = this.#barTo(approval, roster);
       if (isHere) bars.set(approval, bar);
-      if (this.#lane === 'changes') warn(`Policy ${name}`, isHere ? bar : null);
+      if (this.#lane === 'changes') warn(`Policy ${name}`, isHere ? (bar ?? this.#modeBar(approval)) : null);
       if (isHere && !bar && text !== undefined) this.#start(approval, text, roster);
       else if (this.#running.delete(name)) revoke(context, roster, name, `Stopped. ${bar?.message ?? ''}`);
     }
@@ -139,6 +141,18 @@ export class ServicePolicies {
       : null;
   }
 
+  /** It runs all the same, so that the laptops see what waits. */
+  #modeBar({ name, automatic }: ConfiguredApproval): Problem | null {
+    const { connection } = this.#duty;
+    return automatic && connection.mode !== 'full'
+      ? problem(
+          'mode',
+          `${name} makes no change, since ${connection.name} is in ${connection.mode} mode.`,
+          "Set the connection's mode to full.",
+        )
+      : null;
+  }
+
   #start({ name, entities, patterns, automatic }: ConfiguredApproval, text: string, roster: Roster): void {
     if (this.#running.has(name) && roster.runs(name)) return;
     const { context, connection } = this.#duty;
@@ -189,6 +203,19 @@ const LOST = problem(
   'What they made stays, and no policy withdraws it. Look for it under Activity.',
 );
 
+/** Whether a withdrawal must wait for a person goes by the cache, and an empty or old one shows nobody who would lose. */
+async function awaitRefresh({ context, services, connection, signal, warn }: Duty): Promise<void> {
+  const stopped = pause(2 ** 31 - 1, signal);
+  for (; !signal.aborted; await pause(REFRESH_AGAIN_MS, signal)) {
+    await Promise.race([services.refresher.refresh(connection.key), stopped]);
+    if (signal.aborted) return;
+    const [topics] = readParts(context.store, connection.key, ['topics']);
+    const isRead = topics?.state === 'ok' || topics?.state === 'partial';
+    warn('Reading the cluster for policies', isRead ? null : (topics?.problem ?? null));
+    if (isRead) return;
+  }
+}
+
 async function runPolicies(duty: Duty, approvals: ConfiguredApproval[]): Promise<void> {
   const { context, serving, connection, signal, warn } = duty;
   const custody = new Custody(duty);
@@ -202,6 +229,7 @@ async function runPolicies(duty: Duty, approvals: ConfiguredApproval[]): Promise
     const { pseudonymKey } = serving.config;
     const chosen = pseudonymKey && (await attempt(() => chooseKey(context, sourceOf(pseudonymKey), true)));
     if (chosen?.ok === false) warn('Pseudonym key', chosen.problem);
+    await awaitRefresh(duty);
     while (!signal.aborted) {
       const startedAtMs = performance.now();
       const postings = policies.round();

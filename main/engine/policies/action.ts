@@ -56,6 +56,8 @@ export interface Proposal {
   drops?: { key: string; step?: string }[];
   /** It waits for a person even where changes may apply by themselves. */
   manual?: boolean;
+  /** The same in pieces, so that one which needs a name typed holds up no other where changes apply by themselves. */
+  parts?: Proposal[];
 }
 
 export interface Standing {

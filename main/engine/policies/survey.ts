@@ -132,7 +132,8 @@ export async function survey(
     states = [],
   } = await actionOf(mandate.definition.do).plan(scene, signal);
   const found: Survey = { scene, work, states: [...states], wanted: [] };
-  for (const proposal of proposals) {
+  const queue = [...proposals];
+  for (const proposal of queue) {
     signal.throwIfAborted();
     const { entities } = proposal;
     const reply = await attempt(() => {
@@ -149,6 +150,10 @@ export async function survey(
     const { title } = planned.draft;
     planned.draft.title = `${title} (policy ${mandate.name})`;
     const plan = toPlan('', planned);
+    if (scene.policy.automatic && plan.confirm !== null && proposal.parts) {
+      queue.push(...proposal.parts);
+      continue;
+    }
     const wanted = { title, fingerprint: plan.fingerprint, entities, proposal, planned, plan };
     planned.witness = witnessOf(context, mandate, signature, wanted, log);
     found.wanted.push(wanted);

@@ -6,7 +6,7 @@ import type { AccessSettings } from '../../../../shared/policies/grant-access.ts
 import { Authorizer } from '../../access/authorize.ts';
 import { authorizerOf, readAclsToChange } from '../../access/authorizer.ts';
 import { aclStep } from '../../changes/kinds/acls.ts';
-import type { Intent, Made, PolicyScene, Standing } from '../action.ts';
+import type { Intent, Made, PolicyScene, Proposal, Standing } from '../action.ts';
 import { entitiesIn, reconcile, standingsOf } from './reconcile.ts';
 
 type Scene = PolicyScene<AccessSettings>;
@@ -61,6 +61,17 @@ function overruled({ context, connection }: Scene, acls: Rule[], wants: Want[]):
     }));
 }
 
+const proposalOf = (make: Want[], withdraw: Made[]): Proposal => ({
+  change: {
+    kind: 'acls',
+    create: make.map(({ data }) => data),
+    remove: withdraw.map(({ data }) => data as Rule),
+  },
+  entities: entitiesIn([...make, ...withdraw]),
+  makes: make.map((want) => ({ ...want, step: want.label })),
+  drops: withdraw.map(({ key, label }) => ({ key, step: label })),
+});
+
 export async function planAclAccess(scene: Scene): Promise<Intent> {
   const { context, connection } = scene;
   const [wants, made] = [wantsOf(connection.clusterId, scene), scene.made.filter(isAcl)];
@@ -80,19 +91,7 @@ export async function planAclAccess(scene: Scene): Promise<Intent> {
   const { make, withdraw } = reconcile<Want>(scene, { wants, made, isThere, stands: isThere, heirs });
   const states = [...standingsOf(wants.filter(isThere), made), ...overruled(scene, acls, wants)];
   if (make.length + withdraw.length === 0) return { states };
-  return {
-    states,
-    proposals: [
-      {
-        change: {
-          kind: 'acls',
-          create: make.map(({ data }) => data),
-          remove: withdraw.map(({ data }) => data as Rule),
-        },
-        entities: entitiesIn([...make, ...withdraw]),
-        makes: make.map((want) => ({ ...want, step: want.label })),
-        drops: withdraw.map(({ key, label }) => ({ key, step: label })),
-      },
-    ],
-  };
+  const parts = [proposalOf(make, []), proposalOf([], withdraw)];
+  const isBoth = make.length > 0 && withdraw.length > 0;
+  return { states, proposals: [{ ...proposalOf(make, withdraw), ...(isBoth && { parts }) }] };
 }

@@ -61,6 +61,10 @@ function proposalOf(
       makes: make.map((want) => ({ ...want, step: want.label })),
       drops: revoke.map(({ key, held }) => ({ key, step: grantStep(held) })),
       manual,
+      ...(make.length > 0 &&
+        revoke.length > 0 && {
+          parts: [...proposalOf(store, [], revoke, false), ...proposalOf(store, make, [], manual)],
+        }),
     },
   ];
 }
