@@ -97,6 +97,22 @@ test('a decision outranks it, and what Atlas no longer says ends', async () => {
   ]);
 });
 
+test('a classification is a tag only within its validity period', async () => {
+  const { atlas, pull, tags } = await scene();
+  const [gold] = atlas.find('orders@primary')!.classifications;
+  gold.validityPeriods = [{ startTime: '2001/01/01 00:00:00', endTime: '2999/01/01 00:00:00' }];
+  await pull();
+  expect(await tags('orders')).toEqual(['Gold']);
+  gold.validityPeriods = [{ endTime: '2002/01/01 00:00:00', timeZone: 'Europe/Paris' }];
+  expect((await pull()).omitted).toContainEqual(
+    expect.objectContaining({
+      reason: expect.stringContaining('validity'),
+      names: ['Gold on orders@primary'],
+    }),
+  );
+  expect(await tags('orders')).toEqual([]);
+});
+
 test("a note on an imported application goes on Atlas's own process", async () => {
   const { atlas, set, pull, push } = await scene();
   await pull();

@@ -3,6 +3,7 @@ import type { EvidenceDetail } from '../../../shared/contract/lineage.ts';
 import { synonymField, tagField, termField } from '../../../shared/fields.ts';
 import { namedId } from '../../../shared/ids.ts';
 import type { Sighting } from '../evidence/sightings.ts';
+import { isInForce } from '../ranger/policy/schedule.ts';
 import { unmarkedSummary } from './glossary.ts';
 import { CREATED, readMarks, unmarked } from './marks.ts';
 import { tagFrom, termFrom } from './names.ts';
@@ -21,10 +22,10 @@ export const hasOthersNotes = (entity: Entity): boolean =>
   Object.values(unmarked(entity, readMarks(entity.customAttributes))).some(({ length }) => length > 0);
 
 export class Statements {
-  readonly #run: Pick<Run, 'types' | 'tally'>;
+  readonly #run: Pick<Run, 'types' | 'tally' | 'context'>;
   readonly #said = new Map<string, Sighting>();
 
-  constructor(run: Pick<Run, 'types' | 'tally'>) {
+  constructor(run: Pick<Run, 'types' | 'tally' | 'context'>) {
     this.#run = run;
   }
 
@@ -47,15 +48,24 @@ export class Statements {
   }
 
   notes(subject: string, entity: Entity): void {
-    const { types, tally } = this.#run;
+    const { types, tally, context } = this.#run;
     const { description, owner, classifications, terms } = unmarked(
       entity,
       readMarks(entity.customAttributes),
     );
     this.say(subject, 'description', description);
     this.say(subject, 'owner', owner);
+    // A tag has no period, so one made of a lapsed classification would bring Ranger's policies back into force.
+    const { lapsed = [], current = [] } = Object.groupBy(classifications, (name) => {
+      const periods = entity.classifications.find(
+        (each) => each.typeName === name && (each.entityGuid ?? entity.guid) === entity.guid,
+      )?.validityPeriods;
+      return isInForce(periods ?? [], Date.parse(context.now()), name) === false ? 'lapsed' : 'current';
+    });
+    for (const name of lapsed)
+      tally.omit('A classification outside its validity period', `${name} on ${qualifiedNameOf(entity)}`);
     // What is classified as a kind of PII is PII.
-    for (const tag of classifications.flatMap((each) => types.ancestry(each)).map(tagFrom))
+    for (const tag of current.flatMap((each) => types.ancestry(each)).map(tagFrom))
       if (this.#fits(tag)) this.say(subject, tagField(tag));
     for (const term of terms.map(({ displayText }) => termFrom(displayText).trim()))
       if (this.#fits(term)) this.say(subject, termField(term));

@@ -1,5 +1,6 @@
 // What Atlas answers, as far as it is used. Atlas leaves out whatever is empty.
 import { z } from 'zod';
+import { Schedule } from '../ranger/wire.ts';
 
 export const listOf = <Item extends z.ZodType>(item: Item) =>
   z
@@ -16,7 +17,9 @@ export const Header = z.object({
   guid: z.string(),
   typeName: z.string(),
   attributes: mapOf(z.unknown()),
-  classifications: listOf(z.object({ typeName: z.string(), entityGuid: z.string().nullish() })),
+  classifications: listOf(
+    z.object({ typeName: z.string(), entityGuid: z.string().nullish(), validityPeriods: listOf(Schedule) }),
+  ),
 });
 export type Header = z.infer<typeof Header>;
 
