@@ -85,6 +85,11 @@ test('a tag that grants access goes only if it is named, and a name is never a w
   expect(await push({ tags: ['Open'] })).toEqual(['add Open orders']);
   await tag('orders', 'open', false);
   expect(await push({ tags: ['PCI'] })).toEqual(['add PCI Orders']);
+  expect((await call('ranger.planPush', {})).warnings).toEqual([
+    expect.stringContaining('still in force in Ranger: Open on orders.'),
+  ]);
+  expect(await push({ withdraw: true, tags: ['PCI'] })).toEqual(['remove PCI Orders']);
+  expect(await push({ withdraw: true })).toEqual(['remove Open orders']);
 });
 
 test('a push fails if its plan has changed, if Ranger ignores it, or without the role', async () => {

@@ -68,21 +68,34 @@ export async function planPush(
   // A name rule gives its tag only to a topic that has been seen.
   const isCatalogWhole = withdraw || readParts(store, connection.key, ['topics'])[0]?.state === 'ok';
   const asked = topics && new Set(topics);
+  const isKnown = (topic: string) => (asked ? asked.has(topic) : isCatalogWhole);
+  // Taking everything back must not leave behind just the tags that grant access.
+  const mayRemove = (tag: string) => (withdraw === true && !patterns) || allows(tag);
   const wish: Wish = {
     mark: markOf(store, connection),
     tags: new Map(inCatalog.map(([topic, tags]) => [topic, [...new Set(tags.filter(allows).map(spell))]])),
-    removes: (topic, tag) => (asked ? asked.has(topic) : isCatalogWhole) && allows(tag),
+    removes: (topic, tag) => isKnown(topic) && mayRemove(tag),
   };
   const updates = mergeTags(current, wish);
   const changes = updates
     .flatMap((each) => each.changes)
     .map((each) => ({ ...each, policies: policiesOn(each.tag) }));
   const withheld = [...new Set(inCatalog.flatMap(([, tags]) => tags.filter((tag) => !allows(tag))))].sort();
+  const stranded = mergeTags(current, {
+    mark: wish.mark,
+    tags: new Map(inCatalog.map(([topic, tags]) => [topic, tags.map(spell)])),
+    removes: (topic, tag) => isKnown(topic) && !mayRemove(tag),
+  })
+    .flatMap((each) => each.changes)
+    .flatMap(({ action, tag, topic }) => (action === 'remove' ? `${tag} on ${topic}` : []));
   const warnings = [
     !hasTagService && `${service} has no tag service in Ranger, so tags change nobody's access yet.`,
     !patterns &&
       withheld.length > 0 &&
       `Not pushed, since a tag policy grants access by them: ${formatSome(withheld, 10)}. To push them, name the tags that may be pushed.`,
+    !withdraw &&
+      stranded.length > 0 &&
+      `Pushed earlier and since removed here, but still in force in Ranger: ${formatSome(stranded, 10)}. To remove them, name them among the tags that may be pushed.`,
     !asked && !isCatalogWhole && 'No tag is removed, since the topics could not all be read.',
     ...caseWarnings(
       changes.length > 0 ? visibleNames(store, connection, 'topic') : [],
