@@ -4,12 +4,12 @@ import { Link } from '../ui/Link.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Age } from '../ui/values.tsx';
 
-export const GuardNotice = ({ cluster, origin, readAt, problem }: RangerStatus) => (
+export const GuardNotice = ({ cluster, origin, readAt, problem, doubts }: RangerStatus) => (
   <Notice
     banner
-    tone={problem ? 'warning' : 'accent'}
-    icon={problem ? undefined : ShieldCheck}
-    title={`Apache Ranger guards ${cluster}.`}
+    tone={problem || doubts.length > 0 ? 'warning' : 'accent'}
+    icon={problem || doubts.length > 0 ? undefined : ShieldCheck}
+    title={doubts.length > 0 ? 'These answers go by Apache Ranger.' : `Apache Ranger guards ${cluster}.`}
   >
     {readAt ? (
       <>
@@ -18,7 +18,7 @@ export const GuardNotice = ({ cluster, origin, readAt, problem }: RangerStatus) 
     ) : (
       'Its policies have not been read.'
     )}{' '}
-    {problem?.message}{' '}
+    {[problem?.message, ...doubts].filter(Boolean).join(' ')}{' '}
     <Link className="link text-link" to={{ page: 'sources', cluster, tab: 'ranger' }}>
       See them
     </Link>

@@ -136,8 +136,8 @@ export function RangerTab({ cluster }: { cluster: string }) {
               )}
             </ul>
           </Card>
-          {status.gaps.map((gap) => (
-            <Notice key={gap} title="">
+          {[...status.doubts, ...status.gaps].map((gap) => (
+            <Notice key={gap} tone={status.doubts.includes(gap) ? 'warning' : undefined} title="">
               {gap}
             </Notice>
           ))}

@@ -59,6 +59,8 @@ export const RangerStatus = z.object({
     .nullable(),
   /** What answers cannot take into account. */
   gaps: z.array(z.string()),
+  /** Why the brokers may not go by what was read. */
+  doubts: z.array(z.string()),
 });
 export type RangerStatus = z.infer<typeof RangerStatus>;
 

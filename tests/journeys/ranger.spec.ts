@@ -36,6 +36,8 @@ test('a Ranger is added, answers a check, gives a team its members, and takes a 
     expect((await axe.analyze()).violations).toEqual([]);
 
     await goTo(page, 'Access');
+    // The test broker is not Ranger's.
+    await expect(page.getByRole('main')).toContainText("so they do not enforce Ranger's policies. See them");
     await page.getByRole('tab', { name: 'Check' }).click();
     await page.getByLabel('Principal').fill('ana');
     await page.getByLabel('Name').fill(topic);

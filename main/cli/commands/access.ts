@@ -40,7 +40,7 @@ async function listRights(
   const ranger = await guardingRanger(session, cluster);
   if (!ranger) return out.list(rows, RIGHTS_COLUMNS, whenEmpty);
   out.list(rows, [...RIGHTS_COLUMNS, UNKNOWN_COLUMN], whenEmpty.replace('ACL', 'policy'));
-  for (const gap of ranger.gaps) out.note(`Unseen: ${gap}`);
+  for (const gap of [...ranger.doubts, ...ranger.gaps]) out.note(`Unseen: ${gap}`);
   if (ranger.problem) out.problem(ranger.problem, 'warning');
 }
 

@@ -35,11 +35,13 @@ const optionsOf = ({ service, groupsFrom, decides, teams }: Flags): RangerOption
   teams,
 });
 
+const unseenLines = ({ doubts, gaps }: RangerStatus) => [...doubts, ...gaps].map((each) => `Unseen: ${each}`);
+
 function show({ out }: Session, status: RangerStatus): number {
-  const { origin, readAt, gaps, problem } = status;
+  const { origin, readAt, problem } = status;
   out.result(status, [
     `${describeRead(status)}${readAt ? `. ${origin === 'files' ? 'Imported' : 'Read'} ${formatAge(readAt)}` : ''}.`,
-    ...gaps.map((gap) => `Unseen: ${gap}`),
+    ...unseenLines(status),
   ]);
   if (problem) out.problem(problem);
   return problem ? Exit.FAILED : Exit.DONE;
@@ -53,7 +55,7 @@ async function add(session: Session, url: string, flags: EndpointOptions & Flags
   const code = await addEndpoint(session, 'ranger', url, { ...flags, ranger: optionsOf(flags) });
   if (code !== Exit.DONE) return code;
   // The teams' members go to the governance topic now.
-  for (const gap of (await call('ranger.refresh', { cluster })).gaps) out.note(`Unseen: ${gap}`);
+  for (const line of unseenLines(await call('ranger.refresh', { cluster }))) out.note(line);
   if (!flags.teams)
     out.note("A group that has a team's name gives that team its members. For others, use --teams.");
   return code;
@@ -86,7 +88,7 @@ async function policies({ call, out, cluster }: Session, resourceName: string | 
   for (const policy of all) out.result(policy, policyLines(policy));
   if (all.length === 0)
     out.note(resourceName ? `No policy covers ${resourceName}.` : 'No policy is enabled.');
-  for (const gap of status.gaps) out.note(`Unseen: ${gap}`);
+  for (const line of unseenLines(status)) out.note(line);
   if (status.problem) out.problem(status.problem, 'warning');
 }
 

@@ -148,6 +148,11 @@ export class Authorizer {
     );
   }
 
+  /** Of a right that it `may` have: whether nothing unread could take that away. */
+  isSure(_principal: string, _right: Right): boolean {
+    return true;
+  }
+
   /** Those that the ACLs on a resource name. */
   principalsOn(resource: Resource): string[] {
     return [...new Set(this.covering(resource).map(({ principal }) => principal))].sort();

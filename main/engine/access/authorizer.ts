@@ -1,5 +1,6 @@
 // What decides beside the ACLs. Brokers hide most of it, so some is worked out from what they let Headwater itself do.
 import type { Rule } from '../../../shared/contract/access.ts';
+import { plural } from '../../../shared/format.ts';
 import { PLATFORMS } from '../../../shared/platforms.ts';
 import { attempt, fail, problem, ProblemError } from '../../../shared/problem.ts';
 import { ACLS } from '../catalog/access.ts';
@@ -14,7 +15,7 @@ import { probeTopicName } from '../kafka/admin/topics.ts';
 import { allows, clusterOperations } from '../kafka/authorized-operations.ts';
 import { ErrorCode } from '../kafka/codes.ts';
 import { RangerAuthorizer } from '../ranger/authorizer.ts';
-import { savedRanger } from '../ranger/saved.ts';
+import { savedRanger, type SavedRanger } from '../ranger/saved.ts';
 import { fromJson } from '../store/store.ts';
 import { Authorizer, CLUSTER, topicNamed, type Exceptions } from './authorize.ts';
 
@@ -35,6 +36,7 @@ const [CLASS_NAME, SUPER_USERS, ALLOW_EVERYONE] = [
   'super.users',
   'allow.everyone.if.no.acl.found',
 ];
+const DAY_MS = 86_400_000;
 const KAFKAS_OWN =
   /^(org\.apache\.kafka\.metadata\.authorizer\.Standard|kafka\.security\.(authorizer\.Acl|auth\.SimpleAcl))Authorizer$/;
 
@@ -122,6 +124,26 @@ export function loadRanger(context: Context, connection: Connection): RangerAuth
   return new RangerAuthorizer(ranger, ranger.snapshot, Date.parse(context.now()));
 }
 
+/** Why the brokers may not go by the policies that were read, though reading them has not failed. */
+export function rangerDoubts(
+  context: Context,
+  connection: Connection,
+  { options, origin, readAt }: SavedRanger,
+): string[] {
+  if (!options.decides) return [];
+  const [part] = readParts(context.store, connection.key, ['acls']);
+  const days = Math.floor((Date.parse(context.now()) - Date.parse(readAt ?? '')) / DAY_MS);
+  return [
+    part?.problem?.code === 'acls-off'
+      ? "The brokers have no authorizer, so they do not enforce Ranger's policies."
+      : KAFKAS_OWN.test(authorizerOf(context, connection).className ?? '') &&
+        "The brokers use Kafka's own authorizer, so they do not enforce Ranger's policies.",
+    origin === 'files' &&
+      days > 0 &&
+      `Ranger's policies may have changed in the ${plural(days, 'day')} since their file was imported.`,
+  ].filter((doubt) => doubt !== false);
+}
+
 /** Whether `loadAuthorizer` has an answer. */
 export function isAccessKnown(context: Context, connection: Connection): boolean {
   const ranger = savedRanger(context, connection);
@@ -141,10 +163,7 @@ export function loadAuthorizer(
   if (byRanger) {
     const { readAt, problem: failure } = byRanger.ranger;
     const doubts = [
-      part?.problem?.code === 'acls-off'
-        ? "The brokers have no authorizer, so they do not enforce Ranger's policies."
-        : KAFKAS_OWN.test(settings.className ?? '') &&
-          "The brokers use Kafka's own authorizer, so they do not enforce Ranger's policies.",
+      ...rangerDoubts(context, connection, byRanger.ranger),
       failure !== null && `Ranger's policies may have changed since they were read. ${failure.message}`,
     ].filter((doubt) => doubt !== false);
     return { authorizer: byRanger, settings: { ...UNKNOWN, allowsEveryone: false }, readAt, doubts };

@@ -158,6 +158,20 @@ test('the audit and the leaks go by the policies, and a finding names the one to
   expect(await readers()).not.toContain('User:dpo');
 });
 
+test("with Ranger's tags unread, the audit does not say for sure who reads what is sensitive", async () => {
+  const { call } = await guarded({ groupsFrom: 'ranger' }, 'auditor');
+  await call('metadata.edit', {
+    targets: [{ entity: 'customers' }],
+    changes: [{ field: 'tag:PII', value: true }],
+  });
+  const { findings } = await call('access.audit', {});
+  const about = (principal: string | null) => findings.find((each) => each.principal === principal);
+  // In truth, the tag's policy denies it to the analysts. No tag policy could bar support.
+  expect(about('Group:analysts')?.text).toContain('That may reach the sensitive customers.');
+  expect(about('User:support')?.text).toContain('That reaches the sensitive customers.');
+  expect(about(null)?.title).toBe('5 principals can perhaps read the sensitive customers');
+});
+
 test('an outage keeps what was read and says so, and without Ranger the ACLs decide again', async () => {
   const { call, check, ranger, refusal } = await guarded();
   ranger.faults.isDown = true;

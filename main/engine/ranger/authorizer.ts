@@ -129,6 +129,12 @@ export class RangerAuthorizer extends Authorizer {
     );
   }
 
+  override isSure(principal: string, right: Right): boolean {
+    return [null, ...this.namedHosts(principal, right)].some(
+      (host) => this.answer(principal, right, host).allowed === true,
+    );
+  }
+
   #usersOf({ users, groups, roles }: Named): string[] {
     const within = roles.map((role) => this.#evaluators.listed.memberships.membersOf(role));
     const inGroups = [...groups, ...within.flatMap((role) => role.groups)]

@@ -29,9 +29,11 @@ export function missingByRanger(
   authorizer: RangerAuthorizer,
   { app, principals }: Consumer,
   lacking: Right[],
+  general: string[],
 ): Found {
   const [principal = ''] = principals;
   const doubts = doubtsOf(
+    general,
     ...lacking.flatMap((need) => principals.map((each) => authorizer.answer(each, need, null).allowed)),
   );
   const denials = distinct(

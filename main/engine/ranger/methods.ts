@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { RangerOptions, type rangerMethods } from '../../../shared/contract/ranger.ts';
 import { fail } from '../../../shared/problem.ts';
+import { rangerDoubts } from '../access/authorizer.ts';
 import type { Capability } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { decodeText, readUserFile } from '../clusters/user-files.ts';
@@ -28,6 +29,9 @@ export const rangerCapability: Capability<typeof rangerMethods> = (context, { ti
   const rangerOf = (connection: Connection) =>
     savedRanger(context, connection) ??
     fail('no-ranger', `${connection.name} has no Ranger.`, 'Add it: headwater ranger add URL');
+
+  const status = (connection: Connection, ranger = rangerOf(connection)) =>
+    statusOf(connection.name, ranger, rangerDoubts(context, connection, ranger));
 
   async function share(connection: Connection): Promise<void> {
     const { workspace, recording } = connection;
@@ -80,12 +84,12 @@ export const rangerCapability: Capability<typeof rangerMethods> = (context, { ti
       'ranger.status'({ cluster }) {
         const connection = connections.choose(cluster);
         const ranger = savedRanger(context, connection);
-        return ranger && statusOf(connection.name, ranger);
+        return ranger && status(connection, ranger);
       },
       async 'ranger.refresh'({ cluster }) {
         const connection = connections.choose(cluster);
         await refresh(connection, closing);
-        return statusOf(connection.name, rangerOf(connection));
+        return status(connection);
       },
       async 'ranger.import'({ cluster, files, options }) {
         const connection = connections.choose(cluster);
@@ -104,9 +108,11 @@ export const rangerCapability: Capability<typeof rangerMethods> = (context, { ti
         };
         if (before && before.name !== snapshot.service) forgetRanger(context, connection, before.name);
         const source = { name: snapshot.service, origin: 'files', options: chosen } as const;
-        keepReading(context, connection, source, { ok: true, value: snapshot });
+        // A file of tags or users makes the policies no newer.
+        const readAt = before && snapshot.policies === before.snapshot?.policies ? before.readAt : null;
+        keepReading(context, connection, source, { ok: true, value: snapshot }, readAt);
         await share(connection);
-        return statusOf(connection.name, rangerOf(connection));
+        return status(connection);
       },
       async 'ranger.remove'({ cluster }) {
         const connection = connections.choose(cluster);

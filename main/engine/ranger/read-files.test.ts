@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { shopWith, ticketFor } from '../../../tests/support/lineage.ts';
 import { shopRanger } from '../../../tests/support/ranger-policies.ts';
 import { TagStore } from '../../../tests/support/ranger-tags.ts';
+import { Store } from '../store/store.ts';
 import { readFiles } from './read-files.ts';
 
 const { prod_kafka: policies, tags: tagPolicies } = shopRanger().policies!;
@@ -28,6 +29,28 @@ test("a plugin's files are imported one by one, and each ends a doubt", async ()
   );
   expect(await answerAfter({ rangerRoles: [{ name: 'privacy', groups: [{ name: 'legal' }] }] })).toBe(true);
   expect(await answerAfter(POLICIES)).toBe(true);
+});
+
+test('answers by an old policy file say so, until that file itself is imported again', async () => {
+  const laptop = await shopWith(['orders']);
+  const imported = (file: object) =>
+    laptop.call('ranger.import', { files: [ticketFor(laptop, JSON.stringify(file))] });
+  await imported(POLICIES);
+  const store = new Store(laptop.dataDir);
+  store.run("UPDATE rangers SET read_at = strftime('%FT%TZ', read_at, '-980 hours')");
+  store.close();
+  const doubt = "Ranger's policies may have changed in the 40 days since their file was imported.";
+  expect((await imported({ serviceName: 'prod_kafka', tagVersion: 1 })).doubts).toEqual([doubt]);
+  expect(
+    await laptop.call('access.check', { principal: 'billing', operation: 'read', resourceName: 'orders' }),
+  ).toMatchObject({ allowed: true, unseen: [doubt] });
+  await laptop.call('apps.register', {
+    apps: [{ name: 'billing', principals: ['billing'], outputs: ['orders'] }],
+  });
+  expect((await laptop.call('access.audit', {})).findings).toContainEqual(
+    expect.objectContaining({ severity: 'warning', title: 'billing may lack rights that it needs' }),
+  );
+  expect((await imported(POLICIES)).doubts).toEqual([]);
 });
 
 test.each([

@@ -19,13 +19,14 @@ export function keepReading(
   connection: Connection,
   source: RangerSource,
   reply: Reply<Snapshot>,
+  readAt: string | null = null,
 ) {
   context.store.transaction(() => {
     // Either may have been removed while Ranger was being read.
     const current = context.connections.byKey(connection.key);
     if (!current) return;
     if (source.endpoint && listEndpoints(context, current, 'ranger')[0]?.key !== source.endpoint.key) return;
-    saveReading(context, current, source, reply);
+    saveReading(context, current, source, reply, readAt ?? context.now());
     if (reply.ok && reply.value.directory) recordTeams(context, current, source, reply.value.directory);
   });
 }

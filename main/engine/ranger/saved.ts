@@ -68,10 +68,11 @@ export function savedRanger(
 
 /** A failure keeps what was read before. */
 export function saveReading(
-  { store, now }: Pick<Context, 'store' | 'now'>,
+  { store }: Pick<Context, 'store'>,
   { key }: Connection,
   { name, origin, options, endpoint }: RangerSource,
   reply: Reply<Snapshot>,
+  time: string,
 ): void {
   store.run('DELETE FROM rangers WHERE connection = @key AND origin <> @origin', { key, origin });
   store.run(
@@ -94,7 +95,7 @@ export function saveReading(
     {
       key,
       snapshot,
-      time: now(),
+      time,
       digest: hash('sha256', snapshot),
     },
   );

@@ -57,7 +57,7 @@ export function gapsOf(ranger: SavedRanger): string[] {
   return [...unreadParts(ranger), ...(needsGroups ? [ofGroups] : [])];
 }
 
-export const statusOf = (cluster: string, ranger: SavedRanger): RangerStatus => ({
+export const statusOf = (cluster: string, ranger: SavedRanger, doubts: string[]): RangerStatus => ({
   cluster,
   name: ranger.name,
   origin: ranger.origin,
@@ -66,4 +66,5 @@ export const statusOf = (cluster: string, ranger: SavedRanger): RangerStatus => 
   problem: ranger.problem,
   read: ranger.snapshot && countsOf(ranger.snapshot),
   gaps: gapsOf(ranger),
+  doubts,
 });

@@ -30,8 +30,15 @@ const sensitiveUnder = ({ topicsUnder, sensitive, authorizer }: AuditScene, acls
   ),
 ];
 
-const exposure = (topics: string[]) =>
-  topics.length > 0 ? ` That reaches the sensitive ${formatSome(topics)}.` : '';
+function exposure({ authorizer }: AuditScene, principal: string, topics: string[]): string {
+  const { sure, unsure } = Object.groupBy(topics, (topic) =>
+    authorizer.isSure(principal, { ...topicNamed(topic), operation: 'READ' }) ? 'sure' : 'unsure',
+  );
+  return (
+    (sure ? ` That reaches the sensitive ${formatSome(sure)}.` : '') +
+    (unsure ? ` That may reach the sensitive ${formatSome(unsure)}.` : '')
+  );
+}
 
 const servedBy = (scene: AuditScene, acl: Rule, needs: Need[]) =>
   needs.filter(
@@ -74,7 +81,7 @@ function wildcards(scene: AuditScene, principal: string, acls: Rule[], needs: Ne
             ? 'critical'
             : 'warning',
       title: principal === EVERYONE ? 'Everyone is granted access' : `${principal} has wildcard rights`,
-      text: `${isOwn ? 'This is the login of this console. ' : ''}It has ${listed([...new Set([...harmful, ...acls])])}.${exposure(exposed)}`,
+      text: `${isOwn ? 'This is the login of this console. ' : ''}It has ${listed([...new Set([...harmful, ...acls])])}.${exposure(scene, principal, exposed)}`,
       fix: canNarrow
         ? {
             advice: 'Replace them with the rights that it is known to need.',
@@ -121,7 +128,7 @@ function stranger(scene: AuditScene, principal: string, acls: Rule[], sign: stri
   if (acls.length === 0) return [];
   const exposed = sensitiveUnder(scene, acls);
   const isHarmless = acls.every(({ operation }) => HARMLESS.includes(operation));
-  const has = `No application claims it, and it has ${listed(acls)}.${exposure(exposed)}`;
+  const has = `No application claims it, and it has ${listed(acls)}.${exposure(scene, principal, exposed)}`;
   return [
     sign
       ? {
@@ -191,7 +198,7 @@ function ofApps(
       about: keysOf(extra),
       severity: exposed.length > 0 ? 'critical' : 'warning',
       title: `${who} has more access than it declares`,
-      text: `${principal} has ${listed(extra)}${topics.length > 0 ? `, though it declares no such use of ${formatSome(topics)}` : ', which it does not declare'}. None was seen in ${scene.watchedFor} of watching.${exposure(exposed)}`,
+      text: `${principal} has ${listed(extra)}${topics.length > 0 ? `, though it declares no such use of ${formatSome(topics)}` : ', which it does not declare'}. None was seen in ${scene.watchedFor} of watching.${exposure(scene, principal, exposed)}`,
       fix: {
         advice: 'Cut the grants down to what it declares, or declare the rest.',
         create: narrowed(scene, extra, needs),

@@ -17,8 +17,7 @@ function missing({ authorizer, doubts }: AuditScene, consumer: Consumer): Found[
   const [principal, other] = principals;
   if (!app || !principal || lacking.length === 0) return [];
   if (authorizer instanceof RangerAuthorizer) {
-    const found = missingByRanger(authorizer, consumer, lacking);
-    return [doubts.length > 0 ? { ...found, severity: 'warning' } : found];
+    return [missingByRanger(authorizer, consumer, lacking, doubts)];
   }
   const answers = lacking.map((need) => ({ need, ...authorizer.decide(principal, need, null) }));
   const denials = [...new Set(answers.flatMap(({ acl }) => acl ?? []))];
@@ -104,13 +103,15 @@ export function sensitiveFindings({ sensitive, authorizer, usersOf, ownPrincipal
           : principal;
     const unexplained = readers.filter((principal) => principal !== ownPrincipal && !appOf(principal));
     const isOpen = readers.includes(EVERYONE);
+    const isCertain = (isOpen ? [EVERYONE] : readers).every((each) => authorizer.isSure(each, right));
+    const can = isCertain ? 'can' : 'can perhaps';
     return {
       kind: 'sensitive',
       topic,
       about: readers,
       severity: isOpen ? 'critical' : unexplained.length > 0 ? 'warning' : 'info',
-      title: `${isOpen ? 'Everyone' : readers.length === 1 ? 'One principal' : `${readers.length} principals`} can read the sensitive ${topic}`,
-      text: `It is sensitive: ${formatSome(reasons)}. ${isOpen ? 'Anyone who can log in may read it.' : `It can be read by ${formatSome(readers.map(label), 12)}.`}${
+      title: `${isOpen ? 'Everyone' : readers.length === 1 ? 'One principal' : `${readers.length} principals`} ${can} read the sensitive ${topic}`,
+      text: `It is sensitive: ${formatSome(reasons)}. ${isOpen ? `Anyone who can log in may ${isCertain ? '' : 'be able to '}read it.` : `It ${can} be read by ${formatSome(readers.map(label), 12)}.`}${
         !isOpen && unexplained.length > 0
           ? ` No application declares reading it as ${formatSome(unexplained)}.`
           : ''
