@@ -3,7 +3,7 @@ import { describeEntity, resolveEntity } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context, Handlers } from '../context.ts';
 import { directFeeds, walk } from './flow.ts';
-import { isCurrent, loadLandscape } from './landscape.ts';
+import { isCurrent, loadLandscape, type Landscape } from './landscape.ts';
 import { withNeighbours } from './neighbours.ts';
 
 const NO_FOCUS = { distance: null, possible: false };
@@ -14,15 +14,21 @@ interface GraphOptions {
   limit?: number | undefined;
   /** The walk neither shows nor passes through a node that fails this. */
   shows?: (id: string) => boolean;
+  landscape?: Landscape;
 }
 
 export function graphOf(
   context: Context,
   connections: Connection[],
   focus: { id: string; kind: string } | null,
-  { direction, depth, limit, shows = () => true }: GraphOptions,
+  {
+    direction,
+    depth,
+    limit,
+    shows = () => true,
+    landscape = loadLandscape(context, connections),
+  }: GraphOptions,
 ): Graph {
-  const landscape = loadLandscape(context, connections);
   const { uses, claimed, feeds } = landscape;
   const all =
     focus?.kind === 'field'

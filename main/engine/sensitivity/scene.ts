@@ -2,7 +2,8 @@
 import { tagKey } from '../../../shared/sensitive.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
-import { loadLandscape, type Landscape } from '../lineage/landscape.ts';
+import { keptLandscape, stampOf } from '../lineage/kept.ts';
+import type { Landscape } from '../lineage/landscape.ts';
 import { withNeighbours } from '../lineage/neighbours.ts';
 import type { Store } from '../store/store.ts';
 import { loadMarks, type Marks, type Seed, type Tag } from './marks.ts';
@@ -58,7 +59,7 @@ function buildScene(context: Context, connections: Connection[]): Scene {
   const { tags, rulings } = loadMarks(store, connections);
   const places = loadPlaces(store, connections);
   const stores = loadStoreFacts(store, tags.size > 0 ? connections : []);
-  const landscape = tags.size > 0 ? loadLandscape(context, connections) : NO_LANDSCAPE;
+  const landscape = tags.size > 0 ? keptLandscape(context, connections) : NO_LANDSCAPE;
   const network = networkOf(landscape, stores);
   const kinOf = (dataset: string) => `${places.ownerOf(dataset)}\n${places.environmentOf(dataset)}`;
   const homes = new Map<string, string>();
@@ -92,22 +93,6 @@ function buildScene(context: Context, connections: Connection[]): Scene {
 }
 
 const scenes = new WeakMap<Store, Map<string, { stamp: string; scene: Scene }>>();
-
-/** Groups, ACLs and a store's catalog are only rewritten by a refresh, which its time stands for. */
-function stampOf(store: Store, connections: Connection[]): string {
-  const own = 'connection IN (SELECT value FROM json_each(@keys))';
-  const stamps = store.get(
-    `SELECT (SELECT stamp FROM sensitivity_stamp),
-       (SELECT group_concat(state || coalesce(synced_at, '')) FROM cache_parts WHERE ${own} AND part IN ('groups', 'acls')),
-       (SELECT group_concat(settings) FROM cache_authorizers WHERE ${own}),
-       (SELECT group_concat(options || coalesce(read_at, '') || coalesce(problem, '')) FROM rangers WHERE ${own}),
-       (SELECT group_concat(settings) FROM endpoints WHERE ${own} AND kind = 'ranger'),
-       (SELECT group_concat(subject || connection || coalesce(synced_at, '')) FROM stores WHERE ${own}),
-       (SELECT group_concat(id || name || settings || coalesce(workspace, '')) FROM connections)`,
-    { keys: JSON.stringify(connections.map(({ key }) => key)) },
-  );
-  return JSON.stringify(stamps);
-}
 
 /** Of these connections and those that their lineage runs on into. Callers share it, and must not alter it. */
 export function loadScene(context: Context, chosen: Connection[]): Scene {

@@ -17,6 +17,7 @@ import { readParts } from '../discovery/parts.ts';
 import { loadDecisions } from '../governance/decisions.ts';
 import { currentFields } from '../governance/derive.ts';
 import { displayTime } from '../governance/events.ts';
+import { keptLandscape } from '../lineage/kept.ts';
 import { graphOf } from '../lineage/methods.ts';
 import { fromJson } from '../store/store.ts';
 import { idsIn } from './barrier.ts';
@@ -162,7 +163,8 @@ export function tenantHandlers(context: Context): Handlers<typeof tenantMethods>
     async 'tenant.lineage'({ entity, direction, depth, limit, ...reader }) {
       const sight = await look(reader);
       const focus = find(sight, entity);
-      const options = { direction, depth, limit, shows: sight.shows };
+      const landscape = keptLandscape(context, sight.members);
+      const options = { direction, depth, limit, shows: sight.shows, landscape };
       const { nodes, edges, omitted } = graphOf(context, sight.members, focus, options);
       return {
         focus: focus.id,

@@ -3,7 +3,8 @@ import type { Bearing, DataIncident } from '../../../../shared/contract/inbound.
 import type { Connection } from '../../clusters/connections.ts';
 import type { Context } from '../../context.ts';
 import { directFeeds, walk, type Reach } from '../../lineage/flow.ts';
-import { isCurrent, loadLandscape, type Landscape } from '../../lineage/landscape.ts';
+import { keptLandscape } from '../../lineage/kept.ts';
+import { isCurrent, type Landscape } from '../../lineage/landscape.ts';
 import { reachable } from '../../lineage/reach.ts';
 import type { Store } from '../../store/store.ts';
 import { readReports, type Report } from './reports.ts';
@@ -70,6 +71,9 @@ function spreader(store: Store, members: Connection[], landscape: Landscape): (r
   };
 }
 
+/** Each entity's page asks, so the walks last as long as the lineage that they were made in. */
+const spreaders = new WeakMap<Landscape, (report: Report) => Spread>();
+
 /** The incidents of these connections' workspaces. With none, no lineage is loaded. */
 export function spreadIncidents(
   context: Context,
@@ -84,9 +88,11 @@ export function spreadIncidents(
       .filter((each) => each.workspace === workspace && !chosen.some(({ key }) => key === each.key));
     const members = [...chosen, ...others];
     const isOwnLandscape = landscape && others.length === 0 && chosen.length === connections.length;
-    return reports.map(
-      spreader(context.store, members, isOwnLandscape ? landscape : loadLandscape(context, members)),
-    );
+    if (isOwnLandscape) return reports.map(spreader(context.store, members, landscape));
+    const kept = keptLandscape(context, members);
+    const spread = spreaders.get(kept) ?? spreader(context.store, members, kept);
+    spreaders.set(kept, spread);
+    return reports.map(spread);
   });
 }
 
