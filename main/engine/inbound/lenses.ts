@@ -1,4 +1,4 @@
-import { RUNNER_PREFIX, runnerOf } from '../../../shared/app-fields.ts';
+import { LISTED_FIELD, RUNNER_PREFIX, runnerOf } from '../../../shared/app-fields.ts';
 import type { AppReceipt, LensesApp } from '../../../shared/contract/inbound-bodies.ts';
 import type { Submitter } from '../../../shared/contract/intake.ts';
 import { claimOf } from '../../../shared/evidence-fields.ts';
@@ -43,10 +43,12 @@ export function lensesApps(context: Context, intake: Intake) {
     const key = `${via.workspace} ${id}`;
     const first = starting.get(key);
     if (first) return first.then(() => register(from, app, lists));
+    // Adding leaves the list of the last update as it is, and that may name what this token is barred from.
+    const own = lists === 'add' && !isNew ? changes.filter(({ field }) => field !== LISTED_FIELD) : changes;
     const writing = write(
       from,
       [app, lists],
-      changes.map(({ field, value }) => set(id, field, value)),
+      own.map(({ field, value }) => set(id, field, value)),
     );
     if (isNew) {
       const applied = writing.then(() => intake.catchUp(from.cluster)).catch(() => null);

@@ -1,14 +1,33 @@
 import type { Submitter } from '../../../shared/contract/intake.ts';
-import { ProblemError } from '../../../shared/problem.ts';
+import { fail, ProblemError } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import type { Draft } from '../intake/draft.ts';
 import type { Intake } from '../intake/intake.ts';
+import { awaitSurvey } from '../tokens/reads.ts';
+import { sightOf } from '../tokens/sight.ts';
 
 /** The intake names a draft by its place, which is nowhere in what the client sent. */
 function withoutPath(error: unknown): never {
   if (!(error instanceof ProblemError)) throw error;
   const { path, message, ...rest } = error.problem;
   throw new ProblemError({ ...rest, message: path ? message.replace(`${path}: `, '') : message });
+}
+
+/** The intake checks what is written. This is for what a request says again, which writes nothing. */
+export async function assertUnbarred(
+  context: Context,
+  { cluster, barredTags }: { cluster: string; barredTags: string[] },
+  said: { subject: string; field: string; value: unknown }[],
+): Promise<void> {
+  if (barredTags.length === 0) return;
+  await awaitSurvey(context, cluster);
+  const { shows, showsField } = sightOf(context, { cluster, barredTags });
+  if (!said.every((each) => shows(each.subject) && showsField(each.subject, each)))
+    fail(
+      'barred',
+      'This token is barred from the entity, or from one that the event names.',
+      'Use a token without that bar.',
+    );
 }
 
 /** Returns a way to write that tells, and measures, how many events were news. */

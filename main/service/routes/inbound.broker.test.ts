@@ -116,9 +116,15 @@ test('replicas register at once, leave, and bring a removed application back', a
 test('a bad body names its field, a barred token is refused, and neither writes', async () => {
   await send('POST', '/api/v1/events', { subject: topicId('people'), field: 'tag:PII', value: true });
   await send('POST', APPS, { name: 'crm', metadata: { tags: ['PII'] } });
+  const job = { eventTime: '2026-01-05T10:00:00Z', job: { namespace: 'etl', name: 'load' } };
+  const asBarred = (route: string, body: unknown) => service.request('POST', route, { token: barred, body });
+  const known = { ...job, job: { namespace: 'etl', name: 'payroll' } };
+  expect((await asBarred('/api/v1/lineage', known)).status).toBe(200);
+  await send('POST', '/api/v1/events', { subject: 'app:payroll', field: 'tag:PII', value: true });
+  await send('POST', `${APPS}?lists=update`, { name: 'mail', metadata: {}, input: ['people'] });
+  expect((await asBarred(APPS, { name: 'mail', metadata: { version: '2' } })).status).toBe(200);
   const before = await count();
   const app = { name: 'bad', metadata: {} };
-  const job = { eventTime: '2026-01-05T10:00:00Z', job: { namespace: 'etl', name: 'load' } };
   const cases: [string, unknown, string][] = [
     [APPS, { name: 'bad' }, 'metadata'],
     [APPS, { ...app, name: 'two\nlines' }, 'name'],
@@ -140,6 +146,8 @@ test('a bad body names its field, a barred token is refused, and neither writes'
   const forbidden: [string, string, unknown][] = [
     ['POST', APPS, { ...app, input: [{ name: 'people' }] }],
     ['POST', APPS, { ...app, name: 'crm' }],
+    ['POST', APPS, { name: 'crm', metadata: { tags: ['PII'] } }],
+    ['POST', '/api/v1/lineage', known],
     ['DELETE', `${APPS}/crm`, undefined],
     ['DELETE', `${APPS}/crm/runners`, { runners: [] }],
     [
@@ -148,11 +156,11 @@ test('a bad body names its field, a barred token is refused, and neither writes'
       { ...job, inputs: [{ namespace: 'kafka://alias.invalid:9092', name: 'people' }] },
     ],
   ];
-  for (const [method, route, body] of forbidden)
-    expect([route, (await service.request(method, route, { token: barred, body })).status]).toEqual([
-      route,
-      403,
-    ]);
+  for (const [method, route, body] of forbidden) {
+    const { status, text } = await service.request(method, route, { token: barred, body });
+    expect([route, status]).toEqual([route, 403]);
+    expect(text).not.toMatch(/:\/\/|people|crm|payroll|PII/);
+  }
   expect(await count()).toBe(before);
 });
 
@@ -259,6 +267,14 @@ test('an incident shows downstream until it closes, and only for the tenant whos
   ]);
   expect(await on('app:ledger')).toMatchObject([{ bearing: { table, distance: 3, possible: true } }]);
   expect(await on(topicId('not-made-yet'))).toEqual([]);
+  await send('POST', APPS, { name: 'ledger', metadata: {}, output: ['balances'] });
+  expect(await on(topicId('balances'))).toMatchObject([{ bearing: { distance: 4 } }]);
+  await send('POST', '/api/v1/events', {
+    subject: 'app:ledger',
+    field: `edge:writes:${topicId('balances')}`,
+    value: false,
+  });
+  expect(await on(topicId('balances'))).toEqual([]);
   const { nodes } = await laptop.call('topology.graph', { entity: table });
   expect(nodes.map(({ incident }) => incident)).toEqual(['here', 'upstream', 'possible', 'possible']);
   const cli = openCli(laptop.dataDir);

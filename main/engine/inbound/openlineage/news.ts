@@ -39,6 +39,11 @@ export class News {
     }
   }
 
+  /** News or not. */
+  get said(): Testimony[] {
+    return [...this.#places.values()].flatMap(({ next }) => next ?? []);
+  }
+
   get drafts(): Draft[] {
     return [...this.#places.values()].flatMap(({ known, next }): Draft | [] => {
       if (!next || next.endedAt || (known && !isNews(next, known))) return [];

@@ -13,7 +13,7 @@ import type { Context } from '../../context.ts';
 import { datasetNamer } from '../../documents/openlineage.ts';
 import { refuseAt } from '../../intake/draft.ts';
 import type { Intake } from '../../intake/intake.ts';
-import { routeWriter } from '../writing.ts';
+import { assertUnbarred, routeWriter } from '../writing.ts';
 import { News } from './news.ts';
 import { tenantPlaces } from './places.ts';
 import { Runs } from './runs.ts';
@@ -98,6 +98,7 @@ export function lineageReceiver(context: Context, intake: Intake) {
           `These events make more than ${formatCount(MAX_FACTS)} new edges and fields.`,
           'Send fewer at once.',
         );
+      await assertUnbarred(context, { ...from, cluster: via.name }, news.said);
       const written = await write(from, events, drafts);
       for (const [message, remedy] of warnings) logOnce(via.name, message, remedy);
       return {
