@@ -28,7 +28,10 @@ const causeOf = (error: unknown) =>
 function refuseUnrouted(app: App, { method, url }: FastifyRequest, reply: FastifyReply): never {
   const path = url.split('?', 1)[0] ?? url;
   const allowed = app.supportedMethods.filter((each) => app.findRoute({ method: each, url: path }));
-  if (allowed.length === 0) refuse(404, 'no-route', 'There is no such route.', 'See /openapi.json.');
+  if (allowed.length === 0) {
+    const hint = path.includes('://') ? 'Percent-encode the whole id, with its slashes. ' : '';
+    refuse(404, 'no-route', 'There is no such route.', `${hint}See /openapi.json.`);
+  }
   reply.header('allow', allowed.join(', '));
   refuse(405, 'no-route', `This route does not take ${method}.`, `Use ${allowed.join(' or ')}.`);
 }

@@ -15,6 +15,7 @@ test('no file, an empty one and JSON all give the defaults, which keep to loopba
   expect(config).toMatchObject({ host: '127.0.0.1', clusters: [] });
   expect(load('# Nothing yet\n').config).toEqual(config);
   expect(load('{\n\t"port": 1\n}').config).toEqual({ ...config, port: 1 });
+  expect(load('# Ours\rport: 1\r').config.port).toBe(1);
 });
 
 test("paths go by the config's folder", () => {

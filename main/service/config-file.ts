@@ -45,7 +45,8 @@ function* tenantParts(
 /** YAML, of which JSON is a part. With no file, the defaults. */
 export function loadConfig(file: string | undefined): LoadedConfig {
   const lineCounter = new LineCounter();
-  const text = file === undefined ? '' : decodeText(readUserFile(file, 'config'));
+  // The parser ends no comment at a lone CR, and would take the settings after it for a part of the comment.
+  const text = file === undefined ? '' : decodeText(readUserFile(file, 'config')).replace(/\r\n?/g, '\n');
   // The parser's longer messages quote the line, which may hold a secret that was pasted by mistake.
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const lineAt = (offset: number) => `line ${lineCounter.linePos(offset).line}`;

@@ -24,24 +24,46 @@ export async function settingsOf({ properties, registry, bootstrap, ...declared 
   };
 }
 
-/**
- * Brings back the connections that a deleted cache held, and gives their names. Then makes those that the config
- * declares what it says. Contacts no broker.
- */
-export async function prepareConnections(
-  engine: Api,
-  { config: { clusters }, checkClusters }: LoadedConfig,
-): Promise<string[]> {
+/** Brings back the connections that a deleted cache held, and reads those that the config declares. */
+async function gather(engine: Api, { config: { clusters }, checkClusters }: LoadedConfig) {
   const restored = unwrap(await engine.call('tokens.restoreConnections', {}));
-  const saved = unwrap(await engine.call('clusters.list', {})).map(({ name }) => name);
-  checkClusters([...saved, ...clusters.map(({ name }) => name)]);
+  const saved = new Map(unwrap(await engine.call('clusters.list', {})).map((each) => [each.name, each]));
+  checkClusters([...saved.keys(), ...clusters.map(({ name }) => name)]);
   const declared = await Promise.all(clusters.map(settingsOf));
-  for (const settings of declared.toSorted(hostsFirst)) {
+  return { restored, saved, declared: declared.toSorted(hostsFirst) };
+}
+
+/** Makes the connections what the config says, and names those that were restored. Contacts no broker. */
+export async function prepareConnections(engine: Api, loaded: LoadedConfig): Promise<string[]> {
+  const { restored, saved, declared } = await gather(engine, loaded);
+  for (const settings of declared) {
     unwrap(
-      saved.includes(settings.name)
+      saved.has(settings.name)
         ? await engine.call('clusters.update', { cluster: settings.name, changes: settings })
         : await engine.call('clusters.add', settings),
     );
   }
   return restored;
+}
+
+/** For the token commands, which may run on a laptop whose own connection has the same name. Gives notes. */
+export async function addMissingConnections(engine: Api, loaded: LoadedConfig): Promise<string[]> {
+  const { saved, declared } = await gather(engine, loaded);
+  const notes: string[] = [];
+  for (const settings of declared) {
+    const { name, bootstrap, governanceTopic, governanceCluster } = settings;
+    const own = saved.get(name);
+    if (!own) unwrap(await engine.call('clusters.add', settings));
+    else if (own.governanceTopic !== governanceTopic || own.governanceCluster !== governanceCluster)
+      fail(
+        'bad-config',
+        `This data folder's ${name} has another governance topic than the config's, so it is another workspace.`,
+        'If the service uses this folder, restart it first. Otherwise give an empty folder with --data-dir.',
+      );
+    else if (own.bootstrap.join() !== bootstrap.join())
+      notes.push(
+        `${name} is this data folder's, at ${own.bootstrap.join(',')}. The config's is at ${bootstrap.join(',')}.`,
+      );
+  }
+  return notes;
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
+import { join } from 'node:path';
 import { unwrap } from '../../shared/problem.ts';
 import { openEngine } from '../engine/index.ts';
 import { buildApp } from './app.ts';
@@ -57,8 +58,18 @@ export async function startService(dataDir: string, loaded: LoadedConfig): Promi
         { url },
         'Tokens cross the network in the clear. Set tls in the config, or put a TLS proxy in front',
       );
-    if (!tokens.some(({ state }) => state === 'active'))
-      log.warn({}, 'There is no token yet. Make one: headwater token create NAME --role editor');
+    if (!tokens.some(({ state }) => state === 'active')) {
+      const file = config.tokensFile ?? join(dataDir, 'tokens.json');
+      log.warn(
+        {
+          file,
+          remedy: `Make one: headwater token create NAME --role editor --tokens-file ${file}`,
+        },
+        tokens.length > 0
+          ? 'Every token in the file has ended'
+          : 'The tokens file is missing or has no token',
+      );
+    }
     return {
       url,
       port,

@@ -10,6 +10,7 @@ import startBroker from '../support/broker-setup.ts';
 import { createTopic, testBroker, unique } from '../support/broker.ts';
 import { jsonLines, openCli } from '../support/cli.ts';
 import { connectedCli, deadAddress } from '../support/connected-cli.ts';
+import { openLaptop } from '../support/laptop.ts';
 import { filesHolding, scratchDir } from '../support/scratch.ts';
 import { startService, type ServiceOptions } from '../support/service.ts';
 
@@ -65,6 +66,31 @@ test('it starts while Kafka is down, and says 503 rather than that nothing is th
   expect(Number(headers.get('retry-after'))).toBeGreaterThan(0);
   expect((await service.request('GET', '/api/v1/search', { token: 'hwt_0' })).status).toBe(401);
   expect(await service.stop()).toBe(0);
+  expect(service.output()).toContain(
+    `--tokens-file ${JSON.stringify(join(service.dataDir, 'tokens.json')).slice(1)}`,
+  );
+});
+
+test("a service's config does not change a laptop's connection of the same name", async () => {
+  const laptop = openLaptop();
+  const own = await laptop.call('clusters.add', {
+    name: 'prod',
+    bootstrap: ['outside.invalid:9092'],
+    mode: 'read-only',
+  });
+  const file = join(scratchDir(), 'headwater.json');
+  const list = (more: object) => {
+    writeFileSync(
+      file,
+      JSON.stringify({ clusters: [{ name: 'prod', bootstrap: 'inside.invalid:9092', ...more }] }),
+    );
+    return openCli(laptop.dataDir).run('token', 'list', '--config', file);
+  };
+  expect(await list({})).toMatchObject({ code: 0, stderr: expect.stringContaining('inside.invalid') });
+  expect(await list({ governanceTopic: 'other' })).toMatchObject({
+    stderr: expect.stringContaining('another workspace'),
+  });
+  expect(await laptop.call('clusters.list', {})).toEqual([own]);
 });
 
 test('a stop lets a request in flight finish', async () => {

@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { existsSync } from 'node:fs';
 import { ROLES, type Role } from '../../../shared/contract/tokens.ts';
 import { ROLE_HELP } from '../../../shared/tokens.ts';
 import { collect, examples, withSession, type Session } from '../session.ts';
@@ -15,21 +16,21 @@ interface CreateOptions extends PlaceOptions {
 }
 
 /** The workspace and the file that the service would use with this config. */
-async function placeOf({ engine, call, cluster }: Session, options: PlaceOptions) {
+async function placeOf({ engine, call, cluster, out }: Session, options: PlaceOptions) {
   let path = options.tokensFile;
   if (options.config !== undefined) {
     const { loadConfig } = await import('../../service/config-file.ts');
-    const { prepareConnections } = await import('../../service/declared-clusters.ts');
+    const { addMissingConnections } = await import('../../service/declared-clusters.ts');
     const loaded = loadConfig(options.config);
-    await prepareConnections(engine, loaded);
+    for (const note of await addMissingConnections(engine, loaded)) out.note(note);
     path ??= loaded.config.tokensFile;
   } else if ((await call('clusters.list', {})).length === 0) await call('tokens.restoreConnections', {});
-  return { cluster, file: path && engine.issueTicket({ access: 'write', path }) };
+  return { path, cluster, file: path && engine.issueTicket({ access: 'write', path }) };
 }
 
 async function create(session: Session, name: string, options: CreateOptions): Promise<void> {
   const { call, out, cluster } = session;
-  const place = await placeOf(session, options);
+  const { path, ...place } = await placeOf(session, options);
   const connection = await call('clusters.get', { cluster });
   const host = await call('clusters.get', { cluster: connection.governanceCluster ?? connection.name });
   // The first contact tells which workspace this is. If it fails, the address stands for it.
@@ -47,8 +48,9 @@ async function create(session: Session, name: string, options: CreateOptions): P
 }
 
 async function list(session: Session, options: PlaceOptions): Promise<void> {
+  const { path, ...place } = await placeOf(session, options);
   session.out.list(
-    await session.call('tokens.list', await placeOf(session, options)),
+    await session.call('tokens.list', place),
     [
       { header: 'NAME', cell: ({ name }) => name },
       { header: 'ROLE', cell: ({ role }) => role },
@@ -58,12 +60,15 @@ async function list(session: Session, options: PlaceOptions): Promise<void> {
       { header: 'EXPIRES', cell: ({ expiresAt }) => expiresAt ?? 'never' },
       { header: 'BARRED FROM', cell: ({ barredTags }) => barredTags.join(', ') || '-' },
     ],
-    'There is no token yet. Make one: headwater token create NAME --role editor',
+    path
+      ? `There is no token in ${path}${existsSync(path) ? '' : ', which does not exist'}.`
+      : 'There is no token in this data folder. Make one: headwater token create NAME --role editor',
   );
 }
 
 async function revoke(session: Session, name: string, options: PlaceOptions): Promise<void> {
-  const revoked = await session.call('tokens.revoke', { ...(await placeOf(session, options)), name });
+  const { path, ...place } = await placeOf(session, options);
+  const revoked = await session.call('tokens.revoke', { ...place, name });
   session.out.result(revoked, [`Revoked ${revoked.name}.`]);
 }
 

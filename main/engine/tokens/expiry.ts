@@ -18,7 +18,7 @@ export function expiryOf(typed: string, now: string): string {
   throw new ProblemError({
     ...problem(
       'bad-input',
-      `"${typed}" is not a time in the future.`,
+      `"${typed}" is not a known span or a time in the future.`,
       'Give a span such as 12h, 90d or 52w, or a time such as 2030-01-31T00:00:00Z.',
     ),
     path: 'expires',

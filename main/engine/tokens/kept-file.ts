@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileS
 import { dirname } from 'node:path';
 import type { z } from 'zod';
 import { fail, ProblemError } from '../../../shared/problem.ts';
+import { decodeText } from '../clusters/user-files.ts';
 import { fileReason } from '../file-reason.ts';
 
 const LOCK_TIMEOUT_MS = 15_000;
@@ -69,14 +70,17 @@ export class KeptFile<Content> {
   #load(): Content {
     let json: unknown;
     try {
-      const text = readFileSync(this.path, 'utf8');
+      const text = decodeText(readFileSync(this.path));
       if (text.trim() === '') return this.#empty;
       json = JSON.parse(text);
     } catch (error) {
       this.#failToRead(error instanceof SyntaxError ? 'it is not JSON' : fileReason(error));
     }
     const { data, error } = this.#schema.safeParse(json);
-    if (error) this.#failToRead(`it is wrong at ${error.issues[0]?.path.join('.') || 'the top'}`);
+    if (error) {
+      const { path = [], message = '' } = error.issues[0] ?? {};
+      this.#failToRead(`it is wrong at ${path.join('.') || 'the top'} (${message})`);
+    }
     return data;
   }
 

@@ -1,7 +1,12 @@
 import { join } from 'node:path';
 import type { tokenMethods } from '../../../shared/contract/tokens.ts';
 import { fail, passingProblem, ProblemError } from '../../../shared/problem.ts';
+import { tagKey } from '../../../shared/sensitive.ts';
 import type { Capability } from '../capability.ts';
+import { knownNames } from '../catalog/known-names.ts';
+import type { Connection } from '../clusters/connections.ts';
+import type { Context } from '../context.ts';
+import { refuseAt } from '../intake/draft.ts';
 import { expiryOf } from './expiry.ts';
 import { keepConnections, restoreConnections } from './kept-connections.ts';
 import { KeptFile } from './kept-file.ts';
@@ -23,6 +28,20 @@ const ASK_FOR_ANOTHER = 'Ask for another: headwater token create NAME --role ROL
 const WATCH_MS = 2000;
 
 const tokenFile = (path: string) => new KeptFile<TokenFile>(path, TokenFile, { version: 1, tokens: [] });
+
+/** A bar that is meant as a search term or a list would match no tag, and so hide nothing. */
+function checkBars({ store }: Context, connection: Connection, barredTags: string[]): void {
+  const doubtful = barredTags.filter((tag) => /^tag:|[,;]/i.test(tag));
+  const known = doubtful.length > 0 ? knownNames(store, [connection], 'tag').map(tagKey) : [];
+  const unknown = doubtful.find((tag) => !known.includes(tagKey(tag)));
+  if (unknown !== undefined)
+    refuseAt(
+      `barredTags.${barredTags.indexOf(unknown)}`,
+      'bad-input',
+      `No tag is named "${unknown}", so this bar would hide nothing.`,
+      'Give each tag on its own and without tag:, as in --bar PII --bar restricted.',
+    );
+}
 
 export const tokenCapability: Capability<typeof tokenMethods> = (context, { tickets }) => {
   const { connections, now, serving } = context;
@@ -73,6 +92,7 @@ export const tokenCapability: Capability<typeof tokenMethods> = (context, { tick
         const connection = connections.choose(cluster);
         if (connection.recording)
           fail('recording', `${connection.name} is a recording.`, 'Make tokens for a real cluster.');
+        checkBars(context, connection, barredTags);
         const expiresAt = expires === undefined ? (by?.expiresAt ?? null) : expiryOf(expires, now());
         if (by?.expiresAt && expiresAt && Date.parse(expiresAt) > Date.parse(by.expiresAt))
           fail('forbidden', 'A token cannot outlive its maker.', `Let it expire by ${by.expiresAt}.`);

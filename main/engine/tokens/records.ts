@@ -4,7 +4,7 @@ import { Role, type Token } from '../../../shared/contract/tokens.ts';
 import { tokenSource } from '../../../shared/tokens.ts';
 import type { Connection } from '../clusters/connections.ts';
 
-const Instant = z.iso.datetime();
+const Instant = z.iso.datetime({ offset: true }).transform((time) => new Date(time).toISOString());
 
 /** A workspace. Until its cluster has told its id, the addresses stand for it. */
 const Home = z.object({

@@ -1,5 +1,14 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Input } from '../../../shared/contract/index.ts';
@@ -157,3 +166,29 @@ test('a damaged file lets nobody in and is not overwritten, and a swapped link i
   expect((await refusal('tokens.check', { token })).message).toContain('wrong at tokens.0.sha256');
   expect((await refusal('tokens.create', { name: 'x', role: 'admin' })).code).toBe('file-unreadable');
 });
+
+test('a bar that would hide nothing is refused', async () => {
+  const { call, refusal } = await connect(openLaptop(), 'one');
+  const create = (tag: string) => ({ name: 'ci', role: 'viewer' as const, barredTags: ['HR', tag] });
+  for (const tag of ['PII,restricted', 'PII; restricted', 'tag:PII', 'tag://PII'])
+    expect(await refusal('tokens.create', create(tag))).toMatchObject({ path: 'barredTags.1' });
+  expect((await call('tokens.create', create('not used yet'))).barredTags).toEqual(['HR', 'not used yet']);
+});
+
+test.each(['utf8', 'utf16le'] as const)(
+  'a file that was edited and saved as marked %s is read',
+  async (form) => {
+    const { call, dataDir } = await connect(openLaptop({ clock: () => NOW }), 'one');
+    const { token } = await call('tokens.create', { name: 'café', role: 'viewer' });
+    const path = join(dataDir, 'tokens.json');
+    const edited = readFileSync(path, 'utf8').replace(
+      '"expiresAt": null',
+      '"expiresAt": "2026-06-01T02:00:00+02:00"',
+    );
+    writeFileSync(path, `\uFEFF${edited}`, form);
+    expect(await call('tokens.check', { token })).toMatchObject({
+      name: 'café',
+      expiresAt: '2026-06-01T00:00:00.000Z',
+    });
+  },
+);
