@@ -15,6 +15,8 @@ export interface RangerContents {
   groups: { name: string; description?: string }[];
   roles: Json[];
   zones: Json[];
+  /** Of Kafka's services. Without it, Ranger refuses to show one. */
+  definition?: Json;
 }
 
 export const RANGER_PASSWORD = 'r4nger-Secret';
@@ -119,6 +121,9 @@ export async function startRanger(given: Partial<RangerContents> = {}) {
         need(caller.role === ADMIN, 403);
         assertService(service);
         return tags.download(service);
+      case 'GET /servicedef/name/kafka':
+        need(contents.definition !== undefined, 400);
+        return contents.definition;
       case 'GET /zones':
         // This list takes no notice of paging.
         return contents.zones;

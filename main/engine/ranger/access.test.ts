@@ -111,6 +111,18 @@ test("a zone's topics are judged by its own policies, which Ranger lists apart",
   expect(await check('kafka', 'write', 'invoices')).toMatchObject({ allowed: false });
 });
 
+test("a service's own definition counts before the stock one", async () => {
+  const definition = {
+    name: 'kafka',
+    resources: [{ name: 'topic', matcherOptions: { wildCard: 'true', ignoreCase: 'false' } }],
+    accessTypes: [{ name: 'consume' }, { name: 'describe' }],
+  };
+  const { check } = await guarded({ groupsFrom: 'ranger' }, 'admin', { ...shopRanger(), definition });
+  expect(await check('billing', 'read', 'orders')).toMatchObject({ allowed: true });
+  expect(await check('billing', 'read', 'ORDERS')).toMatchObject({ allowed: false });
+  expect(await check('billing', 'describe', 'orders')).toMatchObject({ allowed: false });
+});
+
 test('a {USER} name belongs to that user alone, in lists too', async () => {
   const homes = policy(9, 'Homes', 'topic {USER}s', { policyItems: [item('{USER}', 'consume')] });
   const contents = { policies: { prod_kafka: [homes] }, users: [{ name: 'Order' }, { name: 'invoice' }] };
