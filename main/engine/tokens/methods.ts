@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import type { tokenMethods } from '../../../shared/contract/tokens.ts';
-import { fail, passingProblem, ProblemError } from '../../../shared/problem.ts';
+import { fail, passingProblem, problem, ProblemError } from '../../../shared/problem.ts';
 import { tagKey } from '../../../shared/sensitive.ts';
 import type { Capability } from '../capability.ts';
 import { knownNames } from '../catalog/known-names.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
-import { refuseAt } from '../intake/draft.ts';
 import { expiryOf } from './expiry.ts';
 import { keepConnections, restoreConnections } from './kept-connections.ts';
 import { KeptFile } from './kept-file.ts';
@@ -35,12 +34,14 @@ function checkBars({ store }: Context, connection: Connection, barredTags: strin
   const known = doubtful.length > 0 ? knownNames(store, [connection], 'tag').map(tagKey) : [];
   const unknown = doubtful.find((tag) => !known.includes(tagKey(tag)));
   if (unknown !== undefined)
-    refuseAt(
-      `barredTags.${barredTags.indexOf(unknown)}`,
-      'bad-input',
-      `No tag is named "${unknown}", so this bar would hide nothing.`,
-      'Give each tag on its own and without tag:, as in --bar PII --bar restricted.',
-    );
+    throw new ProblemError({
+      ...problem(
+        'bad-input',
+        `No tag is named "${unknown}", so this bar would hide nothing.`,
+        'Give each tag on its own and without tag:, as in --bar PII --bar restricted.',
+      ),
+      path: `barredTags.${barredTags.indexOf(unknown)}`,
+    });
 }
 
 export const tokenCapability: Capability<typeof tokenMethods> = (context, { tickets }) => {
