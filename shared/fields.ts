@@ -25,7 +25,7 @@ export const isMemberField = (field: string): boolean =>
 
 /** Fields that a feature keeps and shows in its own way. They are no text to search for or to list in a panel. */
 export const isFeatureField = (field: string): boolean =>
-  /^(finding|review|scan|runs|cleared|stops|quality|term|synonym):/.test(field);
+  /^(finding|review|scan|runs|cleared|stops|quality|term|synonym|flink):/.test(field);
 
 /** With the id of a finding of the access audit, the field that holds why it was accepted. */
 export const ACCEPTED_PREFIX = 'accepted:';

@@ -96,7 +96,7 @@ export class Output {
           ...(place && { start: place.start, end: place.end }),
           ...(level === 'warning' && { warning: true }),
         })
-      : `${level === 'error' ? 'Error' : 'Warning'}: ${printable(message)}\n${place ? pointAt(place) : ''}  ${printable(remedy)}`;
+      : `${level === 'error' ? 'Error' : 'Warning'}: ${printable(message)}\n${place ? pointAt(place) : ''}  ${printable(remedy)}`.trimEnd();
     process.stderr.write(`${text}\n`);
   }
 

@@ -39,7 +39,7 @@ export function ScriptView({ script, actions }: { script: JobScript; actions?: R
             ))}
             {needs.map(({ variable, holds }) => (
               <li key={variable}>
-                Flink’s environment needs <code>{variable}</code>, with {holds}.
+                Flink’s environment needs <code>{variable}</code>: {holds}.
               </li>
             ))}
           </ul>

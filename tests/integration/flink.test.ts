@@ -193,6 +193,21 @@ test('a pseudonymising job writes what the local copy does, and only then stops 
     stderr: expect.stringContaining('value.n'),
   });
 
+  // Nobody knows how the records that are already in a target were treated.
+  expect(script.warnings.join()).not.toContain('in the clear');
+  const [second] = await cli.json('flink', 'pseudonymise', 'second', source, target, ...fields, '--dry-run');
+  expect(second.warnings.join()).toContain(`Earlier records of ${target}`);
+  const [moved] = await cli.json(
+    'flink',
+    'pseudonymise',
+    'safe',
+    source,
+    `${target}2`,
+    ...fields,
+    '--dry-run',
+  );
+  expect(moved.warnings.join()).toContain(`${target}2 will lack`);
+
   // With another key it must write nothing, and is not taken to run.
   await cli.json('pseudonym', 'key', '--env', 'OTHER_KEY', '--replace');
   const other = await createTopic(`${source}.other`);
@@ -209,6 +224,11 @@ test("filter jobs write the local query's rows", async () => {
   const source = await createTopic(unique('odd'), { partitions: 2 });
   const records = data.toFilter(framed);
   await produce(source, data.timed(records));
+  // kafkajs cannot write a header without a value.
+  const headers = ['h=1', 'h=42', 'none'].flatMap((each) => ['-H', each]);
+  await bareKcat(['-b', testBroker().plaintext, '-P', '-t', source, '-k', 'two', ...headers], {
+    stdin: '{"v":3}',
+  });
   async function start(name: string, query: string) {
     const target = await createTopic(`${source}.${name}`);
     await cli.json('sql', query, '--save', name);
@@ -229,8 +249,8 @@ test("filter jobs write the local query's rows", async () => {
     .trimEnd()
     .split('\n')
     .map((line) => parseLosslessly(line));
-  expect(expected).toHaveLength(records.length);
-  await expect.poll(async () => (await read(rows)).length, SOON).toBe(records.length);
+  expect(expected).toHaveLength(records.length + 1);
+  await expect.poll(async () => (await read(rows)).length, SOON).toBe(expected.length);
   expect((await read(rows)).map(({ value }) => exactly(value))).toEqual(expected);
 
   expect((await read(rows)).find(({ key }) => key === 'two')?.headers).toEqual(['h=42']);
@@ -253,7 +273,8 @@ test("a detection job's findings are the local scan's, and reach a teammate with
     headers: { authorization: `Bearer ${'aB3'.repeat(8)}${n}` },
   }));
   for (const topic of [source, twin]) await produce(topic, [...records, { key: 'gone', value: null }]);
-  const [{ notes }] = await cli.json('flink', 'detect', 'watch', source);
+  const quiet = await createTopic(unique('quiet'));
+  const [{ notes }] = await cli.json('flink', 'detect', 'watch', source, quiet);
   await submit('watch');
   // After the job was made: a field of common words, one under a name that is data, and Avro.
   const late = [
@@ -285,13 +306,22 @@ test("a detection job's findings are the local scan's, and reach a teammate with
   );
   const findings = async () => (await ben.json('sync'), ben.json('pii', 'findings', source));
   await expect.poll(async () => named(await findings()), SOON).toEqual(expected);
-  expect(await findings()).toContainEqual(
+  await expect.poll(findings, SOON).toContainEqual(
     expect.objectContaining({
       field: 'value.customer.contact',
       state: 'open',
       reason: expect.stringContaining('10 of the first 10'),
     }),
   );
+  const sent = jsonLines((await kcat(governanceTopic)).toString()).filter((event) =>
+    event.source.endsWith('flink-scan/watch'),
+  );
+  const byFinding = Map.groupBy(sent, ({ subject, data }) => subject + data.field);
+  expect(byFinding.size).toBe(expected.length);
+  for (const events of byFinding.values()) {
+    const counts = events.map(({ data }) => data.value.count);
+    expect(counts).toEqual([...new Set(counts)].sort((a, b) => a - b));
+  }
   expect(
     (await kcat(governanceTopic)).toString().match(/@example|jdoe|hunter|44 7911|37040044|aB3aB3/g),
   ).toBeNull();

@@ -87,8 +87,14 @@ test('a saved query becomes a job once its masked field is allowed, and stopping
   await expect(page.getByRole('list', { name: 'Flink jobs' })).toContainText('Running');
   await expectAccessible();
   await page.getByRole('link', { name: 'Large-orders' }).click();
+  await main.getByRole('link', { name: 'Large-orders' }).click();
+  await expect(main).toContainText('Its task is running');
+  await expect(main).toContainText('Add tag');
+  await expect(main).not.toContainText('flink:job');
+  await page.getByRole('button', { name: 'Back' }).click();
   await page.getByRole('button', { name: 'Stop…' }).click();
   await expect(page.getByRole('dialog')).toContainText('The job on Flink');
+  await expect(page.getByRole('dialog')).toContainText('is this job');
   await expect(page.getByRole('dialog')).toContainText('full');
   await expect(laptop.cli('flink', 'stop', 'Large-orders', '--yes')).rejects.toThrow(/full/);
   expect(new Set(flink.asked)).toEqual(new Set(['GET']));

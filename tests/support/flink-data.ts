@@ -119,7 +119,6 @@ export const toFilter = (framed: Buffer): Message[] => [
   })),
   { key: int64(-7n), value: '{"items":[{"sku":"A","qty":1},{"sku":"B","qty":"5"},{"qty":null}]}' },
   { key: '{"id":7}', value: '{"items":{"x":{"sku":"A","qty":2}},"v":1,"v":2}' },
-  { key: 'two', value: '{"v":3}', headers: { h: ['1', '42'], none: null as never } },
   { key: 'none', value: '{"items":[],"V":1,"a.b":{"c d":3}}', headers: { h: Buffer.from([0xff, 0]) } },
   { key: 'text', value: 'abc' },
   { key: 'cut', value: '{"v":42' },
@@ -170,6 +169,7 @@ value.v NOT LIKE '%.%'
 value.v LIKE '%u00e9%'
 value.v LIKE value.w
 value.v = 'it''s;'
+coalesce(value."*/'); --", '*/ "\u0022 \''); DROP TABLE t; -- $1 %s')
 lower(value.v)
 upper(value.v) = 'ABC'
 length(value.v)

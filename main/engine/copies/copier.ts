@@ -37,7 +37,7 @@ export function assertTreatsSomething(paths: string[], source: string): void {
     fail(
       'nothing-to-treat',
       `No field of ${source} is known to be sensitive, so its copy would hide nothing.`,
-      'Scan it for personal data, tag its fields, or name them in the policy.',
+      'Scan it for personal data, tag its fields, or name those to treat.',
     );
 }
 

@@ -26,7 +26,7 @@ export function assertNoneOverlooked(
     fail(
       'untreated-field',
       `Sensitive data from upstream is in ${formatSome(inherited)} of ${source.name}, and would be copied in the clear.`,
-      'Tag each such field, or name it in the policy.',
+      'Tag each such field, or name it among the fields to treat.',
     );
   const found = inTheClear(
     listFindings(context.store, connection, source.name).flatMap(({ field, state }) =>
@@ -37,7 +37,7 @@ export function assertNoneOverlooked(
     fail(
       'untreated-field',
       `A scan found personal data in ${formatSome(found)} of ${source.name}, which would be copied in the clear.`,
-      'Accept or reject each finding, or name its field in the policy.',
+      'Accept or reject each finding, or name its field among those to treat.',
     );
 }
 

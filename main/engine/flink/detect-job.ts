@@ -18,7 +18,13 @@ const NOTES = [
   'Findings are paths, kinds and counts. Each is sent when it first holds on a day, and again at 10, 100 and 1,000 values.',
 ];
 
-/** Counts start afresh each day, which also renews a finding. Nothing is ever taken back, so all of it only appends. */
+const MILESTONES = [10, 100, 1000];
+const SO_FAR = 'ORDER BY arrival ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW';
+
+/**
+ * Counts start afresh each day, which also renews a finding. Nothing is ever taken back, so all of it only appends.
+ * A finding's last event counts, so one task sends all of them, and none after one with a higher count.
+ */
 const judgements = (plan: string) => `WITH tallies AS (
 SELECT topic, field, kind, needed, rate, confidence, what, seen_at, seen_on, arrival,
   SUM(passes) OVER so_far AS passed, COUNT(*) OVER so_far AS shaped
@@ -28,15 +34,14 @@ FROM (
     ${plan},
     topic, \`partition\`, \`offset\`, record_key, record_value, headers))
 )
-WINDOW so_far AS (PARTITION BY topic, field, tally, seen_on ORDER BY arrival ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)
+WINDOW so_far AS (PARTITION BY topic, field, tally, seen_on ${SO_FAR})
 ), news AS (
 SELECT * FROM (
-  SELECT *, ROW_NUMBER() OVER (PARTITION BY topic, field, kind, seen_on, magnitude ORDER BY arrival) AS nth
-  FROM (
-    SELECT *, CHAR_LENGTH(CAST(passed AS STRING)) AS magnitude
-    FROM tallies WHERE passed >= needed AND passed >= shaped * rate
-  )
-) WHERE nth = 1
+  SELECT *, COUNT(*) OVER so_far AS nth,
+    ${MILESTONES.map((count) => `SUM(IF(passed >= ${count}, 1, 0)) OVER so_far AS nth_from_${count}`).join(',\n    ')}
+  FROM tallies WHERE passed >= needed AND passed >= shaped * rate
+  WINDOW so_far AS (PARTITION BY topic, field, kind, seen_on ${SO_FAR})
+) WHERE nth = 1${MILESTONES.map((count) => `\n  OR (passed >= ${count} AND nth_from_${count} = 1)`).join('')}
 )`;
 
 function publication(clusterId: string, name: string, plan: string): string {
@@ -55,8 +60,8 @@ SELECT
       'field' VALUE ${field}, 'grade' VALUE 'inferred',
       'value' VALUE JSON_OBJECT(
         'confidence' VALUE ROUND(confidence - 0.25 / SQRT(passed), 2), 'count' VALUE passed, 'of' VALUE shaped,
-        'reason' VALUE 'In one day, ' || CAST(passed AS STRING) || ' of the first ' || CAST(shaped AS STRING)
-          || ' values of that shape that ' || ${literal(name)} || ' met on Flink are ' || what || '.')))
+        'reason' VALUE 'Values that ' || ${literal(name)} || ' met on Flink are ' || what || '. In one day: '
+          || CAST(passed AS STRING) || ' of the first ' || CAST(shaped AS STRING) || ' with that shape.')))
 FROM news`;
 }
 

@@ -40,7 +40,7 @@ const SAMPLE = { records: 200, timeoutMs: 10_000 };
 const READABLE = /^(?:auto|absent|json|avro|text|uuid|int32|int64)$/;
 
 export const RECORD_NOTES = [
-  "Keys and timestamps are kept, and the order of each key's records. The target's partition follows from the key.",
+  "Timestamps are kept, and the order of each key's records. The target's partition follows from the key.",
   'Flink keeps the last header of each name, in no order, and none without a value.',
 ];
 

@@ -7,7 +7,7 @@ import type { Context } from '../context.ts';
 import { loadTagRules } from '../glossary/tag-rules.ts';
 import { catchUp } from '../masking/catch-up.ts';
 import { maskedPaths } from '../masking/plan.ts';
-import { Description, laidOpen, type Job } from './description.ts';
+import { Description, laidOpen, loadJobs, type Job } from './description.ts';
 import { detectJob } from './detect-job.ts';
 import { PLAN_VERSION, type JobDraft, type Scene } from './draft.ts';
 import { filterJob } from './filter-job.ts';
@@ -46,6 +46,16 @@ export async function caughtUp(context: Context, cluster: string | undefined): P
   const { connection, problem } = await catchUp(context, context.connections.choose(cluster));
   if (problem) throw new ProblemError(problem);
   return subjectOf(context, connection.name);
+}
+
+/** The group goes with the name, so a job that is made again does not go back to the start. */
+function gapWarning({ store }: Context, { workspace }: Subject, { name, target, sources }: Job): string[] {
+  const earlier = loadJobs(store, workspace).find((job) => job.name === name);
+  if (target === null || !earlier || earlier.target === target || !earlier.sources.includes(sources[0] ?? ''))
+    return [];
+  return [
+    `It goes on from where the earlier ${name} stands, so ${target} will lack what that has read. For every record, choose a new name.`,
+  ];
 }
 
 export async function generate(context: Context, connection: Subject, spec: JobSpec) {
@@ -87,7 +97,7 @@ export async function generate(context: Context, connection: Subject, spec: JobS
       DELIVERY,
       `It starts where the group ${group} stands, or else at the ${spec.from} record.`,
     ],
-    warnings: [...(draft.warnings ?? []), ...client.warnings],
+    warnings: [...(draft.warnings ?? []), ...gapWarning(context, connection, job), ...client.warnings],
     needs: [
       ...client.needs,
       ...(draft.needs ?? []),

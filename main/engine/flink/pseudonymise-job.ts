@@ -6,11 +6,33 @@ import { assertTreatsSomething } from '../copies/copier.ts';
 import { loadKey } from '../copies/key.ts';
 import { assertNoneOverlooked, unknownPaths } from '../copies/review.ts';
 import { treatmentIn } from '../copies/treatments.ts';
+import { describeTopic, offsetsOf } from '../kafka/admin/topics.ts';
 import { maskedPaths } from '../masking/plan.ts';
 import { loadJobs } from './description.ts';
 import { assertReadable, checkCopy, RECORD_NOTES, type JobDraft, type Scene } from './draft.ts';
 import { functionOf, jsonLiteral } from './sql-text.ts';
 import { KEPT_TIME, targetTable } from './tables.ts';
+
+/** The treated fields that the target's other records may hold as they were, so that no tag of theirs may stop there. */
+async function maybeInTheClear(
+  { context, connection, spec }: Scene<SpecOf<'pseudonymise'>>,
+  treated: string[],
+): Promise<string[]> {
+  const client = context.connections.client(connection);
+  const target = await describeTopic(client, spec.target);
+  if (!target) return [];
+  const earlier = loadJobs(context.store, connection.workspace).find(
+    (job) => job.name === spec.name && job.target === spec.target,
+  );
+  // It may still run, so an empty target proves nothing.
+  if (earlier)
+    return treated.filter((path) => !earlier.treated.includes(path) || earlier.late.includes(path));
+  const [start, end] = await Promise.all([
+    offsetsOf(client, target, 'start'),
+    offsetsOf(client, target, 'end'),
+  ]);
+  return target.partitions.some(({ partition }) => end(partition) > start(partition)) ? treated : [];
+}
 
 export async function pseudonymiseJob(scene: Scene<SpecOf<'pseudonymise'>>): Promise<JobDraft> {
   const { context, connection, spec } = scene;
@@ -30,14 +52,7 @@ export async function pseudonymiseJob(scene: Scene<SpecOf<'pseudonymise'>>): Pro
   const { fingerprint } = await loadKey(context);
 
   const fields = Object.fromEntries(treated.map((path) => [path, treatmentIn(spec, path)]));
-  const earlier = loadJobs(context.store, connection.workspace).find(
-    (job) => job.name === spec.name && job.target === target,
-  );
-  // A target that is not there holds no earlier record.
-  const late =
-    earlier && warnings.length === 0
-      ? treated.filter((path) => !earlier.treated.includes(path) || earlier.late.includes(path))
-      : [];
+  const late = await maybeInTheClear(scene, treated);
   const unknown = unknownPaths(context, connection, topic, treated);
   const plan = { ...scene.plan, keyFingerprint: fingerprint, maxBytes, fields, otherwise };
   return {
@@ -74,7 +89,7 @@ FROM source_records, LATERAL TABLE(hw_pseudonymise(
         : []),
       ...(late.length > 0
         ? [
-            `Earlier records of ${target} may have ${formatSome(late)} in the clear. To be rid of them, choose a new name and target.`,
+            `Earlier records of ${target} may have ${formatSome(late)} in the clear, so no tag of those stops there. To be rid of them, choose a new name and target.`,
           ]
         : []),
     ],

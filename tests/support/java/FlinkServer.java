@@ -20,6 +20,8 @@ public class FlinkServer {
             "web.refresh-interval", "200 ms",
             "taskmanager.memory.managed.size", "64 mb",
             "execution.target", "remote"));
+        // With one task for each step, no two results could overtake each other.
+        flink.setString("parallelism.default", "2");
         new MiniCluster(new MiniClusterConfiguration.Builder()
             .setConfiguration(flink).setCommonBindAddress(host).setNumSlotsPerTaskManager(12).build()).start();
 

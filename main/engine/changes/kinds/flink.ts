@@ -138,7 +138,9 @@ export const planFlinkStop: Planner<'flink-stop'> = async (scene, change) => {
     seen,
     title: `Stop Flink job ${job.name}`,
     steps: stepsTo(seen, [[JOB, null]], { show }),
-    affected: around(scene, common.subject, ['itself']),
+    affected: around(scene, common.subject, ['itself']).map((each) =>
+      each.id === common.subject ? { ...each, how: 'is this job' } : each,
+    ),
     warnings: when(
       seen.size > 0,
       'Submitted again, it goes on from its last checkpoint, and repeats the records since.',
