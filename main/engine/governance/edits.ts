@@ -49,7 +49,11 @@ export function normalizeChange({ field: typed, value: given, seen }: FieldChang
     );
   }
   if (lowered === 'tags' || lowered === 'tag') {
-    fail('bad-input', 'Tags are set one by one, not as a field.', 'Use `headwater tag ENTITY TAG…`.');
+    fail(
+      'bad-input',
+      'Tags are set one by one, not as a field.',
+      'Use `headwater tag ENTITY TAG…`, or set tag:NAME to true.',
+    );
   }
   if (isMemberField(field) && value !== null && typeof value !== 'boolean') {
     fail('bad-input', `${field} is either true or false.`, 'Give true or false as its value.');

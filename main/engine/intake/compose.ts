@@ -51,6 +51,14 @@ function checked(record: string, value: unknown, index: number): string {
   return record;
 }
 
+const refuseId = (index: number) =>
+  refuseAt(
+    `events.${index}.id`,
+    'id-taken',
+    'Another event has this id.',
+    'Use a UUID, or leave the id out.',
+  );
+
 /** Turns a request into records, and enters them in the frontier. It leaves out what the topic says already. */
 export function compose(
   frontier: Frontier,
@@ -75,13 +83,7 @@ export function compose(
       known?.subject === subject &&
       (known.value === undefined || (known.field === field && isEqual(known.value, value)));
     if (isIt) return { id, outcome: 'duplicate' };
-    if (known || (draft.id !== undefined && frontier.holdsKey(id)))
-      refuseAt(
-        `events.${index}.id`,
-        'id-taken',
-        'Another event has this id.',
-        'Use a UUID, or leave the id out.',
-      );
+    if (known || (draft.id !== undefined && frontier.holdsKey(id))) refuseId(index);
     const live = frontier.live(subject, field);
     const standing = live.every((each) => isEqual(each.value, value)) ? live[0] : undefined;
     if (earlier) return { id: standing?.id ?? null, outcome: 'duplicate' };
@@ -116,6 +118,7 @@ export function compose(
       return { id: null, outcome: 'written' };
     }
     const { value, extras, id = idAt(index), time = now } = draft;
+    if (draft.id !== undefined && frontier.decision(id)) refuseId(index);
     const isSame = known && isEqual(known.value, value) && gistOf(known.extras) === gistOf(extras);
     if (earlier) return { id: isSame ? known.id : null, outcome: 'duplicate' };
     if (isSame && Date.parse(time) - Date.parse(known.time) < RENEW_AFTER_MS)

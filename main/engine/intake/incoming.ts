@@ -1,4 +1,5 @@
 import type { IncomingEvent } from '../../../shared/contract/intake.ts';
+import { edgeOf } from '../../../shared/evidence-fields.ts';
 import { canonicalId, kafkaId } from '../../../shared/ids.ts';
 import { attempt, ProblemError, toProblem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -39,6 +40,8 @@ function toDraft(event: IncomingEvent, subject: string, at: string, nowMs: numbe
   if (value === undefined)
     refuse(`${inside}value`, 'It is missing.', 'Give a value, or null to clear the field.');
   if (!isText(field)) refuse(`${inside}field`, 'It is not valid text.', 'Use a name such as owner.');
+  if (field.startsWith('edge:') && !edgeOf(subject, field))
+    refuse(`${inside}field`, 'It names no entity.', 'End it with an id, as in edge:writes:s3://lake/orders.');
   if (id !== undefined && !isText(id)) refuse('id', 'It is not valid text.', 'Use a UUID, or leave it out.');
   if (supersedes && !supersedes.every(isText))
     refuse(`${inside}supersedes`, 'An id is not valid text.', "Take the ids from the entity's history.");

@@ -78,6 +78,8 @@ test('an event that comes back under its id is dropped, and no id rewrites histo
       code: 'id-taken',
       path: 'events.0.id',
     });
+  const observation = { id: records[0]!.key, value: 'z', type: 'headwater.metadata.observed.v1' };
+  expect(await one.refuse([observation])).toMatchObject({ code: 'id-taken' });
   expect(await workspace.records()).toHaveLength(3);
 });
 
@@ -88,6 +90,7 @@ test('a bad event refuses its batch by path, and no other request', async () => 
     value: { field: 'tag:PII', value: 'yes' },
     field: { field: 'two\nlines', value: 'a' },
     time: { value: 'a', time: 'yesterday' },
+    'data.field': { data: { field: 'edge:reads:junk', value: true } },
     'data.value': { data: { field: 'owner' } },
   };
   for (const [path, event] of Object.entries(cases))
