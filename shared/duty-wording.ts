@@ -1,3 +1,4 @@
+import type { Destination } from './contract/destinations.ts';
 import type { Instance, InstanceDuty } from './contract/duties.ts';
 import type { ServiceWord } from './contract/service-word.ts';
 import { formatAge } from './format.ts';
@@ -33,7 +34,10 @@ export interface DutyRoll {
 }
 
 /** Who does each duty now. Those of a silent instance count only while none runs: the config may have changed. */
-export function dutyRoll(instances: Instance[]): DutyRoll[] {
+export function dutyRoll(
+  instances: Instance[],
+  destinations: Pick<Destination, 'group' | 'state'>[] = [],
+): DutyRoll[] {
   const running = instances.filter(({ state }) => state === 'running');
   const known = running.length > 0 ? running : instances.filter(({ state }) => state === 'silent');
   const parts = known.flatMap(({ name, duties }) => duties.map((duty) => ({ instance: name, duty })));
@@ -41,7 +45,10 @@ export function dutyRoll(instances: Instance[]): DutyRoll[] {
     .map(([group, all]): DutyRoll => {
       const members = running.length > 0 ? all : [];
       const holders = members.filter(({ duty }) => duty.partitions.length > 0);
-      const isFailing = (holders.length > 0 ? holders : members).some(({ duty }) => duty.failing);
+      const isFailing =
+        (holders.length > 0 &&
+          destinations.some((each) => each.group === group && each.state === 'failing')) ||
+        (holders.length > 0 ? holders : members).some(({ duty }) => duty.failing);
       return {
         group,
         label: all[0]?.duty.label ?? group,

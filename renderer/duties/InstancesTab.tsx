@@ -130,10 +130,11 @@ function NoService({ cluster }: { cluster: string }) {
 export function InstancesTab({ cluster }: { cluster: string }) {
   const { data: instances, problem } = useQuery('duties.instances', { cluster });
   const unread = useQuery('governance.status', { cluster }).data?.[0]?.readProblem;
+  const destinations = useQuery('destinations.list', { cluster }).data;
   if (!instances) return <Pending problem={problem} />;
   if (instances.length === 0)
     return unread ? <ProblemState problem={unread} /> : <NoService cluster={cluster} />;
-  const duties = dutyRoll(instances);
+  const duties = dutyRoll(instances, destinations);
   return (
     <Scroll>
       {unread ? (

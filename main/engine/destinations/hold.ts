@@ -1,4 +1,5 @@
 // What an instance does for a destination while its group gives it the partition.
+import { attempt } from '../../../shared/problem.ts';
 import type { DestinationConfig } from '../../../shared/service/destinations.ts';
 import { membersOf } from '../apps/rows.ts';
 import type { Services } from '../capability.ts';
@@ -109,7 +110,8 @@ export async function holdDestination(appointment: Appointment, share: Share): P
   const { context, serving, services, cluster, settings } = appointment;
   const { store, connections } = context;
   // An erasure that is applied here is no news to the follower, which would scrub only after its round.
-  const catchUp = () => services.intake.catchUp(cluster).then(() => scrubIfDue(store));
+  // It also tries again and reports, so a scrub that fails need not hold delivery up.
+  const catchUp = () => services.intake.catchUp(cluster).then(() => attempt(() => scrubIfDue(store)));
   await catchUp();
   const { connection, channel } = await services.intake.reach(cluster);
   const { workspace } = channel;

@@ -1,4 +1,4 @@
-import { toProblem } from '../../../shared/problem.ts';
+import { attempt, toProblem } from '../../../shared/problem.ts';
 import { explain } from '../dispatcher.ts';
 import { pause } from '../kafka/membership/pause.ts';
 import { Delivery, retryDelayMs } from './delivery.ts';
@@ -12,6 +12,7 @@ import type { Activity } from './reporter.ts';
 const LONG_POLL_MS = 5000;
 /** With dead letters, a request to replay them may come at any time. */
 const SHORT_POLL_MS = 1000;
+const LETTERS_DENIED_MS = 30_000;
 const MOST_READ_AHEAD = 5000;
 const KAFKA_RETRY = { firstSeconds: 0.5, maxSeconds: 15, attempts: 1 };
 
@@ -139,11 +140,10 @@ export class Runner {
   /** Without the right to read them there is no count and no replay, but delivery goes on. */
   async #readLetters(): Promise<void> {
     if (performance.now() < this.#letters.dueMs) return;
-    this.#letters.areKnown = await this.#post.letters.read().then(
-      () => true,
-      () => false,
-    );
-    this.#letters.dueMs = performance.now() + (this.#letters.areKnown ? SHORT_POLL_MS / 2 : 30_000);
+    const read = await attempt(() => this.#post.letters.read());
+    this.#letters.areKnown = read.ok;
+    const isLasting = !read.ok && !read.problem.retriable;
+    this.#letters.dueMs = performance.now() + (isLasting ? LETTERS_DENIED_MS : SHORT_POLL_MS / 2);
   }
 
   async #syncAll(everyMs: number): Promise<void> {

@@ -2,13 +2,14 @@ import { expect, onTestFinished, test } from 'vitest';
 import { dutyRoll } from '../../../shared/duty-wording.ts';
 import { ServiceConfig } from '../../../shared/service/config.ts';
 import { openInstance } from '../../../tests/support/instance.ts';
-import { scratchDir } from '../../../tests/support/scratch.ts';
+import { filesHolding, scratchDir } from '../../../tests/support/scratch.ts';
 import type { Context } from '../context.ts';
 import { parseEvent } from '../governance/events.ts';
 import { writeLedger } from '../governance/ledger.ts';
 import { Store } from '../store/store.ts';
 import { openingOf } from './alert-events.ts';
 import { listInstances, wordFinder } from './instances.ts';
+import { useOwnTables } from './own-tables.ts';
 import { statusOf, type Posting } from './post.ts';
 import { statusId } from './status.ts';
 import { sweepings } from './sweep.ts';
@@ -68,7 +69,11 @@ test('tells running from silent and stopped, gives a partition to its latest cla
     'quiet silent',
     'done stopped',
   ]);
-  const roll = dutyRoll(instances.map((each) => ({ ...each, cluster: 'test' })));
+  const roll = dutyRoll(
+    instances.map((each) => ({ ...each, cluster: 'test' })),
+    [{ group: 'audit', state: 'failing' }],
+  );
+  expect(roll.map(({ state }) => state)).toEqual(['failing', 'running']);
   expect(roll.map(({ label, holders }) => [label, holders.map(({ instance }) => instance)])).toEqual([
     ['audit', ['heir']],
     ['checks', ['killed']],
@@ -154,4 +159,17 @@ test('a declared store goes when it leaves the config, and one that was added by
     config: {},
   });
   expect(await second.call('stores.list', {})).toMatchObject([{ name: 'mine' }]);
+});
+
+test("a service's own tables neither keep an erased value in the file nor are lost with it", () => {
+  const dataDir = scratchDir();
+  const store = new Store(dataDir);
+  onTestFinished(() => store.close());
+  useOwnTables(store);
+  store.run("INSERT INTO quality_watches VALUES (1, 'orders', '5m')");
+  store.run("INSERT INTO workspaces (id, cluster_id, topic) VALUES (1, 'c', 'hunter2')");
+  store.run('DELETE FROM workspaces');
+  expect(filesHolding(dataDir, 'hunter2')).not.toEqual([]);
+  expect([store.scrub(), filesHolding(dataDir, 'hunter2')]).toEqual([true, []]);
+  expect(store.count('SELECT count(*) FROM quality_watches')).toBe(1);
 });

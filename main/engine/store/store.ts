@@ -10,6 +10,15 @@ export type SqlParams = Record<string, string | number | bigint | Buffer | null>
 const BUSY_TIMEOUT_MS = 15_000;
 const MAX_CACHED_STATEMENTS = 300;
 
+function configure(db: Database.Database): void {
+  // An acknowledged edit must survive a power cut, and an erased value must leave the file.
+  db.exec('PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON');
+  // A trigger's undo log would otherwise spill into a file.
+  db.exec('PRAGMA temp_store = MEMORY');
+  // SQLite's own lower() knows only ASCII.
+  db.function('fold', { deterministic: true }, (text: string | null) => text?.toLowerCase() ?? null);
+}
+
 /** The data folder's database. The window and the CLI may have it open at once. */
 export class Store {
   readonly #db: Database.Database;
@@ -80,7 +89,14 @@ export class Store {
    * False if another process kept the log in use.
    */
   scrub(): boolean {
-    this.#db.exec('VACUUM');
+    // VACUUM fails on a connection whose temporary tables hide those of the file, as a service's do.
+    const plain = new Database(this.#db.name, { timeout: BUSY_TIMEOUT_MS, fileMustExist: true });
+    try {
+      configure(plain);
+      plain.exec('VACUUM');
+    } finally {
+      plain.close();
+    }
     return this.#db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0;
   }
 
@@ -101,12 +117,7 @@ export class Store {
     if (this.count('SELECT count(*) FROM sqlite_schema, pragma_user_version WHERE user_version = 0') > 0)
       throw new ProblemError(DAMAGED);
     this.#enableWal();
-    // An acknowledged edit must survive a power cut, and an erased value must leave the file.
-    this.#db.exec('PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON');
-    // A trigger's undo log would otherwise spill into a file.
-    this.#db.exec('PRAGMA temp_store = MEMORY');
-    // SQLite's own lower() knows only ASCII.
-    this.#db.function('fold', { deterministic: true }, (text: string | null) => text?.toLowerCase() ?? null);
+    configure(this.#db);
     if (version() === migrations.length) return;
     this.transaction(() => {
       // Read again under the lock: another process may just have migrated.
