@@ -27,8 +27,16 @@ const OWN_TABLES = [
   'quality_results',
 ];
 
+/** A quality rule runs the checks that it covers, so one on everything must not reach beyond `quality.topics`. */
+function targetsOf({ kind, target }: Duties['alerts'][number], { quality, alerts }: Duties): string[] {
+  if (kind !== 'quality' || target !== '*' || !quality || quality.topics.includes('*')) return [target];
+  const hasOwnRule = (topics: string) => alerts.some((each) => each.kind === kind && each.target === topics);
+  return [...new Set(quality.topics)].filter((topics) => !hasOwnRule(topics));
+}
+
 /** The usual keepers then do the work, by these settings alone. */
-async function takeUp(duty: Duty, { health, quality, alerts }: Duties): Promise<void> {
+async function takeUp(duty: Duty, settings: Duties): Promise<void> {
+  const { health, quality, alerts } = settings;
   const { context, connection } = duty;
   holdingsOf(context).checking.set(connection.key, duty.speaker);
   lendHosts(context.store, connection, health?.hosts ?? []);
@@ -39,17 +47,20 @@ async function takeUp(duty: Duty, { health, quality, alerts }: Duties): Promise<
       check,
       digest,
     });
-  for (const [at, { kind, target, over, clearAfter, for: lasting }] of alerts.entries()) {
-    const added = await attempt(() =>
-      addRule(context, connection, {
-        kind,
-        target,
-        threshold: over === undefined ? null : parseThreshold(kind, over),
-        forMs: lasting === undefined ? undefined : parseSpan(lasting),
-        clearMs: clearAfter === undefined ? undefined : parseSpan(clearAfter),
-      }),
-    );
-    if (!added.ok) duty.warn(`Alert rule ${at + 1}`, added.problem);
+  for (const [at, rule] of alerts.entries()) {
+    const { kind, over, clearAfter, for: lasting } = rule;
+    for (const target of targetsOf(rule, settings)) {
+      const added = await attempt(() =>
+        addRule(context, connection, {
+          kind,
+          target,
+          threshold: over === undefined ? null : parseThreshold(kind, over),
+          forMs: lasting === undefined ? undefined : parseSpan(lasting),
+          clearMs: clearAfter === undefined ? undefined : parseSpan(clearAfter),
+        }),
+      );
+      if (!added.ok) duty.warn(`Alert rule ${at + 1}`, added.problem);
+    }
   }
 }
 
@@ -89,7 +100,7 @@ function qualityScheduler(duty: Duty, quality: Duties['quality']): () => void {
     if (!quality || performance.now() < dueMs) return;
     // In the first round, a policy has yet to bring its checks.
     for (const [at, each] of dueMs > 0 ? quality.unmask.entries() : [])
-      duty.warn(`Unmasked check ${at + 1}`, lapseOf(duty, each));
+      duty.warn(`Entry ${at + 1} of quality.unmask`, lapseOf(duty, each));
     dueMs = performance.now() + SCHEDULE_EVERY_MS;
     const names = [...loadOwnChecks(store, connection).keys()].flatMap((id) => parseId(id)?.name ?? []);
     const due = quality.topics

@@ -13,6 +13,7 @@ import { serveHttp } from '../../../tests/support/http-server.ts';
 import { openInstance, type InstanceOptions } from '../../../tests/support/instance.ts';
 import { connectedLaptop } from '../../../tests/support/laptop.ts';
 import { policyText, setTag } from '../../../tests/support/policies.ts';
+import { startWiretap } from '../../../tests/support/wiretap.ts';
 
 const PATIENTLY = { timeout: 60_000 };
 
@@ -125,8 +126,12 @@ async function team() {
   };
   const laptop = await connectedLaptop(cluster, { background: true });
   await laptop.call('sync.run', {});
-  const start = (name: string, config: InstanceOptions['config'], mode: 'full' | 'metadata') =>
-    openInstance(name, { config, clusters: [{ ...cluster, mode }] });
+  const start = (
+    name: string,
+    config: InstanceOptions['config'],
+    mode: 'full' | 'metadata',
+    bootstrap = cluster.bootstrap,
+  ) => openInstance(name, { config, clusters: [{ ...cluster, mode, bootstrap }] });
   const problems = async () =>
     (await laptop.call('duties.instances', {})).flatMap((each) =>
       each.problems.map(({ message }) => message),
@@ -159,7 +164,16 @@ test('a withdrawal that would stop a consumer waits, also on an empty cache, and
   await setTag(laptop, 'shared', true, later);
   await commit(testBroker().plaintext, [[group, used, 0]]);
 
-  await start('second', config, 'full');
+  const tap = await startWiretap(testBroker().plaintext);
+  // The new holder has the duty before it knows of any group.
+  tap.swallow = { request: 'ListGroups' };
+  await start('second', config, 'full', [tap.address]);
+  await expect
+    .poll(async () => (await laptop.call('duties.instances', {}))[0]?.duties, PATIENTLY)
+    .toContainEqual(expect.objectContaining({ label: 'Policies', partitions: [0] }));
+  tap.swallow = null;
+  tap.goOffline();
+  await tap.goOnline();
   await expect
     .poll(word, PATIENTLY)
     .toMatchObject({ instance: 'second', made: 3, pending: [`Delete ACLs of User:${user}`] });
@@ -188,9 +202,11 @@ test('a check reads a masked field only as the config approves it, and an approv
   });
   const { approval } = await laptop.call('duties.approval', { name: 'readers', automatic: true });
   process.env.DUTIES_TEST_KEY = 'k'.repeat(32);
-  const duties = [{ quality: { topics: [topic], unmask }, policies: [approval] }];
+  const duties = [
+    { quality: { topics: [topic], unmask }, alerts: [{ kind: 'quality' as const }], policies: [approval] },
+  ];
 
-  await start('one', { policyKey: { env: 'DUTIES_TEST_KEY' }, duties }, 'metadata');
+  const service = await start('one', { policyKey: { env: 'DUTIES_TEST_KEY' }, duties }, 'metadata');
   await expect
     .poll(checks, PATIENTLY)
     .toMatchObject([{ state: 'unknown' }, { state: 'breach', result: { failing: null, samples: [] } }]);
@@ -200,4 +216,6 @@ test('a check reads a masked field only as the config approves it, and an approv
       `The check not-null:value.pay on ${topic} is not the one that the config approves, so it reads no masked field.`,
       'readers makes no change, since test is in metadata mode.',
     ]);
+  // A rule on * would run the checks of every topic.
+  expect(await service.call('alerts.rules', {})).toMatchObject([{ kind: 'quality', target: topic }]);
 });

@@ -1,5 +1,6 @@
 // Runs the policies that the config approves, for as long as the team's text is the approved one.
 import { isDeepStrictEqual } from 'node:util';
+import { isRefusal } from '../../../shared/contract/discovery.ts';
 import { attempt, problem, type Problem } from '../../../shared/problem.ts';
 import type { ConfiguredApproval, Duties } from '../../../shared/service/duties.ts';
 import { sourceOf } from '../clusters/secrets/place.ts';
@@ -24,7 +25,7 @@ import { asRead, readStatuses, statusId, type Said, type Status } from './status
 type Lane = 'checks' | 'changes';
 
 const LOG_LINES = 30;
-const REFRESH_AGAIN_MS = 5000;
+const REFRESH_AGAIN_MS = 3000;
 /** Details hold counts that change all day. */
 const NEW_DETAIL_AFTER_MS = 300_000;
 
@@ -209,10 +210,11 @@ async function awaitRefresh({ context, services, connection, signal, warn }: Dut
   for (; !signal.aborted; await pause(REFRESH_AGAIN_MS, signal)) {
     await Promise.race([services.refresher.refresh(connection.key), stopped]);
     if (signal.aborted) return;
-    const [topics] = readParts(context.store, connection.key, ['topics']);
-    const isRead = topics?.state === 'ok' || topics?.state === 'partial';
-    warn('Reading the cluster for policies', isRead ? null : (topics?.problem ?? null));
-    if (isRead) return;
+    const unread = readParts(context.store, connection.key, ['topics', 'groups']).find(
+      (part) => part.state === 'failed' && !isRefusal(part.problem),
+    );
+    warn('Policies wait for a refresh', unread?.problem ?? null);
+    if (!unread) return;
   }
 }
 
