@@ -3,7 +3,7 @@ import { passingProblem, problem, type Problem } from '../../../shared/problem.t
 export const DAMAGED = problem(
   'database-damaged',
   'headwater.db in the data folder is damaged, or is not a Headwater database.',
-  'Move it aside and add your connections again. Published edits come back from the governance topic.',
+  'Repair it, in the Help menu or with "headwater repair". That rescues what people wrote, and rebuilds the cache.',
 );
 
 /** The SQLite failures that an operator can do something about. */
@@ -16,7 +16,7 @@ export function storageProblem(error: unknown): Problem | null {
       'Try again when it has finished.',
     );
   }
-  if (code === 'SQLITE_FULL') {
+  if (['SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE', 'ENOSPC', 'EDQUOT'].includes(code)) {
     return passingProblem(
       'disk-full',
       'The disk that holds the data folder is full.',

@@ -7,6 +7,8 @@ import { DAMAGED, storageProblem } from './problems.ts';
 
 export type SqlParams = Record<string, string | number | bigint | Buffer | null>;
 
+export const DATABASE_FILE = 'headwater.db';
+
 const BUSY_TIMEOUT_MS = 15_000;
 const MAX_CACHED_STATEMENTS = 300;
 
@@ -29,7 +31,7 @@ export class Store {
   constructor(dataDir: string, migrations = MIGRATIONS) {
     try {
       mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-      this.#db = new Database(join(dataDir, 'headwater.db'), { timeout: BUSY_TIMEOUT_MS });
+      this.#db = new Database(join(dataDir, DATABASE_FILE), { timeout: BUSY_TIMEOUT_MS });
     } catch (error) {
       fail(
         'data-folder',

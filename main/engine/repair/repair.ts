@@ -1,0 +1,89 @@
+import Database from 'better-sqlite3';
+import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fail, ProblemError } from '../../../shared/problem.ts';
+import type { Repair } from '../../../shared/repair.ts';
+import { DAMAGED, storageProblem } from '../store/problems.ts';
+import { DATABASE_FILE, Store } from '../store/store.ts';
+import { copyDatabase, openDamaged, readRows } from './damaged-file.ts';
+import { rescue } from './rescue.ts';
+
+export const SOUND: Repair = {
+  repaired: false,
+  keptIn: null,
+  connections: 0,
+  edits: 0,
+  unpublished: 0,
+  incomplete: [],
+};
+
+/** Reads every page. A database from a newer version is refused. */
+export function isDamaged(dataDir: string): boolean {
+  if (!existsSync(join(dataDir, DATABASE_FILE))) return false;
+  let store;
+  try {
+    store = new Store(dataDir);
+    return store.count("SELECT count(*) FROM pragma_integrity_check WHERE integrity_check <> 'ok'") > 0;
+  } catch (error) {
+    if ((error instanceof ProblemError ? error.problem : storageProblem(error)) === DAMAGED) return true;
+    throw error;
+  } finally {
+    store?.close();
+  }
+}
+
+/** A process that has the old file open would go on saving edits to it. */
+function assertUnused(dataDir: string): void {
+  const database = new Database(join(dataDir, DATABASE_FILE), { timeout: 1000 });
+  try {
+    database.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE');
+  } catch (error) {
+    if (storageProblem(error)?.code === 'database-busy')
+      fail(
+        'database-busy',
+        'Another Headwater process has the database open.',
+        'Close every other window, command and service that uses this data folder, and repair again.',
+      );
+  } finally {
+    database.close();
+  }
+}
+
+function rebuild(dataDir: string, scratch: string) {
+  const damaged = openDamaged(dataDir, scratch);
+  const store = new Store(scratch);
+  try {
+    const incomplete = rescue(store, (table, take) => readRows(damaged, table, take));
+    return {
+      connections: store.count('SELECT count(*) FROM connections'),
+      edits: store.count('SELECT count(*) FROM decisions'),
+      unpublished: store.count('SELECT count(*) FROM decisions WHERE NOT on_topic'),
+      incomplete,
+    };
+  } finally {
+    store.close();
+    damaged?.close();
+  }
+}
+
+/** Puts a new database with all that can be read in the damaged one's place. Until the last step nothing is changed. */
+export function repairDataFolder(dataDir: string, now = new Date()): Repair {
+  let scratch;
+  try {
+    if (!isDamaged(dataDir)) return SOUND;
+    assertUnused(dataDir);
+    scratch = mkdtempSync(join(dataDir, 'repair-'));
+    const rescued = rebuild(dataDir, scratch);
+    assertUnused(dataDir);
+    const keptIn = join(dataDir, `damaged-${now.toISOString().replaceAll(/[-:.]/g, '')}`);
+    copyDatabase(dataDir, keptIn);
+    for (const ending of ['-wal', '-shm']) rmSync(join(dataDir, DATABASE_FILE + ending), { force: true });
+    renameSync(join(scratch, DATABASE_FILE), join(dataDir, DATABASE_FILE));
+    return { repaired: true, keptIn, ...rescued };
+  } catch (error) {
+    const problem = storageProblem(error);
+    throw problem ? new ProblemError(problem) : error;
+  } finally {
+    if (scratch) rmSync(scratch, { recursive: true, force: true });
+  }
+}
