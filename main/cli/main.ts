@@ -4,6 +4,7 @@ import { problem, toProblem } from '../../shared/problem.ts';
 import { endOnClosedPipe } from './closed-pipe.ts';
 import { addAlertCommands } from './commands/alerts.ts';
 import { addClusterCommands } from './commands/cluster.ts';
+import { addDataFolderCommands } from './commands/data-folder.ts';
 import { addDecodingCommand } from './commands/decoding.ts';
 import { addEditCommands } from './commands/edit.ts';
 import { addHistoryCommands } from './commands/history.ts';
@@ -133,6 +134,8 @@ addInboundCommands(program);
 addAtlasCommands(program);
 addRangerCommands(program);
 addFlinkCommands(program);
+program.commandsGroup('Troubleshoot:');
+addDataFolderCommands(program);
 
 endOnClosedPipe();
 

@@ -64,6 +64,7 @@ import { atlasCapability } from './atlas/methods.ts';
 import { rangerCapability } from './ranger/methods.ts';
 import { dutyCapability } from './duties/methods.ts';
 import { flinkCapability } from './flink/methods.ts';
+import { diagnosticsCapability } from './diagnostics/methods.ts';
 
 export interface EngineOptions {
   dataDir: string;
@@ -156,6 +157,7 @@ export function openEngine({
     ranger: rangerCapability(context, services),
     duties: dutyCapability(context, services),
     flink: flinkCapability(context, services),
+    diagnostics: diagnosticsCapability(context, services),
   };
   const upkeep = Object.values(capabilities);
   const background = inBackground
@@ -213,6 +215,7 @@ export function openEngine({
     ...capabilities.ranger.methods,
     ...capabilities.duties.methods,
     ...capabilities.flink.methods,
+    ...capabilities.diagnostics.methods,
   };
   const methodTable = { contract: methods, handlers };
   const streamTable = {

@@ -2,6 +2,8 @@ import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Serving } from './serving.ts';
 
+export const LOG_FILE = 'headwater.log';
+
 const MAX_LOG_BYTES = 1024 * 1024;
 
 /** Where an error came from, but not its message, which may quote a secret or a payload. */
@@ -13,7 +15,7 @@ export function traceOf(error: unknown) {
 
 /** Writes to the data folder's log, and to the service's if there is one. */
 export function logError(dataDir: string, during: string, error: unknown, log?: Serving['log']): void {
-  const path = join(dataDir, 'headwater.log');
+  const path = join(dataDir, LOG_FILE);
   const trace = traceOf(error);
   const entry = { time: new Date().toISOString(), during, ...trace };
   log?.error({ during, error: trace }, 'Unexpected error');

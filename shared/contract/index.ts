@@ -45,6 +45,7 @@ import { atlasMethods, atlasStreams } from './atlas.ts';
 import { rangerMethods } from './ranger.ts';
 import { dutyMethods } from './duties.ts';
 import { flinkMethods } from './flink.ts';
+import { diagnosticsMethods } from './diagnostics.ts';
 
 export const methods = {
   ...clusterMethods,
@@ -91,6 +92,7 @@ export const methods = {
   ...rangerMethods,
   ...dutyMethods,
   ...flinkMethods,
+  ...diagnosticsMethods,
 };
 
 export const streams = {
