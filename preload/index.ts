@@ -13,6 +13,8 @@ contextBridge.exposeInMainWorld('desktop', {
     void ipcRenderer.on(Channel.command, (_event, command: CommandId) => listener(command)),
   onOpenCause: (listener) =>
     void ipcRenderer.on(Channel.openCause, (_event, cause: Cause | null) => listener(cause)),
+  onLink: (listener) => void ipcRenderer.on(Channel.link, (_event, link: string) => listener(link)),
+  repair: () => ipcRenderer.invoke(Channel.repair),
   copyText: (text) => ipcRenderer.send(Channel.copy, text),
   openLink: (url) => ipcRenderer.send(Channel.openLink, url),
   setTheme: (theme) => ipcRenderer.send(Channel.theme, theme),

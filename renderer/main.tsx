@@ -8,11 +8,13 @@ import { warnOfUnknownMasks } from './masking/warnings.ts';
 import { followPersonalView } from './personal/store.ts';
 import { App } from './shell/App.tsx';
 import { listenForCommands } from './shell/commands.ts';
+import { followLinks } from './shell/links.ts';
 import { restoreTheme } from './shell/theme.ts';
 
 restoreTheme();
 followClusters();
 followNotifications();
+followLinks();
 followPersonalView();
 warnOfUnknownMasks();
 listenForCommands();

@@ -1,7 +1,7 @@
 interface Command<Id> {
   id: Id;
   title: string;
-  menu: 'file' | 'view' | 'go';
+  menu: 'file' | 'view' | 'go' | 'help';
   /** `Mod` is Cmd on macOS and Ctrl elsewhere. */
   shortcut?: string;
 }
@@ -42,6 +42,8 @@ export const COMMANDS = define([
   { id: 'service', title: 'Go to the service', menu: 'go' },
   { id: 'jobs', title: 'Go to Flink jobs', menu: 'go' },
   { id: 'sql', title: 'Go to SQL', menu: 'go', shortcut: 'Mod+E' },
+  { id: 'diagnostics', title: 'Copy diagnostics', menu: 'help' },
+  { id: 'repair', title: 'Check and repair the database', menu: 'help' },
 ]);
 
 export type CommandId = (typeof COMMANDS)[number]['id'];

@@ -1,11 +1,15 @@
 import type { AlertKind } from './contract/alerts.ts';
 import type { CommandId } from './commands.ts';
+import type { Reply } from './problem.ts';
+import type { Repair } from './repair.ts';
 
 /** The IPC channels between the main process and the preload script. */
 export const Channel = {
   enginePort: 'engine-port',
   command: 'command',
   openCause: 'open-cause',
+  link: 'link',
+  repair: 'repair',
   copy: 'copy',
   openLink: 'open-link',
   theme: 'theme',
@@ -35,6 +39,10 @@ export interface DesktopBridge {
   onCommand(listener: (command: CommandId) => void): void;
   /** A notification was clicked. Null if it stood for many incidents. */
   onOpenCause(listener: (cause: Cause | null) => void): void;
+  /** The system was asked to open a `headwater://` link. */
+  onLink(listener: (link: string) => void): void;
+  /** Not a method of the engine, which has to be closed for it, and may never have opened. */
+  repair(): Promise<Reply<Repair>>;
   copyText(text: string): void;
   /** In the system's browser or mail program. Any other kind of address is ignored. */
   openLink(url: string): void;

@@ -1,6 +1,8 @@
 import type { MessagePortMain } from 'electron';
-import { attempt } from '../../shared/problem.ts';
-import { openEngine } from '../engine/index.ts';
+import { attempt, type Reply } from '../../shared/problem.ts';
+import type { Repair } from '../../shared/repair.ts';
+import { openEngine, type Engine } from '../engine/index.ts';
+import { isDamaged, repairDataFolder, SOUND } from '../engine/repair/repair.ts';
 import { servePort } from './port-server.ts';
 import type { SupervisorMessage } from './supervisor.ts';
 
@@ -12,11 +14,20 @@ const opened = attempt(() => {
   return engine;
 });
 
+async function repair(engine: Reply<Engine>, port: MessagePortMain): Promise<Repair> {
+  if (engine.ok && !isDamaged(dataDir)) return SOUND;
+  // The supervisor closes the port once it has the answer, and starts another engine.
+  port.once('close', () => process.exit(0)).start();
+  if (engine.ok) await engine.value.close();
+  return repairDataFolder(dataDir);
+}
+
 async function handle(message: SupervisorMessage, port: MessagePortMain | undefined): Promise<void> {
   const engine = await opened;
   if (message === 'attach' && port) servePort(port, engine);
   if (typeof message === 'object') port?.postMessage(engine.ok ? engine.value.issueTicket(message) : '');
   if (message === 'resume' && engine.ok) engine.value.reconnect();
+  if (message === 'repair' && port) port.postMessage(await attempt(() => repair(engine, port)));
   if (message === 'stop') {
     if (engine.ok) await engine.value.close();
     process.exit(0);

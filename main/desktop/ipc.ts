@@ -25,6 +25,7 @@ export function listenToPages(supervisor: EngineSupervisor): void {
   ipcMain.handle(Channel.chooseFile, ({ senderFrame, sender }, saveAs: unknown) =>
     isOwnPage(senderFrame) ? chooseFile(supervisor, sender, saveAs) : null,
   );
+  ipcMain.handle(Channel.repair, ({ senderFrame }) => (isOwnPage(senderFrame) ? supervisor.repair() : null));
   onPageMessage(Channel.theme, (wanted) => {
     nativeTheme.themeSource = THEMES.find((theme) => theme === wanted) ?? 'system';
   });

@@ -1,6 +1,7 @@
 import { BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron';
 import { COMMANDS, type CommandId } from '../../shared/commands.ts';
 import { Channel } from '../../shared/desktop.ts';
+import { checkForUpdates, hasUpdateFeed } from './updates.ts';
 
 function commandItems(menu: string): MenuItemConstructorOptions[] {
   return COMMANDS.filter((command) => command.menu === menu).map(({ id, title, shortcut }) => ({
@@ -33,6 +34,14 @@ export function installMenu(): void {
       },
       { label: 'Go', submenu: commandItems('go') },
       { role: 'windowMenu' },
+      {
+        role: 'help',
+        submenu: [
+          ...commandItems('help'),
+          ...(hasUpdateFeed() ? [{ id: 'update', label: 'Check for updates…', click: checkForUpdates }] : []),
+          ...(mac ? [] : [separator, { role: 'about' } as const]),
+        ],
+      },
     ]),
   );
 }

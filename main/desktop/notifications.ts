@@ -3,6 +3,7 @@ import type { Incident } from '../../shared/contract/alerts.ts';
 import { Channel, type Cause } from '../../shared/desktop.ts';
 import { plural } from '../../shared/format.ts';
 import { printable } from '../../shared/printable.ts';
+import { sendWhenLoaded } from './window.ts';
 
 /** More than this at once would bury the desktop, so they share one notification. */
 const MAX_AT_ONCE = 10;
@@ -15,16 +16,10 @@ const kept: Notification[] = [];
 const plainBody = (text: string) =>
   process.platform === 'linux' ? printable(text).replaceAll('<', '‹').replaceAll('>', '›') : printable(text);
 
-function open(window: BrowserWindow, cause: Cause | null): void {
-  const send = () => window.webContents.send(Channel.openCause, cause);
-  if (window.webContents.isLoading()) window.webContents.once('did-finish-load', send);
-  else send();
-}
-
 export function notify(incidents: Incident[], showWindow: () => BrowserWindow): void {
   function show(title: string, body: string, cause: Cause | null): void {
     const notification = new Notification({ title: printable(title), body: plainBody(body) });
-    notification.on('click', () => open(showWindow(), cause));
+    notification.on('click', () => sendWhenLoaded(showWindow(), Channel.openCause, cause));
     if (kept.push(notification) > MAX_KEPT) kept.shift();
     notification.show();
   }

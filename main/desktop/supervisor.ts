@@ -4,14 +4,22 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Incident } from '../../shared/contract/alerts.ts';
 import { Channel } from '../../shared/desktop.ts';
+import { passingProblem, type Reply } from '../../shared/problem.ts';
+import type { Repair } from '../../shared/repair.ts';
 import type { ChosenFile } from '../engine/tickets.ts';
 
-export type SupervisorMessage = 'attach' | 'resume' | 'stop' | ChosenFile;
+export type SupervisorMessage = 'attach' | 'resume' | 'repair' | 'stop' | ChosenFile;
 
 const STABLE_AFTER_MS = 10_000;
 const MAX_RESTART_DELAY_MS = 10_000;
 /** Longer than the engine takes to give up restoring a broker's log level. */
 const STOP_TIMEOUT_MS = 7000;
+
+const ENGINE_DOWN = passingProblem(
+  'engine-restarted',
+  'The engine is starting again.',
+  'Try again in a moment.',
+);
 
 /** Runs the engine in a utility process, restarts it when it dies, and gives each page a port to it. */
 export class EngineSupervisor {
@@ -39,14 +47,12 @@ export class EngineSupervisor {
 
   /** If the engine is down, the ticket is one that it will refuse. */
   issueTicket(file: ChosenFile): Promise<string> {
-    const running = this.#process;
-    if (!running) return Promise.resolve('');
-    const { port1, port2 } = new MessageChannelMain();
-    running.postMessage(file satisfies SupervisorMessage, [port1]);
-    return new Promise<string>((resolve) => {
-      port2.once('message', ({ data }) => resolve(String(data))).once('close', () => resolve(''));
-      port2.start();
-    }).finally(() => port2.close());
+    return this.#ask(file, '');
+  }
+
+  /** After a repair the engine's process ends, and the next opens the new database. */
+  repair(): Promise<Reply<Repair>> {
+    return this.#ask<Reply<Repair>>('repair', { ok: false, problem: ENGINE_DOWN });
   }
 
   resume(): void {
@@ -60,6 +66,17 @@ export class EngineSupervisor {
     running.postMessage('stop' satisfies SupervisorMessage);
     await Promise.race([once(running, 'exit'), sleep(STOP_TIMEOUT_MS)]);
     running.kill();
+  }
+
+  #ask<Answer>(message: SupervisorMessage, ifDown: Answer): Promise<Answer> {
+    const running = this.#process;
+    if (!running) return Promise.resolve(ifDown);
+    const { port1, port2 } = new MessageChannelMain();
+    running.postMessage(message, [port1]);
+    return new Promise<Answer>((resolve) => {
+      port2.once('message', ({ data }) => resolve(data as Answer)).once('close', () => resolve(ifDown));
+      port2.start();
+    }).finally(() => port2.close());
   }
 
   #start(): void {

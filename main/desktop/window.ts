@@ -1,6 +1,7 @@
 import { app, BrowserWindow, nativeTheme, session } from 'electron';
 import { join } from 'node:path';
 import { APP_ORIGIN } from './app-protocol.ts';
+import { lastBounds, rememberBounds } from './bounds.ts';
 
 /** Applies to every page that the app could ever open. */
 export function lockDownPages(): void {
@@ -17,9 +18,9 @@ export function lockDownPages(): void {
 }
 
 export function openWindow(): BrowserWindow {
+  const { maximized, ...bounds } = lastBounds();
   const window = new BrowserWindow({
-    width: 1360,
-    height: 860,
+    ...bounds,
     minWidth: 960,
     minHeight: 600,
     title: 'Headwater',
@@ -34,9 +35,17 @@ export function openWindow(): BrowserWindow {
       spellcheck: false,
     },
   });
+  if (maximized) window.maximize();
+  rememberBounds(window);
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason !== 'clean-exit' && reason !== 'launch-failed') window.reload();
   });
   void window.loadURL(`${APP_ORIGIN}/index.html`);
   return window;
+}
+
+export function sendWhenLoaded({ webContents }: BrowserWindow, channel: string, value: unknown): void {
+  const send = () => webContents.send(channel, value);
+  if (webContents.isLoading()) webContents.once('did-finish-load', send);
+  else send();
 }

@@ -1,8 +1,9 @@
-import { EyeOff } from 'lucide-react';
+import { EyeOff, Link2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Found } from '../../shared/contract/catalog.ts';
 import type { Part } from '../../shared/contract/discovery.ts';
 import { kafkaId, type KafkaKind } from '../../shared/ids.ts';
+import { linkTo } from '../../shared/links.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOf } from '../catalog/kinds.ts';
@@ -52,6 +53,7 @@ interface EntityFrameProps {
 /** What the pages of topics, groups and other entities share: the header, the caveats and the History tab. */
 export function EntityFrame(props: EntityFrameProps) {
   const { cluster, kind, name, tab, entity, problem, badges, crumb, freshness, tabs } = props;
+  const clusterId = useCluster(cluster)?.clusterId ?? null;
   const all: EntityTab[] | undefined = entity && [
     ...tabs(entity),
     { id: 'history', label: 'History', content: <History entity={entity} /> },
@@ -89,6 +91,13 @@ export function EntityFrame(props: EntityFrameProps) {
       badges={
         <>
           <CopyButton text={name} label="Copy the name" />
+          {entity && (
+            <CopyButton
+              icon={Link2}
+              label="Copy a link"
+              text={linkTo({ entity: entity.id, clusterId, tab: tab ?? null })}
+            />
+          )}
           {entity && <StarButton entity={entity} />}
           {badges}
         </>

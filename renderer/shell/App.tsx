@@ -38,10 +38,11 @@ import { PolicyPage } from '../policies/PolicyPage.tsx';
 import { ServicePage } from '../service/ServicePage.tsx';
 import { JobsPage } from '../flink/JobsPage.tsx';
 import { DialogHost } from '../ui/DialogHost.tsx';
-import { Pending } from '../ui/EmptyState.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Pending, ProblemState } from '../ui/EmptyState.tsx';
 import { useLanding } from '../ui/focus.ts';
 import { Toasts } from '../ui/Toasts.tsx';
-import { usePalette } from './commands.ts';
+import { runCommand, usePalette } from './commands.ts';
 import { ErrorBoundary } from './ErrorBoundary.tsx';
 import { useRoute, type Route } from './navigation.ts';
 import { Palette } from './Palette.tsx';
@@ -137,7 +138,15 @@ export function App() {
   if (!clusters)
     return (
       <div className="app">
-        <Pending problem={problem} />
+        {problem?.code === 'database-damaged' ? (
+          <ProblemState
+            problem={problem}
+            action={<Button onClick={() => runCommand('repair')}>Repair</Button>}
+          />
+        ) : (
+          <Pending problem={problem} />
+        )}
+        <Toasts />
       </div>
     );
 

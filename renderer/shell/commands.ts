@@ -1,6 +1,8 @@
 import { create } from 'zustand';
 import { COMMANDS, type CommandId } from '../../shared/commands.ts';
 import { refresh } from '../clusters/refresh.ts';
+import { copyDiagnostics } from './diagnostics.ts';
+import { repairDatabase } from './repair.ts';
 import { goBack, goForward, navigate } from './navigation.ts';
 import { setTheme } from './theme.ts';
 
@@ -44,6 +46,8 @@ const ACTIONS: Record<CommandId, () => void> = {
   sql: () => navigate({ page: 'sql' }),
   governance: () => navigate({ page: 'governance' }),
   activity: () => navigate({ page: 'activity' }),
+  diagnostics: () => void copyDiagnostics(),
+  repair: () => void repairDatabase(),
 };
 
 export const runCommand = (id: CommandId) => ACTIONS[id]();

@@ -31,7 +31,13 @@ export function IconButton({ label, ...props }: ButtonProps & { icon: LucideIcon
   return <Button variant="ghost" aria-label={label} title={label} {...props} />;
 }
 
-export function CopyButton({ text, label }: { text: string | (() => string); label: string }) {
+interface CopyButtonProps {
+  text: string | (() => string);
+  label: string;
+  icon?: LucideIcon;
+}
+
+export function CopyButton({ text, label, icon = Copy }: CopyButtonProps) {
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     if (!copied) return;
@@ -42,5 +48,5 @@ export function CopyButton({ text, label }: { text: string | (() => string); lab
     window.desktop.copyText(typeof text === 'string' ? text : text());
     setCopied(true);
   };
-  return <IconButton small icon={copied ? Check : Copy} label={copied ? 'Copied' : label} onClick={copy} />;
+  return <IconButton small icon={copied ? Check : icon} label={copied ? 'Copied' : label} onClick={copy} />;
 }

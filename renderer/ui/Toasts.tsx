@@ -9,6 +9,8 @@ interface Toast {
   tone: Tone;
   title: string;
   detail?: string;
+  /** Until it is dismissed. */
+  stays?: boolean;
   action?: { label: string; run: () => void };
 }
 
@@ -23,7 +25,7 @@ export function showToast(toast: Toast): void {
   const id = ++lastId;
   useToasts.setState(({ toasts }) => ({ toasts: [...toasts.slice(-2), { ...toast, id }] }));
   // A failure stays until it has been read.
-  if (toast.tone !== 'danger') setTimeout(() => dismiss(id), SHOWN_MS);
+  if (toast.tone !== 'danger' && !toast.stays) setTimeout(() => dismiss(id), SHOWN_MS);
 }
 
 export const showProblem = ({ message, remedy }: Problem) =>

@@ -18,7 +18,7 @@ export interface Laptop {
   /** Runs the built CLI on this laptop's data folder and returns its JSON lines. */
   cli(...args: string[]): Promise<any[]>;
   /** Opens the real window on this laptop's data folder, and goes on from Home to Topics. */
-  open(options?: { atHome: true }): Promise<{ app: ElectronApplication; page: Page }>;
+  open(options?: { atHome: true; link?: string }): Promise<{ app: ElectronApplication; page: Page }>;
 }
 
 /** What a laptop runs: this checkout, unless a test overrides the `program` fixture. */
@@ -58,7 +58,7 @@ export const test = base.extend<{ program: Program; newLaptop: (user?: string) =
         async open(options) {
           const app = await _electron.launch({
             executablePath: program.executablePath,
-            args: [...program.args, `--data-dir=${dataDir}`],
+            args: [...program.args, `--data-dir=${dataDir}`, ...(options?.link ? [options.link] : [])],
             env,
             // Leaves the colour scheme to the app.
             colorScheme: null,
