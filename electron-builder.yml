@@ -5,6 +5,12 @@ directories:
   buildResources: resources
 artifactName: ${name}-${version}-${os}-${arch}.${ext}
 publish: null
+icon: resources/icon.png
+protocols:
+  name: Headwater
+  schemes: [headwater]
+extraResources:
+  - LICENSE
 
 files:
   - dist/{main,preload,renderer}/**
@@ -30,10 +36,21 @@ electronFuses:
   onlyLoadAppFromAsar: true
   enableEmbeddedAsarIntegrityValidation: true
 
+mac:
+  # The updater needs the zip.
+  target: [dmg, zip]
+  category: public.app-category.developer-tools
+  hardenedRuntime: true
+  entitlements: resources/entitlements.plist
+  entitlementsInherit: resources/entitlements.plist
+
+win:
+  target: nsis
+
+# No AppImage: its launcher turns Chromium's sandbox off where user namespaces are restricted.
 linux:
   target: tar.gz
   executableName: headwater
-  icon: resources/icon.png
   category: Development
   # With runAsNode off, the CLI runs on plain Node, which cannot read an asar. Linux checks no asar's integrity.
   asarUnpack:

@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import module from 'node:module';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Interrupted, say, SetupError } from './setup/boot/error.js';
+import { reportingFailure, SetupError } from './setup/boot/error.js';
 import { isSupportedNode } from './setup/boot/node-version.js';
 import { ROOT } from './setup/boot/paths.js';
 
@@ -25,13 +25,6 @@ function stopWithParent() {
   }, 250).unref();
 }
 
-async function relaunchOnNewerNode() {
-  const { fetchNode } = await import('./setup/boot/node.js');
-  const { endLike, runAttached } = await import('./setup/boot/exec.js');
-  const env = { ...process.env, HEADWATER_RELAUNCHED: '1' };
-  endLike(await runAttached(await fetchNode(), process.argv.slice(1), { env }));
-}
-
 /** The task runs in this process, so it has the arguments, streams, signals and exit code to itself. */
 async function runTask() {
   const nodeFolder = dirname(process.execPath);
@@ -43,7 +36,7 @@ async function runTask() {
   await import(pathToFileURL(taskFile).href);
 }
 
-try {
+await reportingFailure(async () => {
   if (!existsSync(taskFile)) {
     const tasks = readdirSync(TASKS).flatMap((file) => /^([\w-]+)\.ts$/.exec(file)?.[1] ?? []);
     throw new SetupError(`There is no task "${task}".`, `Choose one of: ${tasks.join(', ')}.`);
@@ -55,10 +48,7 @@ try {
   if (!startedByNpm && !env.HEADWATER_RELAUNCHED) delete env.INIT_CWD;
   delete env.npm_lifecycle_script;
   delete env.HEADWATER_RELAUNCHED;
-  await (isSupportedNode(process.versions.node) ? runTask() : relaunchOnNewerNode());
-} catch (error) {
-  if (error instanceof SetupError) say(`\n${error.message}\n\n${error.remedy}`);
-  else if (error instanceof Interrupted) process.kill(process.pid, error.signal);
-  else throw error;
-  process.exitCode = 1;
-}
+  if (isSupportedNode(process.versions.node)) return runTask();
+  const { relaunchOnNewerNode } = await import('./setup/boot/node.js');
+  await relaunchOnNewerNode();
+});

@@ -1,4 +1,4 @@
-// The checkers of the files in resources/deploy.
+// The checkers of the files in resources/deploy and of the workflows.
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { cached } from './boot/cache.js';
@@ -48,6 +48,7 @@ export async function ensureValidators() {
     hadolint: join(dirname(python), 'hadolint'),
     promtool: await ensurePromtool(),
     compose: await ensureCondaProgram('docker-compose', 'docker-compose>=2'),
+    actionlint: await ensureCondaProgram('actionlint', 'actionlint'),
     // Not the one on the PATH, which may be a wrapper that first asks the developer's cluster for its version.
     kubectl: await ensureCondaProgram('kubectl', 'kubernetes-client'),
   };

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { build, type AfterPackContext } from 'electron-builder';
+import { build, Platform, type AfterPackContext } from 'electron-builder';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseDir } from '../sandbox/options.ts';
@@ -8,14 +8,17 @@ import { findOnPath, ROOT } from '../setup/boot/paths.js';
 import { ensureBuild } from '../setup/build.ts';
 import { ensureElectron } from '../setup/electron.ts';
 import { SetupError } from '../setup/error.ts';
+import { publisherConfig } from '../setup/publisher.ts';
 import { ensureSystemPackages } from '../setup/system-packages.ts';
 
-const { out } = new Command('npm run package --')
+const { out, target, release } = new Command('npm run package --')
   .description('Packages Headwater for this kind of machine, and prints the path of the package.')
   .option('--out <folder>', 'where to put it (default: release)', parseDir)
+  .option('--target <names...>', 'such as deb or tar.gz (default: as in electron-builder.yml)')
+  .option('--release', 'refuse a package that is unfit to publish')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
   .parse()
-  .opts<{ out?: string }>();
+  .opts<{ out?: string; target?: string[]; release?: boolean }>();
 
 /** Without one, electron-builder downloads its own from GitHub, which not every build machine can reach. */
 async function system7zip(): Promise<string | undefined> {
@@ -39,9 +42,17 @@ function afterExtract({ appOutDir }: AfterPackContext) {
   rmSync(join(appOutDir, 'resources', 'default_app.asar'), { force: true });
 }
 
-const { distDir, version } = await ensureElectron();
-await ensureBuild();
 const { env } = process;
+// A workflow passes an unset secret as empty, which electron-builder would take for a path.
+for (const name of ['CSC_LINK', 'CSC_KEY_PASSWORD']) if (!env[name]) Reflect.deleteProperty(env, name);
+const publisher = publisherConfig(env);
+const { distDir, version } = await ensureElectron();
+if (release && !distDir.startsWith(ROOT))
+  throw new SetupError(
+    `Electron ${version} is the fallback, which is fit for tests but not for a release.`,
+    'Build where github.com can be reached, or set ELECTRON_MIRROR.',
+  );
+await ensureBuild();
 if (process.platform === 'linux' && !env.ELECTRON_BUILDER_7ZIP_PATH) {
   const path = await system7zip();
   if (path) env.ELECTRON_BUILDER_7ZIP_PATH = path;
@@ -51,12 +62,15 @@ env.ELECTRON_BUILDER_COMPRESSION_LEVEL ??= '3';
 
 try {
   const config = {
+    ...publisher,
+    forceCodeSigning: release === true && process.platform !== 'linux',
     electronDist: distDir,
     electronVersion: version,
     afterExtract,
     ...(out && { directories: { output: out } }),
   };
-  console.log((await build({ projectDir: ROOT, publish: 'never', config })).join('\n'));
+  const targets = Platform.current().createTarget(target);
+  console.log((await build({ projectDir: ROOT, publish: 'never', targets, config })).join('\n'));
 } catch (error) {
   throw new SetupError(
     `Cannot package: ${messageOf(error)}`,

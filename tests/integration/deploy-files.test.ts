@@ -146,3 +146,8 @@ test('the alert rules pass promtool, and its tests fire each of them', async () 
       .sort(),
   );
 });
+
+test('the release workflow passes actionlint', async () => {
+  const workflow = join(ROOT, '.github/workflows/release.yml');
+  expect((await run(tools.actionlint, [workflow])).stdout).toBe('');
+});

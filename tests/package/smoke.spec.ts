@@ -2,7 +2,7 @@ import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import type { Page } from '@playwright/test';
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runTool } from '../../scripts/setup/boot/exec.js';
 import { ROOT } from '../../scripts/setup/boot/paths.js';
@@ -96,7 +96,12 @@ test('its fuses are set', async () => {
 });
 
 test('it holds the build and its native modules, which load, and nothing else', async ({ newLaptop }) => {
-  expect(readdirSync(installed('resources'))).toEqual(['app.asar', 'app.asar.unpacked']);
+  expect(readdirSync(installed('resources'))).toEqual([
+    'LICENSE',
+    'app-update.yml',
+    'app.asar',
+    'app.asar.unpacked',
+  ]);
   const { app } = await newLaptop().open();
   const { files, loaded } = await app.evaluate(({ app }) => {
     const root = app.getAppPath();
@@ -140,4 +145,15 @@ test('its command line works through a link', async ({ newLaptop }) => {
     '--json',
   ];
   expect(JSON.parse((await headwater(...positions)).stdout).valueFormat).toBe('protobuf');
+});
+
+test('all that it bundles has a permissive licence', () => {
+  const PERMISSIVE = /\b(MIT|ISC|0BSD|BSD-[23]-Clause|Apache-2\.0|BlueOak-1\.0\.0|Unlicense|OFL-1\.1)\b/;
+  for (const bundle of ['main', 'renderer']) {
+    const bundled = readFileSync(join(ROOT, 'dist', bundle, 'LICENSES.md'), 'utf8').match(
+      /^## \S+ - \d.*/gm,
+    )!;
+    expect(bundled.length).toBeGreaterThan(20);
+    expect(bundled.filter((line) => !PERMISSIVE.test(line))).toEqual([]);
+  }
 });

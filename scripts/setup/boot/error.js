@@ -55,3 +55,15 @@ export async function firstThatWorks(what, sources, remedy) {
   }
   throw new SetupError(`Cannot install ${what}.\n${failures.join('\n')}`, remedy);
 }
+
+/** @param {() => Promise<void>} work the whole of a process's work */
+export async function reportingFailure(work) {
+  try {
+    await work();
+  } catch (error) {
+    if (error instanceof SetupError) say(`\n${error.message}\n\n${error.remedy}`);
+    else if (error instanceof Interrupted) process.kill(process.pid, error.signal);
+    else throw error;
+    process.exitCode = 1;
+  }
+}

@@ -4,7 +4,7 @@ import { cached } from './cache.js';
 import { fromConda } from './conda.js';
 import { downloadArchive, downloadText, mirror } from './download.js';
 import { SetupError } from './error.js';
-import { runTool } from './exec.js';
+import { endLike, runAttached, runTool } from './exec.js';
 import { isSupportedNode } from './node-version.js';
 import { EXE, findOnPath, IS_WINDOWS, isExecutable } from './paths.js';
 
@@ -27,6 +27,11 @@ export const fetchNode = () =>
     },
     remedy: `This is Node ${process.versions.node}. Install Node ${FETCHED_NODE} from https://nodejs.org, or set HEADWATER_NODE_MIRROR to a mirror of https://nodejs.org/dist.`,
   });
+
+export async function relaunchOnNewerNode() {
+  const env = { ...process.env, HEADWATER_RELAUNCHED: '1' };
+  endLike(await runAttached(await fetchNode(), process.argv.slice(1), { env }));
+}
 
 /** @param {string} scratch */
 async function fromNodejsOrg(scratch) {
