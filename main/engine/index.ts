@@ -40,6 +40,7 @@ import { flowCapability } from './flows/methods.ts';
 import { topologyCapability } from './topology/methods.ts';
 import type { Serving } from './serving.ts';
 import { Store } from './store/store.ts';
+import { throttled } from './throttled.ts';
 import { Tickets, type ChosenFile } from './tickets.ts';
 import { accessCapability } from './access/methods.ts';
 import { changeCapability } from './changes/methods.ts';
@@ -85,6 +86,7 @@ export interface Engine extends Api {
 }
 
 const UNDO_MS = 5000;
+const RECONCILE_EVERY_MS = 50;
 
 function loginName(): string {
   try {
@@ -168,7 +170,10 @@ export function openEngine({
       ])
     : null;
   const producing = produceHandlers(context, tickets);
-  listeners.add(({ type }) => type === 'changed' && !closing.signal.aborted && background?.reconcile());
+  if (background) {
+    const reconcile = throttled(() => background.reconcile(), RECONCILE_EVERY_MS, closing.signal);
+    listeners.add(({ type }) => type === 'changed' && reconcile());
+  }
 
   const handlers: Handlers<typeof methods> = {
     ...discoveryHandlers(context, services, schemas, upkeep),

@@ -7,6 +7,7 @@ import { hostedWorkspaces, type Courier } from './courier.ts';
 import { tail } from './tail.ts';
 
 const ROUND_MS = 20_000;
+const MIN_ROUND_MS = 100;
 const FIRST_CONTACT_POLL_MS = 500;
 const NO_TOPIC_POLL_MS = 5000;
 const RETRY_BLOCKED_MS = 120_000;
@@ -38,10 +39,11 @@ export function governanceFollower(
     const client = clients.get(workspace) ?? context.connections.openClient(host);
     clients.set(workspace, client);
     const channel = { workspace, topic, host, client };
+    const soonestEndMs = performance.now() + MIN_ROUND_MS;
     const tailed = problem?.retriable === null ? await attempt(() => tail(context, channel, ROUND_MS)) : null;
     if (!tailed?.ok) return (backoffMs = Math.min(backoffMs * 2 + 1000, MAX_BACKOFF_MS));
     backoffMs = 0;
-    return tailed.value ? 100 : NO_TOPIC_POLL_MS;
+    return tailed.value ? Math.max(0, soonestEndMs - performance.now()) : NO_TOPIC_POLL_MS;
   }
 
   return async function round(): Promise<number> {

@@ -1,27 +1,14 @@
 import type { Context } from '../context.ts';
 import { canFetchById } from '../kafka/records/fetch.ts';
 import { fetchRecords } from '../kafka/records/read-partition.ts';
+import { throttled } from '../throttled.ts';
 import { applyFetched } from './apply.ts';
 import { savedOffset } from './position.ts';
 import { trackTopic } from './reader.ts';
 import type { Channel } from './topic.ts';
 
+/** Every open screen asks again at each `changed`. */
 const ANNOUNCE_EVERY_MS = 200;
-
-/** Says `changed` at once, and then only now and then: every open screen asks again each time. */
-function announcer({ emit, closing }: Context): () => void {
-  let quiet: NodeJS.Timeout | null = null;
-  let owed = false;
-  return function announce() {
-    owed = quiet !== null;
-    if (owed || closing.aborted) return;
-    quiet = setTimeout(() => {
-      quiet = null;
-      if (owed) announce();
-    }, ANNOUNCE_EVERY_MS).unref();
-    emit({ type: 'changed' });
-  };
-}
 
 /** Applies records as they arrive, for that long or until one needs an exchange. False if there is no topic yet. */
 export async function tail(context: Context, channel: Channel, forMs: number): Promise<boolean> {
@@ -32,7 +19,7 @@ export async function tail(context: Context, channel: Channel, forMs: number): P
   if (!found || leader == null) return false;
   const { uuid } = found;
   const isById = uuid !== null && canFetchById(await client.link(leader));
-  const announce = announcer(context);
+  const announce = throttled(() => context.emit({ type: 'changed' }), ANNOUNCE_EVERY_MS, context.closing);
 
   for (const endMs = performance.now() + forMs; performance.now() < endMs;) {
     const saved = savedOffset(store, workspace, 0);

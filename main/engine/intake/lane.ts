@@ -29,6 +29,8 @@ const RECORD_OVERHEAD = 80;
 const REOPEN_AFTER_MS = 30_000;
 /** A write that follows the last so closely counts as concurrent with whatever came between. */
 const FRESH_MS = 20;
+/** Each write costs the broker and every reader a round, so in a steady stream a few events share one. */
+const PACE_MS = 3;
 
 const SLOW = passingProblem(
   'timeout',
@@ -44,6 +46,7 @@ export class Lane {
   #backlog: Backlog;
   #open: Open | null = null;
   #knownEndAtMs = -Infinity;
+  #beganAtMs = -Infinity;
   #waitingEvents = 0;
   #running = false;
   #unapplied = 0;
@@ -71,6 +74,9 @@ export class Lane {
   async #run(): Promise<void> {
     this.#running = true;
     while (this.#queue.length > 0) {
+      const earlyMs = this.#beganAtMs + PACE_MS - performance.now();
+      if (earlyMs >= 1) await sleep(earlyMs);
+      this.#beganAtMs = performance.now();
       let events = 0;
       const beyond = this.#queue.findIndex(
         ({ drafts }, at) => at > 0 && (events += drafts.length) > GROUP_EVENTS,
