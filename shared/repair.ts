@@ -30,7 +30,7 @@ export function describeRepair(repair: Repair): { title: string; details: string
   const { repaired, keptIn, connections, edits, unpublished, incomplete } = repair;
   if (!repaired) return { title: 'The database is sound. Nothing was changed.', details: [] };
   return {
-    title: `Rescued ${plural(connections, 'connection')} and ${plural(edits, 'edit')} (${unpublished} unpublished).`,
+    title: `Rescued ${plural(connections, 'connection')} and ${plural(edits, 'edit')}${unpublished > 0 ? ` (${unpublished} unpublished)` : ''}.`,
     details: [
       ...losses(incomplete),
       `The next refresh rebuilds the cache. The damaged files are in ${keptIn}; delete it when all is well.`,

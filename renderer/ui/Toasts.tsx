@@ -28,6 +28,8 @@ export function showToast(toast: Toast): void {
   if (toast.tone !== 'danger' && !toast.stays) setTimeout(() => dismiss(id), SHOWN_MS);
 }
 
+export const clearToasts = () => useToasts.setState({ toasts: [] });
+
 export const showProblem = ({ message, remedy }: Problem) =>
   showToast({ tone: 'danger', title: message, detail: remedy });
 
