@@ -7,6 +7,7 @@ import type { KafkaClient } from '../kafka/client.ts';
 import { ErrorCode, kafkaProblem } from '../kafka/codes.ts';
 import { readTopicConfigs } from '../kafka/configs.ts';
 import type { TopicMetadata } from '../kafka/metadata.ts';
+import { listOffsets } from '../kafka/offsets.ts';
 import { CreateTopics } from '../kafka/requests.ts';
 
 /** One workspace's topic, and the connection that reaches it. */
@@ -92,9 +93,10 @@ export async function createTopic(channel: Channel): Promise<void> {
       remedy: `Ask a Kafka administrator for CREATE on topic ${topic}, or to run: kafka-topics.sh ${connectFlags(host)} --create --topic ${topic} --partitions 1 --replication-factor ${replicationFactor} ${settings}`,
     });
   }
-  // Each broker hears of a new topic a moment after the controller has made it.
+  // Each broker hears of a new topic a moment after the controller has made it, and is named its leader before it leads.
   for (let tries = 0; tries < 100; tries++) {
-    if ((await findTopic(channel))?.partitions[0]?.leader != null) return;
+    const found = await findTopic(channel);
+    if (found && (await listOffsets(client, [found], 'end')).offsets.get(topic)?.has(0)) return;
     await sleep(100);
   }
   throw new ProblemError(
