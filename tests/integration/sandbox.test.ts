@@ -107,15 +107,16 @@ test('a new order really passes through the applications', async () => {
 test('holds tombstones, aborted records and all four codecs', async () => {
   expect((await read('checkout.carts')).some(({ payload }) => payload === null)).toBe(true);
 
-  const all = await read('payments.authorized', '-X', 'isolation.level=read_uncommitted');
-  const committed = await read('payments.authorized');
-  const positions = new Set(committed.map(({ partition, offset }) => `${partition}:${offset}`));
-  const keys = new Set(committed.map(({ key }) => key));
-  const aborted = all.filter(({ partition, offset }) => !positions.has(`${partition}:${offset}`));
-  expect(
-    aborted.some(({ key }) => keys.has(key)),
-    'an aborted payment was tried again',
-  ).toBe(true);
+  // The first aborted transaction may hold no authorised payment, and the next comes a dozen later.
+  async function wasTriedAgain() {
+    const all = await read('payments.authorized', '-X', 'isolation.level=read_uncommitted');
+    const committed = await read('payments.authorized');
+    const positions = new Set(committed.map(({ partition, offset }) => `${partition}:${offset}`));
+    const keys = new Set(committed.map(({ key }) => key));
+    const aborted = all.filter(({ partition, offset }) => !positions.has(`${partition}:${offset}`));
+    return aborted.some(({ key }) => keys.has(key));
+  }
+  await expect.poll(wasTriedAgain, { timeout: 120_000, interval: 2000 }).toBe(true);
 
   const segments = ['web.clickstream', 'orders.created', 'payments.authorized', 'shipping.shipments'].map(
     (topic) => join(dir, 'node-1', 'data', `${topic}-0`, `${'0'.repeat(20)}.log`),

@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { ATLAS_LOGIN, atlasRecords } from '../support/atlas.ts';
-import { atlasForTest } from '../support/atlas-scene.ts';
-import { createTopic, produce, testBroker, unique, withAdmin } from '../support/broker.ts';
-import { RANGER_PASSWORD, startRanger } from '../support/ranger.ts';
-import { startService } from '../support/service.ts';
-import { newWorkspace } from '../support/workspace.ts';
+import { ATLAS_LOGIN, atlasRecords } from '../../../tests/support/atlas.ts';
+import { atlasForTest } from '../../../tests/support/atlas-scene.ts';
+import { createTopic, produce, testBroker, unique, withAdmin } from '../../../tests/support/broker.ts';
+import { RANGER_PASSWORD, startRanger } from '../../../tests/support/ranger.ts';
+import { startService } from '../../../tests/support/service.ts';
+import { newWorkspace } from '../../../tests/support/workspace.ts';
 
 const SOON = { timeout: 90_000, interval: 200 };
 
