@@ -20,7 +20,8 @@ from samples import AVRO_ORDER, FIXTURES, PROTO_LINE, PROTO_ORDER, shop
 faulthandler.dump_traceback_later(120, exit=True)
 
 action, bootstrap, url, prefix = sys.argv[1:]
-registry = SchemaRegistryClient({"url": url})
+# Apicurio now and then leaves a request unanswered. The client tries again, but has no timeout by default.
+registry = SchemaRegistryClient({"url": url, "timeout": 10})
 kafka = {"bootstrap.servers": bootstrap, "broker.address.family": "v4"}
 
 JSON_ORDER = {"id": 12345678901234567890, "sku": "sku-1"}
