@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { createTopic, unique } from '../../../tests/support/broker.ts';
+import { connectedLaptop } from '../../../tests/support/laptop.ts';
 import { newWorkspace } from '../../../tests/support/workspace.ts';
 
 const from = (idempotencyKey?: string) => ({ source: 'headwater://token/ci', idempotencyKey });
@@ -127,4 +128,10 @@ test('a batch is split to fit a small topic, in order', async () => {
   expect((await workspace.records()).map(({ event }) => event.data.value)).toEqual(values);
   await laptop.exchange();
   expect(await laptop.show()).toMatchObject({ owner: 'team 599', conflicts: [] });
+});
+
+test('catching up counts as a read of the topic, so the cache may answer once Kafka is away', async () => {
+  const { call } = await connectedLaptop();
+  expect(await call('intake.caughtUp', { cluster: 'test' })).toEqual({ current: true });
+  expect(await call('governance.status', {})).toMatchObject([{ readAt: expect.any(String) }]);
 });
