@@ -1,10 +1,9 @@
 import type { Submitter } from '../../../shared/contract/intake.ts';
-import { fail, ProblemError } from '../../../shared/problem.ts';
+import { ProblemError } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import type { Draft } from '../intake/draft.ts';
 import type { Intake } from '../intake/intake.ts';
-import { awaitSurvey } from '../tokens/reads.ts';
-import { sightOf } from '../tokens/sight.ts';
+import { BARRED, firstBarred } from '../tokens/bars.ts';
 
 /** The intake names a draft by its place, which is nowhere in what the client sent. */
 function withoutPath(error: unknown): never {
@@ -20,14 +19,7 @@ export async function assertUnbarred(
   said: { subject: string; field: string; value: unknown }[],
 ): Promise<void> {
   if (barredTags.length === 0) return;
-  await awaitSurvey(context, cluster);
-  const { shows, showsField } = sightOf(context, { cluster, barredTags });
-  if (!said.every((each) => shows(each.subject) && showsField(each.subject, each)))
-    fail(
-      'barred',
-      'This token is barred from the entity, or from one that the event names.',
-      'Use a token without that bar.',
-    );
+  if ((await firstBarred(context, { cluster, barredTags }, said)) >= 0) throw new ProblemError(BARRED);
 }
 
 /** Returns a way to write that tells, and measures, how many events were news. */

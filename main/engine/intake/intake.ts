@@ -6,8 +6,7 @@ import { readToEnd } from '../governance/reader.ts';
 import { withAclCommand, type Channel } from '../governance/topic.ts';
 import type { KafkaClient } from '../kafka/client.ts';
 import { Serial } from '../serial.ts';
-import { awaitSurvey } from '../tokens/reads.ts';
-import { sightOf } from '../tokens/sight.ts';
+import { BARRED, firstBarred } from '../tokens/bars.ts';
 import { receiptFor } from './compose.ts';
 import { refuseAt, type Draft } from './draft.ts';
 import { Lane } from './lane.ts';
@@ -111,17 +110,7 @@ export class Intake {
   async #assertUnbarred(cluster: string, barredTags: string[], drafts: Draft[]): Promise<void> {
     // A tag that was set a moment ago, or that a rule gives, bars too.
     await this.catchUp(cluster);
-    await awaitSurvey(this.#context, cluster);
-    const { shows, showsField } = sightOf(this.#context, { cluster, barredTags });
-    const at = drafts.findIndex(
-      (draft) => !shows(draft.subject) || !showsField(draft.subject, { value: null, ...draft }),
-    );
-    if (at >= 0)
-      refuseAt(
-        `events.${at}.subject`,
-        'barred',
-        'This token is barred from the entity, or from one that the event names.',
-        'Use a token without that bar.',
-      );
+    const at = await firstBarred(this.#context, { cluster, barredTags }, drafts);
+    if (at >= 0) refuseAt(`events.${at}.subject`, BARRED.code, BARRED.message, BARRED.remedy);
   }
 }
