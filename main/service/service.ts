@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
 import { unwrap } from '../../shared/problem.ts';
 import { openEngine } from '../engine/index.ts';
+import { tokensPath } from '../engine/tokens/path.ts';
 import { buildApp } from './app.ts';
 import type { LoadedConfig } from './config-file.ts';
 import { prepareConnections } from './declared-clusters.ts';
@@ -59,7 +59,7 @@ export async function startService(dataDir: string, loaded: LoadedConfig): Promi
         'Tokens cross the network in the clear. Set tls in the config, or put a TLS proxy in front',
       );
     if (!tokens.some(({ state }) => state === 'active')) {
-      const file = config.tokensFile ?? join(dataDir, 'tokens.json');
+      const file = tokensPath(dataDir, config);
       log.warn(
         {
           file,

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { tokenMethods } from '../../../shared/contract/tokens.ts';
 import { fail, passingProblem, problem, ProblemError } from '../../../shared/problem.ts';
 import { tagKey } from '../../../shared/sensitive.ts';
@@ -8,6 +7,7 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { expiryOf } from './expiry.ts';
 import { keepConnections, restoreConnections } from './kept-connections.ts';
+import { tokensPath } from './path.ts';
 import { KeptFile } from './kept-file.ts';
 import { tenantHandlers } from './reads.ts';
 import {
@@ -46,7 +46,7 @@ function checkBars({ store }: Context, connection: Connection, barredTags: strin
 
 export const tokenCapability: Capability<typeof tokenMethods> = (context, { tickets }) => {
   const { connections, now, serving } = context;
-  const own = tokenFile(serving?.config.tokensFile ?? join(context.dataDir, 'tokens.json'));
+  const own = tokenFile(tokensPath(context.dataDir, serving?.config));
   const fileFor = (ticket: string | undefined) => (ticket ? tokenFile(tickets.toWrite(ticket)) : own);
   const shown = (record: TokenRecord) => toToken(record, connections.list(), now());
 
