@@ -1,6 +1,6 @@
 import type { Cause } from '../../shared/desktop.ts';
 import { parseId } from '../../shared/ids.ts';
-import { navigate, routeOf, type Route } from '../shell/navigation.ts';
+import { isDialogOpen, navigate, routeOf, type Route } from '../shell/navigation.ts';
 import { showToast } from '../ui/Toasts.tsx';
 
 export function routeToCause({ cluster, entity, kind }: Cause): Route {
@@ -12,9 +12,7 @@ export function routeToCause({ cluster, entity, kind }: Cause): Route {
 
 export function followNotifications(): void {
   window.desktop.onOpenCause((cause) => {
-    // Leaving the page would drop what was typed in an open dialog.
-    if (document.querySelector('.dialog:not(.palette)'))
-      showToast({ tone: 'neutral', title: 'The incident is under Alerts.' });
+    if (isDialogOpen()) showToast({ tone: 'neutral', title: 'The incident is under Alerts.' });
     else navigate(cause ? routeToCause(cause) : { page: 'alerts' });
   });
 }

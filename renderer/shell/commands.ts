@@ -3,7 +3,7 @@ import { COMMANDS, type CommandId } from '../../shared/commands.ts';
 import { refresh } from '../clusters/refresh.ts';
 import { copyDiagnostics } from './diagnostics.ts';
 import { repairDatabase } from './repair.ts';
-import { goBack, goForward, navigate } from './navigation.ts';
+import { goBack, goForward, isDialogOpen, navigate } from './navigation.ts';
 import { setTheme } from './theme.ts';
 
 export const usePalette = create(() => ({ open: false }));
@@ -54,7 +54,7 @@ export const runCommand = (id: CommandId) => ACTIONS[id]();
 
 /** Leaving the page, by way of the palette too, would drop what was typed in an open dialog. */
 function runUnlessEditing(id: CommandId): void {
-  if (!document.querySelector(id === 'search' ? '.dialog:not(.palette)' : '[role=dialog]')) runCommand(id);
+  if (id === 'search' ? !isDialogOpen() : !document.querySelector('[role=dialog]')) runCommand(id);
 }
 
 function actionFor(event: KeyboardEvent): (() => void) | undefined {

@@ -3,7 +3,7 @@ import { parseLink } from '../../shared/links.ts';
 import { fail, toProblem, unwrap } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { showProblem, showToast } from '../ui/Toasts.tsx';
-import { navigate, routeOf, type Route } from './navigation.ts';
+import { isDialogOpen, navigate, routeOf, type Route } from './navigation.ts';
 
 async function routeOfLink(link: string): Promise<Route> {
   const target = parseLink(link);
@@ -27,8 +27,7 @@ async function routeOfLink(link: string): Promise<Route> {
 }
 
 function go(route: Route): void {
-  // Leaving the page would drop what was typed in an open dialog.
-  if (!document.querySelector('.dialog:not(.palette)')) return navigate(route);
+  if (!isDialogOpen()) return navigate(route);
   showToast({
     tone: 'neutral',
     title: 'A link was opened.',

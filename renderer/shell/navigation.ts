@@ -52,6 +52,9 @@ export const useNavigation = create<{ back: Route[]; route: Route; forward: Rout
 
 export const useRoute = () => useNavigation(({ route }) => route);
 
+/** Leaving the page would then drop what was typed. */
+export const isDialogOpen = (): boolean => document.querySelector('.dialog:not(.palette)') !== null;
+
 /** With `replace`, Back skips the page being left. */
 export function navigate(to: Route, { replace = false } = {}): void {
   const { back, route } = useNavigation.getState();
