@@ -12,19 +12,18 @@ import {
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { DATABASE_FILE, Store } from '../store/store.ts';
+import { DATABASE_FILE, Store, type SqlParams } from '../store/store.ts';
 
 const PAGE_BYTES = 4096;
 const HEADER_BYTES = 100;
 /** Where SQLite's header gives the number of pages and the free list. Zeros make it go by the file's size. */
 const SIZES = [28, 40] as const;
 
-export type Row = Record<string, string | number | bigint | Buffer | null>;
+export type Row = SqlParams;
 
 export function copyDatabase(from: string, to: string): void {
   mkdirSync(to, { recursive: true, mode: 0o700 });
   for (const file of [DATABASE_FILE, `${DATABASE_FILE}-wal`]) {
-    rmSync(join(to, file), { force: true });
     if (existsSync(join(from, file))) copyFileSync(join(from, file), join(to, file));
   }
 }

@@ -61,8 +61,8 @@ function query(dataDir: string, sql: string): any[] {
   }
 }
 
-const pagesOf = (dataDir: string, table: string, type = 'leaf'): number[] =>
-  query(dataDir, `SELECT pageno FROM dbstat WHERE name = '${table}' AND pagetype = '${type}'`);
+const pagesOf = (dataDir: string, table: string): number[] =>
+  query(dataDir, `SELECT pageno FROM dbstat WHERE name = '${table}' AND pagetype = 'leaf'`);
 
 function damage(dataDir: string, change: (bytes: Buffer) => Buffer): Buffer {
   const bytes = change(readFileSync(fileIn(dataDir)));

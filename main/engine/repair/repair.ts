@@ -67,7 +67,7 @@ function rebuild(dataDir: string, scratch: string) {
 }
 
 /** Puts a new database with all that can be read in the damaged one's place. Until the last step nothing is changed. */
-export function repairDataFolder(dataDir: string, now = new Date()): Repair {
+export function repairDataFolder(dataDir: string): Repair {
   let scratch;
   try {
     if (!isDamaged(dataDir)) return SOUND;
@@ -75,7 +75,7 @@ export function repairDataFolder(dataDir: string, now = new Date()): Repair {
     scratch = mkdtempSync(join(dataDir, 'repair-'));
     const rescued = rebuild(dataDir, scratch);
     assertUnused(dataDir);
-    const keptIn = join(dataDir, `damaged-${now.toISOString().replaceAll(/[-:.]/g, '')}`);
+    const keptIn = join(dataDir, `damaged-${new Date().toISOString().replaceAll(/[-:.]/g, '')}`);
     copyDatabase(dataDir, keptIn);
     for (const ending of ['-wal', '-shm']) rmSync(join(dataDir, DATABASE_FILE + ending), { force: true });
     renameSync(join(scratch, DATABASE_FILE), join(dataDir, DATABASE_FILE));
