@@ -1,3 +1,5 @@
+import { DAY_MS } from './time.ts';
+
 export interface Point {
   timeMs: number;
   /** Null is unknown, and is drawn as nothing. */
@@ -33,7 +35,6 @@ export function ticksFor(values: number[]): number[] {
   );
 }
 
-const DAY_MS = 864e5;
 const TICK_STEPS_MS = [1, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 10800, 21600, 43200, 86400].map(
   (s) => s * 1000,
 );

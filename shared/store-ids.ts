@@ -1,5 +1,5 @@
 import { STORE_KINDS, type StoreKind } from './contract/stores.ts';
-import { childPath } from './field-paths.ts';
+import { childPath } from './metadata/field-paths.ts';
 import { encodeName, namedId, parseId } from './ids.ts';
 
 const quotedIf = (odd: RegExp, part: string) => (odd.test(part) ? `"${part.replaceAll('"', '""')}"` : part);

@@ -2,7 +2,7 @@
 import type { Acl, Group, Quota, Topic } from '../../shared/contract/catalog.ts';
 import type { Entity, Metadata } from '../../shared/contract/common.ts';
 import { formatBytes, formatCount, formatLag, formatQuota, formatRetention } from '../../shared/format.ts';
-import { formatTimeLag, lagInWords, VERDICTS } from '../../shared/lag-wording.ts';
+import { formatTimeLag, lagInWords, VERDICTS } from '../../shared/wording/lag.ts';
 import { nameInStore, nounInStore, storePlaceOf } from '../../shared/store-ids.ts';
 import { tableLines, type Column } from './output.ts';
 

@@ -9,7 +9,7 @@ import {
   lagInWords,
   VERDICTS,
   WHY_UNCOUNTED,
-} from '../../shared/lag-wording.ts';
+} from '../../shared/wording/lag.ts';
 import { figure, listOf, NONE, offset, orUnknown, section } from './columns.ts';
 import type { Column } from './output.ts';
 

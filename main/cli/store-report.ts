@@ -16,7 +16,7 @@ import {
   describeType,
   formatRows,
   isVirtual,
-} from '../../shared/store-wording.ts';
+} from '../../shared/wording/store.ts';
 import { figure, NONE, orUnknown, section, tagsOf } from './columns.ts';
 import type { Column } from './output.ts';
 import type { Session } from './session.ts';

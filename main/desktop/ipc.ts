@@ -1,5 +1,5 @@
 import { clipboard, ipcMain, nativeTheme, shell, type WebContents, type WebFrameMain } from 'electron';
-import { safeLink } from '../../shared/contact-links.ts';
+import { safeLink } from '../../shared/metadata/contact-links.ts';
 import { Channel, THEMES } from '../../shared/desktop.ts';
 import { isAppUrl } from './app-protocol.ts';
 import { chooseFile } from './file-dialogs.ts';

@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react';
 import type { Message, Position } from '../../shared/contract/messages.ts';
 import type { Payload } from '../../shared/contract/payload.ts';
 import type { Encoding } from '../../shared/contract/produce.ts';
-import { deadLetterOf, isDeadLetterHeader } from '../../shared/dead-letters.ts';
+import { deadLetterOf, isDeadLetterHeader } from '../../shared/payloads/dead-letters.ts';
 import type { Reply } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { Dialog } from '../ui/Dialog.tsx';

@@ -1,6 +1,6 @@
 import type { Move, WritePlan, WriteStatus } from '../../shared/contract/produce.ts';
 import { formatBytes, formatCount, plural } from '../../shared/format.ts';
-import { describeOffsets, describeWrite } from '../../shared/write-report.ts';
+import { describeOffsets, describeWrite } from '../../shared/wording/write-report.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { figureColumn, textColumn } from '../ui/columns.tsx';
 import { Card, Properties, Property } from '../ui/layout.tsx';

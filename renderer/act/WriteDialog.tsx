@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import type { Input } from '../../shared/contract/index.ts';
 import type { WriteStatus } from '../../shared/contract/produce.ts';
 import { formatCount, plural } from '../../shared/format.ts';
-import { describeOffsets } from '../../shared/write-report.ts';
+import { describeOffsets } from '../../shared/wording/write-report.ts';
 import { useMode } from '../clusters/store.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { ProblemNotice } from '../ui/Notice.tsx';

@@ -1,4 +1,4 @@
-import { compactJson } from '../../shared/json-text.ts';
+import { compactJson } from '../../shared/payloads/json-text.ts';
 import { jsonLines } from '../messages/lines.ts';
 
 /** Whether it is a JSON object or array, whose spacing means nothing. */

@@ -1,4 +1,4 @@
-import { incidentState } from '../../shared/alert-wording.ts';
+import { incidentState } from '../../shared/wording/alert.ts';
 import type { Incident } from '../../shared/contract/alerts.ts';
 import { formatDuration } from '../../shared/format.ts';
 import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';

@@ -5,7 +5,7 @@ import {
   parseSpan,
   parseThreshold,
   spanText,
-} from '../../shared/alert-wording.ts';
+} from '../../shared/wording/alert.ts';
 import { AlertKind, USUAL_CLEAR_MS, USUAL_FOR_MS, type AlertRule } from '../../shared/contract/alerts.ts';
 import { attempt, unwrap, type Problem } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';

@@ -1,6 +1,6 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import { ALERT_KINDS, describeCoverage, describeRule } from '../../shared/alert-wording.ts';
+import { ALERT_KINDS, describeCoverage, describeRule } from '../../shared/wording/alert.ts';
 import type { AlertRule } from '../../shared/contract/alerts.ts';
 import { act } from '../api/act.ts';
 import { ClusterLink } from '../clusters/labels.tsx';

@@ -1,5 +1,5 @@
 import { Fingerprint, Layers, RefreshCw } from 'lucide-react';
-import { collisionVerdict, describeCollision, TIE_WORDS } from '../../shared/app-fields.ts';
+import { collisionVerdict, describeCollision, TIE_WORDS } from '../../shared/metadata/app-fields.ts';
 import { APP_FIELDS, type AppDetail, type Claim, type Dataset } from '../../shared/contract/apps.ts';
 import type { Found } from '../../shared/contract/catalog.ts';
 import type { Evidence, Grade } from '../../shared/contract/lineage.ts';

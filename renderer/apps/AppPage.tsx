@@ -1,10 +1,10 @@
 import { EyeOff, Gauge, Pencil, ShieldCheck, Trash2, Users } from 'lucide-react';
 import { useState } from 'react';
-import { CLAIM_LISTS } from '../../shared/app-fields.ts';
+import { CLAIM_LISTS } from '../../shared/metadata/app-fields.ts';
 import type { AppDetail, Registration } from '../../shared/contract/apps.ts';
 import type { Found } from '../../shared/contract/catalog.ts';
 import type { Evidence } from '../../shared/contract/lineage.ts';
-import { CLAIM_KINDS } from '../../shared/evidence-fields.ts';
+import { CLAIM_KINDS } from '../../shared/metadata/evidence-fields.ts';
 import { namedId, parseId } from '../../shared/ids.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';

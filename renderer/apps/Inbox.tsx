@@ -1,6 +1,6 @@
 import { Check, Inbox as InboxIcon } from 'lucide-react';
 import { useState } from 'react';
-import { TIE_WORDS } from '../../shared/app-fields.ts';
+import { TIE_WORDS } from '../../shared/metadata/app-fields.ts';
 import type { InboxItem, Tie } from '../../shared/contract/apps.ts';
 import { formatCount } from '../../shared/format.ts';
 import { act } from '../api/act.ts';

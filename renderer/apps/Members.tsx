@@ -1,7 +1,7 @@
 import { UserMinus } from 'lucide-react';
 import type { Team } from '../../shared/contract/apps.ts';
 import type { TeamMember } from '../../shared/contract/ranger.ts';
-import { MEMBER_PREFIX } from '../../shared/fields.ts';
+import { MEMBER_PREFIX } from '../../shared/metadata/fields.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
 import { report } from '../metadata/edit.ts';

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { DEFAULT_INTERVAL_MS, describeCollision } from '../../shared/app-fields.ts';
+import { DEFAULT_INTERVAL_MS, describeCollision } from '../../shared/metadata/app-fields.ts';
 import type { Registered, Registration } from '../../shared/contract/apps.ts';
 import { plural } from '../../shared/format.ts';
 import type { Problem, Reply } from '../../shared/problem.ts';

@@ -1,5 +1,5 @@
 import { Mail, MessageSquare, Siren } from 'lucide-react';
-import { safeLink } from '../../shared/contact-links.ts';
+import { safeLink } from '../../shared/metadata/contact-links.ts';
 import type { Contact, HealthState } from '../../shared/contract/apps.ts';
 import { Status, type Tone } from '../ui/Badge.tsx';
 import { CopyButton } from '../ui/Button.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ATLAS_THING_LABELS, describeAtlasReport } from '../../shared/atlas-wording.ts';
+import { ATLAS_THING_LABELS, describeAtlasReport } from '../../shared/wording/atlas.ts';
 import type { AtlasChange, AtlasReport } from '../../shared/contract/atlas.ts';
 import { parseId } from '../../shared/ids.ts';
 import { Tag } from '../metadata/labels.tsx';

@@ -1,6 +1,6 @@
 import { Download, Upload } from 'lucide-react';
 import { useState } from 'react';
-import { describeAtlasProgress } from '../../shared/atlas-wording.ts';
+import { describeAtlasProgress } from '../../shared/wording/atlas.ts';
 import type { AtlasReport } from '../../shared/contract/atlas.ts';
 import type { Endpoint } from '../../shared/contract/endpoints.ts';
 import { Progress } from '../act/Progress.tsx';

@@ -1,6 +1,6 @@
 import type { IngestProgress } from '../../shared/contract/audit.ts';
 import { plural } from '../../shared/format.ts';
-import { describeIngest } from '../../shared/ingest-wording.ts';
+import { describeIngest } from '../../shared/wording/ingest.ts';
 import { Progress } from '../act/Progress.tsx';
 import type { Run } from '../api/use-run.ts';
 import { Button } from '../ui/Button.tsx';

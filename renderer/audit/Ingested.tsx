@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { plural } from '../../shared/format.ts';
-import { describeKinds } from '../../shared/ingest-wording.ts';
+import { describeKinds } from '../../shared/wording/ingest.ts';
 import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
 import { Button } from '../ui/Button.tsx';

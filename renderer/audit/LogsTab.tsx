@@ -1,7 +1,7 @@
 import { FileUp, Radio } from 'lucide-react';
 import { useState } from 'react';
 import { LOG_KINDS, type LogRead } from '../../shared/contract/audit.ts';
-import { describeKinds } from '../../shared/ingest-wording.ts';
+import { describeKinds } from '../../shared/wording/ingest.ts';
 import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
 import { useRun } from '../api/use-run.ts';

@@ -1,6 +1,6 @@
 import { useCallback, useState } from 'react';
 import type { Input, Output } from '../../shared/contract/index.ts';
-import { hasChoices } from '../../shared/personal.ts';
+import { hasChoices } from '../../shared/metadata/personal.ts';
 import { unwrap } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';

@@ -1,6 +1,6 @@
 import { Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import { describeAcl, patternOf } from '../../shared/acl-wording.ts';
+import { describeAcl, patternOf } from '../../shared/wording/acl.ts';
 import { CLUSTER_RESOURCE, OPERATIONS_ON } from '../../shared/contract/access.ts';
 import type { Acl } from '../../shared/contract/catalog.ts';
 import { inWords } from '../catalog/kinds.ts';

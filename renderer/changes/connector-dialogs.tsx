@@ -1,6 +1,6 @@
 import { Pause, Pencil, Play, Plus, RotateCw, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import { parseConnectorConfig } from '../../shared/connector-config.ts';
+import { parseConnectorConfig } from '../../shared/connections/connector-config.ts';
 import { HIDDEN, type Connector } from '../../shared/contract/connect.ts';
 import { fail } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';

@@ -8,7 +8,7 @@ import {
   type QuotaPart,
 } from '../../shared/contract/changes.ts';
 import { fail } from '../../shared/problem.ts';
-import { describeRule, limitAsTyped, parseLimit } from '../../shared/quota-wording.ts';
+import { describeRule, limitAsTyped, parseLimit } from '../../shared/wording/quota.ts';
 import { ClusterSelect, useOneCluster } from '../clusters/ClusterSelect.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { actionsColumn } from '../ui/columns.tsx';

@@ -1,6 +1,6 @@
 import { ArrowLeftRight, Ban, Columns3, Eraser, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import { configInWords, describeConfig } from '../../shared/config-wording.ts';
+import { configInWords, describeConfig } from '../../shared/wording/config.ts';
 import type { ConfigEntry, TopicDetail } from '../../shared/contract/catalog.ts';
 import { plural } from '../../shared/format.ts';
 import { instantOf } from '../../shared/parse-time.ts';

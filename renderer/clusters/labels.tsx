@@ -1,6 +1,6 @@
 import { Film, Lock, LockOpen, PenLine, Tags } from 'lucide-react';
 import type { Cluster, Color } from '../../shared/contract/clusters.ts';
-import { isProduction } from '../../shared/environments.ts';
+import { isProduction } from '../../shared/metadata/environments.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Link } from '../ui/Link.tsx';
 import './clusters.css';

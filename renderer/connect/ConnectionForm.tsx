@@ -6,7 +6,7 @@ import {
   type ClusterSettings,
   type Suggestion,
 } from '../../shared/contract/clusters.ts';
-import { editsLeftBehind } from '../../shared/edit-warnings.ts';
+import { editsLeftBehind } from '../../shared/wording/edit-warnings.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { Button } from '../ui/Button.tsx';

@@ -1,5 +1,5 @@
 import { MODES, type Cluster, type Mode } from '../../shared/contract/clusters.ts';
-import { PLATFORM_NAMES, PLATFORMS } from '../../shared/platforms.ts';
+import { PLATFORM_NAMES, PLATFORMS } from '../../shared/connections/platforms.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Select } from '../ui/inputs.tsx';
 import { Section } from '../ui/layout.tsx';

@@ -1,5 +1,5 @@
 import { MECHANISMS } from '../../shared/contract/clusters.ts';
-import { mskRegionOf, PLATFORMS } from '../../shared/platforms.ts';
+import { mskRegionOf, PLATFORMS } from '../../shared/connections/platforms.ts';
 import { Segmented, Select } from '../ui/inputs.tsx';
 import { Section } from '../ui/layout.tsx';
 import { needsStorePassword, platformIn } from './draft.ts';

@@ -1,7 +1,7 @@
 import { FileText, FolderOpen, KeyRound } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { isPem, type Cluster, type Slot, type Source } from '../../shared/contract/clusters.ts';
-import { isPasswordSlot } from '../../shared/secret-slots.ts';
+import { isPasswordSlot } from '../../shared/connections/secret-slots.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field, Input, Select, TextArea } from '../ui/inputs.tsx';
 import type { Draft, Errors, FormProps } from './draft.ts';

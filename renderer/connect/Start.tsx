@@ -1,6 +1,11 @@
 import { ArrowRight, Eye, FileKey2, KeyRound, Laptop } from 'lucide-react';
 import { useState } from 'react';
-import { PLATFORM_NAMES, platformOf, PLATFORMS, type PlatformName } from '../../shared/platforms.ts';
+import {
+  PLATFORM_NAMES,
+  platformOf,
+  PLATFORMS,
+  type PlatformName,
+} from '../../shared/connections/platforms.ts';
 import { Button } from '../ui/Button.tsx';
 import { Input } from '../ui/inputs.tsx';
 import { ProblemNotice } from '../ui/Notice.tsx';

@@ -1,4 +1,4 @@
-import { formatAddressMap } from '../../shared/connection-text.ts';
+import { formatAddressMap } from '../../shared/connections/connection-text.ts';
 import type { Suggestion } from '../../shared/contract/clusters.ts';
 import { Button } from '../ui/Button.tsx';
 

@@ -5,7 +5,7 @@ import {
   type Source,
   type Tls,
 } from '../../shared/contract/clusters.ts';
-import { PLATFORMS, withPlatformPort } from '../../shared/platforms.ts';
+import { PLATFORMS, withPlatformPort } from '../../shared/connections/platforms.ts';
 import { platformIn, registryUsesTls, type Draft, type Errors } from './draft.ts';
 import { given, LOGIN_FIELDS, neededSecret, saslOf } from './login-draft.ts';
 import { ROUTE_FIELDS, routeLayersOf } from './route-draft.ts';

@@ -11,8 +11,13 @@ import {
   type Source,
   type Tls,
 } from '../../shared/contract/clusters.ts';
-import { platformOf, PLATFORMS, withPlatformPort, type PlatformName } from '../../shared/platforms.ts';
-import { sourcesOf } from '../../shared/secret-slots.ts';
+import {
+  platformOf,
+  PLATFORMS,
+  withPlatformPort,
+  type PlatformName,
+} from '../../shared/connections/platforms.ts';
+import { sourcesOf } from '../../shared/connections/secret-slots.ts';
 import { loginFields, type LoginDraft } from './login-draft.ts';
 import { routeFields, type RouteDraft } from './route-draft.ts';
 

@@ -1,4 +1,4 @@
-import { formatExtensions, parseExtensions } from '../../shared/connection-text.ts';
+import { formatExtensions, parseExtensions } from '../../shared/connections/connection-text.ts';
 import type { Mechanism, Sasl, Slot, Source } from '../../shared/contract/clusters.ts';
 
 export interface LoginDraft {

@@ -3,7 +3,7 @@ import {
   parseAddressMap,
   parseHostList,
   splitDestination,
-} from '../../shared/connection-text.ts';
+} from '../../shared/connections/connection-text.ts';
 import type {
   Security,
   Slot,

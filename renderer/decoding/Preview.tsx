@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react';
 import type { SideDecoding } from '../../shared/contract/decoding.ts';
 import type { Message } from '../../shared/contract/messages.ts';
 import type { Payload, Side } from '../../shared/contract/payload.ts';
-import { jsonOf } from '../../shared/payload.ts';
+import { jsonOf } from '../../shared/payloads/payload.ts';
 import { attempt, ProblemError, type Reply } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { jsonLines, visible } from '../messages/lines.ts';

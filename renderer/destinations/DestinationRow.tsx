@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Destination, DestinationState } from '../../shared/contract/destinations.ts';
-import { describeDestinationType, destinationTrouble } from '../../shared/destination-wording.ts';
+import { describeDestinationType, destinationTrouble } from '../../shared/wording/destination.ts';
 import { formatAge, formatCount, plural } from '../../shared/format.ts';
 import { act } from '../api/act.ts';
 import { Badge, Status, type Tone } from '../ui/Badge.tsx';

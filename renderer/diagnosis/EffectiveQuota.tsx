@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { describeQuota, describeRule } from '../../shared/quota-wording.ts';
+import { describeQuota, describeRule } from '../../shared/wording/quota.ts';
 import { useQuery } from '../api/use-query.ts';
 import { useClusters } from '../clusters/store.ts';
 import { Button } from '../ui/Button.tsx';

@@ -1,6 +1,6 @@
 import type { Diagnosis } from '../../shared/contract/diagnosis.ts';
 import { formatDuration } from '../../shared/format.ts';
-import { formatShare } from '../../shared/producer-wording.ts';
+import { formatShare } from '../../shared/wording/producer.ts';
 import { ContactProperties } from '../apps/labels.tsx';
 import { PrincipalLink } from '../catalog/links.tsx';
 import { AppOf, OwnerOf } from '../producers/columns.tsx';

@@ -8,8 +8,8 @@ import {
   formatRate,
   formatShare,
   producerLabel,
-} from '../../shared/producer-wording.ts';
-import { describeRule } from '../../shared/quota-wording.ts';
+} from '../../shared/wording/producer.ts';
+import { describeRule } from '../../shared/wording/quota.ts';
 import { useQuery } from '../api/use-query.ts';
 import { ClusterBadges, ClusterLink } from '../clusters/labels.tsx';
 import { Attribution } from '../producers/Attribution.tsx';

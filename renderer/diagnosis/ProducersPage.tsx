@@ -2,7 +2,7 @@ import { Radar, Send } from 'lucide-react';
 import { useState } from 'react';
 import type { Writer } from '../../shared/contract/diagnosis.ts';
 import { formatCount, formatDuration } from '../../shared/format.ts';
-import { formatByteRate, formatChange } from '../../shared/producer-wording.ts';
+import { formatByteRate, formatChange } from '../../shared/wording/producer.ts';
 import { Progress } from '../act/Progress.tsx';
 import { useQuery } from '../api/use-query.ts';
 import { useRun } from '../api/use-run.ts';

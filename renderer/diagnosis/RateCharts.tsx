@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { Diagnosis, Points } from '../../shared/contract/diagnosis.ts';
 import { formatDuration } from '../../shared/format.ts';
-import { formatByteRate } from '../../shared/producer-wording.ts';
+import { formatByteRate } from '../../shared/wording/producer.ts';
 import { useQuery } from '../api/use-query.ts';
 import { LineChart } from '../charts/LineChart.tsx';
 import { Pending } from '../ui/EmptyState.tsx';

@@ -8,7 +8,7 @@ import {
   INSTANCE_STATES,
   ROLL_STATES,
   type DutyRoll,
-} from '../../shared/duty-wording.ts';
+} from '../../shared/wording/duty.ts';
 import { useQuery } from '../api/use-query.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Status, type Tone } from '../ui/Badge.tsx';

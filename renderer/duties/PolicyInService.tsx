@@ -1,5 +1,5 @@
 import type { PolicyInService as Word } from '../../shared/contract/policies.ts';
-import { whyUnheard } from '../../shared/duty-wording.ts';
+import { whyUnheard } from '../../shared/wording/duty.ts';
 import { formatSome, plural } from '../../shared/format.ts';
 import { serviceCure } from '../../shared/policies/wording.ts';
 import { StateLabel, TargetLink } from '../policies/labels.tsx';

@@ -1,6 +1,6 @@
 import { useId } from 'react';
 import { JOB_KINDS } from '../../shared/contract/flink.ts';
-import { JOB_KIND_LABELS } from '../../shared/flink-wording.ts';
+import { JOB_KIND_LABELS } from '../../shared/wording/flink.ts';
 import { useQuery } from '../api/use-query.ts';
 import { PseudonymKey } from '../copies/PseudonymKey.tsx';
 import { TreatmentFields } from '../copies/TreatmentFields.tsx';

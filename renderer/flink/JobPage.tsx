@@ -7,7 +7,7 @@ import {
   FUNCTIONS_FILE,
   isOnFlink,
   JOB_KIND_LABELS,
-} from '../../shared/flink-wording.ts';
+} from '../../shared/wording/flink.ts';
 import { formatSome } from '../../shared/format.ts';
 import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';

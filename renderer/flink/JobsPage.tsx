@@ -1,7 +1,7 @@
 import { Plus, Workflow } from 'lucide-react';
 import { useState } from 'react';
 import type { FlinkJob } from '../../shared/contract/flink.ts';
-import { concernsOf, describeFlow, JOB_KIND_LABELS } from '../../shared/flink-wording.ts';
+import { concernsOf, describeFlow, JOB_KIND_LABELS } from '../../shared/wording/flink.ts';
 import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
 import { ClusterSelect, useOneCluster } from '../clusters/ClusterSelect.tsx';

@@ -1,5 +1,5 @@
 import type { FlinkJob, JobState } from '../../shared/contract/flink.ts';
-import { JOB_STATE_LABELS } from '../../shared/flink-wording.ts';
+import { JOB_STATE_LABELS } from '../../shared/wording/flink.ts';
 import type { Route } from '../shell/navigation.ts';
 import { Status, type Tone } from '../ui/Badge.tsx';
 import { Link } from '../ui/Link.tsx';

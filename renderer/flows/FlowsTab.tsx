@@ -1,7 +1,7 @@
 import { GitCompareArrows, Workflow } from 'lucide-react';
 import type { Flow } from '../../shared/contract/flows.ts';
 import { plural } from '../../shared/format.ts';
-import { describeFieldFlow, labelOf } from '../../shared/topology-wording.ts';
+import { describeFieldFlow, labelOf } from '../../shared/wording/topology.ts';
 import { Progress } from '../act/Progress.tsx';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { ImportChange, ImportPlan } from '../../shared/contract/transfer.ts';
 import type { FileTicket } from '../../shared/desktop.ts';
 import { formatCount, plural } from '../../shared/format.ts';
-import { describeChange, describePlan } from '../../shared/glossary-wording.ts';
+import { describeChange, describePlan } from '../../shared/wording/glossary.ts';
 import type { Reply } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { Tag } from '../metadata/labels.tsx';

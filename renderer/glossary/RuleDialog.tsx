@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { RULE_KINDS, type NameRule, type RuleInfo, type RuleKind } from '../../shared/contract/glossary.ts';
 import { formatCount } from '../../shared/format.ts';
-import { describePreview, RULE_KIND_PLURALS, splitList } from '../../shared/glossary-wording.ts';
+import { describePreview, RULE_KIND_PLURALS, splitList } from '../../shared/wording/glossary.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
 import { labelOf } from '../catalog/kinds.ts';

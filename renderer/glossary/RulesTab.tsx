@@ -1,7 +1,7 @@
 import { WandSparkles } from 'lucide-react';
 import type { RuleInfo } from '../../shared/contract/glossary.ts';
 import { formatCount, plural } from '../../shared/format.ts';
-import { describePattern, RULE_KIND_PLURALS } from '../../shared/glossary-wording.ts';
+import { describePattern, RULE_KIND_PLURALS } from '../../shared/wording/glossary.ts';
 import { labelOf } from '../catalog/kinds.ts';
 import { TagLine } from '../metadata/labels.tsx';
 import type { ArrayColumn } from '../ui/ArrayTable.tsx';

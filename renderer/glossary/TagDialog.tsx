@@ -1,5 +1,5 @@
 import type { TagInfo } from '../../shared/contract/glossary.ts';
-import { isSensitiveTag } from '../../shared/sensitive.ts';
+import { isSensitiveTag } from '../../shared/metadata/sensitive.ts';
 import { api } from '../api/client.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Switch } from '../ui/inputs.tsx';

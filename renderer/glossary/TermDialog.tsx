@@ -1,6 +1,6 @@
 import type { Term } from '../../shared/contract/glossary.ts';
 import { plural } from '../../shared/format.ts';
-import { splitList } from '../../shared/glossary-wording.ts';
+import { splitList } from '../../shared/wording/glossary.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
 import { Dialog } from '../ui/Dialog.tsx';

@@ -2,7 +2,7 @@
 import { BookA, Plus, WandSparkles, X } from 'lucide-react';
 import type { Entity } from '../../shared/contract/common.ts';
 import type { RuleEffect } from '../../shared/contract/glossary.ts';
-import { describeEffect } from '../../shared/glossary-wording.ts';
+import { describeEffect } from '../../shared/wording/glossary.ts';
 import { useQuery } from '../api/use-query.ts';
 import { routeOf } from '../shell/navigation.ts';
 import { Button } from '../ui/Button.tsx';

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { COLORS } from '../../shared/contract/clusters.ts';
 import type { Output } from '../../shared/contract/index.ts';
-import { tagKey } from '../../shared/sensitive.ts';
+import { tagKey } from '../../shared/metadata/sensitive.ts';
 import { watch } from '../api/use-query.ts';
 
 type Look = Output<'tags.defined'>[number];

@@ -1,6 +1,6 @@
 import { ListOrdered, UserX } from 'lucide-react';
 import type { Found, GroupDetail } from '../../shared/contract/catalog.ts';
-import { LAG_REASONS } from '../../shared/lag-wording.ts';
+import { LAG_REASONS } from '../../shared/wording/lag.ts';
 import { useQuery } from '../api/use-query.ts';
 import { GroupActions } from '../changes/group-dialogs.tsx';
 import { accessTab } from '../entity/access-tab.tsx';

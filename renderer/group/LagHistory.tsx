@@ -1,7 +1,8 @@
 import { useState } from 'react';
 import type { Group } from '../../shared/contract/catalog.ts';
 import type { LagHistory as History, LagPoint } from '../../shared/contract/lag.ts';
-import { formatAgeMs } from '../../shared/lag-wording.ts';
+import { formatAgeMs } from '../../shared/wording/lag.ts';
+import { HOUR_MS } from '../../shared/time.ts';
 import { useQuery } from '../api/use-query.ts';
 import { LineChart } from '../charts/LineChart.tsx';
 import { Pending } from '../ui/EmptyState.tsx';
@@ -11,7 +12,6 @@ import { Link } from '../ui/Link.tsx';
 import { ProblemNotice } from '../ui/Notice.tsx';
 
 const HEIGHT = 160;
-const HOUR_MS = 3_600_000;
 const SPANS = Object.entries({ '15 min': 0.25, '1 h': 1, '6 h': 6, '24 h': 24, '7 d': 168, '30 d': 720 }).map(
   ([label, hours]) => ({ label, value: String(hours * HOUR_MS) }),
 );

@@ -2,7 +2,7 @@ import { BellPlus } from 'lucide-react';
 import { useState } from 'react';
 import type { Group } from '../../shared/contract/catalog.ts';
 import { formatCount, formatDuration, plural } from '../../shared/format.ts';
-import { formatOffsetRate, LAG_REASONS, VERDICTS, WHY_UNCOUNTED } from '../../shared/lag-wording.ts';
+import { formatOffsetRate, LAG_REASONS, VERDICTS, WHY_UNCOUNTED } from '../../shared/wording/lag.ts';
 import { RuleDialog } from '../alerts/RuleDialog.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Stat, Stats } from '../ui/layout.tsx';

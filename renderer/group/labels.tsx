@@ -1,5 +1,5 @@
 import type { Group, Lag as Figures, Verdict } from '../../shared/contract/catalog.ts';
-import { formatTimeLag, LAG_REASONS, VERDICTS, WHY_UNCOUNTED } from '../../shared/lag-wording.ts';
+import { formatTimeLag, LAG_REASONS, VERDICTS, WHY_UNCOUNTED } from '../../shared/wording/lag.ts';
 import { Status, type Tone } from '../ui/Badge.tsx';
 import { Count, Unknown } from '../ui/values.tsx';
 import './group.css';

@@ -1,8 +1,8 @@
 import { CircleCheck, House, Send, UserRound } from 'lucide-react';
 import type { Attention, Writer } from '../../shared/contract/diagnosis.ts';
 import { formatCount } from '../../shared/format.ts';
-import { hasChoices } from '../../shared/personal.ts';
-import { formatByteRate } from '../../shared/producer-wording.ts';
+import { hasChoices } from '../../shared/metadata/personal.ts';
+import { formatByteRate } from '../../shared/wording/producer.ts';
 import { useQuery } from '../api/use-query.ts';
 import { Caveats } from '../clusters/Caveats.tsx';
 import { Freshness } from '../clusters/Freshness.tsx';

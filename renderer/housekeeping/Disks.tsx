@@ -1,7 +1,7 @@
 import { FULL_DISK, usedShare } from '../../shared/capacity.ts';
 import type { Disk } from '../../shared/contract/housekeeping.ts';
 import { formatBytes } from '../../shared/format.ts';
-import { formatShare } from '../../shared/producer-wording.ts';
+import { formatShare } from '../../shared/wording/producer.ts';
 import '../topic/topic.css';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';

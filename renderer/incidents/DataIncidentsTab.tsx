@@ -1,7 +1,7 @@
 import { CircleCheck, CircleHelp, SearchX, Siren } from 'lucide-react';
 import { useState } from 'react';
 import type { DataIncident, IncidentTable } from '../../shared/contract/inbound.ts';
-import { describeUnplaced, MAP_REMEDY } from '../../shared/data-incidents.ts';
+import { describeUnplaced, MAP_REMEDY } from '../../shared/metadata/data-incidents.ts';
 import { formatCount } from '../../shared/format.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';

@@ -1,6 +1,6 @@
 import { Siren } from 'lucide-react';
 import type { Entity } from '../../shared/contract/common.ts';
-import { describeBearing } from '../../shared/data-incidents.ts';
+import { describeBearing } from '../../shared/metadata/data-incidents.ts';
 import { plural } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { Section } from '../ui/layout.tsx';

@@ -1,6 +1,6 @@
 import { ExternalLink } from 'lucide-react';
 import type { DataIncident } from '../../shared/contract/inbound.ts';
-import { describeState, isGrave } from '../../shared/data-incidents.ts';
+import { describeState, isGrave } from '../../shared/metadata/data-incidents.ts';
 import { parseId } from '../../shared/ids.ts';
 import { EntityLink } from '../catalog/links.tsx';
 import { Badge, type Tone } from '../ui/Badge.tsx';

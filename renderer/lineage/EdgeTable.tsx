@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { GRADES } from '../../shared/contract/lineage.ts';
 import type { Topology, TopologyEdge, TopologyNode } from '../../shared/contract/topology.ts';
-import { nodeCaption } from '../../shared/topology-wording.ts';
+import { nodeCaption } from '../../shared/wording/topology.ts';
 import { EntityLink } from '../catalog/links.tsx';
 import { GradeBadge } from '../evidence/labels.tsx';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';

@@ -1,7 +1,7 @@
 import type { Entity } from '../../shared/contract/common.ts';
 import type { Impact } from '../../shared/contract/topology.ts';
 import { plural } from '../../shared/format.ts';
-import { describeContact } from '../../shared/topology-wording.ts';
+import { describeContact } from '../../shared/wording/topology.ts';
 import { useQuery } from '../api/use-query.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Dialog } from '../ui/Dialog.tsx';

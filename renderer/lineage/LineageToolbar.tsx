@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { GROUPINGS, type Topology } from '../../shared/contract/topology.ts';
 import { plural } from '../../shared/format.ts';
-import { hasChoices } from '../../shared/personal.ts';
+import { hasChoices } from '../../shared/metadata/personal.ts';
 import { usePersonal } from '../personal/store.ts';
 import { Input, Segmented, Select, Switch } from '../ui/inputs.tsx';
 import { useLineage, type Narrowing } from './view-store.ts';

@@ -1,7 +1,7 @@
 import cytoscape, { type Core, type EdgeSingular, type ElementDefinition } from 'cytoscape';
 import dagre, { type DagreLayoutOptions } from 'cytoscape-dagre';
 import type { Topology } from '../../shared/contract/topology.ts';
-import { nodeCaption, nodeLabel } from '../../shared/topology-wording.ts';
+import { nodeCaption, nodeLabel } from '../../shared/wording/topology.ts';
 import { captionWidth, drawnKind, labelWidth, nodeMetrics } from './graph-style.ts';
 
 cytoscape.use(dagre);

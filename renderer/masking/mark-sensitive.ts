@@ -1,4 +1,4 @@
-import { tagField } from '../../shared/fields.ts';
+import { tagField } from '../../shared/metadata/fields.ts';
 import { canonicalId, kafkaId } from '../../shared/ids.ts';
 import { useClusters } from '../clusters/store.ts';
 import { edit } from '../metadata/edit.ts';

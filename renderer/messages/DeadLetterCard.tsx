@@ -1,6 +1,6 @@
 import { MailWarning } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { DeadLetter } from '../../shared/dead-letters.ts';
+import type { DeadLetter } from '../../shared/payloads/dead-letters.ts';
 import { CopyButton } from '../ui/Button.tsx';
 import { Properties, Property } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';

@@ -1,9 +1,9 @@
 import { useState } from 'react';
 import type { Message } from '../../shared/contract/messages.ts';
 import type { Payload } from '../../shared/contract/payload.ts';
-import { isDeadLetterHeader } from '../../shared/dead-letters.ts';
+import { isDeadLetterHeader } from '../../shared/payloads/dead-letters.ts';
 import { formatCount } from '../../shared/format.ts';
-import { bytesOf, hexOf, integerOf, textOf } from '../../shared/payload-bytes.ts';
+import { bytesOf, hexOf, integerOf, textOf } from '../../shared/payloads/payload-bytes.ts';
 import { Button } from '../ui/Button.tsx';
 import { Select } from '../ui/inputs.tsx';
 import type { FieldMenu, Target } from './field-menu.tsx';

@@ -1,7 +1,7 @@
 import { Square } from 'lucide-react';
 import { memo, useEffect, useRef, useState } from 'react';
 import type { Message } from '../../shared/contract/messages.ts';
-import { textIsJson } from '../../shared/payload.ts';
+import { textIsJson } from '../../shared/payloads/payload.ts';
 import { formatCount, plural } from '../../shared/format.ts';
 import { Badge, Status } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';

@@ -1,7 +1,7 @@
 import { useRef } from 'react';
 import type { Position } from '../../shared/contract/messages.ts';
 import type { Payload, Side } from '../../shared/contract/payload.ts';
-import { textIsJson } from '../../shared/payload.ts';
+import { textIsJson } from '../../shared/payloads/payload.ts';
 import { CopyButton } from '../ui/Button.tsx';
 import { Pending } from '../ui/EmptyState.tsx';
 import { Segmented } from '../ui/inputs.tsx';

@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import type { Payload } from '../../shared/contract/payload.ts';
-import { hexOf } from '../../shared/payload-bytes.ts';
+import { hexOf } from '../../shared/payloads/payload-bytes.ts';
 import { useWidth } from '../ui/use-width.ts';
 import { jsonLines, textLines, visible } from './lines.ts';
 import { pageAround, Pages } from './Pages.tsx';

@@ -1,6 +1,6 @@
 import { GitCompareArrows, Send, Undo2, X } from 'lucide-react';
 import { useState } from 'react';
-import { deadLetterOf } from '../../shared/dead-letters.ts';
+import { deadLetterOf } from '../../shared/payloads/dead-letters.ts';
 import { formatCount } from '../../shared/format.ts';
 import { ExportButton } from '../act/ExportButton.tsx';
 import { ResendDialog } from '../act/ResendDialog.tsx';

@@ -1,8 +1,8 @@
 import { Columns3, Copy, EyeOff, Funnel, FunnelX, Route, Signpost } from 'lucide-react';
 import { useState, type MouseEvent } from 'react';
 import type { Message } from '../../shared/contract/messages.ts';
-import { childPath, EACH } from '../../shared/field-paths.ts';
-import { sqlEquals, sqlPath } from '../../shared/sql-paths.ts';
+import { childPath, EACH } from '../../shared/metadata/field-paths.ts';
+import { sqlEquals, sqlPath } from '../../shared/payloads/sql-paths.ts';
 import { markSensitive } from '../masking/mark-sensitive.ts';
 import { follow } from '../search/follow.ts';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';

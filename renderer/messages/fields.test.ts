@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Message } from '../../shared/contract/messages.ts';
 import type { Payload } from '../../shared/contract/payload.ts';
-import { MASK } from '../../shared/payload.ts';
+import { MASK } from '../../shared/payloads/payload.ts';
 import { changesBetween } from './changes.ts';
 import { both, fieldsIn, fromCatalog, pathOf, readField, type Cell } from './fields.ts';
 import { changedLines } from './line-changes.ts';

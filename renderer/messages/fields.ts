@@ -2,9 +2,9 @@
 import { z } from 'zod';
 import type { Message } from '../../shared/contract/messages.ts';
 import type { Payload } from '../../shared/contract/payload.ts';
-import { jsonOf, MASK } from '../../shared/payload.ts';
-import { EACH, fieldName } from '../../shared/field-paths.ts';
-import { sqlPath } from '../../shared/sql-paths.ts';
+import { jsonOf, MASK } from '../../shared/payloads/payload.ts';
+import { EACH, fieldName } from '../../shared/metadata/field-paths.ts';
+import { sqlPath } from '../../shared/payloads/sql-paths.ts';
 import { isContainer, JsonTree, type JsonNode } from './json-tree.ts';
 
 export const Field = z.object({

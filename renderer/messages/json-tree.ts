@@ -1,5 +1,5 @@
 // JSON as a tree over its own text, so that numbers stay exact and repeated names stay. It may be cut short.
-import { compactJson, eachToken, resolveEscapes } from '../../shared/json-text.ts';
+import { compactJson, eachToken, resolveEscapes } from '../../shared/payloads/json-text.ts';
 
 export interface JsonNode {
   /** A member's name or an item's index. Null for the root. */

@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import type { Payload } from '../../shared/contract/payload.ts';
-import { textIsJson } from '../../shared/payload.ts';
+import { textIsJson } from '../../shared/payloads/payload.ts';
 import { jsonLines } from './lines.ts';
 
 export interface ChangedLine {

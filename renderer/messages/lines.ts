@@ -1,4 +1,4 @@
-import { eachToken } from '../../shared/json-text.ts';
+import { eachToken } from '../../shared/payloads/json-text.ts';
 
 /** Makes visible what would otherwise vanish, or reorder the text around it. Tabs stay. */
 export const visible = (text: string): string =>

@@ -2,7 +2,7 @@ import type { ReadStart } from '../../shared/contract/messages.ts';
 import { formatCount } from '../../shared/format.ts';
 import { parseTime } from '../../shared/parse-time.ts';
 import { fail } from '../../shared/problem.ts';
-import { sqlString } from '../../shared/sql-paths.ts';
+import { sqlString } from '../../shared/payloads/sql-paths.ts';
 import { both } from './fields.ts';
 import { MAX_ROWS, type TailQuery } from './tail.ts';
 

@@ -1,4 +1,4 @@
-// As shared/payload-bytes.ts, with Chromium's own hex codec, which Node lacks: a loop over megabytes would hold up the page.
+// As payload-bytes.ts, with Chromium's own hex codec, which Node lacks: a loop over megabytes would hold up the page.
 import type { Payload } from '../../shared/contract/payload.ts';
 
 export const wholeBytes = ({ format, text }: Payload): Uint8Array =>

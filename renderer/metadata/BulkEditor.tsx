@@ -1,7 +1,7 @@
 import { Minus, Plus, X } from 'lucide-react';
 import { useState } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
-import { tagField } from '../../shared/fields.ts';
+import { tagField } from '../../shared/metadata/fields.ts';
 import { formatCount } from '../../shared/format.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Popover } from '../ui/Popover.tsx';

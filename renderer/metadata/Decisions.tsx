@@ -2,7 +2,7 @@ import { Eraser, History as HistoryIcon, Redo2, Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import type { Activity, Change, Decision } from '../../shared/contract/governance.ts';
-import { tagOf } from '../../shared/fields.ts';
+import { tagOf } from '../../shared/metadata/fields.ts';
 import { formatValue } from '../../shared/format.ts';
 import { authorOf } from '../../shared/ids.ts';
 import { useQuery } from '../api/use-query.ts';

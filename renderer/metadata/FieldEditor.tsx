@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
-import type { TextField } from '../../shared/fields.ts';
+import type { TextField } from '../../shared/metadata/fields.ts';
 import { api } from '../api/client.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextArea } from '../ui/inputs.tsx';

@@ -1,7 +1,13 @@
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Found } from '../../shared/contract/catalog.ts';
-import { ACCEPTED_PREFIX, isFeatureField, isTextField, tagField, tagOf } from '../../shared/fields.ts';
+import {
+  ACCEPTED_PREFIX,
+  isFeatureField,
+  isTextField,
+  tagField,
+  tagOf,
+} from '../../shared/metadata/fields.ts';
 import { formatValue } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { filterTerm, openList } from '../catalog/list-store.ts';
@@ -18,7 +24,7 @@ import { DescriptionDialog, FieldEditor } from './FieldEditor.tsx';
 import { DeliveryStatus, Sensitivity, Tag } from './labels.tsx';
 import { Picker } from './Picker.tsx';
 import { FIELD_LABELS } from './wording.ts';
-import { isCatalogField } from '../../shared/app-fields.ts';
+import { isCatalogField } from '../../shared/metadata/app-fields.ts';
 
 function Tags({ entity }: { entity: Found }) {
   const { tags, kind } = entity;

@@ -1,7 +1,7 @@
 import { Command } from 'cmdk';
 import { Check, Eraser, Plus } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
-import type { TextField } from '../../shared/fields.ts';
+import type { TextField } from '../../shared/metadata/fields.ts';
 import { useQuery } from '../api/use-query.ts';
 import { useDefinedTags } from '../glossary/tag-looks.ts';
 import { SENSITIVITIES, TagDot } from './labels.tsx';

@@ -1,7 +1,7 @@
 import type { Entity } from '../../shared/contract/common.ts';
 import type { Change, EditResult } from '../../shared/contract/governance.ts';
-import { copiesRemain } from '../../shared/edit-warnings.ts';
-import { tagOf } from '../../shared/fields.ts';
+import { copiesRemain } from '../../shared/wording/edit-warnings.ts';
+import { tagOf } from '../../shared/metadata/fields.ts';
 import { plural } from '../../shared/format.ts';
 import type { Reply } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';

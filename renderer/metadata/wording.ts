@@ -1,9 +1,9 @@
 import type { Decision } from '../../shared/contract/governance.ts';
-import { tagOf, type TextField } from '../../shared/fields.ts';
+import { tagOf, type TextField } from '../../shared/metadata/fields.ts';
 import { formatValue } from '../../shared/format.ts';
-import { runnerOf, TIE_WORDS } from '../../shared/app-fields.ts';
-import { claimOf } from '../../shared/evidence-fields.ts';
-import { labelOf } from '../../shared/topology-wording.ts';
+import { runnerOf, TIE_WORDS } from '../../shared/metadata/app-fields.ts';
+import { claimOf } from '../../shared/metadata/evidence-fields.ts';
+import { labelOf } from '../../shared/wording/topology.ts';
 import { labelOf as labelOfKind } from '../catalog/kinds.ts';
 
 export const FIELD_LABELS: Record<TextField, string> = {

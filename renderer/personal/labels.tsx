@@ -1,6 +1,6 @@
 import { Star, UserRound } from 'lucide-react';
 import type { Entity } from '../../shared/contract/common.ts';
-import { hasChoices, type Ownable } from '../../shared/personal.ts';
+import { hasChoices, type Ownable } from '../../shared/metadata/personal.ts';
 import { act } from '../api/act.ts';
 import { IconButton } from '../ui/Button.tsx';
 import type { Column } from '../ui/Table.tsx';

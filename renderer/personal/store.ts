@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { PersonalView, SavedSearch } from '../../shared/contract/personal.ts';
-import { closenessIn, mineFirst, type Ownable } from '../../shared/personal.ts';
+import { closenessIn, mineFirst, type Ownable } from '../../shared/metadata/personal.ts';
 import { watch } from '../api/use-query.ts';
 import { openList } from '../catalog/list-store.ts';
 import { useClusters } from '../clusters/store.ts';

@@ -2,7 +2,7 @@ import { Rows3, ScanSearch, SearchX } from 'lucide-react';
 import { useState } from 'react';
 import type { TopicCoverage } from '../../shared/contract/pii.ts';
 import { formatCount } from '../../shared/format.ts';
-import { isCovered } from '../../shared/pii.ts';
+import { isCovered } from '../../shared/metadata/pii.ts';
 import { TopicLink } from '../catalog/links.tsx';
 import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';

@@ -1,7 +1,7 @@
 import { Braces, Rows3 } from 'lucide-react';
 import type { PiiFinding, ReviewState } from '../../shared/contract/pii.ts';
 import { formatSome, plural } from '../../shared/format.ts';
-import { KIND_LABELS, REVIEW_TAGS, tagForKind } from '../../shared/pii.ts';
+import { KIND_LABELS, REVIEW_TAGS, tagForKind } from '../../shared/metadata/pii.ts';
 import { useQuery } from '../api/use-query.ts';
 import { TopicLink } from '../catalog/links.tsx';
 import { TagList } from '../metadata/labels.tsx';

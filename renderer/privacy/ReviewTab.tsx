@@ -2,7 +2,7 @@ import { CircleCheck, CircleHelp, Fingerprint, Inbox, SearchX } from 'lucide-rea
 import { useEffect } from 'react';
 import type { PiiFinding, TopicCoverage } from '../../shared/contract/pii.ts';
 import { formatCount, plural } from '../../shared/format.ts';
-import { isCovered, KIND_LABELS, PII_KINDS } from '../../shared/pii.ts';
+import { isCovered, KIND_LABELS, PII_KINDS } from '../../shared/metadata/pii.ts';
 import { openTab } from '../shell/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState, Loading } from '../ui/EmptyState.tsx';

@@ -1,5 +1,5 @@
 import type { PiiFinding } from '../../shared/contract/pii.ts';
-import { KIND_LABELS } from '../../shared/pii.ts';
+import { KIND_LABELS } from '../../shared/metadata/pii.ts';
 import { TagLine } from '../metadata/labels.tsx';
 import type { Route } from '../shell/navigation.ts';
 import { Badge } from '../ui/Badge.tsx';

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { PiiFinding, ReviewState } from '../../shared/contract/pii.ts';
 import { plural } from '../../shared/format.ts';
-import type { PiiKind } from '../../shared/pii.ts';
+import type { PiiKind } from '../../shared/metadata/pii.ts';
 import { api } from '../api/client.ts';
 import { report, undoDecisions } from '../metadata/edit.ts';
 import type { Sort } from '../ui/Table.tsx';

@@ -1,7 +1,7 @@
 // A scan goes on while its findings are followed to other pages.
 import { create } from 'zustand';
 import { plural } from '../../shared/format.ts';
-import { isCovered } from '../../shared/pii.ts';
+import { isCovered } from '../../shared/metadata/pii.ts';
 import { toProblem, type Problem } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { showToast } from '../ui/Toasts.tsx';

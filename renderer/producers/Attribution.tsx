@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { CLAIM_LISTS } from '../../shared/app-fields.ts';
+import { CLAIM_LISTS } from '../../shared/metadata/app-fields.ts';
 import type { NextStep, Producer } from '../../shared/contract/producers.ts';
 import { AppLink } from '../apps/labels.tsx';
 import { RegisterDialog } from '../apps/RegisterDialog.tsx';

@@ -1,7 +1,7 @@
 import { RefreshCw, Send } from 'lucide-react';
 import type { Producer, Survey } from '../../shared/contract/producers.ts';
 import { formatBytes, formatDuration } from '../../shared/format.ts';
-import { formatByteRate, formatRate, formatShare, producerLabel } from '../../shared/producer-wording.ts';
+import { formatByteRate, formatRate, formatShare, producerLabel } from '../../shared/wording/producer.ts';
 import { useQuery } from '../api/use-query.ts';
 import { navigate } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';

@@ -1,5 +1,5 @@
 import type { Producer } from '../../shared/contract/producers.ts';
-import { describeDoubt, producerLabel } from '../../shared/producer-wording.ts';
+import { describeDoubt, producerLabel } from '../../shared/wording/producer.ts';
 import { AppLink, TeamLink } from '../apps/labels.tsx';
 import { GradeBadge } from '../evidence/labels.tsx';
 import type { Route } from '../shell/navigation.ts';

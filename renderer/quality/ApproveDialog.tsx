@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { CheckStatus } from '../../shared/contract/quality.ts';
-import { describeCheck, describeSample } from '../../shared/quality-wording.ts';
+import { describeCheck, describeSample } from '../../shared/wording/quality.ts';
 import { act } from '../api/act.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 

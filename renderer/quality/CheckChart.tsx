@@ -1,7 +1,7 @@
-import { parseSpan } from '../../shared/alert-wording.ts';
+import { parseSpan } from '../../shared/wording/alert.ts';
 import type { Period } from '../../shared/contract/quality.ts';
-import type { Check } from '../../shared/quality-checks.ts';
-import { formatFigure } from '../../shared/quality-wording.ts';
+import type { Check } from '../../shared/metadata/quality-checks.ts';
+import { formatFigure } from '../../shared/wording/quality.ts';
 import { LineChart } from '../charts/LineChart.tsx';
 
 const AGE_UNITS = [

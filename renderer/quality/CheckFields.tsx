@@ -1,7 +1,7 @@
 import { useId } from 'react';
 import type { TopicField } from '../../shared/contract/schemas.ts';
-import { CHECK_KINDS } from '../../shared/quality-checks.ts';
-import { CHECK_LABELS } from '../../shared/quality-wording.ts';
+import { CHECK_KINDS } from '../../shared/metadata/quality-checks.ts';
+import { CHECK_LABELS } from '../../shared/wording/quality.ts';
 import { Field, TextArea } from '../ui/inputs.tsx';
 import { SelectEntry } from '../ui/SelectEntry.tsx';
 import { TextEntry } from '../ui/TextEntry.tsx';

@@ -1,7 +1,7 @@
 import { ChartLine, Eye, GitMerge, Pencil, ScrollText, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { CheckStatus, Period } from '../../shared/contract/quality.ts';
-import { describeSample, titleOf } from '../../shared/quality-wording.ts';
+import { describeSample, titleOf } from '../../shared/wording/quality.ts';
 import { act } from '../api/act.ts';
 import { api } from '../api/client.ts';
 import { report, undoDecisions } from '../metadata/edit.ts';

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { TopicQuality } from '../../shared/contract/quality.ts';
 import { QUALITY_STATES } from '../../shared/contract/topology.ts';
 import { formatCount } from '../../shared/format.ts';
-import { STATE_LABELS } from '../../shared/quality-wording.ts';
+import { STATE_LABELS } from '../../shared/wording/quality.ts';
 import { useQuery } from '../api/use-query.ts';
 import { useRun } from '../api/use-run.ts';
 import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';

@@ -2,7 +2,7 @@ import { HeartPulse, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import { HISTORY_SPANS, type CheckStatus, type HistorySpan } from '../../shared/contract/quality.ts';
-import { describeSpan } from '../../shared/quality-wording.ts';
+import { describeSpan } from '../../shared/wording/quality.ts';
 import { useQuery } from '../api/use-query.ts';
 import { useRun } from '../api/use-run.ts';
 import { useKnowsEdits } from '../clusters/store.ts';

@@ -1,7 +1,7 @@
 import type { Period } from '../../shared/contract/quality.ts';
 import { plural } from '../../shared/format.ts';
-import type { CheckKind } from '../../shared/quality-checks.ts';
-import { formatFigure, STATE_LABELS } from '../../shared/quality-wording.ts';
+import type { CheckKind } from '../../shared/metadata/quality-checks.ts';
+import { formatFigure, STATE_LABELS } from '../../shared/wording/quality.ts';
 
 const STATES = ['ok', 'breach', 'unknown', 'unobserved'] as const;
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });

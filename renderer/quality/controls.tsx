@@ -1,6 +1,6 @@
 import { Play } from 'lucide-react';
-import { parseSpan } from '../../shared/alert-wording.ts';
-import { describeSpan } from '../../shared/quality-wording.ts';
+import { parseSpan } from '../../shared/wording/alert.ts';
+import { describeSpan } from '../../shared/wording/quality.ts';
 import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
 import type { useRun } from '../api/use-run.ts';

@@ -1,5 +1,10 @@
 // A check as a form holds it: every setting as text, and those of the other kinds kept.
-import { parseCheck, USUAL_RECORDS, type Check, type CheckKind } from '../../shared/quality-checks.ts';
+import {
+  parseCheck,
+  USUAL_RECORDS,
+  type Check,
+  type CheckKind,
+} from '../../shared/metadata/quality-checks.ts';
 
 const BLANK = {
   kind: 'freshness' as CheckKind,

@@ -2,7 +2,7 @@ import { CircleCheck, CircleDashed, CircleHelp, Clock, OctagonAlert, type Lucide
 import type { Position } from '../../shared/contract/messages.ts';
 import type { QualityState, TopicQuality } from '../../shared/contract/quality.ts';
 import { formatAge } from '../../shared/format.ts';
-import { STATE_LABELS } from '../../shared/quality-wording.ts';
+import { STATE_LABELS } from '../../shared/wording/quality.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Age } from '../ui/values.tsx';

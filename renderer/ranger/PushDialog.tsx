@@ -3,7 +3,7 @@ import type { Input } from '../../shared/contract/index.ts';
 import type { PushPlan, TagChange } from '../../shared/contract/ranger.ts';
 import { plural } from '../../shared/format.ts';
 import type { Problem, Reply } from '../../shared/problem.ts';
-import { describePolicies } from '../../shared/ranger-wording.ts';
+import { describePolicies } from '../../shared/wording/ranger.ts';
 import { api } from '../api/client.ts';
 import { UnlockButton } from '../clusters/Unlock.tsx';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';

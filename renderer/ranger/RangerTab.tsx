@@ -1,7 +1,7 @@
 import { FileUp, Plus, ShieldCheck, Tags, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { RangerStatus } from '../../shared/contract/ranger.ts';
-import { describeRead } from '../../shared/ranger-wording.ts';
+import { describeRead } from '../../shared/wording/ranger.ts';
 import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
 import { EndpointDialog } from '../endpoints/EndpointDialog.tsx';

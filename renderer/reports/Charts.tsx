@@ -1,5 +1,5 @@
 import type { BarChart, ReportChart } from '../../shared/contract/report-model.ts';
-import { formatNumber, layBars, unitFor } from '../../shared/report-wording.ts';
+import { formatNumber, layBars, unitFor } from '../../shared/wording/report.ts';
 import { LineChart } from '../charts/LineChart.tsx';
 
 const colourOf = (hue?: string) => (hue === 'grey' ? 'var(--border-strong)' : `var(--${hue})`);

@@ -1,6 +1,6 @@
 import { Download, FileJson, Printer, Sheet } from 'lucide-react';
 import type { Report, ReportFormat } from '../../shared/contract/report-model.ts';
-import { fileNameOf } from '../../shared/report-wording.ts';
+import { fileNameOf } from '../../shared/wording/report.ts';
 import { act } from '../api/act.ts';
 import { MenuButton } from '../ui/MenuButton.tsx';
 import { showToast } from '../ui/Toasts.tsx';

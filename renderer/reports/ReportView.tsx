@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Caveat, Report } from '../../shared/contract/report-model.ts';
-import { CAVEAT_HEADINGS, figureText, provenanceOf, signsOf } from '../../shared/report-wording.ts';
+import { CAVEAT_HEADINGS, figureText, provenanceOf, signsOf } from '../../shared/wording/report.ts';
 import { Scroll, Section, Stat, Stats } from '../ui/layout.tsx';
 import { Charts } from './Charts.tsx';
 import './reports.css';

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { ReportColumn, ReportRow, ReportTable } from '../../shared/contract/report-model.ts';
 import { formatCount, plural } from '../../shared/format.ts';
-import { cellText, isNumberType, shownColumns } from '../../shared/report-wording.ts';
+import { cellText, isNumberType, shownColumns } from '../../shared/wording/report.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Input } from '../ui/inputs.tsx';

@@ -1,6 +1,6 @@
 import { Fragment } from 'react';
 import type { Item, ReportColumn, ReportRow } from '../../shared/contract/report-model.ts';
-import { cellText, itemName } from '../../shared/report-wording.ts';
+import { cellText, itemName } from '../../shared/wording/report.ts';
 import { routeOf, type Route } from '../shell/navigation.ts';
 import { Link } from '../ui/Link.tsx';
 

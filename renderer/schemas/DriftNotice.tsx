@@ -1,6 +1,6 @@
 import type { TopicFields } from '../../shared/contract/schemas.ts';
 import { plural } from '../../shared/format.ts';
-import { describeDrift } from '../../shared/schema-wording.ts';
+import { describeDrift } from '../../shared/wording/schema.ts';
 import { api } from '../api/client.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';

@@ -1,7 +1,7 @@
 import type { Found } from '../../shared/contract/catalog.ts';
-import { fieldName } from '../../shared/field-paths.ts';
+import { fieldName } from '../../shared/metadata/field-paths.ts';
 import { plural } from '../../shared/format.ts';
-import { describeDrift, formatShare } from '../../shared/schema-wording.ts';
+import { describeDrift, formatShare } from '../../shared/wording/schema.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOf } from '../catalog/kinds.ts';
 import { TagLine, TagList } from '../metadata/labels.tsx';

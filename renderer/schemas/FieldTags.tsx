@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import type { Entity } from '../../shared/contract/common.ts';
 import type { TopicField } from '../../shared/contract/schemas.ts';
-import { tagField } from '../../shared/fields.ts';
+import { tagField } from '../../shared/metadata/fields.ts';
 import { edit } from '../metadata/edit.ts';
 import { Tag } from '../metadata/labels.tsx';
 import { Picker } from '../metadata/Picker.tsx';

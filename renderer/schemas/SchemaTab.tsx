@@ -4,7 +4,7 @@ import type { Topic } from '../../shared/contract/catalog.ts';
 import type { TopicField, TopicFields } from '../../shared/contract/schemas.ts';
 import { plural } from '../../shared/format.ts';
 import { attempt, type Problem } from '../../shared/problem.ts';
-import { describeDrift, describeEvidence } from '../../shared/schema-wording.ts';
+import { describeDrift, describeEvidence } from '../../shared/wording/schema.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOf } from '../catalog/kinds.ts';

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { SchemaField, SchemaVersion, Subject } from '../../shared/contract/schemas.ts';
-import { describeEvidence } from '../../shared/schema-wording.ts';
+import { describeEvidence } from '../../shared/wording/schema.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOf, inWords } from '../catalog/kinds.ts';
 import { Caveats } from '../clusters/Caveats.tsx';

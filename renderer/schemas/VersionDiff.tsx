@@ -1,6 +1,6 @@
 import { ArrowRight } from 'lucide-react';
 import type { FieldChange } from '../../shared/contract/schemas.ts';
-import { CHANGE_LABELS } from '../../shared/schema-wording.ts';
+import { CHANGE_LABELS } from '../../shared/wording/schema.ts';
 import { useQuery } from '../api/use-query.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';

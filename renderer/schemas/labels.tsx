@@ -1,5 +1,5 @@
 import type { SchemaType, SubjectLink } from '../../shared/contract/schemas.ts';
-import { describeEvidence, formatShare, SCHEMA_TYPE_LABELS } from '../../shared/schema-wording.ts';
+import { describeEvidence, formatShare, SCHEMA_TYPE_LABELS } from '../../shared/wording/schema.ts';
 import '../topic/topic.css';
 import { Badge } from '../ui/Badge.tsx';
 import { Link } from '../ui/Link.tsx';

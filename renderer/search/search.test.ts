@@ -2,8 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toSearchQuery } from './form.ts';
 import { timeAxis } from './time-axis.ts';
-
-const HOUR_MS = 3_600_000;
+import { HOUR_MS } from '../../shared/time.ts';
 
 test('cuts out a wait that would squeeze the other steps together', () => {
   const { place, stretches } = timeAxis([0, 100, 200, HOUR_MS, HOUR_MS + 200]);

@@ -1,7 +1,7 @@
 import { Contact } from 'lucide-react';
 import { useState } from 'react';
 import type { Leak } from '../../shared/contract/sensitivity.ts';
-import { isActor } from '../../shared/evidence-fields.ts';
+import { isActor } from '../../shared/metadata/evidence-fields.ts';
 import { formatCount } from '../../shared/format.ts';
 import { TeamLink } from '../apps/labels.tsx';
 import { SeverityIcon } from '../diagnosis/labels.tsx';

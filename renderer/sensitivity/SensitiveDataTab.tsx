@@ -2,7 +2,7 @@ import { SearchX } from 'lucide-react';
 import { useState } from 'react';
 import { isGuess, type SensitiveDataset } from '../../shared/contract/sensitivity.ts';
 import { plural } from '../../shared/format.ts';
-import { nameOf } from '../../shared/sensitivity-wording.ts';
+import { nameOf } from '../../shared/wording/sensitivity.ts';
 import { useQuery } from '../api/use-query.ts';
 import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';

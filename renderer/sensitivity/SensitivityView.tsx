@@ -1,8 +1,8 @@
 import { ArrowRight, Fingerprint } from 'lucide-react';
 import type { Entity } from '../../shared/contract/common.ts';
 import type { Reader, SensitivityDetail } from '../../shared/contract/sensitivity.ts';
-import { tagField } from '../../shared/fields.ts';
-import { describeReader } from '../../shared/sensitivity-wording.ts';
+import { tagField } from '../../shared/metadata/fields.ts';
+import { describeReader } from '../../shared/wording/sensitivity.ts';
 import { useQuery } from '../api/use-query.ts';
 import { edit } from '../metadata/edit.ts';
 import { Tag } from '../metadata/labels.tsx';

@@ -3,7 +3,7 @@ import type { CSSProperties } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import type { Hop, Onward, StopKind } from '../../shared/contract/sensitivity.ts';
 import { parseId } from '../../shared/ids.ts';
-import { nameOf, STOP_LABELS } from '../../shared/sensitivity-wording.ts';
+import { nameOf, STOP_LABELS } from '../../shared/wording/sensitivity.ts';
 import { iconOf } from '../catalog/kinds.ts';
 import { GradeBadge } from '../evidence/labels.tsx';
 import { routeOf } from '../shell/navigation.ts';

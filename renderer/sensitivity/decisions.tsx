@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import type { Leak, Ruling } from '../../shared/contract/sensitivity.ts';
-import { nameOf } from '../../shared/sensitivity-wording.ts';
+import { nameOf } from '../../shared/wording/sensitivity.ts';
 import { api } from '../api/client.ts';
 import { report, undoDecisions } from '../metadata/edit.ts';
 import { Dialog } from '../ui/Dialog.tsx';

@@ -14,7 +14,7 @@ import { EditorView, keymap, lineNumbers, placeholder, tooltips } from '@codemir
 import { tags } from '@lezer/highlight';
 import { useEffect, useEffectEvent, useRef } from 'react';
 import type { Problem } from '../../shared/problem.ts';
-import { SQL_FUNCTIONS } from '../../shared/sql-words.ts';
+import { SQL_FUNCTIONS } from '../../shared/payloads/sql-words.ts';
 import { api } from '../api/client.ts';
 import { catalogOf } from './catalog.ts';
 import { suggest } from './suggestions.ts';

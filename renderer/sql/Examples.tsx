@@ -1,4 +1,4 @@
-import { sqlName } from '../../shared/sql-paths.ts';
+import { sqlName } from '../../shared/payloads/sql-paths.ts';
 import { useQuery } from '../api/use-query.ts';
 import { IS_MAC } from '../shell/commands.ts';
 import { pathInSql } from './suggestions.ts';

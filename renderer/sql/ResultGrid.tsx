@@ -1,6 +1,6 @@
 import type { SqlHeading } from '../../shared/contract/sql.ts';
 import { printable } from '../../shared/printable.ts';
-import { cellText, isNumberColumn, sqlJsonLine } from '../../shared/sql-rows.ts';
+import { cellText, isNumberColumn, sqlJsonLine } from '../../shared/payloads/sql-rows.ts';
 import { navigate } from '../shell/navigation.ts';
 import { CopyButton } from '../ui/Button.tsx';
 import { Table, type Column } from '../ui/Table.tsx';

@@ -1,5 +1,5 @@
 import type { SqlHeading } from '../../shared/contract/sql.ts';
-import { cellText, isNumberColumn } from '../../shared/sql-rows.ts';
+import { cellText, isNumberColumn } from '../../shared/payloads/sql-rows.ts';
 import type { Point } from '../../shared/chart-scales.ts';
 
 export type ChartData =

@@ -1,5 +1,5 @@
-import { sqlName, sqlPath } from '../../shared/sql-paths.ts';
-import { SQL_COLUMNS, SQL_FUNCTIONS } from '../../shared/sql-words.ts';
+import { sqlName, sqlPath } from '../../shared/payloads/sql-paths.ts';
+import { SQL_COLUMNS, SQL_FUNCTIONS } from '../../shared/payloads/sql-words.ts';
 
 export interface Suggestion {
   label: string;

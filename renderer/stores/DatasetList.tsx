@@ -1,7 +1,7 @@
 import { SearchX } from 'lucide-react';
 import { create } from 'zustand';
 import type { Dataset, DataStore } from '../../shared/contract/stores.ts';
-import { describeType } from '../../shared/store-wording.ts';
+import { describeType } from '../../shared/wording/store.ts';
 import { useQuery } from '../api/use-query.ts';
 import { TeamLink } from '../apps/labels.tsx';
 import { iconOf, labelOf } from '../catalog/kinds.ts';

@@ -1,6 +1,6 @@
 import { CircleHelp } from 'lucide-react';
 import type { StoreReader } from '../../shared/contract/stores.ts';
-import { describeReach, describeRight, describeRole } from '../../shared/store-wording.ts';
+import { describeReach, describeRight, describeRole } from '../../shared/wording/store.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';

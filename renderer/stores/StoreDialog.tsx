@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { STORE_KINDS, type DataStore } from '../../shared/contract/stores.ts';
 import type { Reply } from '../../shared/problem.ts';
-import { STORE_LABELS } from '../../shared/store-wording.ts';
+import { STORE_LABELS } from '../../shared/wording/store.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
 import { useClusters } from '../clusters/store.ts';

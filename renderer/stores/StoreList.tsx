@@ -1,6 +1,6 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import type { DataStore } from '../../shared/contract/stores.ts';
-import { describeStoreLogin } from '../../shared/store-wording.ts';
+import { describeStoreLogin } from '../../shared/wording/store.ts';
 import { act } from '../api/act.ts';
 import { ClusterName } from '../clusters/labels.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';

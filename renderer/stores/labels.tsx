@@ -1,6 +1,6 @@
 import type { Dataset } from '../../shared/contract/stores.ts';
 import { formatBytes } from '../../shared/format.ts';
-import { formatRows, isVirtual } from '../../shared/store-wording.ts';
+import { formatRows, isVirtual } from '../../shared/wording/store.ts';
 import { None, Unknown } from '../ui/values.tsx';
 
 const whyUnknown = ({ schema }: Dataset) =>

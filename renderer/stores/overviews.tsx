@@ -9,7 +9,7 @@ import type {
 } from '../../shared/contract/stores.ts';
 import { formatCount, plural } from '../../shared/format.ts';
 import { joinNames, type StorePlace } from '../../shared/store-ids.ts';
-import { describeType, isVirtual } from '../../shared/store-wording.ts';
+import { describeType, isVirtual } from '../../shared/wording/store.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOf, labelOf } from '../catalog/kinds.ts';
 import { navigate, openTab, routeOf } from '../shell/navigation.ts';

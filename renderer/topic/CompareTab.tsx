@@ -1,6 +1,6 @@
 import { CircleCheck, EyeOff } from 'lucide-react';
 import { useState } from 'react';
-import { describeConfig } from '../../shared/config-wording.ts';
+import { describeConfig } from '../../shared/wording/config.ts';
 import type { Comparison } from '../../shared/contract/housekeeping.ts';
 import { useQuery } from '../api/use-query.ts';
 import { ClusterName } from '../clusters/labels.tsx';

@@ -1,7 +1,7 @@
 import { Lock, Pencil, SearchX } from 'lucide-react';
 import { useState } from 'react';
 import type { ConfigEntry, TopicDetail } from '../../shared/contract/catalog.ts';
-import { configInWords, describeConfig } from '../../shared/config-wording.ts';
+import { configInWords, describeConfig } from '../../shared/wording/config.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { actionsColumn, textColumn } from '../ui/columns.tsx';

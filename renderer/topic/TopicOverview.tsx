@@ -3,7 +3,7 @@ import { formatBytes, formatCount, plural } from '../../shared/format.ts';
 import { Overview } from '../entity/EntityFrame.tsx';
 import { Card, Property, Scroll, Section, Stat, Stats } from '../ui/layout.tsx';
 import { Figure, Unknown } from '../ui/values.tsx';
-import { configInWords } from '../../shared/config-wording.ts';
+import { configInWords } from '../../shared/wording/config.ts';
 import { Consumers } from './Consumers.tsx';
 import { Retention } from './labels.tsx';
 import { Writers } from './Writers.tsx';

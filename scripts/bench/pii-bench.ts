@@ -1,6 +1,6 @@
 // Precision and recall of the personal-data scan on generated topics. docs/benchmark.md has the method.
 import { parseArgs } from 'node:util';
-import { PII_KINDS, type PiiKind } from '../../shared/pii.ts';
+import { PII_KINDS, type PiiKind } from '../../shared/metadata/pii.ts';
 import { generate } from '../../tests/pii/generate.ts';
 import { judgeAll, LOOSE_KINDS, scoreOf, type Outcome } from '../../tests/pii/score.ts';
 

@@ -1,5 +1,5 @@
 // What the shop's made-up staff have written about it. Some topics have no owner, as in any real catalog.
-import type { TextField } from '../../shared/fields.ts';
+import type { TextField } from '../../shared/metadata/fields.ts';
 
 export type Note = Partial<Record<TextField, string>> & { tags?: string[] };
 

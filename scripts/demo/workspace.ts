@@ -1,7 +1,7 @@
 // The demo's data folder: a connection to the sandbox, and a few notes so that the catalog is not bare.
 import type { Cluster } from '../../shared/contract/clusters.ts';
 import type { Decoding } from '../../shared/contract/decoding.ts';
-import { tagField } from '../../shared/fields.ts';
+import { tagField } from '../../shared/metadata/fields.ts';
 import type { Sandbox } from '../sandbox/index.ts';
 import { AVRO_FILE, PROTO_FILE, SETTLEMENT_COLUMNS } from '../sandbox/shop/encodings.ts';
 import { SetupError } from '../setup/error.ts';

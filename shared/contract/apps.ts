@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CLAIM_KINDS } from '../evidence-fields.ts';
+import { CLAIM_KINDS } from '../metadata/evidence-fields.ts';
 import { Acl, Group, Quota, Topic } from './catalog.ts';
 import {
   AnyCluster,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DEFAULT_SAMPLE_RECORDS, PII_KINDS } from '../pii.ts';
+import { DEFAULT_SAMPLE_RECORDS, PII_KINDS } from '../metadata/pii.ts';
 import { AnyCluster, ClusterName, ProblemSchema, Time, type Method } from './common.ts';
 import { EditResult } from './governance.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CLAIM_KINDS } from '../evidence-fields.ts';
+import { CLAIM_KINDS } from '../metadata/evidence-fields.ts';
 import { AnyCluster, ClusterName, Offset, ProblemSchema, Time, type Method } from './common.ts';
 import { Grade } from './lineage.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Check, spanBetween } from '../quality-checks.ts';
+import { Check, spanBetween } from '../metadata/quality-checks.ts';
 import { AnyCluster, ClusterName, Time, type Method } from './common.ts';
 import { EditResult } from './governance.ts';
 import { Position, TopicRef } from './messages.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isSecret, REFERENCE } from '../connector-secrets.ts';
+import { isSecret, REFERENCE } from '../connections/connector-secrets.ts';
 import type { ActionSpec } from './spec.ts';
 
 export const TEMPLATES = { iceberg: 'Apache Iceberg', confluent: 'Confluent S3', aiven: 'Aiven S3' } as const;

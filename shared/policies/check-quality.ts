@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { Every } from '../contract/quality.ts';
 import { plural } from '../format.ts';
-import { Check, spanBetween, usualName } from '../quality-checks.ts';
-import { describeSpan } from '../quality-wording.ts';
+import { Check, spanBetween, usualName } from '../metadata/quality-checks.ts';
+import { describeSpan } from '../wording/quality.ts';
 import type { ActionSpec } from './spec.ts';
 
 const Delay = spanBetween('0', '1d');

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Treatment } from '../contract/copies.ts';
-import { fromSqlPath } from '../field-paths.ts';
+import { fromSqlPath } from '../metadata/field-paths.ts';
 import { canonicalId } from '../ids.ts';
 import type { ActionSpec } from './spec.ts';
 

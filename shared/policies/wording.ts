@@ -1,5 +1,5 @@
 import type { EntityState, Policy, PolicyInService, Runner } from '../contract/policies.ts';
-import { whyUnheard } from '../duty-wording.ts';
+import { whyUnheard } from '../wording/duty.ts';
 import { formatAge, formatSome, plural } from '../format.ts';
 
 export interface Need {

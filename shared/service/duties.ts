@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { ALERT_KINDS, parseThreshold } from '../alert-wording.ts';
+import { ALERT_KINDS, parseThreshold } from '../wording/alert.ts';
 import { AlertKind } from '../contract/alerts.ts';
 import { EndpointSettings } from '../contract/endpoints.ts';
 import { Every } from '../contract/quality.ts';
 import { StoreSettings } from '../contract/stores.ts';
-import { normalizeHost } from '../hosts.ts';
-import { DEFAULT_SAMPLE_RECORDS } from '../pii.ts';
+import { normalizeHost } from '../connections/hosts.ts';
+import { DEFAULT_SAMPLE_RECORDS } from '../metadata/pii.ts';
 import { Envelope, NamePattern } from '../policies/definition.ts';
 import { toProblem } from '../problem.ts';
-import { spanBetween } from '../quality-checks.ts';
+import { spanBetween } from '../metadata/quality-checks.ts';
 import { forCluster, SecretPlace } from './common.ts';
 import { httpKeys, HttpUrl } from './destinations/common.ts';
 

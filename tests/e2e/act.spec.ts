@@ -1,7 +1,7 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MASK } from '../../shared/payload.ts';
+import { MASK } from '../../shared/payloads/payload.ts';
 import { createTopic, kcat, produce, unique } from '../support/broker.ts';
 import { expect, openTopic, test } from './support/app.ts';
 import { addTestBroker, goTo, rows, toast } from './support/screens.ts';

@@ -9,7 +9,7 @@ import { FindCoordinator, Metadata } from '../../main/engine/kafka/requests.ts';
 import { kafkaClient } from '../../scripts/kafka/client.ts';
 import { TOOL_LOGGING } from '../../scripts/kafka/java.ts';
 import { ensureKafka } from '../../scripts/setup/kafka.ts';
-import { aclKey } from '../../shared/acl-wording.ts';
+import { aclKey } from '../../shared/wording/acl.ts';
 import { OPERATIONS_ON } from '../../shared/contract/access.ts';
 import { startOwnBroker, type OwnBroker } from '../support/broker.ts';
 import { acl, operator } from '../support/changes.ts';

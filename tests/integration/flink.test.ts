@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'lossless-json';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { FUNCTIONS_FILE } from '../../shared/flink-wording.ts';
+import { FUNCTIONS_FILE } from '../../shared/wording/flink.ts';
 import { bareKcat, createTopic, produce, testBroker, unique } from '../support/broker.ts';
 import { jsonLines, openCli } from '../support/cli.ts';
 import * as data from '../support/flink-data.ts';

@@ -6,8 +6,8 @@ import { serveHttp } from '../support/http-server.ts';
 import { openLaptop } from '../support/laptop.ts';
 import { startPrometheus } from '../support/prometheus.ts';
 import { startWiretap } from '../support/wiretap.ts';
+import { MINUTE_MS } from '../../shared/time.ts';
 
-const MINUTE_MS = 60_000;
 const PATIENCE = { timeoutMs: 120_000, intervalMs: 500 };
 
 let kafka: OwnBroker;

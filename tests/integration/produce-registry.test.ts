@@ -1,6 +1,6 @@
 import avro from 'avsc';
 import { expect, onTestFinished, test } from 'vitest';
-import { MASK } from '../../shared/payload.ts';
+import { MASK } from '../../shared/payloads/payload.ts';
 import { startOwnBroker, unique } from '../support/broker.ts';
 import { openCli } from '../support/cli.ts';
 import { startRegistry } from '../support/registry.ts';

@@ -1,7 +1,7 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MASK } from '../../shared/payload.ts';
+import { MASK } from '../../shared/payloads/payload.ts';
 import { expect, openTopic, test } from '../e2e/support/app.ts';
 import { chooseFile } from '../e2e/support/files.ts';
 import { addSandbox, goTo, pick, rows, title, toast } from '../e2e/support/screens.ts';

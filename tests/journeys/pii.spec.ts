@@ -1,5 +1,5 @@
 import { AxeBuilder } from '@axe-core/playwright';
-import { MASK } from '../../shared/payload.ts';
+import { MASK } from '../../shared/payloads/payload.ts';
 import { expect, test } from '../e2e/support/app.ts';
 import { addSandbox, goTo, rows, title, toast } from '../e2e/support/screens.ts';
 

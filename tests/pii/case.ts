@@ -1,5 +1,5 @@
 import type { Faker } from '@faker-js/faker';
-import type { PiiKind } from '../../shared/pii.ts';
+import type { PiiKind } from '../../shared/metadata/pii.ts';
 
 /** One sort of field. */
 export interface Case {

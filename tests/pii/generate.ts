@@ -1,6 +1,6 @@
 import { allLocales, base, en, Faker } from '@faker-js/faker';
 import type { RawRecord } from '../../main/engine/kafka/records/records.ts';
-import { childPath } from '../../shared/field-paths.ts';
+import { childPath } from '../../shared/metadata/field-paths.ts';
 import { rawRecord } from '../support/records.ts';
 import type { Case } from './case.ts';
 import { NEGATIVES } from './negatives.ts';

@@ -1,6 +1,6 @@
 import { examine, type Examined } from '../../main/engine/pii/examine.ts';
 import type { RawRecord } from '../../main/engine/kafka/records/records.ts';
-import { PII_KINDS, type PiiKind } from '../../shared/pii.ts';
+import { PII_KINDS, type PiiKind } from '../../shared/metadata/pii.ts';
 import { lensOf } from '../support/records.ts';
 import { NOW } from './case.ts';
 import type { GeneratedTopic, Planted } from './generate.ts';

@@ -4,6 +4,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { QUICK_START_FLAGS, run } from '../../scripts/kafka/java.ts';
 import { ensureJava } from '../../scripts/setup/java.ts';
+import { DAY_MS } from '../../shared/time.ts';
 
 /** Paths of a certificate authority: its PEM certificate, and trust stores that hold it. */
 export interface Authority {
@@ -35,7 +36,6 @@ export interface Certificates {
 
 export const CLIENT_PRINCIPAL = 'User:CN=test-client';
 const PASSWORD = 'store-secret';
-const DAY_MS = 86_400_000;
 
 interface Issued {
   key: forge.pki.rsa.PrivateKey;

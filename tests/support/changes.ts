@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { patternOf } from '../../shared/acl-wording.ts';
+import { patternOf } from '../../shared/wording/acl.ts';
 import type { Rule } from '../../shared/contract/access.ts';
 import type { ChangeInput, Plan } from '../../shared/contract/changes.ts';
 import type { Input } from '../../shared/contract/index.ts';

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lastOf } from '../../scripts/demo/engine.ts';
 import type { Input } from '../../shared/contract/index.ts';
-import { describeFieldFlow, labelOf } from '../../shared/topology-wording.ts';
+import { describeFieldFlow, labelOf } from '../../shared/wording/topology.ts';
 import { openLaptop, type Laptop } from './laptop.ts';
 import { recordCluster, type Contents } from './recorded-cluster.ts';
 import { scratchDir } from './scratch.ts';

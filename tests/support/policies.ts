@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import type { Basis } from '../../shared/contract/policies.ts';
-import { tagField } from '../../shared/fields.ts';
+import { tagField } from '../../shared/metadata/fields.ts';
 import { kafkaId } from '../../shared/ids.ts';
 import type { ActionName } from '../../shared/policies/actions.ts';
 import { testBroker, unique } from './broker.ts';

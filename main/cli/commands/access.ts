@@ -1,11 +1,11 @@
 import { Option, type Command } from 'commander';
-import { describeAcl, describeResource } from '../../../shared/acl-wording.ts';
+import { describeAcl, describeResource } from '../../../shared/wording/acl.ts';
 import type { AccessFinding, Rights } from '../../../shared/contract/access.ts';
 import { Severity } from '../../../shared/contract/diagnosis.ts';
 import { formatAge, plural } from '../../../shared/format.ts';
-import { splitList } from '../../../shared/glossary-wording.ts';
+import { splitList } from '../../../shared/wording/glossary.ts';
 import { fail, problem } from '../../../shared/problem.ts';
-import { describePolicy } from '../../../shared/ranger-wording.ts';
+import { describePolicy } from '../../../shared/wording/ranger.ts';
 import { checkSources } from '../cache.ts';
 import { listOf } from '../columns.ts';
 import type { Column } from '../output.ts';

@@ -5,7 +5,7 @@ import {
   incidentState,
   parseSpan,
   parseThreshold,
-} from '../../../shared/alert-wording.ts';
+} from '../../../shared/wording/alert.ts';
 import { AlertKind, type AlertRule, type Incident } from '../../../shared/contract/alerts.ts';
 import { formatAge } from '../../../shared/format.ts';
 import { fail, problem } from '../../../shared/problem.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { collisionVerdict, describeCollision } from '../../../shared/app-fields.ts';
+import { collisionVerdict, describeCollision } from '../../../shared/metadata/app-fields.ts';
 import type { AppRow, Registered } from '../../../shared/contract/apps.ts';
-import { lagInWords } from '../../../shared/lag-wording.ts';
+import { lagInWords } from '../../../shared/wording/lag.ts';
 import { fail, problem } from '../../../shared/problem.ts';
 import { checkSources, fromCache, reachedCluster } from '../cache.ts';
 import { listOf, NONE, OWNER } from '../columns.ts';

@@ -3,7 +3,7 @@ import {
   ATLAS_THING_LABELS,
   describeAtlasProgress,
   describeAtlasReport,
-} from '../../../shared/atlas-wording.ts';
+} from '../../../shared/wording/atlas.ts';
 import type { AtlasChange, AtlasReport, AtlasScope, AtlasSource } from '../../../shared/contract/atlas.ts';
 import { formatAge, formatCount, formatSome } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';

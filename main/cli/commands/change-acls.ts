@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { describeAcl, patternOf } from '../../../shared/acl-wording.ts';
+import { describeAcl, patternOf } from '../../../shared/wording/acl.ts';
 import {
   ACL_FORMATS,
   CLUSTER_RESOURCE,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { buffer } from 'node:stream/consumers';
-import { parseConnectorConfig } from '../../../shared/connector-config.ts';
+import { parseConnectorConfig } from '../../../shared/connections/connector-config.ts';
 import { decodeText, readUserFile } from '../../engine/clusters/user-files.ts';
 import { collect, examples, withSession, type Session } from '../session.ts';
 import { changeAction, pairsOf, planAndApply, withChangeFlags, type ChangeOptions } from './change.ts';

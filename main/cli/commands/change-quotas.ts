@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { QuotaPart, type QuotaEntity } from '../../../shared/contract/changes.ts';
-import { parseLimit } from '../../../shared/quota-wording.ts';
+import { parseLimit } from '../../../shared/wording/quota.ts';
 import { examples } from '../session.ts';
 import { changeAction, pairsOf } from './change.ts';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { describeConfig } from '../../../shared/config-wording.ts';
+import { describeConfig } from '../../../shared/wording/config.ts';
 import type { Setting } from '../../../shared/contract/housekeeping.ts';
 import { instantOf } from '../../../shared/parse-time.ts';
 import { fail } from '../../../shared/problem.ts';

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { parseExtensions } from '../../../shared/connection-text.ts';
+import { parseExtensions } from '../../../shared/connections/connection-text.ts';
 import {
   MECHANISMS,
   type IamLogin,
@@ -8,7 +8,7 @@ import {
   type PasswordLogin,
   type Sasl,
 } from '../../../shared/contract/clusters.ts';
-import { KERBEROS_UNSUPPORTED, type Platform } from '../../../shared/platforms.ts';
+import { KERBEROS_UNSUPPORTED, type Platform } from '../../../shared/connections/platforms.ts';
 import { fail } from '../../../shared/problem.ts';
 import { env, file, piped } from './sources.ts';
 

@@ -19,7 +19,7 @@ import {
   withPlatformPort,
   type Platform,
   type PlatformName,
-} from '../../../shared/platforms.ts';
+} from '../../../shared/connections/platforms.ts';
 import { fail } from '../../../shared/problem.ts';
 import { decodeText } from '../../engine/clusters/user-files.ts';
 import type { Session } from '../session.ts';

@@ -1,5 +1,9 @@
 import { Option, type Command } from 'commander';
-import { parseAddressMap, parseHostList, splitDestination } from '../../../shared/connection-text.ts';
+import {
+  parseAddressMap,
+  parseHostList,
+  splitDestination,
+} from '../../../shared/connections/connection-text.ts';
 import {
   routeOf,
   type Security,

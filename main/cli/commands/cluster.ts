@@ -7,10 +7,10 @@ import {
   type Suggestion,
   type TestStep,
 } from '../../../shared/contract/clusters.ts';
-import { editsLeftBehind } from '../../../shared/edit-warnings.ts';
+import { editsLeftBehind } from '../../../shared/wording/edit-warnings.ts';
 import { plural, shellWord } from '../../../shared/format.ts';
 import { fail, problem, type Problem } from '../../../shared/problem.ts';
-import { sourcesOf } from '../../../shared/secret-slots.ts';
+import { sourcesOf } from '../../../shared/connections/secret-slots.ts';
 import { secretNotKept } from '../secret-not-kept.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
 import { addConnectionOptions, changesFrom, type ConnectionOptions } from './cluster-options.ts';

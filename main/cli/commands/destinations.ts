@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { DeadLetter, Destination } from '../../../shared/contract/destinations.ts';
-import { destinationTrouble } from '../../../shared/destination-wording.ts';
+import { destinationTrouble } from '../../../shared/wording/destination.ts';
 import { formatAge, plural } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { fail, ProblemError } from '../../../shared/problem.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Instance } from '../../../shared/contract/duties.ts';
-import { dutyRoll, dutyWords, heldBy, INSTANCE_STATES } from '../../../shared/duty-wording.ts';
+import { dutyRoll, dutyWords, heldBy, INSTANCE_STATES } from '../../../shared/wording/duty.ts';
 import { formatAge } from '../../../shared/format.ts';
 import { problem, ProblemError, type Problem } from '../../../shared/problem.ts';
 import { onCluster, statuses } from '../cache.ts';

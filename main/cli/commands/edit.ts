@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { Change, EditResult } from '../../../shared/contract/governance.ts';
-import { copiesRemain } from '../../../shared/edit-warnings.ts';
-import { EACH, fieldName } from '../../../shared/field-paths.ts';
-import { isMemberField, isTextField, tagField, TEXT_FIELDS } from '../../../shared/fields.ts';
-import { describeEffect } from '../../../shared/glossary-wording.ts';
+import { copiesRemain } from '../../../shared/wording/edit-warnings.ts';
+import { EACH, fieldName } from '../../../shared/metadata/field-paths.ts';
+import { isMemberField, isTextField, tagField, TEXT_FIELDS } from '../../../shared/metadata/fields.ts';
+import { describeEffect } from '../../../shared/wording/glossary.ts';
 import { attempt, problem } from '../../../shared/problem.ts';
-import { marksSensitive, sensitiveAmong, tagKey } from '../../../shared/sensitive.ts';
+import { marksSensitive, sensitiveAmong, tagKey } from '../../../shared/metadata/sensitive.ts';
 import { fromCache } from '../cache.ts';
 import { listOf, tagsOf, typedName } from '../columns.ts';
 import { ENTITY_HELP, examples, Exit, withSession, type Session } from '../session.ts';

@@ -10,7 +10,7 @@ import {
   FUNCTIONS_FILE,
   isOnFlink,
   JOB_STATE_LABELS,
-} from '../../../shared/flink-wording.ts';
+} from '../../../shared/wording/flink.ts';
 import { formatAge } from '../../../shared/format.ts';
 import { problem } from '../../../shared/problem.ts';
 import { checkSources, reachedCluster, sync } from '../cache.ts';

@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import type { Flow } from '../../../shared/contract/flows.ts';
-import { describeFieldFlow, labelOf } from '../../../shared/topology-wording.ts';
+import { describeFieldFlow, labelOf } from '../../../shared/wording/topology.ts';
 import { fromCache } from '../cache.ts';
 import { listOf, NONE } from '../columns.ts';
 import type { Column } from '../output.ts';

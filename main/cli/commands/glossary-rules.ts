@@ -12,7 +12,7 @@ import {
   describePreview,
   RULE_KIND_PLURALS,
   splitList,
-} from '../../../shared/glossary-wording.ts';
+} from '../../../shared/wording/glossary.ts';
 import { fail, problem } from '../../../shared/problem.ts';
 import { checkSources, findEntity, fromCache } from '../cache.ts';
 import { figure, listOf, NONE, typedName } from '../columns.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Term } from '../../../shared/contract/glossary.ts';
 import { formatSome, plural } from '../../../shared/format.ts';
-import { splitList } from '../../../shared/glossary-wording.ts';
+import { splitList } from '../../../shared/wording/glossary.ts';
 import { checkSources, fromCache } from '../cache.ts';
 import { figure, listOf, NONE, section, typedName } from '../columns.ts';
 import type { Column } from '../output.ts';

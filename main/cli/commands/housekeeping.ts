@@ -9,7 +9,7 @@ import type {
   UnusedTopic,
 } from '../../../shared/contract/housekeeping.ts';
 import { formatBytes } from '../../../shared/format.ts';
-import { formatShare } from '../../../shared/producer-wording.ts';
+import { formatShare } from '../../../shared/wording/producer.ts';
 import { checkSources, sync } from '../cache.ts';
 import { figure, listOf, NONE } from '../columns.ts';
 import { tableLines, type Column } from '../output.ts';

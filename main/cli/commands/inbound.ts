@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { DataIncident } from '../../../shared/contract/inbound.ts';
-import { describeState, describeUnplaced, MAP_REMEDY } from '../../../shared/data-incidents.ts';
+import { describeState, describeUnplaced, MAP_REMEDY } from '../../../shared/metadata/data-incidents.ts';
 import { formatAge, formatCount, formatSome } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { problem, ProblemError } from '../../../shared/problem.ts';
-import { shortened } from '../../../shared/topology-wording.ts';
+import { shortened } from '../../../shared/wording/topology.ts';
 import { checkSources, findEntity, fromCache, onCluster, statuses } from '../cache.ts';
 import { CLUSTER, NONE } from '../columns.ts';
 import type { Column } from '../output.ts';

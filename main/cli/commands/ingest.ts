@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Denial, IngestProgress, IngestReport, SourceUse } from '../../../shared/contract/audit.ts';
 import { formatAge, plural } from '../../../shared/format.ts';
-import { describeIngest } from '../../../shared/ingest-wording.ts';
+import { describeIngest } from '../../../shared/wording/ingest.ts';
 import { fail } from '../../../shared/problem.ts';
 import { reachedCluster } from '../cache.ts';
 import { CLUSTER, figure, NONE } from '../columns.ts';

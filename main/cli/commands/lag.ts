@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { LagHistory, LagPoint } from '../../../shared/contract/lag.ts';
 import { formatCount, formatDuration } from '../../../shared/format.ts';
-import { formatAgeMs } from '../../../shared/lag-wording.ts';
+import { formatAgeMs } from '../../../shared/wording/lag.ts';
 import { parseTime } from '../../../shared/parse-time.ts';
 import { fail } from '../../../shared/problem.ts';
 import { checkSources, fromCache } from '../cache.ts';

@@ -1,11 +1,11 @@
 import type { Message } from '../../../shared/contract/messages.ts';
 import type { Payload } from '../../../shared/contract/payload.ts';
-import { textIsJson } from '../../../shared/payload.ts';
+import { textIsJson } from '../../../shared/payloads/payload.ts';
 import { formatBytes } from '../../../shared/format.ts';
-import { compactJson } from '../../../shared/json-text.ts';
+import { compactJson } from '../../../shared/payloads/json-text.ts';
 import { printable } from '../../../shared/printable.ts';
 
-export { jsonLine } from '../../../shared/message-json.ts';
+export { jsonLine } from '../../../shared/payloads/message-json.ts';
 
 function forPeople(payload: Payload, whenAbsent: string): string {
   const { format, text, bytes, truncated, guessed } = payload;

@@ -6,7 +6,7 @@ import {
   type TopicMessage,
 } from '../../../shared/contract/messages.ts';
 import { plural } from '../../../shared/format.ts';
-import { jsonLine } from '../../../shared/message-json.ts';
+import { jsonLine } from '../../../shared/payloads/message-json.ts';
 import { Exit, type Session } from '../session.ts';
 import { MessageTable } from './message-lines.ts';
 import {

@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
 import type { PiiFinding, ReviewState, TopicCoverage } from '../../../shared/contract/pii.ts';
-import { fromSqlPath } from '../../../shared/field-paths.ts';
+import { fromSqlPath } from '../../../shared/metadata/field-paths.ts';
 import { formatAge, formatCount, formatSome, plural } from '../../../shared/format.ts';
 import { canonicalId } from '../../../shared/ids.ts';
-import { DEFAULT_SAMPLE_RECORDS, isCovered, PII_KINDS, type PiiKind } from '../../../shared/pii.ts';
+import { DEFAULT_SAMPLE_RECORDS, isCovered, PII_KINDS, type PiiKind } from '../../../shared/metadata/pii.ts';
 import { fail, problem, ProblemError, STOPPED } from '../../../shared/problem.ts';
 import { checkSources, fromCache } from '../cache.ts';
 import { listOf, NONE, orUnknown } from '../columns.ts';

@@ -7,7 +7,7 @@ import {
   formatRate,
   formatShare,
   producerLabel,
-} from '../../../shared/producer-wording.ts';
+} from '../../../shared/wording/producer.ts';
 import { ProblemError } from '../../../shared/problem.ts';
 import { sync } from '../cache.ts';
 import { figure, NONE } from '../columns.ts';

@@ -8,14 +8,14 @@ import {
 } from '../../../shared/contract/quality.ts';
 import { formatAge, plural, shellWord } from '../../../shared/format.ts';
 import { fail } from '../../../shared/problem.ts';
-import { CHECK_KINDS, parseCheck, type CheckKind } from '../../../shared/quality-checks.ts';
+import { CHECK_KINDS, parseCheck, type CheckKind } from '../../../shared/metadata/quality-checks.ts';
 import {
   describeCheck,
   describeDownstream,
   describeSpan,
   STATE_LABELS,
   titleOf,
-} from '../../../shared/quality-wording.ts';
+} from '../../../shared/wording/quality.ts';
 import { checkSources, fromCache, sync } from '../cache.ts';
 import type { Column } from '../output.ts';
 import { collect, examples, Exit, withSession, type Session } from '../session.ts';

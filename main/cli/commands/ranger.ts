@@ -7,9 +7,9 @@ import type {
   TagChange,
 } from '../../../shared/contract/ranger.ts';
 import { formatAge, plural } from '../../../shared/format.ts';
-import { splitList } from '../../../shared/glossary-wording.ts';
+import { splitList } from '../../../shared/wording/glossary.ts';
 import { fail, ProblemError } from '../../../shared/problem.ts';
-import { describePolicies, describePolicy, describeRead } from '../../../shared/ranger-wording.ts';
+import { describePolicies, describePolicy, describeRead } from '../../../shared/wording/ranger.ts';
 import { NONE } from '../columns.ts';
 import { tableLines, type Column } from '../output.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';

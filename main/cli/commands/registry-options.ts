@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { VERIFY_LEVELS, type Tls } from '../../../shared/contract/clusters.ts';
 import { fail } from '../../../shared/problem.ts';
-import { registrySecurityOf, type RegistrySecurity } from '../../../shared/registry-security.ts';
+import { registrySecurityOf, type RegistrySecurity } from '../../../shared/connections/registry-security.ts';
 import { env, file, tlsWith } from './sources.ts';
 
 type Text =

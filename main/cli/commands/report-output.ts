@@ -9,7 +9,7 @@ import {
   provenanceOf,
   shownColumns,
   signsOf,
-} from '../../../shared/report-wording.ts';
+} from '../../../shared/wording/report.ts';
 import { plainRow, tableOf, toPlain } from '../../engine/reports/formats/data.ts';
 import { renderReport } from '../../engine/reports/formats/render.ts';
 import { tableLines, type Output } from '../output.ts';

@@ -7,7 +7,7 @@ import {
   describeEvidence,
   formatShare,
   SCHEMA_TYPE_LABELS,
-} from '../../../shared/schema-wording.ts';
+} from '../../../shared/wording/schema.ts';
 import { checkSources, findEntity, fromCache } from '../cache.ts';
 import { CLUSTER, listOf, NONE, orUnknown } from '../columns.ts';
 import { tableLines, type Column } from '../output.ts';

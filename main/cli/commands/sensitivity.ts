@@ -9,7 +9,7 @@ import type {
 } from '../../../shared/contract/sensitivity.ts';
 import { formatAge, plural, shellWord } from '../../../shared/format.ts';
 import { ProblemError } from '../../../shared/problem.ts';
-import { describeReader, describeStep, nameOf, STOP_LABELS } from '../../../shared/sensitivity-wording.ts';
+import { describeReader, describeStep, nameOf, STOP_LABELS } from '../../../shared/wording/sensitivity.ts';
 import { checkSources, findEntity, fromCache, onCluster, statuses, sync } from '../cache.ts';
 import { listOf } from '../columns.ts';
 import type { Column } from '../output.ts';

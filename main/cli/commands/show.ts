@@ -8,10 +8,10 @@ import type {
   TopicDetail,
 } from '../../../shared/contract/catalog.ts';
 import type { TopicField } from '../../../shared/contract/schemas.ts';
-import { isMemberField, isTextField, tagOf, TEXT_FIELDS } from '../../../shared/fields.ts';
+import { isMemberField, isTextField, tagOf, TEXT_FIELDS } from '../../../shared/metadata/fields.ts';
 import { formatBytes, formatCount, formatValue } from '../../../shared/format.ts';
 import type { Problem } from '../../../shared/problem.ts';
-import { formatShare } from '../../../shared/schema-wording.ts';
+import { formatShare } from '../../../shared/wording/schema.ts';
 import { nameInStore, nounInStore } from '../../../shared/store-ids.ts';
 import { checkSources, findEntity, type Source } from '../cache.ts';
 import * as table from '../columns.ts';

@@ -3,7 +3,7 @@ import type { SqlStatus } from '../../../shared/contract/sql.ts';
 import { csvRow } from '../../../shared/csv.ts';
 import { plural } from '../../../shared/format.ts';
 import { fail, problem, ProblemError } from '../../../shared/problem.ts';
-import { cellText, isNumberColumn, sqlJsonLine } from '../../../shared/sql-rows.ts';
+import { cellText, isNumberColumn, sqlJsonLine } from '../../../shared/payloads/sql-rows.ts';
 import { printable, tableLines } from '../output.ts';
 import { examples, Exit, withSession, type Session } from '../session.ts';
 import {

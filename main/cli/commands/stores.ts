@@ -3,7 +3,7 @@ import { VERIFY_LEVELS, type Tls } from '../../../shared/contract/clusters.ts';
 import type { Dataset, DataStore, StoreLogin } from '../../../shared/contract/stores.ts';
 import { formatAge } from '../../../shared/format.ts';
 import { fail } from '../../../shared/problem.ts';
-import { describeStoreLogin, describeType } from '../../../shared/store-wording.ts';
+import { describeStoreLogin, describeType } from '../../../shared/wording/store.ts';
 import { fromCache, reachedCluster } from '../cache.ts';
 import { CLUSTER, figure, listOf, OWNER_AND_TAGS, typedName } from '../columns.ts';
 import type { Column } from '../output.ts';

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { TIE_WORDS } from '../../../shared/app-fields.ts';
+import { TIE_WORDS } from '../../../shared/metadata/app-fields.ts';
 import type { Contact, InboxItem, Team, Tie } from '../../../shared/contract/apps.ts';
 import type { TeamMember } from '../../../shared/contract/ranger.ts';
 import { fromCache } from '../cache.ts';

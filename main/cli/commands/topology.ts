@@ -5,7 +5,7 @@ import {
   type TopologyEdge,
   type TopologyView,
 } from '../../../shared/contract/topology.ts';
-import { describeContact, labelOf } from '../../../shared/topology-wording.ts';
+import { describeContact, labelOf } from '../../../shared/wording/topology.ts';
 import { checkSources, findEntity, fromCache } from '../cache.ts';
 import { listOf, NONE } from '../columns.ts';
 import type { Column } from '../output.ts';

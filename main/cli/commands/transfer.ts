@@ -7,7 +7,7 @@ import {
   type MetadataFormat,
 } from '../../../shared/contract/transfer.ts';
 import { formatCount, formatSome, plural } from '../../../shared/format.ts';
-import { describeChange, describePlan } from '../../../shared/glossary-wording.ts';
+import { describeChange, describePlan } from '../../../shared/wording/glossary.ts';
 import { fail } from '../../../shared/problem.ts';
 import { fromCache, sync } from '../cache.ts';
 import { outlastClosedPipe } from '../closed-pipe.ts';

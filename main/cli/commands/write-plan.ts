@@ -3,7 +3,7 @@ import type { Input } from '../../../shared/contract/index.ts';
 import type { Move, WritePlan, WriteStatus } from '../../../shared/contract/produce.ts';
 import { formatAge, formatBytes, formatCount, plural } from '../../../shared/format.ts';
 import { fail, ProblemError } from '../../../shared/problem.ts';
-import { describeOffsets, describeWrite } from '../../../shared/write-report.ts';
+import { describeOffsets, describeWrite } from '../../../shared/wording/write-report.ts';
 import { outlastClosedPipe } from '../closed-pipe.ts';
 import { tableLines, type Column } from '../output.ts';
 import { Exit, type Session } from '../session.ts';

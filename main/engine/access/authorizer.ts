@@ -1,8 +1,9 @@
 // What decides beside the ACLs. Brokers hide most of it, so some is worked out from what they let Headwater itself do.
 import type { Rule } from '../../../shared/contract/access.ts';
 import { plural } from '../../../shared/format.ts';
-import { PLATFORMS } from '../../../shared/platforms.ts';
+import { PLATFORMS } from '../../../shared/connections/platforms.ts';
 import { attempt, fail, problem, ProblemError } from '../../../shared/problem.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import { ACLS } from '../catalog/access.ts';
 import { inCluster, selectRows } from '../catalog/listing.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -36,7 +37,6 @@ const [CLASS_NAME, SUPER_USERS, ALLOW_EVERYONE] = [
   'super.users',
   'allow.everyone.if.no.acl.found',
 ];
-const DAY_MS = 86_400_000;
 const KAFKAS_OWN =
   /^(org\.apache\.kafka\.metadata\.authorizer\.Standard|kafka\.security\.(authorizer\.Acl|auth\.SimpleAcl))Authorizer$/;
 

@@ -1,4 +1,4 @@
-import { describeAcl, describeResource } from '../../../shared/acl-wording.ts';
+import { describeAcl, describeResource } from '../../../shared/wording/acl.ts';
 import { OPERATIONS_ON, type Verdict } from '../../../shared/contract/access.ts';
 import { formatSome } from '../../../shared/format.ts';
 import { fail } from '../../../shared/problem.ts';

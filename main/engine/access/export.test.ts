@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { describeAcl } from '../../../shared/acl-wording.ts';
+import { describeAcl } from '../../../shared/wording/acl.ts';
 import { Workload } from '../../../shared/contract/access.ts';
 import { acl } from '../../../tests/support/changes.ts';
 import { exportAcls } from './export.ts';

@@ -1,5 +1,5 @@
 // The least that each kind of client needs.
-import { aclsByKey, patternOf } from '../../../shared/acl-wording.ts';
+import { aclsByKey, patternOf } from '../../../shared/wording/acl.ts';
 import type { LeastPrivilege, Rule, Workload } from '../../../shared/contract/access.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Right } from './authorize.ts';

@@ -1,9 +1,9 @@
 // Who would lose access if one set of ACLs gave way to another.
-import { aclKey, describeRight } from '../../../shared/acl-wording.ts';
+import { aclKey, describeRight } from '../../../shared/wording/acl.ts';
 import { EVERYONE, type Rule } from '../../../shared/contract/access.ts';
 import type { App } from '../../../shared/contract/apps.ts';
 import type { Affected } from '../../../shared/contract/changes.ts';
-import { claimCovers } from '../../../shared/evidence-fields.ts';
+import { claimCovers } from '../../../shared/metadata/evidence-fields.ts';
 import { formatSome, plural } from '../../../shared/format.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { ownPrincipal } from '../clusters/principal.ts';

@@ -1,5 +1,5 @@
 import type { accessMethods, LeastPrivilege } from '../../../shared/contract/access.ts';
-import { ACCEPTED_PREFIX } from '../../../shared/fields.ts';
+import { ACCEPTED_PREFIX } from '../../../shared/metadata/fields.ts';
 import { namedId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
 import { loadApps } from '../apps/load.ts';

@@ -1,7 +1,7 @@
 // The rights that applications need on one cluster, from the catalog and the lineage.
 import type { App } from '../../../shared/contract/apps.ts';
 import type { Edge } from '../../../shared/contract/lineage.ts';
-import { claimCovers } from '../../../shared/evidence-fields.ts';
+import { claimCovers } from '../../../shared/metadata/evidence-fields.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { claimIndex, soleApp } from '../apps/claims.ts';
 import type { Connection } from '../clusters/connections.ts';

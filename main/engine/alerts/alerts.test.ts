@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { parseSpan, spanText } from '../../../shared/alert-wording.ts';
+import { parseSpan, spanText } from '../../../shared/wording/alert.ts';
+import { MINUTE_MS } from '../../../shared/time.ts';
 import { deadAddress } from '../../../tests/support/connected-cli.ts';
 import { serveHttp } from '../../../tests/support/http-server.ts';
 import { openLaptop } from '../../../tests/support/laptop.ts';
@@ -7,8 +8,6 @@ import { recordCluster, type Contents } from '../../../tests/support/recorded-cl
 import type { Connection } from '../clusters/connections.ts';
 import { Store } from '../store/store.ts';
 import { claimUntold } from './incidents.ts';
-
-const MINUTE_MS = 60_000;
 
 /** A laptop whose refreshes and clock the test makes. */
 async function watchedShop() {

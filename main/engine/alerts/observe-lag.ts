@@ -1,7 +1,7 @@
 import type { AlertRule } from '../../../shared/contract/alerts.ts';
 import type { Group } from '../../../shared/contract/catalog.ts';
 import { formatCount, formatDuration } from '../../../shared/format.ts';
-import { formatTimeLag, LAG_REASONS, lagInWords, WHY_UNCOUNTED } from '../../../shared/lag-wording.ts';
+import { formatTimeLag, LAG_REASONS, lagInWords, WHY_UNCOUNTED } from '../../../shared/wording/lag.ts';
 import { GROUPS } from '../catalog/groups.ts';
 import { inCluster, selectRows } from '../catalog/listing.ts';
 import { FEW_OFFSETS } from '../lag/count.ts';

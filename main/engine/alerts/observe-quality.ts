@@ -1,6 +1,6 @@
 import type { CheckStatus } from '../../../shared/contract/quality.ts';
 import { plural } from '../../../shared/format.ts';
-import { describeDownstream } from '../../../shared/quality-wording.ts';
+import { describeDownstream } from '../../../shared/wording/quality.ts';
 import { ruleOfTopics } from '../quality/coverage.ts';
 import { downstreamFinder } from '../quality/downstream.ts';
 import { loadBreached } from '../quality/results.ts';

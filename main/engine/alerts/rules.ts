@@ -1,4 +1,4 @@
-import { ALERT_KINDS } from '../../../shared/alert-wording.ts';
+import { ALERT_KINDS } from '../../../shared/wording/alert.ts';
 import { USUAL_CLEAR_MS, USUAL_FOR_MS, type AlertRule } from '../../../shared/contract/alerts.ts';
 import type { Input } from '../../../shared/contract/index.ts';
 import { fail } from '../../../shared/problem.ts';

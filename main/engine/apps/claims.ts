@@ -1,5 +1,5 @@
 import type { App, Claim, Collision } from '../../../shared/contract/apps.ts';
-import type { ClaimKind } from '../../../shared/evidence-fields.ts';
+import type { ClaimKind } from '../../../shared/metadata/evidence-fields.ts';
 
 export interface Claimant {
   app: App;

@@ -1,6 +1,6 @@
 import type { App, AppDetail } from '../../../shared/contract/apps.ts';
 import type { Quota } from '../../../shared/contract/catalog.ts';
-import { claimCovers, type ClaimKind } from '../../../shared/evidence-fields.ts';
+import { claimCovers, type ClaimKind } from '../../../shared/metadata/evidence-fields.ts';
 import { formatValue } from '../../../shared/format.ts';
 import { namedId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DEFAULT_INTERVAL_MS, MIN_INTERVAL_MS, RUNNER_PREFIX } from '../../../shared/app-fields.ts';
+import { DEFAULT_INTERVAL_MS, MIN_INTERVAL_MS, RUNNER_PREFIX } from '../../../shared/metadata/app-fields.ts';
 import type { Health, Runner } from '../../../shared/contract/apps.ts';
 import type { Connector } from '../../../shared/contract/connect.ts';
 import { formatAge, plural } from '../../../shared/format.ts';

@@ -1,4 +1,4 @@
-import { hostOf, normalizeHost } from '../../../shared/hosts.ts';
+import { hostOf, normalizeHost } from '../../../shared/connections/hosts.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Store } from '../store/store.ts';

@@ -1,7 +1,7 @@
 // The groups and producers that no application claims.
 import type { App, InboxItem, Suggestion, Tie } from '../../../shared/contract/apps.ts';
 import type { Producer } from '../../../shared/contract/producers.ts';
-import { producerLabel } from '../../../shared/producer-wording.ts';
+import { producerLabel } from '../../../shared/wording/producer.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { isSparkDefault, namedGroups, SPARK_GROUP, type NamedGroup } from '../documents/naming.ts';

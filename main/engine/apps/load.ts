@@ -1,5 +1,5 @@
 import type { App, Contact } from '../../../shared/contract/apps.ts';
-import { claimCovers, claimOf, edgeOf, type ClaimKind } from '../../../shared/evidence-fields.ts';
+import { claimCovers, claimOf, edgeOf, type ClaimKind } from '../../../shared/metadata/evidence-fields.ts';
 import { formatValue } from '../../../shared/format.ts';
 import { namedId, parseId } from '../../../shared/ids.ts';
 import { toEntity, toMetadata } from '../catalog/entities.ts';

@@ -5,10 +5,15 @@ import {
   MIN_INTERVAL_MS,
   RUNNER_PREFIX,
   TIE_WORDS,
-} from '../../../shared/app-fields.ts';
+} from '../../../shared/metadata/app-fields.ts';
 import type { Registration, RunnerSpec } from '../../../shared/contract/apps.ts';
-import { CLAIM_KINDS, claimField, edgeField, type ClaimKind } from '../../../shared/evidence-fields.ts';
-import { TAG_PREFIX, tagField } from '../../../shared/fields.ts';
+import {
+  CLAIM_KINDS,
+  claimField,
+  edgeField,
+  type ClaimKind,
+} from '../../../shared/metadata/evidence-fields.ts';
+import { TAG_PREFIX, tagField } from '../../../shared/metadata/fields.ts';
 import { canonicalId, kafkaId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';

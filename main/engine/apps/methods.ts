@@ -1,4 +1,4 @@
-import { CLAIM_LISTS } from '../../../shared/app-fields.ts';
+import { CLAIM_LISTS } from '../../../shared/metadata/app-fields.ts';
 import type { appMethods, Team } from '../../../shared/contract/apps.ts';
 import { namedId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';

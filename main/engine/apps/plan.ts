@@ -1,6 +1,6 @@
-import { LISTED_FIELD, RUNNER_PREFIX } from '../../../shared/app-fields.ts';
+import { LISTED_FIELD, RUNNER_PREFIX } from '../../../shared/metadata/app-fields.ts';
 import { APP_FIELDS, type ListMode, type Registration } from '../../../shared/contract/apps.ts';
-import { edgeOf } from '../../../shared/evidence-fields.ts';
+import { edgeOf } from '../../../shared/metadata/evidence-fields.ts';
 import { namedId, parseId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';

@@ -1,5 +1,5 @@
 import type { ListMode, Registered, Registration } from '../../../shared/contract/apps.ts';
-import { edgeOf } from '../../../shared/evidence-fields.ts';
+import { edgeOf } from '../../../shared/metadata/evidence-fields.ts';
 import { plural } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { fail, problem, ProblemError, type Problem } from '../../../shared/problem.ts';

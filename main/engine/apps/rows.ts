@@ -1,6 +1,6 @@
 import type { App, AppRow, Dataset, Health } from '../../../shared/contract/apps.ts';
 import type { Group } from '../../../shared/contract/catalog.ts';
-import type { ClaimKind } from '../../../shared/evidence-fields.ts';
+import type { ClaimKind } from '../../../shared/metadata/evidence-fields.ts';
 import { GROUPS } from '../catalog/groups.ts';
 import { selectRows } from '../catalog/listing.ts';
 import { Conditions, parseQuery } from '../catalog/query.ts';

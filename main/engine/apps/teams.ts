@@ -1,4 +1,4 @@
-import { isMailAddress, safeLink } from '../../../shared/contact-links.ts';
+import { isMailAddress, safeLink } from '../../../shared/metadata/contact-links.ts';
 import { CONTACT_FIELDS, type Contact, type Team } from '../../../shared/contract/apps.ts';
 import { namedId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';

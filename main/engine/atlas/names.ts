@@ -1,6 +1,6 @@
 // Names in Atlas. Those of topics, schemas and fields are the ones that its own Kafka importer gives.
 import { hash } from 'node:crypto';
-import { EACH, onSide } from '../../../shared/field-paths.ts';
+import { EACH, onSide } from '../../../shared/metadata/field-paths.ts';
 
 export const digest = (text: string): string => hash('sha256', text).slice(0, 8);
 

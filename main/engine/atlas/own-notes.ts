@@ -1,6 +1,6 @@
 // What the workspace says of its entities, leaving out all that it has only from an Atlas.
 import { APP_FIELDS } from '../../../shared/contract/apps.ts';
-import { tagOf, termOf } from '../../../shared/fields.ts';
+import { tagOf, termOf } from '../../../shared/metadata/fields.ts';
 import { formatValue } from '../../../shared/format.ts';
 import { namedId } from '../../../shared/ids.ts';
 import { eventSourceOf } from '../evidence/observation.ts';

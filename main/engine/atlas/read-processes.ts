@@ -1,4 +1,4 @@
-import { edgeField } from '../../../shared/evidence-fields.ts';
+import { edgeField } from '../../../shared/metadata/evidence-fields.ts';
 import { canonicalId, kafkaId, namedId } from '../../../shared/ids.ts';
 import { isUsableName } from '../apps/plan.ts';
 import { isTopicName } from '../audit/event.ts';

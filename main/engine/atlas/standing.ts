@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AtlasChange } from '../../../shared/contract/atlas.ts';
 import type { EvidenceDetail } from '../../../shared/contract/lineage.ts';
-import { edgeOf } from '../../../shared/evidence-fields.ts';
-import { tagOf, termOf } from '../../../shared/fields.ts';
+import { edgeOf } from '../../../shared/metadata/evidence-fields.ts';
+import { tagOf, termOf } from '../../../shared/metadata/fields.ts';
 import { parseId } from '../../../shared/ids.ts';
 import {
   combine,

@@ -1,6 +1,6 @@
 // From Atlas's entities to evidence. What any Headwater workspace pushed there is never Atlas's own word.
 import type { EvidenceDetail } from '../../../shared/contract/lineage.ts';
-import { synonymField, tagField, termField } from '../../../shared/fields.ts';
+import { synonymField, tagField, termField } from '../../../shared/metadata/fields.ts';
 import { namedId } from '../../../shared/ids.ts';
 import type { Sighting } from '../evidence/sightings.ts';
 import { isInForce } from '../ranger/policy/schedule.ts';

@@ -1,6 +1,6 @@
 import type { Attention } from '../../../shared/contract/diagnosis.ts';
 import { kafkaId, namedId } from '../../../shared/ids.ts';
-import { closenessIn } from '../../../shared/personal.ts';
+import { closenessIn } from '../../../shared/metadata/personal.ts';
 import { workspacesOf } from '../apps/rows.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';

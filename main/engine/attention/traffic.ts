@@ -2,7 +2,8 @@
 import type { Denial } from '../../../shared/contract/audit.ts';
 import type { Attention } from '../../../shared/contract/diagnosis.ts';
 import { formatAge, plural } from '../../../shared/format.ts';
-import { producerLabel } from '../../../shared/producer-wording.ts';
+import { producerLabel } from '../../../shared/wording/producer.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import { healthOf } from '../apps/health.ts';
 import { loadApps } from '../apps/load.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -10,7 +11,6 @@ import type { Context } from '../context.ts';
 import { listDenials } from '../duties/denials.ts';
 import { examine } from '../diagnosis/writers.ts';
 
-const DAY_MS = 86_400_000;
 const STALE_MS = 10 * 60_000;
 
 export function producers(context: Context, connection: Connection): Attention[] {

@@ -1,5 +1,5 @@
 import { LOG_KINDS } from '../../../shared/contract/audit.ts';
-import { edgeField } from '../../../shared/evidence-fields.ts';
+import { edgeField } from '../../../shared/metadata/evidence-fields.ts';
 import { kafkaId } from '../../../shared/ids.ts';
 import type { Context } from '../context.ts';
 import { endSightings, forgetSource } from '../evidence/sightings.ts';

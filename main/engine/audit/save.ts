@@ -1,4 +1,4 @@
-import { edgeField } from '../../../shared/evidence-fields.ts';
+import { edgeField } from '../../../shared/metadata/evidence-fields.ts';
 import { kafkaId } from '../../../shared/ids.ts';
 import type { Context } from '../context.ts';
 import { recordSightings, type Sighting } from '../evidence/sightings.ts';

@@ -1,6 +1,6 @@
 import type { Found } from '../../../shared/contract/catalog.ts';
 import type { Entity, EntityRef, Metadata } from '../../../shared/contract/common.ts';
-import { fromSqlPath } from '../../../shared/field-paths.ts';
+import { fromSqlPath } from '../../../shared/metadata/field-paths.ts';
 import { canonicalId, KAFKA_KINDS, kafkaId, namedId, parseId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
 import { storePlaceOf } from '../../../shared/store-ids.ts';

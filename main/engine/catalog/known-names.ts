@@ -1,7 +1,7 @@
 import { formatSome } from '../../../shared/format.ts';
 import { namedId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
-import { BUILT_IN_TAGS } from '../../../shared/sensitive.ts';
+import { BUILT_IN_TAGS } from '../../../shared/metadata/sensitive.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Store } from '../store/store.ts';
 

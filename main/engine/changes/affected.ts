@@ -1,6 +1,6 @@
 // Who stands around a topic, a group or an application, by the lineage.
 import type { Affected } from '../../../shared/contract/changes.ts';
-import { isActor } from '../../../shared/evidence-fields.ts';
+import { isActor } from '../../../shared/metadata/evidence-fields.ts';
 import { kafkaId } from '../../../shared/ids.ts';
 import { directFeeds, walk } from '../lineage/flow.ts';
 import { isCurrent, loadLandscape } from '../lineage/landscape.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseAddressMap } from '../../../shared/connection-text.ts';
+import { parseAddressMap } from '../../../shared/connections/connection-text.ts';
 import { AddressMap } from '../../../shared/contract/clusters.ts';
 import { formatAddress, parseAddress } from '../kafka/address.ts';
 import { mapAddress } from './address-map.ts';

@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { routeOf, type ClusterSettings, type Security } from '../../../shared/contract/clusters.ts';
 import { fail } from '../../../shared/problem.ts';
-import { registrySecurityOf } from '../../../shared/registry-security.ts';
+import { registrySecurityOf } from '../../../shared/connections/registry-security.ts';
 
 /** Takes `user:password@` out of a server's URL, so that the URL can be stored and shown. */
 export function splitLoginUrl(

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isSecret, scrub } from '../../../shared/connector-secrets.ts';
+import { isSecret, scrub } from '../../../shared/connections/connector-secrets.ts';
 import { formatSome } from '../../../shared/format.ts';
 import { attempt, fail, ProblemError } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';

@@ -1,6 +1,6 @@
 // Debezium's column lists. Each entry is a pattern for `schema.table.column`, and the table's columns are not known here.
 import type { EvidenceDetail } from '../../../shared/contract/lineage.ts';
-import { childPath } from '../../../shared/field-paths.ts';
+import { childPath } from '../../../shared/metadata/field-paths.ts';
 import { compile } from '../evidence/java-regex.ts';
 import { isInside } from '../sensitivity/paths.ts';
 import { first, hasSchemaEnvelope, listOf, type Config } from './config.ts';

@@ -1,5 +1,5 @@
 // Where the well-known sinks put a topic. Nothing here returns an address or a login.
-import { childPath } from '../../../shared/field-paths.ts';
+import { childPath } from '../../../shared/metadata/field-paths.ts';
 import { datasetId } from '../evidence/datasets.ts';
 import { classOf, first, isOn, listOf, type Config } from './config.ts';
 import { jdbcDatabase } from './jdbc.ts';

@@ -1,6 +1,6 @@
 // What a connector's servers are called in ids. An address is never shared, so it becomes a name or a hash.
 import { hash } from 'node:crypto';
-import { edgeOf } from '../../../shared/evidence-fields.ts';
+import { edgeOf } from '../../../shared/metadata/evidence-fields.ts';
 import { storePlaceOf } from '../../../shared/store-ids.ts';
 import { datasetId, instanceAt } from '../evidence/datasets.ts';
 import {

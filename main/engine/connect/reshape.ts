@@ -1,5 +1,5 @@
 // The few things that connectors and transforms do to a record's fields. Paths are spelled as in an id.
-import { childPath } from '../../../shared/field-paths.ts';
+import { childPath } from '../../../shared/metadata/field-paths.ts';
 import { isInside, moved, overlap } from '../sensitivity/paths.ts';
 
 export type Pair = [from: string, to: string];

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { connectorsTo } from '../../../scripts/sandbox/shop/connectors.ts';
-import { edgeOf } from '../../../shared/evidence-fields.ts';
+import { edgeOf } from '../../../shared/metadata/evidence-fields.ts';
 import { kafkaId } from '../../../shared/ids.ts';
 import type { Config } from './config.ts';
 import { stateConnector, type Surroundings } from './statement.ts';

@@ -1,4 +1,4 @@
-import { childPath } from '../../../shared/field-paths.ts';
+import { childPath } from '../../../shared/metadata/field-paths.ts';
 import { compile } from '../evidence/java-regex.ts';
 import { first, isOn, listOf, type Config } from './config.ts';
 import type { Pair, Reshape } from './reshape.ts';

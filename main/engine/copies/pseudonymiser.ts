@@ -1,7 +1,7 @@
 // Runs on a scanner's thread, so that no record crosses to the engine before it is treated.
 import type { Treatment } from '../../../shared/contract/copies.ts';
 import type { Payload, Side } from '../../../shared/contract/payload.ts';
-import { jsonOf, MASK, textIsJson } from '../../../shared/payload.ts';
+import { jsonOf, MASK, textIsJson } from '../../../shared/payloads/payload.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import { openDecoder, type Decoded, type DecodingPlan, type FindSchema } from '../formats/decoder.ts';
 import { parseExact } from '../formats/exact-json.ts';

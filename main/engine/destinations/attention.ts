@@ -1,5 +1,5 @@
 import type { Attention } from '../../../shared/contract/diagnosis.ts';
-import { destinationTrouble } from '../../../shared/destination-wording.ts';
+import { destinationTrouble } from '../../../shared/wording/destination.ts';
 import { plural } from '../../../shared/format.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';

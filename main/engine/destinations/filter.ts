@@ -1,4 +1,4 @@
-import { tagOf } from '../../../shared/fields.ts';
+import { tagOf } from '../../../shared/metadata/fields.ts';
 import { parseId } from '../../../shared/ids.ts';
 import type { EventFilter } from '../../../shared/service/destinations/common.ts';
 import { fitsGlob } from '../clusters/address-map.ts';

@@ -2,8 +2,8 @@
 import { Severity, type EffectiveQuota, type Finding } from '../../../shared/contract/diagnosis.ts';
 import type { Writing } from '../../../shared/contract/producers.ts';
 import { formatBytes, formatCount, formatDuration, plural } from '../../../shared/format.ts';
-import { formatByteRate, formatRate, formatShare } from '../../../shared/producer-wording.ts';
-import { describeRule } from '../../../shared/quota-wording.ts';
+import { formatByteRate, formatRate, formatShare } from '../../../shared/wording/producer.ts';
+import { describeRule } from '../../../shared/wording/quota.ts';
 import type { Pace } from './pace.ts';
 
 export interface Case {

@@ -1,6 +1,7 @@
 // How fast each producer writes now, and how fast it used to.
 import type { Points } from '../../../shared/contract/diagnosis.ts';
 import type { TopicProducers } from '../../../shared/contract/producers.ts';
+import { MINUTE_MS } from '../../../shared/time.ts';
 import type { Write, Window } from '../producers/figures.ts';
 import type { TopicSurvey } from '../producers/survey.ts';
 import type { Store } from '../store/store.ts';
@@ -35,7 +36,6 @@ const CHART_POINTS = 40;
 const MIN_HABIT_BATCHES = 20;
 const KEPT_MS = 7 * 86_400_000;
 const DETAILED_MS = 3 * 3_600_000;
-const MINUTE_MS = 60_000;
 
 type Timed = Write & { timeMs: number };
 const total = (writes: Write[], what: 'bytes' | 'records') =>

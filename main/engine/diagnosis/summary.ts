@@ -1,6 +1,6 @@
 import type { Contact } from '../../../shared/contract/apps.ts';
-import { describeDoubt, formatByteRate, producerLabel } from '../../../shared/producer-wording.ts';
-import { describeQuota } from '../../../shared/quota-wording.ts';
+import { describeDoubt, formatByteRate, producerLabel } from '../../../shared/wording/producer.ts';
+import { describeQuota } from '../../../shared/wording/quota.ts';
 import type { Examined } from './writers.ts';
 
 /** Whoever names a client must not be able to add a line, or to call a whole channel. */

@@ -1,5 +1,5 @@
-import { isMailAddress } from '../../../shared/contact-links.ts';
-import { tagField } from '../../../shared/fields.ts';
+import { isMailAddress } from '../../../shared/metadata/contact-links.ts';
+import { tagField } from '../../../shared/metadata/fields.ts';
 import { namedId } from '../../../shared/ids.ts';
 import { isTopicName } from '../audit/event.ts';
 import { objectOf, textOf, type Json } from '../audit/parse/json.ts';

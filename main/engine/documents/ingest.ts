@@ -1,5 +1,5 @@
 import type { DocumentKind, IngestReport } from '../../../shared/contract/audit.ts';
-import { edgeOf } from '../../../shared/evidence-fields.ts';
+import { edgeOf } from '../../../shared/metadata/evidence-fields.ts';
 import { formatValue } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { fail, problem } from '../../../shared/problem.ts';

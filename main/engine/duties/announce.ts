@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { version } from '../../../package.json';
-import { parseSpan } from '../../../shared/alert-wording.ts';
+import { parseSpan } from '../../../shared/wording/alert.ts';
 import { attempt } from '../../../shared/problem.ts';
 import type { Services } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';

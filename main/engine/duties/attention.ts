@@ -1,10 +1,9 @@
 import type { Attention } from '../../../shared/contract/diagnosis.ts';
 import { formatAge, formatSome } from '../../../shared/format.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { listInstances } from './instances.ts';
-
-const DAY_MS = 86_400_000;
 
 /** People rely on the service's alerts, so its silence must not pass for calm. */
 export function serviceAttention(context: Context, { name: cluster, workspace }: Connection): Attention[] {

@@ -1,5 +1,5 @@
 // Health, quality and alerts. They are one duty, so that an alert rests on this instance's own results and on no claim.
-import { parseSpan, parseThreshold } from '../../../shared/alert-wording.ts';
+import { parseSpan, parseThreshold } from '../../../shared/wording/alert.ts';
 import { kafkaId, parseId } from '../../../shared/ids.ts';
 import { attempt, problem, type Problem } from '../../../shared/problem.ts';
 import type { Duties } from '../../../shared/service/duties.ts';

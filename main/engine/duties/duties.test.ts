@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { dutyRoll } from '../../../shared/duty-wording.ts';
+import { dutyRoll } from '../../../shared/wording/duty.ts';
 import { ServiceConfig } from '../../../shared/service/config.ts';
 import { openInstance } from '../../../tests/support/instance.ts';
 import { filesHolding, scratchDir } from '../../../tests/support/scratch.ts';

@@ -1,5 +1,5 @@
 import type { Runner } from '../../../shared/contract/apps.ts';
-import { whyUnheard } from '../../../shared/duty-wording.ts';
+import { whyUnheard } from '../../../shared/wording/duty.ts';
 import type { Duty } from './duty.ts';
 import { wordFinder, type Reader } from './instances.ts';
 import { differences, type Posting } from './post.ts';

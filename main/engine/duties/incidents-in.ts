@@ -1,6 +1,6 @@
 // The service's incidents, as a laptop shows them.
 import type { Incident } from '../../../shared/contract/alerts.ts';
-import { whyUnheard } from '../../../shared/duty-wording.ts';
+import { whyUnheard } from '../../../shared/wording/duty.ts';
 import { parseId } from '../../../shared/ids.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { readAlertEvents } from './alert-events.ts';

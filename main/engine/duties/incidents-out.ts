@@ -1,5 +1,5 @@
 // Publishes the incidents of the service's rules, and takes the open ones over from the last holder.
-import { POLICY_TARGET } from '../../../shared/alert-wording.ts';
+import { POLICY_TARGET } from '../../../shared/wording/alert.ts';
 import type { AlertRule, Incident } from '../../../shared/contract/alerts.ts';
 import { ownIncidents } from '../alerts/incidents.ts';
 import { listRules } from '../alerts/rules.ts';

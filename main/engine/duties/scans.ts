@@ -1,6 +1,6 @@
 // Scans for personal data on a schedule. How far a pass has come is in the group's commit, so a new holder goes on from there.
 import { z } from 'zod';
-import { parseSpan } from '../../../shared/alert-wording.ts';
+import { parseSpan } from '../../../shared/wording/alert.ts';
 import { formatSome, plural } from '../../../shared/format.ts';
 import { attempt, problem, ProblemError, type Problem } from '../../../shared/problem.ts';
 import type { Duties } from '../../../shared/service/duties.ts';

@@ -4,8 +4,8 @@ import { endingOf, readAlertEvents } from './alert-events.ts';
 import { stateOf } from './instances.ts';
 import { tombstonesOf, type Posting } from './post.ts';
 import { readStatuses, type Speaker, type Stored } from './status.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 
-const DAY_MS = 86_400_000;
 const HISTORY_MS = 30 * DAY_MS;
 const PAST_INSTANCES_KEPT = 10;
 const PAST_INCIDENTS_KEPT = 1000;

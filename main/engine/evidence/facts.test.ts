@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { edgeField, edgeOf } from '../../../shared/evidence-fields.ts';
+import { edgeField, edgeOf } from '../../../shared/metadata/evidence-fields.ts';
 import { evidenceOf } from '../../../tests/support/evidence.ts';
 import { openLaptop } from '../../../tests/support/laptop.ts';
 import { recordCluster } from '../../../tests/support/recorded-cluster.ts';

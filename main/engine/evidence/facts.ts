@@ -1,6 +1,6 @@
 import { GRADES, type Evidence, type Grade } from '../../../shared/contract/lineage.ts';
-import { claimOf } from '../../../shared/evidence-fields.ts';
-import { isMemberField } from '../../../shared/fields.ts';
+import { claimOf } from '../../../shared/metadata/evidence-fields.ts';
+import { isMemberField } from '../../../shared/metadata/fields.ts';
 import { authorOf } from '../../../shared/ids.ts';
 import { loadDecisions, type StoredDecision } from '../governance/decisions.ts';
 import { displayTime } from '../governance/events.ts';

@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { EvidenceDetail, Grade } from '../../../shared/contract/lineage.ts';
-import { isMemberField } from '../../../shared/fields.ts';
+import { isMemberField } from '../../../shared/metadata/fields.ts';
 import { encodeName, parseId } from '../../../shared/ids.ts';
 import { displayTime, OBSERVATION_TYPE, sortableTime } from '../governance/events.ts';
 import { fromJson } from '../store/store.ts';

@@ -1,5 +1,5 @@
 import type { EvidenceDetail, Grade } from '../../../shared/contract/lineage.ts';
-import { claimField, edgeField, type ClaimKind } from '../../../shared/evidence-fields.ts';
+import { claimField, edgeField, type ClaimKind } from '../../../shared/metadata/evidence-fields.ts';
 import { namedId } from '../../../shared/ids.ts';
 import type { Sighting } from './sightings.ts';
 

@@ -1,11 +1,11 @@
 import type { Message } from '../../../shared/contract/messages.ts';
 import type { Payload } from '../../../shared/contract/payload.ts';
-import { jsonOf, MASK, textIsJson } from '../../../shared/payload.ts';
+import { jsonOf, MASK, textIsJson } from '../../../shared/payloads/payload.ts';
 import type { CsvCell } from '../../../shared/csv.ts';
-import { fieldName } from '../../../shared/field-paths.ts';
-import { compactJson } from '../../../shared/json-text.ts';
+import { fieldName } from '../../../shared/metadata/field-paths.ts';
+import { compactJson } from '../../../shared/payloads/json-text.ts';
 import { fail } from '../../../shared/problem.ts';
-import { cellText } from '../../../shared/sql-rows.ts';
+import { cellText } from '../../../shared/payloads/sql-rows.ts';
 import { membersOf, partsOf } from '../produce/json-parts.ts';
 
 type Row = Message & { topic?: string };

@@ -1,7 +1,7 @@
 import type { ExportFormat, ExportSource } from '../../../shared/contract/export.ts';
 import type { Message, ReadStatus } from '../../../shared/contract/messages.ts';
 import { csvRow } from '../../../shared/csv.ts';
-import { jsonLine } from '../../../shared/message-json.ts';
+import { jsonLine } from '../../../shared/payloads/message-json.ts';
 import { fail, problem, type Problem } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import { Topic } from '../kafka/records/topic.ts';

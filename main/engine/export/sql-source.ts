@@ -1,7 +1,7 @@
 import type { ExportFormat, ExportSource } from '../../../shared/contract/export.ts';
 import { csvRow } from '../../../shared/csv.ts';
 import { printable } from '../../../shared/printable.ts';
-import { cellText, sqlJsonLine } from '../../../shared/sql-rows.ts';
+import { cellText, sqlJsonLine } from '../../../shared/payloads/sql-rows.ts';
 import type { Context } from '../context.ts';
 import { runSql } from '../sql/run.ts';
 import type { Part } from './sources.ts';

@@ -1,8 +1,8 @@
 import type { SpecOf } from '../../../shared/contract/flink.ts';
-import { fieldName } from '../../../shared/field-paths.ts';
+import { fieldName } from '../../../shared/metadata/field-paths.ts';
 import { formatSome } from '../../../shared/format.ts';
 import { kafkaId } from '../../../shared/ids.ts';
-import { FINDING_PREFIX } from '../../../shared/pii.ts';
+import { FINDING_PREFIX } from '../../../shared/metadata/pii.ts';
 import { eventSourceOf } from '../evidence/observation.ts';
 import { OBSERVATION_TYPE } from '../governance/events.ts';
 import { mayBePersonal } from '../pii/detect/judge.ts';

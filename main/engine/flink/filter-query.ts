@@ -1,4 +1,4 @@
-import { childPath } from '../../../shared/field-paths.ts';
+import { childPath } from '../../../shared/metadata/field-paths.ts';
 import { fail } from '../../../shared/problem.ts';
 import { Compilation, Expressions } from '../sql/compile-expression.ts';
 import { parseQuery } from '../sql/parse.ts';

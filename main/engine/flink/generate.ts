@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { JobScript, JobSpec } from '../../../shared/contract/flink.ts';
 import { ProblemError } from '../../../shared/problem.ts';
-import { BUILT_IN_TAGS, tagKey } from '../../../shared/sensitive.ts';
+import { BUILT_IN_TAGS, tagKey } from '../../../shared/metadata/sensitive.ts';
 import { subjectOf, type Subject } from '../audit/subject.ts';
 import type { Context } from '../context.ts';
 import { loadTagRules } from '../glossary/tag-rules.ts';

@@ -1,5 +1,5 @@
 // A query's expressions as trees for Expression.java. Each case mirrors one of sql/compile-test.ts.
-import { childPath, EACH } from '../../../shared/field-paths.ts';
+import { childPath, EACH } from '../../../shared/metadata/field-paths.ts';
 import { constantMs, operandsOf } from '../sql/compile-test.ts';
 import type { Expressions } from '../sql/compile-expression.ts';
 import { hasPaths, type TopicField } from '../sql/scope.ts';

@@ -1,5 +1,5 @@
 import type { Flow, flowMethods, flowStreams } from '../../../shared/contract/flows.ts';
-import { edgeField } from '../../../shared/evidence-fields.ts';
+import { edgeField } from '../../../shared/metadata/evidence-fields.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { attempt, fail, type Problem } from '../../../shared/problem.ts';
 import { requireApp } from '../apps/detail.ts';

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { FormatChoice, Payload } from '../../../shared/contract/payload.ts';
-import { jsonDepth } from '../../../shared/json-text.ts';
+import { jsonDepth } from '../../../shared/payloads/json-text.ts';
 import { MAX_JSON_DEPTH } from './cursor.ts';
 
 /** V8's longest string has 2^29 characters; hex takes two for a byte, and JSON up to six. */

@@ -1,5 +1,5 @@
 import type { Side } from '../../../shared/contract/payload.ts';
-import { compactJson } from '../../../shared/json-text.ts';
+import { compactJson } from '../../../shared/payloads/json-text.ts';
 import type { Problem, Reply } from '../../../shared/problem.ts';
 import type { SchemaBundle, SchemaId, SchemaRef } from '../registry/types.ts';
 import { avroCodec } from './avro/read.ts';

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { resolveEscapes } from '../../../shared/json-text.ts';
+import { resolveEscapes } from '../../../shared/payloads/json-text.ts';
 import {
   avro,
   avroRecord,

@@ -1,5 +1,5 @@
 import type { RuleKind } from '../../../shared/contract/glossary.ts';
-import { EACH, fieldName } from '../../../shared/field-paths.ts';
+import { EACH, fieldName } from '../../../shared/metadata/field-paths.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { splitNames, storePlaceOf } from '../../../shared/store-ids.ts';
 import type { Store } from '../store/store.ts';

@@ -1,5 +1,5 @@
 import type { glossaryMethods } from '../../../shared/contract/glossary.ts';
-import { termField, termOf } from '../../../shared/fields.ts';
+import { termField, termOf } from '../../../shared/metadata/fields.ts';
 import type { Capability } from '../capability.ts';
 import { entityVia, resolveEntity } from '../catalog/entities.ts';
 import { currentFields } from '../governance/derive.ts';

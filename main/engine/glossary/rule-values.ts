@@ -1,5 +1,5 @@
 // What rules give, kept beside decisions and observations. `deriveField` ranks the three.
-import { isMemberField } from '../../../shared/fields.ts';
+import { isMemberField } from '../../../shared/metadata/fields.ts';
 import { parseId } from '../../../shared/ids.ts';
 import type { DecisionEvent } from '../governance/events.ts';
 import { toJson, type Store } from '../store/store.ts';

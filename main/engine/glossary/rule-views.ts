@@ -5,9 +5,9 @@ import type {
   RuleMatch,
   RulePreview,
 } from '../../../shared/contract/glossary.ts';
-import { tagField } from '../../../shared/fields.ts';
+import { tagField } from '../../../shared/metadata/fields.ts';
 import { formatSome, formatValue } from '../../../shared/format.ts';
-import { describeDispute } from '../../../shared/glossary-wording.ts';
+import { describeDispute } from '../../../shared/wording/glossary.ts';
 import { entityVia } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { loadDecisions } from '../governance/decisions.ts';

@@ -1,5 +1,5 @@
 import { NameRule, type RuleEffect } from '../../../shared/contract/glossary.ts';
-import { tagField } from '../../../shared/fields.ts';
+import { tagField } from '../../../shared/metadata/fields.ts';
 import { fail, toProblem } from '../../../shared/problem.ts';
 import type { Store } from '../store/store.ts';
 import type { Candidate } from './candidates.ts';

@@ -1,5 +1,5 @@
 import { parseId } from '../../../shared/ids.ts';
-import { isSensitiveTag, sensitiveAmong, tagKey } from '../../../shared/sensitive.ts';
+import { isSensitiveTag, sensitiveAmong, tagKey } from '../../../shared/metadata/sensitive.ts';
 import type { Store } from '../store/store.ts';
 
 /** A tag's letter case does not matter to any of these. */

@@ -2,7 +2,7 @@ import { Color } from '../../../shared/contract/clusters.ts';
 import type { TagDraft, TagInfo } from '../../../shared/contract/glossary.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
-import { BUILT_IN_TAGS, isSensitiveTag, tagKey } from '../../../shared/sensitive.ts';
+import { BUILT_IN_TAGS, isSensitiveTag, tagKey } from '../../../shared/metadata/sensitive.ts';
 import { recordActivity } from '../activity/log.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';

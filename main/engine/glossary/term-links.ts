@@ -1,4 +1,4 @@
-import { synonymOf, termField } from '../../../shared/fields.ts';
+import { synonymOf, termField } from '../../../shared/metadata/fields.ts';
 import { namedId } from '../../../shared/ids.ts';
 import type { Store } from '../store/store.ts';
 

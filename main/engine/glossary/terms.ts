@@ -1,5 +1,5 @@
 import type { Term, TermDraft } from '../../../shared/contract/glossary.ts';
-import { synonymField, synonymOf, termField, termOf } from '../../../shared/fields.ts';
+import { synonymField, synonymOf, termField, termOf } from '../../../shared/metadata/fields.ts';
 import { namedId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';

@@ -1,10 +1,10 @@
-import { LISTED_FIELD, runnerOf } from '../../../shared/app-fields.ts';
+import { LISTED_FIELD, runnerOf } from '../../../shared/metadata/app-fields.ts';
 import type { Metadata } from '../../../shared/contract/common.ts';
-import { claimOf } from '../../../shared/evidence-fields.ts';
-import { isFeatureField, isMemberField, synonymOf, tagOf, termOf } from '../../../shared/fields.ts';
+import { claimOf } from '../../../shared/metadata/evidence-fields.ts';
+import { isFeatureField, isMemberField, synonymOf, tagOf, termOf } from '../../../shared/metadata/fields.ts';
 import { formatValue } from '../../../shared/format.ts';
 import { parseId } from '../../../shared/ids.ts';
-import { SCAN_FIELD } from '../../../shared/pii.ts';
+import { SCAN_FIELD } from '../../../shared/metadata/pii.ts';
 import { wordsOfTerm } from '../glossary/term-links.ts';
 import type { Store } from '../store/store.ts';
 import { currentFields } from './derive.ts';

@@ -1,5 +1,5 @@
 import { v7 as uuidV7 } from 'uuid';
-import { isMemberField, isTextField, tagField, tagOf } from '../../../shared/fields.ts';
+import { isMemberField, isTextField, tagField, tagOf } from '../../../shared/metadata/fields.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { ResolvedEntity } from '../catalog/entities.ts';
 import type { Context } from '../context.ts';

@@ -1,6 +1,6 @@
 import { isSafeNumber } from 'lossless-json';
 import { z } from 'zod';
-import { isMemberField } from '../../../shared/fields.ts';
+import { isMemberField } from '../../../shared/metadata/fields.ts';
 import { canonicalId } from '../../../shared/ids.ts';
 
 export const MAX_RECORD_BYTES = 256 * 1024;

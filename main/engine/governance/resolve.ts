@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isMemberField } from '../../../shared/fields.ts';
+import { isMemberField } from '../../../shared/metadata/fields.ts';
 import type { DecisionEvent } from './events.ts';
 
 type Node = Pick<DecisionEvent, 'id' | 'supersedes'>;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { shellWord } from '../../../shared/format.ts';
 import { fail, passingProblem, ProblemError, type Problem } from '../../../shared/problem.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { ownPrincipal } from '../clusters/principal.ts';
 import type { KafkaClient } from '../kafka/client.ts';
@@ -18,7 +19,6 @@ export interface Channel {
   client: KafkaClient;
 }
 
-const DAY_MS = 86_400_000;
 const TOPIC_CONFIG = {
   'cleanup.policy': 'compact',
   // An erased value leaves the brokers' disks within this time.

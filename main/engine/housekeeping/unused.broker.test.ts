@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { createTopic, produce, unique, withAdmin } from '../../../tests/support/broker.ts';
 import { connectedLaptop } from '../../../tests/support/laptop.ts';
-
-const DAY_MS = 86_400_000;
+import { DAY_MS } from '../../../shared/time.ts';
 
 test('a topic is idle without recent records, unread without a moving group, and otherwise in use', async () => {
   const stem = unique('use');

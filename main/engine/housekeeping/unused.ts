@@ -3,6 +3,7 @@ import type { UnusedTopic } from '../../../shared/contract/housekeeping.ts';
 import { formatAge, formatDuration, formatSome } from '../../../shared/format.ts';
 import { kafkaId, parseId } from '../../../shared/ids.ts';
 import { problem, ProblemError } from '../../../shared/problem.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import type { Subject } from '../audit/subject.ts';
 import type { Context } from '../context.ts';
 import { readParts, summarize } from '../discovery/parts.ts';
@@ -10,8 +11,6 @@ import { topicUses } from '../discovery/use.ts';
 import { listOffsets } from '../kafka/offsets.ts';
 import { isCurrent, loadLandscape } from '../lineage/landscape.ts';
 import { isInternal } from '../produce/internal.ts';
-
-const DAY_MS = 86_400_000;
 
 /** Whether each topic holds a record from after a time. One that could not be asked in full is left out, unless it does. */
 async function writtenSince(

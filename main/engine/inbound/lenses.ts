@@ -1,7 +1,7 @@
-import { LISTED_FIELD, RUNNER_PREFIX, runnerOf } from '../../../shared/app-fields.ts';
+import { LISTED_FIELD, RUNNER_PREFIX, runnerOf } from '../../../shared/metadata/app-fields.ts';
 import type { AppReceipt, LensesApp } from '../../../shared/contract/inbound-bodies.ts';
 import type { Submitter } from '../../../shared/contract/intake.ts';
-import { claimOf } from '../../../shared/evidence-fields.ts';
+import { claimOf } from '../../../shared/metadata/evidence-fields.ts';
 import { namedId } from '../../../shared/ids.ts';
 import { fail, toProblem } from '../../../shared/problem.ts';
 import { memberLists } from '../apps/members.ts';

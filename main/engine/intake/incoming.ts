@@ -1,5 +1,5 @@
 import type { IncomingEvent } from '../../../shared/contract/intake.ts';
-import { edgeOf } from '../../../shared/evidence-fields.ts';
+import { edgeOf } from '../../../shared/metadata/evidence-fields.ts';
 import { canonicalId, kafkaId } from '../../../shared/ids.ts';
 import { attempt, ProblemError, toProblem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';

@@ -1,5 +1,5 @@
 import type { PeerCertificate } from 'node:tls';
-import { KERBEROS_UNSUPPORTED } from '../../../shared/platforms.ts';
+import { KERBEROS_UNSUPPORTED } from '../../../shared/connections/platforms.ts';
 import { passingProblem, problem, ProblemError, type Problem } from '../../../shared/problem.ts';
 
 /** `hello` is the ApiVersions exchange. A link is `unproven` until it has answered a real request. */

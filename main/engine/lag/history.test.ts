@@ -1,13 +1,12 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { kafkaId } from '../../../shared/ids.ts';
+import { DAY_MS, MINUTE_MS } from '../../../shared/time.ts';
 import { serveHttp } from '../../../tests/support/http-server.ts';
 import { openLaptop } from '../../../tests/support/laptop.ts';
 import { totalLag } from '../discovery/lag.ts';
 import { Store } from '../store/store.ts';
 import { recordHistory } from './history.ts';
 
-const MINUTE_MS = 60_000;
-const DAY_MS = 1440 * MINUTE_MS;
 const NOW_MS = Date.UTC(2030, 2, 1);
 const iso = (minutesAgo: number) => new Date(NOW_MS - minutesAgo * MINUTE_MS).toISOString();
 

@@ -1,12 +1,9 @@
 // Lag over time, on this laptop. Old rounds are merged, keeping each group's peak.
 import type { Lag } from '../../../shared/contract/catalog.ts';
 import type { LagPoint } from '../../../shared/contract/lag.ts';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../shared/time.ts';
 import type { CacheTarget } from '../discovery/entities.ts';
 import type { Store } from '../store/store.ts';
-
-const MINUTE_MS = 60_000;
-const HOUR_MS = 60 * MINUTE_MS;
-const DAY_MS = 24 * HOUR_MS;
 
 /** About 700 rounds in all. */
 const TIERS = [

@@ -19,9 +19,9 @@ import { connectedCli, loggedInAs } from '../../../tests/support/connected-cli.t
 import { connectedLaptop, type Laptop } from '../../../tests/support/laptop.ts';
 import { openTransaction } from '../../../tests/support/transaction.ts';
 import { startWiretap } from '../../../tests/support/wiretap.ts';
+import { HOUR_MS } from '../../../shared/time.ts';
 
 const { plaintext } = testBroker();
-const HOUR_MS = 3_600_000;
 
 const endOf = (topic: string, end: number) =>
   until(

@@ -1,6 +1,6 @@
 import type { Judgement, Lag } from '../../../shared/contract/catalog.ts';
 import { formatCount, formatDuration, plural } from '../../../shared/format.ts';
-import { formatAgeMs, LAG_REASONS, lagInWords } from '../../../shared/lag-wording.ts';
+import { formatAgeMs, LAG_REASONS, lagInWords } from '../../../shared/wording/lag.ts';
 import { totalLag, type PartitionLag } from '../discovery/lag.ts';
 import { FEW_OFFSETS } from './count.ts';
 import type { RetentionRisk } from './retention.ts';

@@ -1,7 +1,7 @@
 // Which input of an application feeds which output, and what follows from that.
 import type { Flow } from '../../../shared/contract/flows.ts';
 import type { Direction, Edge, Evidence } from '../../../shared/contract/lineage.ts';
-import { isActor } from '../../../shared/evidence-fields.ts';
+import { isActor } from '../../../shared/metadata/evidence-fields.ts';
 import { isCurrent, pairKey, type Landscape } from './landscape.ts';
 
 export interface Reach {

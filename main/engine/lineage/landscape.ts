@@ -1,7 +1,7 @@
 // All edges from all sources, with groups and principals joined to their applications.
 import type { App, Claim } from '../../../shared/contract/apps.ts';
 import { GRADES, type Edge, type Evidence, type Grade } from '../../../shared/contract/lineage.ts';
-import { edgeOf } from '../../../shared/evidence-fields.ts';
+import { edgeOf } from '../../../shared/metadata/evidence-fields.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { claimIndex } from '../apps/claims.ts';
 import { loadApps } from '../apps/load.ts';

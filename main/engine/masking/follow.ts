@@ -1,5 +1,5 @@
 import type { Message, ReadQuery } from '../../../shared/contract/messages.ts';
-import { textOf } from '../../../shared/payload-bytes.ts';
+import { textOf } from '../../../shared/payloads/payload-bytes.ts';
 import type { Context } from '../context.ts';
 import type { ScanUpdate } from '../messages/job.ts';
 import { locate } from '../messages/locate.ts';

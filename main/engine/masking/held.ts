@@ -1,5 +1,5 @@
 // The governance topic may add a mask, but never take one away: only an act on this laptop does.
-import { marksSensitive } from '../../../shared/sensitive.ts';
+import { marksSensitive } from '../../../shared/metadata/sensitive.ts';
 import { loadTagRules } from '../glossary/tag-rules.ts';
 import type { Store } from '../store/store.ts';
 

@@ -1,7 +1,7 @@
 import type { Mask } from '../../../shared/contract/masking.ts';
-import { tagOf } from '../../../shared/fields.ts';
+import { tagOf } from '../../../shared/metadata/fields.ts';
 import { encodeName, kafkaId, parseId } from '../../../shared/ids.ts';
-import { marksSensitive } from '../../../shared/sensitive.ts';
+import { marksSensitive } from '../../../shared/metadata/sensitive.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { loadTagRules, type TagRules } from '../glossary/tag-rules.ts';
 import { schemaTaggedFields } from '../schemas/topic-fields.ts';

@@ -1,4 +1,4 @@
-import { MASK } from '../../../shared/payload.ts';
+import { MASK } from '../../../shared/payloads/payload.ts';
 import type { Rule } from './rules.ts';
 
 const QUOTE = 0x22;

@@ -1,6 +1,6 @@
 // The text of CSV and XML, brought in line with their masked fields.
-import { MASK } from '../../../shared/payload.ts';
-import { eachToken } from '../../../shared/json-text.ts';
+import { MASK } from '../../../shared/payloads/payload.ts';
+import { eachToken } from '../../../shared/payloads/json-text.ts';
 
 function cellsOf(fields: string): string[] {
   const cells: string[] = [];

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { FormatChoice } from '../../../shared/contract/payload.ts';
-import { MASK } from '../../../shared/payload.ts';
+import { MASK } from '../../../shared/payloads/payload.ts';
 import { avro, avroRecord, framed, hex, proto } from '../../../tests/formats/decoding.ts';
 import { lensOf, viewOf } from '../../../tests/support/records.ts';
 import type { SidePlan } from '../formats/decoder.ts';

@@ -1,5 +1,5 @@
 import type { Payload, Side } from '../../../shared/contract/payload.ts';
-import { jsonOf, MASK, textIsJson } from '../../../shared/payload.ts';
+import { jsonOf, MASK, textIsJson } from '../../../shared/payloads/payload.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { maskJson } from './mask-json.ts';
 import { maskCsv, xmlOf } from './mask-text.ts';

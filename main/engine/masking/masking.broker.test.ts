@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { MASK } from '../../../shared/payload.ts';
+import { MASK } from '../../../shared/payloads/payload.ts';
 import { createTopic, grant, produce, testUser, unique, until } from '../../../tests/support/broker.ts';
 import { jsonLines } from '../../../tests/support/cli.ts';
 import { connectedCli, loggedInAs } from '../../../tests/support/connected-cli.ts';

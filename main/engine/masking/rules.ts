@@ -1,4 +1,4 @@
-import { EACH, fieldName } from '../../../shared/field-paths.ts';
+import { EACH, fieldName } from '../../../shared/metadata/field-paths.ts';
 
 /** A name, or null for each element of an array or value of a map. */
 type Step = string | null;

@@ -1,6 +1,6 @@
 import type { Side } from '../../../shared/contract/payload.ts';
-import { onSide } from '../../../shared/field-paths.ts';
-import { SENSITIVE_WORD, sensitiveAmong } from '../../../shared/sensitive.ts';
+import { onSide } from '../../../shared/metadata/field-paths.ts';
+import { SENSITIVE_WORD, sensitiveAmong } from '../../../shared/metadata/sensitive.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { fieldsOfSchema, taggedOf } from '../schemas/fields.ts';
 import { isWithin } from './rules.ts';

@@ -1,6 +1,6 @@
 import type { Payload } from '../../../shared/contract/payload.ts';
-import { textIsJson } from '../../../shared/payload.ts';
-import { compactJson, eachToken, resolveEscapes } from '../../../shared/json-text.ts';
+import { textIsJson } from '../../../shared/payloads/payload.ts';
+import { compactJson, eachToken, resolveEscapes } from '../../../shared/payloads/json-text.ts';
 import type { RecordView } from './view.ts';
 
 /** Only the end of a word has the final sigma, and a piece of a text may end elsewhere. */

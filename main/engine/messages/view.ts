@@ -1,6 +1,6 @@
 import type { Message } from '../../../shared/contract/messages.ts';
 import type { Payload, Side } from '../../../shared/contract/payload.ts';
-import { jsonOf } from '../../../shared/payload.ts';
+import { jsonOf } from '../../../shared/payloads/payload.ts';
 import type { Decoded, Decoder } from '../formats/decoder.ts';
 import { headerFrame } from '../formats/framing.ts';
 import { decodePayload } from '../formats/plain.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mineFirst } from '../../../shared/personal.ts';
+import { mineFirst } from '../../../shared/metadata/personal.ts';
 import { openLaptop } from '../../../tests/support/laptop.ts';
 import { shopWith } from '../../../tests/support/lineage.ts';
 import { MAX_DRAWN_NODES } from '../topology/bundle.ts';

@@ -1,5 +1,5 @@
 // Sorts the values of sampled payloads into columns, under paths that hold no data.
-import { childPath, EACH } from '../../../shared/field-paths.ts';
+import { childPath, EACH } from '../../../shared/metadata/field-paths.ts';
 import { collapseMaps, count, newTally, type Tally } from '../schemas/tally.ts';
 import { isPlaceholder, wordsOf, type Column, type Wrapping } from './detect/column.ts';
 import { mayBePersonal } from './detect/judge.ts';

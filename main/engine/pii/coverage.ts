@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { TopicCoverage } from '../../../shared/contract/pii.ts';
 import { formatCount, plural } from '../../../shared/format.ts';
 import { kafkaId, parseId } from '../../../shared/ids.ts';
-import { SCAN_FIELD } from '../../../shared/pii.ts';
+import { SCAN_FIELD } from '../../../shared/metadata/pii.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { readFacts } from '../evidence/facts.ts';

@@ -5,7 +5,7 @@ import { withLuhn } from '../../../tests/pii/case.ts';
 import { generate } from '../../../tests/pii/generate.ts';
 import { examineRaw, judgeAll, LOOSE_KINDS, scoreOf } from '../../../tests/pii/score.ts';
 import { lensOf, rawRecord } from '../../../tests/support/records.ts';
-import { PII_KINDS } from '../../../shared/pii.ts';
+import { PII_KINDS } from '../../../shared/metadata/pii.ts';
 import type { Examined } from './examine.ts';
 
 const times = <T>(count: number, make: (row: number) => T) =>

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Side } from '../../../shared/contract/payload.ts';
-import { onSide } from '../../../shared/field-paths.ts';
-import { jsonOf } from '../../../shared/payload.ts';
+import { onSide } from '../../../shared/metadata/field-paths.ts';
+import { jsonOf } from '../../../shared/payloads/payload.ts';
 import { SCHEMA_HEADER_MARKS, type Decoded } from '../formats/decoder.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { fieldsOfSchema } from '../schemas/fields.ts';

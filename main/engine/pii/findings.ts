@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { PiiKind, type PiiFinding } from '../../../shared/contract/pii.ts';
 import { authorOf, kafkaId, parseId } from '../../../shared/ids.ts';
-import { FINDING_PREFIX, REVIEW_PREFIX } from '../../../shared/pii.ts';
+import { FINDING_PREFIX, REVIEW_PREFIX } from '../../../shared/metadata/pii.ts';
 import { toMetadata } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { readFacts, type Fact } from '../evidence/facts.ts';

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
 import type { piiMethods } from '../../../shared/contract/pii.ts';
-import { tagField } from '../../../shared/fields.ts';
+import { tagField } from '../../../shared/metadata/fields.ts';
 import { canonicalId } from '../../../shared/ids.ts';
-import { REVIEW_PREFIX, REVIEW_TAGS, tagForKind } from '../../../shared/pii.ts';
+import { REVIEW_PREFIX, REVIEW_TAGS, tagForKind } from '../../../shared/metadata/pii.ts';
 import { fail } from '../../../shared/problem.ts';
 import { entityVia } from '../catalog/entities.ts';
 import type { Context } from '../context.ts';

@@ -1,5 +1,5 @@
 import { kafkaId } from '../../../shared/ids.ts';
-import { FINDING_PREFIX, SCAN_FIELD } from '../../../shared/pii.ts';
+import { FINDING_PREFIX, SCAN_FIELD } from '../../../shared/metadata/pii.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Subject } from '../audit/subject.ts';
 import type { Context } from '../context.ts';

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import type { ScanProgress } from '../../../shared/contract/pii.ts';
-import { MASK } from '../../../shared/payload.ts';
+import { MASK } from '../../../shared/payloads/payload.ts';
 import {
   createTopic,
   deleteTopic,

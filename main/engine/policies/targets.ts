@@ -1,11 +1,11 @@
 // Which entities a policy is about.
 import { RE2JS } from 're2js';
 import type { Scope } from '../../../shared/contract/policies.ts';
-import { tagOf } from '../../../shared/fields.ts';
+import { tagOf } from '../../../shared/metadata/fields.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { specOf } from '../../../shared/policies/actions.ts';
 import type { Definition } from '../../../shared/policies/definition.ts';
-import { tagKey } from '../../../shared/sensitive.ts';
+import { tagKey } from '../../../shared/metadata/sensitive.ts';
 import { nameInStore, storePlaceOf } from '../../../shared/store-ids.ts';
 import type { Subject } from '../audit/subject.ts';
 import type { Store } from '../store/store.ts';

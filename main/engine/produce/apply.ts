@@ -1,6 +1,6 @@
 import type { WriteStatus } from '../../../shared/contract/produce.ts';
 import { fail, toProblem } from '../../../shared/problem.ts';
-import { describeOffsets, describeWrite } from '../../../shared/write-report.ts';
+import { describeOffsets, describeWrite } from '../../../shared/wording/write-report.ts';
 import { recordWrite } from '../activity/writes.ts';
 import type { Context } from '../context.ts';
 import type { KafkaClient } from '../kafka/client.ts';

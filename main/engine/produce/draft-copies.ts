@@ -1,7 +1,7 @@
 // Resends and redrives. The bytes go from one topic to another inside the engine, and nobody is shown them.
 import type { Position, ReadStatus } from '../../../shared/contract/messages.ts';
 import type { Move, Redrive, Resend } from '../../../shared/contract/produce.ts';
-import { deadLetterOf, isDeadLetterHeader } from '../../../shared/dead-letters.ts';
+import { deadLetterOf, isDeadLetterHeader } from '../../../shared/payloads/dead-letters.ts';
 import { formatCount, plural } from '../../../shared/format.ts';
 import { attempt, fail, ProblemError, type Reply } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';

@@ -1,7 +1,7 @@
 // Splits a file into items and tells which format it has. Where two readings are likely, it refuses to choose.
 import { isUtf8 } from 'node:buffer';
 import type { InputFormat } from '../../../shared/contract/produce.ts';
-import { compactJson, eachToken } from '../../../shared/json-text.ts';
+import { compactJson, eachToken } from '../../../shared/payloads/json-text.ts';
 import { fail } from '../../../shared/problem.ts';
 import { faultyLine } from '../formats/exact-json.ts';
 import { isJson, partsOf } from './json-parts.ts';

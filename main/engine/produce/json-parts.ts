@@ -1,4 +1,4 @@
-import { eachToken } from '../../../shared/json-text.ts';
+import { eachToken } from '../../../shared/payloads/json-text.ts';
 
 export function isJson(text: string): boolean {
   try {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { Partition } from '../../../shared/contract/messages.ts';
 import { FormatChoice, type Side } from '../../../shared/contract/payload.ts';
-import { MASK, textIsJson } from '../../../shared/payload.ts';
+import { MASK, textIsJson } from '../../../shared/payloads/payload.ts';
 import { TypedHeader } from '../../../shared/contract/produce.ts';
-import { cellText } from '../../../shared/sql-rows.ts';
+import { cellText } from '../../../shared/payloads/sql-rows.ts';
 import type { RawHeader } from '../kafka/records/records.ts';
 import { failOnFile } from './input.ts';
 import { isJson, membersOf, partsOf } from './json-parts.ts';

@@ -1,7 +1,7 @@
 import type { App } from '../../../shared/contract/apps.ts';
 import { GRADES } from '../../../shared/contract/lineage.ts';
 import type { TopicProducers } from '../../../shared/contract/producers.ts';
-import { edgeField } from '../../../shared/evidence-fields.ts';
+import { edgeField } from '../../../shared/metadata/evidence-fields.ts';
 import { kafkaId, namedId } from '../../../shared/ids.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';

@@ -1,4 +1,4 @@
-import { isDeadLetterHeader } from '../../../shared/dead-letters.ts';
+import { isDeadLetterHeader } from '../../../shared/payloads/dead-letters.ts';
 import { decodeBatch, type RawHeader } from '../kafka/records/records.ts';
 import { isHeaderMasked } from '../masking/masker.ts';
 import type { HeaderMarks, HeaderName } from './attribution/scene.ts';

@@ -1,7 +1,7 @@
 // Anyone who may write to the governance topic can add a rule, and its result is shared. On a masked field that
 // would answer "is the salary above X?", so such a rule reads the field only where someone has approved its text.
-import { describeCheck } from '../../../shared/quality-wording.ts';
-import type { Check } from '../../../shared/quality-checks.ts';
+import { describeCheck } from '../../../shared/wording/quality.ts';
+import type { Check } from '../../../shared/metadata/quality-checks.ts';
 import { recordActivity } from '../activity/log.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';

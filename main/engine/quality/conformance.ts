@@ -1,7 +1,7 @@
 // Judges one record by the topic's schema. Decoding proves Avro and Protobuf; JSON has to be validated.
 import type { Payload, Side } from '../../../shared/contract/payload.ts';
-import { onSide } from '../../../shared/field-paths.ts';
-import { textIsJson } from '../../../shared/payload.ts';
+import { onSide } from '../../../shared/metadata/field-paths.ts';
+import { textIsJson } from '../../../shared/payloads/payload.ts';
 import { fail } from '../../../shared/problem.ts';
 import { reasonOf } from '../formats/cursor.ts';
 import { Misfit } from '../formats/input.ts';

@@ -1,5 +1,5 @@
 // Which alert rule answers for which topic.
-import { POLICY_TARGET } from '../../../shared/alert-wording.ts';
+import { POLICY_TARGET } from '../../../shared/wording/alert.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Store } from '../store/store.ts';
 

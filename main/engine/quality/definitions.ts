@@ -1,7 +1,7 @@
 // Which checks each topic has: the team's, and the defaults of the policies that are approved here.
 import { createHash } from 'node:crypto';
 import { kafkaId } from '../../../shared/ids.ts';
-import { Check, describeIssue, MOST_CHECKS, usualName } from '../../../shared/quality-checks.ts';
+import { Check, describeIssue, MOST_CHECKS, usualName } from '../../../shared/metadata/quality-checks.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Store } from '../store/store.ts';
 

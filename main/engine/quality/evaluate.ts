@@ -1,8 +1,8 @@
 // Runs checks on one topic, with as few reads as they allow.
-import { parseSpan } from '../../../shared/alert-wording.ts';
+import { parseSpan } from '../../../shared/wording/alert.ts';
 import type { Outcome } from '../../../shared/contract/quality.ts';
 import { passingProblem } from '../../../shared/problem.ts';
-import type { Check, PayloadCheck } from '../../../shared/quality-checks.ts';
+import type { Check, PayloadCheck } from '../../../shared/metadata/quality-checks.ts';
 import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
 import { examine } from './examine.ts';

@@ -3,7 +3,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { Outcome } from '../../../shared/contract/quality.ts';
 import { formatBytes } from '../../../shared/format.ts';
 import { attempt, fail, unwrap } from '../../../shared/problem.ts';
-import type { PayloadCheck } from '../../../shared/quality-checks.ts';
+import type { PayloadCheck } from '../../../shared/metadata/quality-checks.ts';
 import type { Context } from '../context.ts';
 import { scanTopic } from '../messages/scanner.ts';
 import { schemaJudge } from './conformance.ts';

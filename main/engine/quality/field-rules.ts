@@ -1,10 +1,10 @@
 // Judges one record by one rule on a field.
 import type { Message } from '../../../shared/contract/messages.ts';
 import type { Payload } from '../../../shared/contract/payload.ts';
-import { compareDecimals, decimalKey } from '../../../shared/decimals.ts';
-import { jsonOf, MASK } from '../../../shared/payload.ts';
+import { compareDecimals, decimalKey } from '../../../shared/payloads/decimals.ts';
+import { jsonOf, MASK } from '../../../shared/payloads/payload.ts';
 import { fail } from '../../../shared/problem.ts';
-import type { FieldRule } from '../../../shared/quality-checks.ts';
+import type { FieldRule } from '../../../shared/metadata/quality-checks.ts';
 import { reasonOf } from '../formats/cursor.ts';
 import { isObject, parseExact } from '../formats/exact-json.ts';
 import { numberText } from '../formats/input.ts';

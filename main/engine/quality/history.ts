@@ -1,10 +1,9 @@
-import { parseSpan } from '../../../shared/alert-wording.ts';
+import { parseSpan } from '../../../shared/wording/alert.ts';
 import type { HistorySpan, Outcome, Period } from '../../../shared/contract/quality.ts';
+import { HOUR_MS, MINUTE_MS } from '../../../shared/time.ts';
 import type { Store } from '../store/store.ts';
 import type { CheckedTopic } from './outcome.ts';
 
-const MINUTE_MS = 60_000;
-const HOUR_MS = 60 * MINUTE_MS;
 const FINE = { stepMs: MINUTE_MS, keptMs: 2 * HOUR_MS };
 const COARSE = { stepMs: 30 * MINUTE_MS, keptMs: 31 * 24 * HOUR_MS };
 const PERIOD_MS: Record<HistorySpan, number> = {

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Message } from '../../../shared/contract/messages.ts';
-import { compareDecimals } from '../../../shared/decimals.ts';
-import { Check, parseCheck, usualName, type FieldRule } from '../../../shared/quality-checks.ts';
+import { compareDecimals } from '../../../shared/payloads/decimals.ts';
+import { Check, parseCheck, usualName, type FieldRule } from '../../../shared/metadata/quality-checks.ts';
 import { openDecoder } from '../formats/decoder.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import { openMasker } from '../masking/masker.ts';

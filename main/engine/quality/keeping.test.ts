@@ -1,7 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
 import type { Verdict } from '../../../shared/contract/quality.ts';
 import { kafkaId } from '../../../shared/ids.ts';
-import { parseCheck } from '../../../shared/quality-checks.ts';
+import { parseCheck } from '../../../shared/metadata/quality-checks.ts';
+import { MINUTE_MS } from '../../../shared/time.ts';
 import { openLaptop } from '../../../tests/support/laptop.ts';
 import { recordCluster } from '../../../tests/support/recorded-cluster.ts';
 import { Connections } from '../clusters/connections.ts';
@@ -11,7 +12,6 @@ import { addToHistory } from './history.ts';
 import { outcome } from './outcome.ts';
 import { dueTopics } from './schedule.ts';
 
-const MINUTE_MS = 60_000;
 const START_MS = Date.UTC(2030, 0, 1);
 
 async function shop() {

@@ -1,7 +1,7 @@
 import type { qualityMethods, qualityStreams } from '../../../shared/contract/quality.ts';
 import { formatSome } from '../../../shared/format.ts';
 import { attempt, fail } from '../../../shared/problem.ts';
-import { MOST_CHECKS, usualName } from '../../../shared/quality-checks.ts';
+import { MOST_CHECKS, usualName } from '../../../shared/metadata/quality-checks.ts';
 import type { Capability } from '../capability.ts';
 import { resolveEntity } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';

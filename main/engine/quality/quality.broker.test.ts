@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Input } from '../../../shared/contract/index.ts';
 import { kafkaId } from '../../../shared/ids.ts';
+import { HOUR_MS } from '../../../shared/time.ts';
 import {
   createTopic,
   kafka,
@@ -19,7 +20,6 @@ import { connectedLaptop, type Laptop } from '../../../tests/support/laptop.ts';
 import { approvedPolicy } from '../../../tests/support/policies.ts';
 import { openTransaction } from '../../../tests/support/transaction.ts';
 
-const HOUR_MS = 3_600_000;
 type Check = Input<'quality.save'>['check'];
 
 const write = (topic: string, ...lines: string[]) => kcat(['-P', '-t', topic], { stdin: lines.join('\n') });

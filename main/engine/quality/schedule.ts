@@ -1,7 +1,7 @@
 // What runs in the background. Only this laptop's own settings count here; a policy runs its topics itself.
-import { parseSpan } from '../../../shared/alert-wording.ts';
+import { parseSpan } from '../../../shared/wording/alert.ts';
 import type { Schedule } from '../../../shared/contract/quality.ts';
-import { describeSpan } from '../../../shared/quality-wording.ts';
+import { describeSpan } from '../../../shared/wording/quality.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import type { Store } from '../store/store.ts';

@@ -1,9 +1,9 @@
 // The team sees each check's latest state as an observation, which names the evidence and not the laptop.
 import { z } from 'zod';
 import { Outcome, STALE_AFTER_MS, type CheckResult } from '../../../shared/contract/quality.ts';
-import { serviceName } from '../../../shared/duty-wording.ts';
+import { serviceName } from '../../../shared/wording/duty.ts';
 import { authorOf } from '../../../shared/ids.ts';
-import { Check } from '../../../shared/quality-checks.ts';
+import { Check } from '../../../shared/metadata/quality-checks.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { holdingsOf } from '../duties/holdings.ts';

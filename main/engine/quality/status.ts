@@ -8,10 +8,10 @@ import {
   type TopicQuality,
 } from '../../../shared/contract/quality.ts';
 import { QUALITY_STATES } from '../../../shared/contract/topology.ts';
-import { whyUnheard } from '../../../shared/duty-wording.ts';
+import { whyUnheard } from '../../../shared/wording/duty.ts';
 import { parseId } from '../../../shared/ids.ts';
-import { CHECK_KINDS } from '../../../shared/quality-checks.ts';
-import { titleOf } from '../../../shared/quality-wording.ts';
+import { CHECK_KINDS } from '../../../shared/metadata/quality-checks.ts';
+import { titleOf } from '../../../shared/wording/quality.ts';
 import { toMetadata } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';

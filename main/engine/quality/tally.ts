@@ -2,7 +2,7 @@
 import type { Position } from '../../../shared/contract/messages.ts';
 import { MOST_SAMPLES, type Outcome } from '../../../shared/contract/quality.ts';
 import { formatCount, formatSome, plural } from '../../../shared/format.ts';
-import { formatPercent } from '../../../shared/quality-wording.ts';
+import { formatPercent } from '../../../shared/wording/quality.ts';
 import { outcome } from './outcome.ts';
 
 /**

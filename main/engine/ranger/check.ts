@@ -1,7 +1,7 @@
-import { describeResource } from '../../../shared/acl-wording.ts';
+import { describeResource } from '../../../shared/wording/acl.ts';
 import type { Verdict } from '../../../shared/contract/access.ts';
 import { formatSome } from '../../../shared/format.ts';
-import { describePolicy } from '../../../shared/ranger-wording.ts';
+import { describePolicy } from '../../../shared/wording/ranger.ts';
 import { CLUSTER, type Right } from '../access/authorize.ts';
 import type { RangerAuthorizer } from './authorizer.ts';
 import type { Answer } from './policy/combine.ts';

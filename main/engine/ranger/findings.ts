@@ -1,9 +1,9 @@
 // The access audit on a cluster that Ranger guards: its fixes are changes to policies, which Headwater does not make.
-import { describeRight } from '../../../shared/acl-wording.ts';
+import { describeRight } from '../../../shared/wording/acl.ts';
 import type { Rule } from '../../../shared/contract/access.ts';
 import type { PolicyRef } from '../../../shared/contract/ranger.ts';
 import { formatSome } from '../../../shared/format.ts';
-import { describePolicies } from '../../../shared/ranger-wording.ts';
+import { describePolicies } from '../../../shared/wording/ranger.ts';
 import type { Found } from '../access/audit/scene.ts';
 import { topicNamed, type Right } from '../access/authorize.ts';
 import type { Consumer } from '../access/needs.ts';

@@ -1,5 +1,5 @@
 // A policy's allows in the form of ACLs, so that the audit's rules can be set against them.
-import { patternOf } from '../../../shared/acl-wording.ts';
+import { patternOf } from '../../../shared/wording/acl.ts';
 import { EVERYONE, OPERATIONS_ON, type Rule } from '../../../shared/contract/access.ts';
 import type { PolicyRef } from '../../../shared/contract/ranger.ts';
 import type { Grant, Resource } from '../access/authorize.ts';

@@ -1,6 +1,6 @@
 import { RangerOptions } from '../../../shared/contract/ranger.ts';
 import { attempt, unwrap, type Reply } from '../../../shared/problem.ts';
-import { describeRead } from '../../../shared/ranger-wording.ts';
+import { describeRead } from '../../../shared/wording/ranger.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { listEndpoints, noteContact, type SavedEndpoint } from '../endpoints/saved.ts';

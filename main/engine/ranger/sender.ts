@@ -1,4 +1,4 @@
-import { TAG_PREFIX } from '../../../shared/fields.ts';
+import { TAG_PREFIX } from '../../../shared/metadata/fields.ts';
 import type { RangerDestination } from '../../../shared/service/destinations/ranger.ts';
 import type { SenderKind } from '../destinations/sender.ts';
 import { sourceNameOf } from '../evidence/observation.ts';

@@ -1,6 +1,6 @@
 // Ranger's groups as teams. What it says is evidence, so whatever a person decides outranks it.
 import type { RangerOptions, TeamMember } from '../../../shared/contract/ranger.ts';
-import { MEMBER_PREFIX } from '../../../shared/fields.ts';
+import { MEMBER_PREFIX } from '../../../shared/metadata/fields.ts';
 import { namedId, parseId } from '../../../shared/ids.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';

@@ -1,5 +1,5 @@
 import type { Caveat, Report, ReportBody, ReportKind } from '../../../shared/contract/report-model.ts';
-import { formatInstant } from '../../../shared/report-wording.ts';
+import { formatInstant } from '../../../shared/wording/report.ts';
 import type { Subject } from '../audit/subject.ts';
 import type { Context } from '../context.ts';
 import { readParts } from '../discovery/parts.ts';

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { SchemaField, TopicField } from '../../../shared/contract/schemas.ts';
-import { fieldName, onSide } from '../../../shared/field-paths.ts';
+import { fieldName, onSide } from '../../../shared/metadata/field-paths.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { fromJson, toJson, type Store } from '../store/store.ts';
 import { fieldsOfSchema, taggedOf } from './fields.ts';

@@ -1,5 +1,5 @@
 import type { DiffLine, FieldChange, SchemaField, SchemaType } from '../../../shared/contract/schemas.ts';
-import { eachToken } from '../../../shared/json-text.ts';
+import { eachToken } from '../../../shared/payloads/json-text.ts';
 
 const MAX_INDENT = 64;
 const DIFF_TIMEOUT_MS = 2000;

@@ -1,5 +1,5 @@
 import type { SchemaField } from '../../../shared/contract/schemas.ts';
-import { childPath, EACH } from '../../../shared/field-paths.ts';
+import { childPath, EACH } from '../../../shared/metadata/field-paths.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { avroShape } from './avro-shape.ts';

@@ -1,5 +1,5 @@
 import type { Drift } from '../../../shared/contract/schemas.ts';
-import { childPath, EACH } from '../../../shared/field-paths.ts';
+import { childPath, EACH } from '../../../shared/metadata/field-paths.ts';
 import { metAt, type Tally } from './tally.ts';
 
 export interface SampledField {

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import type { Side } from '../../../shared/contract/payload.ts';
-import { jsonOf } from '../../../shared/payload.ts';
+import { jsonOf } from '../../../shared/payloads/payload.ts';
 import type { SchemaField } from '../../../shared/contract/schemas.ts';
-import { onSide } from '../../../shared/field-paths.ts';
+import { onSide } from '../../../shared/metadata/field-paths.ts';
 import { SCHEMA_HEADER_MARKS, type Decoded } from '../formats/decoder.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import type { SchemaBundle } from '../registry/types.ts';

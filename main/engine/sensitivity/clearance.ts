@@ -1,7 +1,7 @@
 // Why a dataset or a reader may have what reaches it. Each answer is a reason, or null if nothing clears it.
-import { isProduction } from '../../../shared/environments.ts';
+import { isProduction } from '../../../shared/metadata/environments.ts';
 import { namedId, parseId } from '../../../shared/ids.ts';
-import { tagKey } from '../../../shared/sensitive.ts';
+import { tagKey } from '../../../shared/metadata/sensitive.ts';
 import { isCurrent, pairKey } from '../lineage/landscape.ts';
 import { isInside, joinId } from './paths.ts';
 import { isWithinStore, storeOf } from './places.ts';

@@ -4,7 +4,7 @@ import type { Entity } from '../../../shared/contract/common.ts';
 import type { Item, Reference, ReportColumn, ReportRow } from '../../../shared/contract/report-model.ts';
 import type { Reader, SensitiveDataset } from '../../../shared/contract/sensitivity.ts';
 import { formatCount, formatSome, plural } from '../../../shared/format.ts';
-import { nameOf, otherLogins, STOP_LABELS } from '../../../shared/sensitivity-wording.ts';
+import { nameOf, otherLogins, STOP_LABELS } from '../../../shared/wording/sensitivity.ts';
 import { nounInStore } from '../../../shared/store-ids.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { listCoverage } from '../pii/coverage.ts';

@@ -15,9 +15,9 @@ import {
   type SensitiveDataset,
 } from '../../../shared/contract/sensitivity.ts';
 import { formatSome, plural } from '../../../shared/format.ts';
-import { formatInstant } from '../../../shared/report-wording.ts';
-import { tagKey } from '../../../shared/sensitive.ts';
-import { isVirtual } from '../../../shared/store-wording.ts';
+import { formatInstant } from '../../../shared/wording/report.ts';
+import { tagKey } from '../../../shared/metadata/sensitive.ts';
+import { isVirtual } from '../../../shared/wording/store.ts';
 import { subjectOf } from '../audit/subject.ts';
 import type { Context } from '../context.ts';
 import { DATASET_COLUMNS, datasetRows, noted } from './compliance-rows.ts';

@@ -1,8 +1,8 @@
 import { EVERYONE } from '../../../shared/contract/access.ts';
 import type { Hop, Leak } from '../../../shared/contract/sensitivity.ts';
 import { formatSome, plural } from '../../../shared/format.ts';
-import { fieldName } from '../../../shared/field-paths.ts';
-import { nameOf, otherLogins } from '../../../shared/sensitivity-wording.ts';
+import { fieldName } from '../../../shared/metadata/field-paths.ts';
+import { nameOf, otherLogins } from '../../../shared/wording/sensitivity.ts';
 import { environmentId, teamId } from './clearance.ts';
 import { placesOf, type Exposure, type Found } from './leaks.ts';
 import { splitId } from './paths.ts';

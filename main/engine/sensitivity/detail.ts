@@ -1,6 +1,6 @@
 // One dataset or field: what it holds, where that came from, and where it goes.
 import type { Onward, Reader, Ruling, SensitivityDetail } from '../../../shared/contract/sensitivity.ts';
-import { tagKey } from '../../../shared/sensitive.ts';
+import { tagKey } from '../../../shared/metadata/sensitive.ts';
 import { clearanceOf } from './clearance.ts';
 import { describeLeak } from './describe-leak.ts';
 import { canSee, leaksOf, openLeaksByDataset } from './leaks.ts';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import type { EvidenceDetail } from '../../../shared/contract/lineage.ts';
 import { kafkaId } from '../../../shared/ids.ts';
-import { cellText } from '../../../shared/report-wording.ts';
-import { nameOf } from '../../../shared/sensitivity-wording.ts';
+import { cellText } from '../../../shared/wording/report.ts';
+import { nameOf } from '../../../shared/wording/sensitivity.ts';
 import { acl } from '../../../tests/support/changes.ts';
 import { evidenceOf } from '../../../tests/support/evidence.ts';
 import type { Laptop } from '../../../tests/support/laptop.ts';

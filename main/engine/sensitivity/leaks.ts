@@ -1,7 +1,7 @@
 // Sensitive data that reaches what is not cleared for it: one finding for each destination and tag.
 import { hash } from 'node:crypto';
 import { CERTAINTIES, LEAK_KINDS, type Certainty, type Leak } from '../../../shared/contract/sensitivity.ts';
-import { ACCEPTED_PREFIX } from '../../../shared/fields.ts';
+import { ACCEPTED_PREFIX } from '../../../shared/metadata/fields.ts';
 import { clearanceOf } from './clearance.ts';
 import { decisionFinder } from './decisions.ts';
 import { joinId, overlap } from './paths.ts';

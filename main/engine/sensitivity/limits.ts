@@ -2,8 +2,8 @@
 import type { Caveat } from '../../../shared/contract/report-model.ts';
 import type { SensitiveDataset } from '../../../shared/contract/sensitivity.ts';
 import { formatSome, plural } from '../../../shared/format.ts';
-import { formatInstant } from '../../../shared/report-wording.ts';
-import { nameOf } from '../../../shared/sensitivity-wording.ts';
+import { formatInstant } from '../../../shared/wording/report.ts';
+import { nameOf } from '../../../shared/wording/sensitivity.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { readParts } from '../discovery/parts.ts';
 import { listCoverage } from '../pii/coverage.ts';

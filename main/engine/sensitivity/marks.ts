@@ -1,10 +1,10 @@
 // What people, rules and schemas say: where tags were put, who is cleared, and where a tag ends.
 import { z } from 'zod';
 import { CLEARED_PREFIX, STOPS_PREFIX } from '../../../shared/contract/sensitivity.ts';
-import { TAG_PREFIX, tagOf } from '../../../shared/fields.ts';
+import { TAG_PREFIX, tagOf } from '../../../shared/metadata/fields.ts';
 import { formatValue } from '../../../shared/format.ts';
 import { fail } from '../../../shared/problem.ts';
-import { BUILT_IN_TAGS, isSensitiveTag, marksSensitive, tagKey } from '../../../shared/sensitive.ts';
+import { BUILT_IN_TAGS, isSensitiveTag, marksSensitive, tagKey } from '../../../shared/metadata/sensitive.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { loadTagRules } from '../glossary/tag-rules.ts';
 import type { Store } from '../store/store.ts';

@@ -4,9 +4,9 @@ import {
   STOPS_PREFIX,
   type sensitivityMethods,
 } from '../../../shared/contract/sensitivity.ts';
-import { ACCEPTED_PREFIX } from '../../../shared/fields.ts';
+import { ACCEPTED_PREFIX } from '../../../shared/metadata/fields.ts';
 import { fail } from '../../../shared/problem.ts';
-import { tagKey } from '../../../shared/sensitive.ts';
+import { tagKey } from '../../../shared/metadata/sensitive.ts';
 import type { Capability } from '../capability.ts';
 import { entityVia, resolveEntity, type ResolvedEntity } from '../catalog/entities.ts';
 import { currentFields } from '../governance/derive.ts';

@@ -1,5 +1,5 @@
 // Field paths as ids spell them. The empty path is the whole dataset, and `[]` does not tell two paths apart.
-import { EACH } from '../../../shared/field-paths.ts';
+import { EACH } from '../../../shared/metadata/field-paths.ts';
 
 export const bare = (path: string): string => path.replaceAll(EACH, '');
 

@@ -1,6 +1,6 @@
 // How long a dataset keeps what it is given, in an auditor's words.
 import { formatBytes, formatDuration } from '../../../shared/format.ts';
-import { isVirtual } from '../../../shared/store-wording.ts';
+import { isVirtual } from '../../../shared/wording/store.ts';
 import { isTopic } from './places.ts';
 import type { Scene } from './scene.ts';
 

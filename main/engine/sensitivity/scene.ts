@@ -1,5 +1,5 @@
 // Every tag followed through the lineage. It is worked out once, and kept until something that it rests on changes.
-import { tagKey } from '../../../shared/sensitive.ts';
+import { tagKey } from '../../../shared/metadata/sensitive.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { keptLandscape, stampOf } from '../lineage/kept.ts';

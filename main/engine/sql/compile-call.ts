@@ -1,4 +1,4 @@
-import { SQL_FUNCTIONS } from '../../../shared/sql-words.ts';
+import { SQL_FUNCTIONS } from '../../../shared/payloads/sql-words.ts';
 import type { Expressions } from './compile-expression.ts';
 import { nearest } from './mistakes.ts';
 import type { Expr, ExprOf } from './syntax.ts';

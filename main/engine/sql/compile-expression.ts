@@ -1,4 +1,4 @@
-import { sqlString } from '../../../shared/sql-paths.ts';
+import { sqlString } from '../../../shared/payloads/sql-paths.ts';
 import { compileCall, isAggregate } from './compile-call.ts';
 import { compileTest } from './compile-test.ts';
 import {

@@ -1,4 +1,4 @@
-import { sqlName } from '../../../shared/sql-paths.ts';
+import { sqlName } from '../../../shared/payloads/sql-paths.ts';
 import { Lexer } from './lexer.ts';
 import type { Expr, ExprNode, Ordering, Query, Step, Window } from './syntax.ts';
 

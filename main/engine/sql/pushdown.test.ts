@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Side } from '../../../shared/contract/payload.ts';
-import { textIsJson } from '../../../shared/payload.ts';
-import { sqlString } from '../../../shared/sql-paths.ts';
+import { textIsJson } from '../../../shared/payloads/payload.ts';
+import { sqlString } from '../../../shared/payloads/sql-paths.ts';
 import { viewOf } from '../../../tests/support/records.ts';
 import type { RecordView } from '../messages/view.ts';
 import { planWhere, type Pushdown } from './selection.ts';

@@ -1,5 +1,5 @@
 import type { Side } from '../../../shared/contract/payload.ts';
-import { MASK } from '../../../shared/payload.ts';
+import { MASK } from '../../../shared/payloads/payload.ts';
 import type { Expressions } from './compile-expression.ts';
 import { constantMs, operandsOf } from './compile-test.ts';
 import { hasPaths, isTopicField, type TopicField } from './scope.ts';

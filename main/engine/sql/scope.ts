@@ -1,5 +1,5 @@
-import { sqlName, sqlString } from '../../../shared/sql-paths.ts';
-import { SQL_COLUMNS, type SqlColumn } from '../../../shared/sql-words.ts';
+import { sqlName, sqlString } from '../../../shared/payloads/sql-paths.ts';
+import { SQL_COLUMNS, type SqlColumn } from '../../../shared/payloads/sql-words.ts';
 import { failAt, nearest, type Span } from './mistakes.ts';
 import type { Slot } from './slots.ts';
 import type { Expr, ExprOf, Step } from './syntax.ts';

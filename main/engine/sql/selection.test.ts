@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { attempt } from '../../../shared/problem.ts';
-import { sqlEquals, sqlPath } from '../../../shared/sql-paths.ts';
+import { sqlEquals, sqlPath } from '../../../shared/payloads/sql-paths.ts';
 import { viewOf } from '../../../tests/support/records.ts';
 import { openSelector, planWhere } from './selection.ts';
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MASK } from '../../../shared/payload.ts';
+import { MASK } from '../../../shared/payloads/payload.ts';
 import { lensOf, viewOf } from '../../../tests/support/records.ts';
 import { Mark, skim } from './skim.ts';
 import { rowsReader, type Slot } from './slots.ts';

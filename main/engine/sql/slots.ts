@@ -1,6 +1,6 @@
 import type { Payload } from '../../../shared/contract/payload.ts';
-import { jsonOf, textIsJson } from '../../../shared/payload.ts';
-import type { SqlColumn } from '../../../shared/sql-words.ts';
+import { jsonOf, textIsJson } from '../../../shared/payloads/payload.ts';
+import type { SqlColumn } from '../../../shared/payloads/sql-words.ts';
 import type { RecordView } from '../messages/view.ts';
 import { isPlainString, Mark, shortNumber, skim } from './skim.ts';
 import type { Step } from './syntax.ts';

@@ -1,4 +1,4 @@
-import { compactJson } from '../../../shared/json-text.ts';
+import { compactJson } from '../../../shared/payloads/json-text.ts';
 import { digitsFinder, textsAt, valueAt } from './json-paths.ts';
 import type { Step } from './syntax.ts';
 

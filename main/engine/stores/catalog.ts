@@ -1,5 +1,5 @@
 import type { DatasetFacts, FieldFacts, StoreSchema } from '../../../shared/contract/stores.ts';
-import { edgeField } from '../../../shared/evidence-fields.ts';
+import { edgeField } from '../../../shared/metadata/evidence-fields.ts';
 import type { Sighting } from '../evidence/sightings.ts';
 import type { Grants, Role } from './postgres/readers.ts';
 

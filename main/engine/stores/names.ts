@@ -1,6 +1,6 @@
 // From what a person typed to the id of a store, a table, an index or one of their fields.
 import type { StoreKind } from '../../../shared/contract/stores.ts';
-import { childPath } from '../../../shared/field-paths.ts';
+import { childPath } from '../../../shared/metadata/field-paths.ts';
 import { formatSome } from '../../../shared/format.ts';
 import { namedId, parseId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';

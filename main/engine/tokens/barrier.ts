@@ -1,7 +1,7 @@
-import { claimOf, edgeOf } from '../../../shared/evidence-fields.ts';
-import { termOf } from '../../../shared/fields.ts';
+import { claimOf, edgeOf } from '../../../shared/metadata/evidence-fields.ts';
+import { termOf } from '../../../shared/metadata/fields.ts';
 import { canonicalId, kafkaId, namedId } from '../../../shared/ids.ts';
-import { tagKey } from '../../../shared/sensitive.ts';
+import { tagKey } from '../../../shared/metadata/sensitive.ts';
 import { storePlaceOf } from '../../../shared/store-ids.ts';
 import type { Store } from '../store/store.ts';
 

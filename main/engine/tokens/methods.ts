@@ -1,6 +1,6 @@
 import type { tokenMethods } from '../../../shared/contract/tokens.ts';
 import { fail, passingProblem, problem, ProblemError } from '../../../shared/problem.ts';
-import { tagKey } from '../../../shared/sensitive.ts';
+import { tagKey } from '../../../shared/metadata/sensitive.ts';
 import type { Capability } from '../capability.ts';
 import { knownNames } from '../catalog/known-names.ts';
 import type { Connection } from '../clusters/connections.ts';

@@ -7,7 +7,7 @@ import {
   type tenantMethods,
 } from '../../../shared/contract/tenant.ts';
 import type { Part } from '../../../shared/contract/discovery.ts';
-import { isFeatureField, synonymOf, termOf } from '../../../shared/fields.ts';
+import { isFeatureField, synonymOf, termOf } from '../../../shared/metadata/fields.ts';
 import { passingProblem, ProblemError } from '../../../shared/problem.ts';
 import { deletedSql, describeEntity } from '../catalog/entities.ts';
 import { search } from '../catalog/search.ts';

@@ -12,13 +12,13 @@ import {
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Input } from '../../../shared/contract/index.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import { openLaptop, type Laptop } from '../../../tests/support/laptop.ts';
 import { filesHolding, scratchDir } from '../../../tests/support/scratch.ts';
 import { Connections } from '../clusters/connections.ts';
 import { Store } from '../store/store.ts';
 
 const NOW = Date.parse('2026-03-01T00:00:00Z');
-const DAY_MS = 86_400_000;
 
 /** Adds a connection, and with an id makes it one that has been reached. */
 async function connect(laptop: Laptop, clusterId: string | null, given: Partial<Input<'clusters.add'>> = {}) {

@@ -1,7 +1,7 @@
 import type { Grade } from '../../../shared/contract/lineage.ts';
 import type { Topology, TopologyEdge, TopologyNode } from '../../../shared/contract/topology.ts';
-import { isActor } from '../../../shared/evidence-fields.ts';
-import { nodeCaption, nodeLabel, shortened } from '../../../shared/topology-wording.ts';
+import { isActor } from '../../../shared/metadata/evidence-fields.ts';
+import { nodeCaption, nodeLabel, shortened } from '../../../shared/wording/topology.ts';
 
 const DASHES: Record<Grade, string> = {
   observed: 'none',

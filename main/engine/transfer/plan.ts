@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { ImportChange, ImportPlan } from '../../../shared/contract/transfer.ts';
-import { isMemberField } from '../../../shared/fields.ts';
+import { isMemberField } from '../../../shared/metadata/fields.ts';
 import type { Context } from '../context.ts';
 import { isRule } from '../glossary/rule-values.ts';
 import type { Members } from '../glossary/workspace.ts';

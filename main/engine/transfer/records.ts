@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Color } from '../../../shared/contract/clusters.ts';
 import type { NameRule, Term } from '../../../shared/contract/glossary.ts';
-import { isMemberField, isTextField, termOf, TEXT_FIELDS } from '../../../shared/fields.ts';
+import { isMemberField, isTextField, termOf, TEXT_FIELDS } from '../../../shared/metadata/fields.ts';
 import { parseId } from '../../../shared/ids.ts';
-import { isSensitiveTag } from '../../../shared/sensitive.ts';
+import { isSensitiveTag } from '../../../shared/metadata/sensitive.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { loadRules } from '../glossary/rules.ts';
 import { listTerms } from '../glossary/terms.ts';

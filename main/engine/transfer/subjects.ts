@@ -1,6 +1,6 @@
 import { canonicalId, kafkaId, namedId, parseId } from '../../../shared/ids.ts';
 import { fail, toProblem } from '../../../shared/problem.ts';
-import { BUILT_IN_TAGS } from '../../../shared/sensitive.ts';
+import { BUILT_IN_TAGS } from '../../../shared/metadata/sensitive.ts';
 import { resolveEntity } from '../catalog/entities.ts';
 import type { Context } from '../context.ts';
 import { checkedLabel, loadDefinitions, nameIndex, type Scheme } from '../glossary/definitions.ts';

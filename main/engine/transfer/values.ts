@@ -1,12 +1,12 @@
 // What the cells of one row ask for.
 import { Color, COLORS } from '../../../shared/contract/clusters.ts';
 import { NameRule, RULE_KINDS } from '../../../shared/contract/glossary.ts';
-import { isMemberField, isTextField } from '../../../shared/fields.ts';
-import { RULE_KIND_PLURALS, splitList } from '../../../shared/glossary-wording.ts';
+import { isMemberField, isTextField } from '../../../shared/metadata/fields.ts';
+import { RULE_KIND_PLURALS, splitList } from '../../../shared/wording/glossary.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { isObject } from '../../../shared/json-object.ts';
 import { fail } from '../../../shared/problem.ts';
-import { BUILT_IN_TAGS } from '../../../shared/sensitive.ts';
+import { BUILT_IN_TAGS } from '../../../shared/metadata/sensitive.ts';
 import { checkedLabel } from '../glossary/definitions.ts';
 import { checkedRule } from '../glossary/rules.ts';
 import { checkSensitivity } from '../glossary/tags.ts';

@@ -1,9 +1,9 @@
 // What an import does that its author may not have meant.
 import type { ImportChange } from '../../../shared/contract/transfer.ts';
-import { tagOf } from '../../../shared/fields.ts';
+import { tagOf } from '../../../shared/metadata/fields.ts';
 import { formatSome, plural } from '../../../shared/format.ts';
 import { problem, type Problem } from '../../../shared/problem.ts';
-import { marksSensitive, SENSITIVE_WORD } from '../../../shared/sensitive.ts';
+import { marksSensitive, SENSITIVE_WORD } from '../../../shared/metadata/sensitive.ts';
 import { loadTagRules } from '../glossary/tag-rules.ts';
 import type { Store } from '../store/store.ts';
 import { NONE } from './columns.ts';

@@ -1,6 +1,6 @@
 import type { MetadataFormat } from '../../../shared/contract/transfer.ts';
 import { csvRow } from '../../../shared/csv.ts';
-import { isMemberField } from '../../../shared/fields.ts';
+import { isMemberField } from '../../../shared/metadata/fields.ts';
 import { printable } from '../../../shared/printable.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Store } from '../store/store.ts';

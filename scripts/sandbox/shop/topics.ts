@@ -1,6 +1,6 @@
 import type { Topic } from './types.ts';
+import { HOUR_MS } from '../../../shared/time.ts';
 
-const HOUR_MS = 3_600_000;
 const MIB = 1024 * 1024;
 
 /** Whatever the time limit, the size limit keeps a forgotten sandbox from filling the disk. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeAcl } from '../../../../shared/acl-wording.ts';
+import { describeAcl } from '../../../../shared/wording/acl.ts';
 import type { Registration } from '../../../../shared/contract/apps.ts';
 import { acl } from '../../../../tests/support/changes.ts';
 import { shopWith } from '../../../../tests/support/lineage.ts';

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
-import { aclsByKey } from '../../../../shared/acl-wording.ts';
+import { aclsByKey } from '../../../../shared/wording/acl.ts';
 import type { AccessAudit, AccessFinding, Rule } from '../../../../shared/contract/access.ts';
-import { ACCEPTED_PREFIX } from '../../../../shared/fields.ts';
+import { ACCEPTED_PREFIX } from '../../../../shared/metadata/fields.ts';
 import { formatSome, formatValue } from '../../../../shared/format.ts';
 import { authorOf, kafkaId } from '../../../../shared/ids.ts';
 import type { Subject } from '../../audit/subject.ts';

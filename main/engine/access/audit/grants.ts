@@ -1,8 +1,9 @@
 // Findings about what a principal has been granted.
-import { aclKey, describeRight } from '../../../../shared/acl-wording.ts';
+import { aclKey, describeRight } from '../../../../shared/wording/acl.ts';
 import { EVERYONE, type Rule } from '../../../../shared/contract/access.ts';
 import type { App } from '../../../../shared/contract/apps.ts';
 import { formatSome } from '../../../../shared/format.ts';
+import { DAY_MS } from '../../../../shared/time.ts';
 import { covers, isWildcard, speaksOf, topicNamed } from '../authorize.ts';
 import { allowing } from '../generate.ts';
 import { waysToMeet, type Need } from '../needs.ts';
@@ -11,7 +12,6 @@ import { blindSpot, signOfUse, withheld } from './signs.ts';
 
 /** These show or change no record, or come with writing. */
 const HARMLESS = ['DESCRIBE', 'DESCRIBE_CONFIGS', 'IDEMPOTENT_WRITE'];
-const DAY_MS = 86_400_000;
 
 const listed = (acls: Rule[]) => formatSome(acls.map(describeRight));
 const keysOf = (acls: Rule[]) => acls.map(aclKey);

@@ -1,5 +1,5 @@
 // Reasons to think that a grant is in use, though no application declares it. No fix deletes such a grant.
-import { describeResource } from '../../../../shared/acl-wording.ts';
+import { describeResource } from '../../../../shared/wording/acl.ts';
 import type { Rule } from '../../../../shared/contract/access.ts';
 import { formatSome } from '../../../../shared/format.ts';
 import { speaksOf } from '../authorize.ts';

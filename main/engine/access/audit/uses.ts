@@ -1,5 +1,5 @@
 // Findings about what applications do, and about who can read what is sensitive.
-import { describeAcl, describeRight } from '../../../../shared/acl-wording.ts';
+import { describeAcl, describeRight } from '../../../../shared/wording/acl.ts';
 import { EVERYONE } from '../../../../shared/contract/access.ts';
 import { formatSome } from '../../../../shared/format.ts';
 import { RangerAuthorizer } from '../../ranger/authorizer.ts';

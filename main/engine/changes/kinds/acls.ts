@@ -1,5 +1,5 @@
 import { isIPv6 } from 'node:net';
-import { aclKey, aclsByKey, describeAcl } from '../../../../shared/acl-wording.ts';
+import { aclKey, aclsByKey, describeAcl } from '../../../../shared/wording/acl.ts';
 import { CLUSTER_RESOURCE, EVERYONE, OPERATIONS_ON, type Rule } from '../../../../shared/contract/access.ts';
 import { plural } from '../../../../shared/format.ts';
 import { kafkaId } from '../../../../shared/ids.ts';

@@ -9,7 +9,7 @@ import {
 } from '../../../../shared/contract/changes.ts';
 import { formatQuota } from '../../../../shared/format.ts';
 import { kafkaId, namedId, parseId } from '../../../../shared/ids.ts';
-import { formatByteRate, producerLabel } from '../../../../shared/producer-wording.ts';
+import { formatByteRate, producerLabel } from '../../../../shared/wording/producer.ts';
 import { claimIndex, soleApp } from '../../apps/claims.ts';
 import { loadApps } from '../../apps/load.ts';
 import { effectiveQuota, quotaUser, type Client } from '../../diagnosis/quota.ts';

@@ -1,4 +1,4 @@
-import { describeConfig } from '../../../../shared/config-wording.ts';
+import { describeConfig } from '../../../../shared/wording/config.ts';
 import type { Step } from '../../../../shared/contract/changes.ts';
 import { fail } from '../../../../shared/problem.ts';
 import { readOverrides, readSettings } from '../../kafka/admin/settings.ts';

@@ -1,6 +1,6 @@
 import { plural, formatBytes, formatCount } from '../../../../shared/format.ts';
 import { attempt, fail } from '../../../../shared/problem.ts';
-import { describeConfig } from '../../../../shared/config-wording.ts';
+import { describeConfig } from '../../../../shared/wording/config.ts';
 import { topicDetail } from '../../catalog/topics.ts';
 import { readOverrides } from '../../kafka/admin/settings.ts';
 import {

@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import type { ImportedConfig } from '../../../../shared/contract/clusters.ts';
-import { KERBEROS_UNSUPPORTED } from '../../../../shared/platforms.ts';
+import { KERBEROS_UNSUPPORTED } from '../../../../shared/connections/platforms.ts';
 import { fail, ProblemError } from '../../../../shared/problem.ts';
 import { normalizeAddresses } from '../../kafka/address.ts';
-import { isPasswordSlot, mapSources } from '../../../../shared/secret-slots.ts';
+import { isPasswordSlot, mapSources } from '../../../../shared/connections/secret-slots.ts';
 import { absolutePath, decodeText, readUserFile } from '../user-files.ts';
 import { parseProperties } from './properties.ts';
 import { ConfigReader } from './reader.ts';

@@ -1,5 +1,5 @@
 import { Tls, type ImportedConfig, type Sasl, type Security } from '../../../../shared/contract/clusters.ts';
-import type { RegistrySecurity } from '../../../../shared/registry-security.ts';
+import type { RegistrySecurity } from '../../../../shared/connections/registry-security.ts';
 import { splitRegistryUrl, splitUrlList } from '../registry-url.ts';
 import { QUOTED, type ConfigReader } from './reader.ts';
 import { readTls } from './tls.ts';

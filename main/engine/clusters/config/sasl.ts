@@ -1,5 +1,5 @@
 import { MECHANISMS, PASSWORD_MECHANISMS, type Sasl } from '../../../../shared/contract/clusters.ts';
-import { KERBEROS_UNSUPPORTED } from '../../../../shared/platforms.ts';
+import { KERBEROS_UNSUPPORTED } from '../../../../shared/connections/platforms.ts';
 import { fail, ProblemError } from '../../../../shared/problem.ts';
 import { parseJaas, type Jaas } from './jaas.ts';
 import { QUOTED, type ConfigReader } from './reader.ts';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { IamLogin, OAuthLogin, type Source } from '../../../../shared/contract/clusters.ts';
-import { parseExtensions } from '../../../../shared/connection-text.ts';
+import { parseExtensions } from '../../../../shared/connections/connection-text.ts';
 import { fail } from '../../../../shared/problem.ts';
 import type { Jaas } from './jaas.ts';
 import type { ConfigReader } from './reader.ts';

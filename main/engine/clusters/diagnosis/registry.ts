@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../shared/contract/clusters.ts';
 import { plural } from '../../../../shared/format.ts';
 import { attempt } from '../../../../shared/problem.ts';
-import { describeRegistryLogin } from '../../../../shared/registry-security.ts';
+import { describeRegistryLogin } from '../../../../shared/connections/registry-security.ts';
 import { RegistryClient } from '../../registry/client.ts';
 import { ConfluentApi } from '../../registry/confluent.ts';
 import { tidyRegistry, type RegistrySettings } from '../registry-url.ts';

@@ -1,5 +1,5 @@
 import type { ClusterSettings, IamLogin, OAuthLogin } from '../../../../shared/contract/clusters.ts';
-import { mskRegionOf } from '../../../../shared/platforms.ts';
+import { mskRegionOf } from '../../../../shared/connections/platforms.ts';
 import { fail } from '../../../../shared/problem.ts';
 import type { Bearer } from '../../kafka/bearer.ts';
 import type { Vault } from '../secrets/vault.ts';

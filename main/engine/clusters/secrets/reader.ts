@@ -6,7 +6,7 @@ import {
   type Tls,
 } from '../../../../shared/contract/clusters.ts';
 import { fail } from '../../../../shared/problem.ts';
-import { sourcesOf } from '../../../../shared/secret-slots.ts';
+import { sourcesOf } from '../../../../shared/connections/secret-slots.ts';
 import type { Credentials } from '../../kafka/link.ts';
 import { parseConfigFile } from '../config/import.ts';
 import { readReference } from '../config/providers.ts';

@@ -3,7 +3,7 @@ import { SLOT_LABELS, type Security, type Slot, type Source } from '../../../../
 import { fail } from '../../../../shared/problem.ts';
 import { absolutePath } from '../user-files.ts';
 import { defaultKeychain, type Keychain } from './keychain.ts';
-import { mapSources, sourcesOf } from '../../../../shared/secret-slots.ts';
+import { mapSources, sourcesOf } from '../../../../shared/connections/secret-slots.ts';
 
 export type Held = Extract<Source, { from: 'keychain' | 'memory' }>;
 

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { claimOf, edgeOf, isActor } from '../../../../shared/evidence-fields.ts';
-import { tagOf } from '../../../../shared/fields.ts';
+import { claimOf, edgeOf, isActor } from '../../../../shared/metadata/evidence-fields.ts';
+import { tagOf } from '../../../../shared/metadata/fields.ts';
 import { parseId } from '../../../../shared/ids.ts';
 import type { OpenLineageDestination } from '../../../../shared/service/destinations/openlineage.ts';
 import { sourceNameOf } from '../../evidence/observation.ts';

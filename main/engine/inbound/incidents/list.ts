@@ -1,6 +1,6 @@
 import type { Attention } from '../../../../shared/contract/diagnosis.ts';
 import type { DataIncident } from '../../../../shared/contract/inbound.ts';
-import { describeUnplaced, isGrave } from '../../../../shared/data-incidents.ts';
+import { describeUnplaced, isGrave } from '../../../../shared/metadata/data-incidents.ts';
 import { formatAge, formatCount, formatSome } from '../../../../shared/format.ts';
 import { describeEntity, resolveEntity } from '../../catalog/entities.ts';
 import type { Connection } from '../../clusters/connections.ts';

@@ -1,8 +1,12 @@
 // Incidents as the governance topic has them. Anyone may write there, so each value is checked.
 import { z } from 'zod';
-import { safeLink } from '../../../../shared/contact-links.ts';
+import { safeLink } from '../../../../shared/metadata/contact-links.ts';
 import type { DataIncident } from '../../../../shared/contract/inbound.ts';
-import { CLOSING_STATUSES, INCIDENT_PREFIX, TABLE_PREFIX } from '../../../../shared/data-incidents.ts';
+import {
+  CLOSING_STATUSES,
+  INCIDENT_PREFIX,
+  TABLE_PREFIX,
+} from '../../../../shared/metadata/data-incidents.ts';
 import { canonicalId } from '../../../../shared/ids.ts';
 import { displayTime } from '../../governance/events.ts';
 import type { Store } from '../../store/store.ts';

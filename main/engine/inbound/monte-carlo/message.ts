@@ -1,10 +1,10 @@
 // What one webhook says of an incident. Each fact is a field of its own, and an opening never gives a status,
 // so an opening that comes late or twice cannot undo an update, whichever instance gets it.
 import { z } from 'zod';
-import { CLOSING_STATUSES, OPEN_STATUSES, TABLE_PREFIX } from '../../../../shared/data-incidents.ts';
+import { CLOSING_STATUSES, OPEN_STATUSES, TABLE_PREFIX } from '../../../../shared/metadata/data-incidents.ts';
 import type { Warnings } from '../../../../shared/contract/inbound-bodies.ts';
-import { safeLink } from '../../../../shared/contact-links.ts';
-import { shortened } from '../../../../shared/topology-wording.ts';
+import { safeLink } from '../../../../shared/metadata/contact-links.ts';
+import { shortened } from '../../../../shared/wording/topology.ts';
 
 const MAX_TEXT_LENGTH = 500;
 const MAX_TABLES = 500;

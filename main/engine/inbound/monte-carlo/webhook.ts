@@ -1,4 +1,4 @@
-import { incidentId } from '../../../../shared/data-incidents.ts';
+import { incidentId } from '../../../../shared/metadata/data-incidents.ts';
 import { attempt, fail, ProblemError } from '../../../../shared/problem.ts';
 import type { MonteCarloSettings } from '../../../../shared/service/inbound.ts';
 import { readSecret } from '../../clusters/secrets/place.ts';

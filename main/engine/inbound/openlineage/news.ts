@@ -1,4 +1,4 @@
-import { edgeField } from '../../../../shared/evidence-fields.ts';
+import { edgeField } from '../../../../shared/metadata/evidence-fields.ts';
 import {
   combine,
   eventSourceOf,

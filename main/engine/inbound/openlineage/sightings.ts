@@ -1,5 +1,5 @@
 import type { LineageEvent } from '../../../../shared/contract/inbound-bodies.ts';
-import { edgeField } from '../../../../shared/evidence-fields.ts';
+import { edgeField } from '../../../../shared/metadata/evidence-fields.ts';
 import { textOf } from '../../audit/parse/json.ts';
 import type { Context } from '../../context.ts';
 import { facet, lineageOf, ownerOf, readJobEvents, type datasetNamer } from '../../documents/openlineage.ts';

@@ -1,5 +1,6 @@
 import type { Setting } from '../../../../shared/contract/housekeeping.ts';
 import { attempt } from '../../../../shared/problem.ts';
+import { HOUR_MS } from '../../../../shared/time.ts';
 import type { KafkaClient } from '../client.ts';
 import { toConfigEntry, TOPIC_RESOURCE } from '../configs.ts';
 import { DescribeConfigs } from '../requests.ts';
@@ -7,7 +8,6 @@ import { assertAccepted } from './answers.ts';
 
 const BROKER_RESOURCE = 4;
 const SET_ON_TOPIC = 1;
-const HOUR_MS = 3_600_000;
 
 /** Brokers leave a setting out of a topic's synonyms when they hold it in another unit. */
 const IN_OTHER_UNITS: Record<string, Record<string, number>> = {

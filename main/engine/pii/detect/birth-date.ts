@@ -1,5 +1,6 @@
 import { ABOUT_IT, anyOf, growing, outOf, shareOf, type Column, type Hit } from './column.ts';
 import type { Form } from './form.ts';
+import { DAY_MS } from '../../../../shared/time.ts';
 
 const BIRTH = anyOf(`
   *birth birth* dob d_o_b bday bdate born geburt* geb_dat* naissance nacimiento nascimento nascita geboorte*
@@ -12,7 +13,6 @@ const OTHER_DATE = anyOf(`
   *date* *datum fecha at on since until from to time day year created founded released published built hired joined
   start* end* issued opened registered established`);
 
-const DAY_MS = 86_400_000;
 const YEAR = '(19\\d\\d|20\\d\\d)';
 const WRITTEN = [
   `${YEAR}[-/.年] ?\\d\\d?[-/.月] ?\\d\\d?日?`,

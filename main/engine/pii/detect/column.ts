@@ -1,4 +1,4 @@
-import type { PiiKind } from '../../../../shared/pii.ts';
+import type { PiiKind } from '../../../../shared/metadata/pii.ts';
 
 /** How a string holds values of its own. */
 export type Wrapping = 'JSON' | 'base64' | 'label';

@@ -1,5 +1,5 @@
 // Judges the kinds that have a fixed form, by how many of the values with its shape pass its check.
-import type { PiiKind } from '../../../../shared/pii.ts';
+import type { PiiKind } from '../../../../shared/metadata/pii.ts';
 import { ABOUT_IT, growing, outOf, wordsOf, type Column, type Hit } from './column.ts';
 
 export interface Form {

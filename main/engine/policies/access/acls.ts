@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { aclKey, patternOf } from '../../../../shared/acl-wording.ts';
+import { aclKey, patternOf } from '../../../../shared/wording/acl.ts';
 import type { Rule } from '../../../../shared/contract/access.ts';
 import { kafkaId } from '../../../../shared/ids.ts';
 import type { AccessSettings } from '../../../../shared/policies/grant-access.ts';

@@ -2,7 +2,7 @@
 import type { Grant } from '../../../../shared/contract/changes.ts';
 import { namedId } from '../../../../shared/ids.ts';
 import type { AccessSettings } from '../../../../shared/policies/grant-access.ts';
-import { tagKey } from '../../../../shared/sensitive.ts';
+import { tagKey } from '../../../../shared/metadata/sensitive.ts';
 import { columnId, splitNames, storePlaceOf, tableId } from '../../../../shared/store-ids.ts';
 import { grantStep } from '../../changes/kinds/grants.ts';
 import type { Held, Privileges } from '../../stores/postgres/privileges.ts';

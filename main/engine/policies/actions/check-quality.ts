@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseSpan, POLICY_TARGET } from '../../../../shared/alert-wording.ts';
+import { parseSpan, POLICY_TARGET } from '../../../../shared/wording/alert.ts';
 import type { CheckStatus } from '../../../../shared/contract/quality.ts';
 import { formatSome } from '../../../../shared/format.ts';
 import type { QualitySettings } from '../../../../shared/policies/check-quality.ts';
-import { describeSpan } from '../../../../shared/quality-wording.ts';
+import { describeSpan } from '../../../../shared/wording/quality.ts';
 import { addRule, editRule, listRules, removeRule } from '../../alerts/rules.ts';
 import type { Connection } from '../../clusters/connections.ts';
 import type { Context } from '../../context.ts';

@@ -1,6 +1,6 @@
 // From a producer's own transactional id, client id and principal to the applications that they point at.
 import type { Claim } from '../../../../shared/contract/apps.ts';
-import { claimCovers, type ClaimKind } from '../../../../shared/evidence-fields.ts';
+import { claimCovers, type ClaimKind } from '../../../../shared/metadata/evidence-fields.ts';
 import {
   isAnonymous,
   isConnectorTransaction,

@@ -1,5 +1,5 @@
 // How the rulings of several policies come to one answer.
-import { describePolicy } from '../../../../shared/ranger-wording.ts';
+import { describePolicy } from '../../../../shared/wording/ranger.ts';
 import type { CompiledPolicy } from './compiled.ts';
 import { allOf, anyOf, doubtsOf, not, type Truth } from './truth.ts';
 

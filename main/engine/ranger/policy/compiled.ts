@@ -1,5 +1,5 @@
 // One policy, and what it says of one request.
-import { describePolicy } from '../../../../shared/ranger-wording.ts';
+import { describePolicy } from '../../../../shared/wording/ranger.ts';
 import type { PolicyRef } from '../../../../shared/contract/ranger.ts';
 import type { Condition, Item, Pattern, Policy } from '../wire.ts';
 import type { Caller, Memberships } from './caller.ts';

@@ -1,5 +1,5 @@
 // Ranger's policy engine, as a pure function of what was read. What was not read gives a doubt, never an answer.
-import { describePolicy } from '../../../../shared/ranger-wording.ts';
+import { describePolicy } from '../../../../shared/wording/ranger.ts';
 import type { Snapshot, Tagging } from '../snapshot.ts';
 import { isInGroup, Memberships, type Caller } from './caller.ts';
 import { combine, type Answer } from './combine.ts';

@@ -1,7 +1,7 @@
 import type { Schedule } from '../wire.ts';
 import { allOf, anyOf, type Truth } from './truth.ts';
+import { DAY_MS } from '../../../../shared/time.ts';
 
-const DAY_MS = 86_400_000;
 const LOCAL_TIME = /^(\d{4})\/(\d\d?)\/(\d\d?) (\d\d?):(\d\d?):(\d\d?)/;
 
 function offsetMs(timeZone: string, at: number): number {

@@ -1,6 +1,6 @@
 // Which tags may be pushed, and how Ranger spells them. Its tag policies mind letter case, and Headwater does not.
 import type { PolicyRef } from '../../../../shared/contract/ranger.ts';
-import { isSensitiveTag, tagKey } from '../../../../shared/sensitive.ts';
+import { isSensitiveTag, tagKey } from '../../../../shared/metadata/sensitive.ts';
 import { compile } from '../policy/compiled.ts';
 import { fitsAny } from '../policy/match.ts';
 import { vocabularyOf } from '../policy/vocabulary.ts';

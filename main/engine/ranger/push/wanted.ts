@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { TAG_PREFIX } from '../../../../shared/fields.ts';
+import { TAG_PREFIX } from '../../../../shared/metadata/fields.ts';
 import { encodeName, kafkaId, parseId } from '../../../../shared/ids.ts';
 import type { Connection } from '../../clusters/connections.ts';
 import type { Store } from '../../store/store.ts';

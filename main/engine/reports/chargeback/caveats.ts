@@ -2,7 +2,7 @@ import type { PartStatus } from '../../../../shared/contract/discovery.ts';
 import type { Caveat } from '../../../../shared/contract/report-model.ts';
 import type { ChargedBy, Prices } from '../../../../shared/contract/reports.ts';
 import { formatDuration, formatSome, plural } from '../../../../shared/format.ts';
-import { formatInstant } from '../../../../shared/report-wording.ts';
+import { formatInstant } from '../../../../shared/wording/report.ts';
 import { gap, method } from '../frame.ts';
 import { Doubt } from '../usage/advance.ts';
 import type { Period, Usage } from '../usage/load.ts';

@@ -1,11 +1,11 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Input } from '../../../../shared/contract/index.ts';
+import { DAY_MS } from '../../../../shared/time.ts';
 import { openLaptop } from '../../../../tests/support/laptop.ts';
 import { recordCluster, type Contents } from '../../../../tests/support/recorded-cluster.ts';
 import { Store } from '../../store/store.ts';
 import { toPlain } from '../formats/data.ts';
-import { DAY_MS } from '../usage/buckets.ts';
 import { allocate, COSTS, MEASURES, sumOf, type Cost } from './allocate.ts';
 
 const GIB = 2 ** 30;

@@ -5,8 +5,8 @@ import type {
   TimeChart,
 } from '../../../../shared/contract/report-model.ts';
 import type { ChargedBy } from '../../../../shared/contract/reports.ts';
-import { cellText } from '../../../../shared/report-wording.ts';
-import { DAY_MS } from '../usage/buckets.ts';
+import { cellText } from '../../../../shared/wording/report.ts';
+import { DAY_MS } from '../../../../shared/time.ts';
 import type { Usage } from '../usage/load.ts';
 
 const HUES = { Storage: 'teal', In: 'blue', Out: 'orange' } as const;

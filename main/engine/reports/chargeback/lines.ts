@@ -2,7 +2,7 @@
 import type { Metadata } from '../../../../shared/contract/common.ts';
 import type { ChargedBy } from '../../../../shared/contract/reports.ts';
 import { kafkaId } from '../../../../shared/ids.ts';
-import { tagKey } from '../../../../shared/sensitive.ts';
+import { tagKey } from '../../../../shared/metadata/sensitive.ts';
 import { claimIndex, soleApp } from '../../apps/claims.ts';
 import { loadApps } from '../../apps/load.ts';
 import type { Subject } from '../../audit/subject.ts';

@@ -8,12 +8,13 @@ import type {
 import type { ChargebackQuery, Prices } from '../../../../shared/contract/reports.ts';
 import { kafkaId, namedId, type KafkaKind } from '../../../../shared/ids.ts';
 import { fail } from '../../../../shared/problem.ts';
-import { numberFormat } from '../../../../shared/report-wording.ts';
+import { numberFormat } from '../../../../shared/wording/report.ts';
+import { DAY_MS } from '../../../../shared/time.ts';
 import type { Subject } from '../../audit/subject.ts';
 import { toEntity } from '../../catalog/entities.ts';
 import type { Context } from '../../context.ts';
 import { readParts } from '../../discovery/parts.ts';
-import { DAY_MS, keptSince, monthStart } from '../usage/buckets.ts';
+import { keptSince, monthStart } from '../usage/buckets.ts';
 import { loadUsage, type Period, type Usage } from '../usage/load.ts';
 import { WATCHED_MS } from '../usage/record.ts';
 import { allocate, sumOf, type Amounts } from './allocate.ts';

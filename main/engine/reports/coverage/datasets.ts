@@ -1,7 +1,7 @@
 // Every topic, table and index, with what is known of it and who reads it.
 import type { Entity } from '../../../../shared/contract/common.ts';
 import type { Grade } from '../../../../shared/contract/lineage.ts';
-import { describeType } from '../../../../shared/store-wording.ts';
+import { describeType } from '../../../../shared/wording/store.ts';
 import type { Subject } from '../../audit/subject.ts';
 import { toEntity } from '../../catalog/entities.ts';
 import type { Context } from '../../context.ts';

@@ -2,7 +2,7 @@
 import type { Cell, Mark, Report, ReportRow, ReportTable } from '../../../../shared/contract/report-model.ts';
 import { csvRow, type CsvCell } from '../../../../shared/csv.ts';
 import { fail } from '../../../../shared/problem.ts';
-import { isNumberType, itemName, itemText } from '../../../../shared/report-wording.ts';
+import { isNumberType, itemName, itemText } from '../../../../shared/wording/report.ts';
 
 type Plain = string | number | boolean | null | string[];
 

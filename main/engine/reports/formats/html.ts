@@ -15,7 +15,7 @@ import {
   provenanceOf,
   shownColumns,
   signsOf,
-} from '../../../../shared/report-wording.ts';
+} from '../../../../shared/wording/report.ts';
 import { markup } from './markup.ts';
 import { STYLE } from './style.ts';
 import { drawChart } from './svg-charts.ts';

@@ -1,6 +1,6 @@
 import { stretchesOf, ticksFor, timeTicks } from '../../../../shared/chart-scales.ts';
 import type { BarChart, ReportChart, TimeChart } from '../../../../shared/contract/report-model.ts';
-import { formatNumber, HUES, layBars, unitFor } from '../../../../shared/report-wording.ts';
+import { formatNumber, HUES, layBars, unitFor } from '../../../../shared/wording/report.ts';
 import { markup } from './markup.ts';
 
 const WIDTH = 400;

@@ -1,9 +1,9 @@
 // Where in one record an id stands. Only paths leave this file, never a value.
 import type { Message } from '../../../../shared/contract/messages.ts';
 import type { Payload } from '../../../../shared/contract/payload.ts';
-import { childPath, EACH } from '../../../../shared/field-paths.ts';
-import { eachToken, resolveEscapes } from '../../../../shared/json-text.ts';
-import { jsonOf } from '../../../../shared/payload.ts';
+import { childPath, EACH } from '../../../../shared/metadata/field-paths.ts';
+import { eachToken, resolveEscapes } from '../../../../shared/payloads/json-text.ts';
+import { jsonOf } from '../../../../shared/payloads/payload.ts';
 import { foldCase } from '../../messages/contains.ts';
 import { isLikeData } from '../../schemas/tally.ts';
 

@@ -1,8 +1,8 @@
 // Which topics a subject search reads, and what lies beyond them.
 import type { SubjectQuery } from '../../../../shared/contract/reports.ts';
-import { TAG_PREFIX } from '../../../../shared/fields.ts';
+import { TAG_PREFIX } from '../../../../shared/metadata/fields.ts';
 import { kafkaId, parseId } from '../../../../shared/ids.ts';
-import { tagKey } from '../../../../shared/sensitive.ts';
+import { tagKey } from '../../../../shared/metadata/sensitive.ts';
 import { storePlaceOf } from '../../../../shared/store-ids.ts';
 import type { Subject } from '../../audit/subject.ts';
 import type { Context } from '../../context.ts';

@@ -1,7 +1,7 @@
 // Usage is kept by UTC day, and a month after a month has ended by month, so that its size is bounded.
 import type { Store } from '../../store/store.ts';
+import { DAY_MS } from '../../../../shared/time.ts';
 
-export const DAY_MS = 86_400_000;
 const MONTHS_KEPT = 24;
 
 export function monthStart(timeMs: number, later = 0): number {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { FieldFacts } from '../../../../shared/contract/stores.ts';
-import { childPath } from '../../../../shared/field-paths.ts';
+import { childPath } from '../../../../shared/metadata/field-paths.ts';
 
 const Description = z.object({ description: z.string().optional() }).optional().catch(undefined);
 

@@ -1,6 +1,6 @@
 import type { Client } from 'pg';
 import type { DatasetType, StoreSchema } from '../../../../shared/contract/stores.ts';
-import { childPath } from '../../../../shared/field-paths.ts';
+import { childPath } from '../../../../shared/metadata/field-paths.ts';
 import { formatSome, plural } from '../../../../shared/format.ts';
 import { columnId, joinNames, tableId } from '../../../../shared/store-ids.ts';
 import type { Context } from '../../context.ts';

@@ -1,5 +1,5 @@
 // The facets of entities, read for many at once.
-import { tagOf } from '../../../../../shared/fields.ts';
+import { tagOf } from '../../../../../shared/metadata/fields.ts';
 import { formatValue } from '../../../../../shared/format.ts';
 import { sourceNameOf } from '../../../evidence/observation.ts';
 import { fromJson, type Store } from '../../../store/store.ts';

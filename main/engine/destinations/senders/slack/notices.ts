@@ -1,9 +1,9 @@
 // What each kind of event has to say. Anyone may write to the topic, so what does not parse says nothing.
 import { z } from 'zod';
-import { INCIDENT_STATES } from '../../../../../shared/alert-wording.ts';
+import { INCIDENT_STATES } from '../../../../../shared/wording/alert.ts';
 import { PiiKind } from '../../../../../shared/contract/pii.ts';
-import { describeState, INCIDENT_PREFIX } from '../../../../../shared/data-incidents.ts';
-import { isMemberField, tagOf } from '../../../../../shared/fields.ts';
+import { describeState, INCIDENT_PREFIX } from '../../../../../shared/metadata/data-incidents.ts';
+import { isMemberField, tagOf } from '../../../../../shared/metadata/fields.ts';
 import {
   formatCount,
   formatDuration,
@@ -12,12 +12,12 @@ import {
   plural,
 } from '../../../../../shared/format.ts';
 import { authorOf, parseId } from '../../../../../shared/ids.ts';
-import { FINDING_PREFIX, KIND_LABELS, REVIEW_PREFIX } from '../../../../../shared/pii.ts';
+import { FINDING_PREFIX, KIND_LABELS, REVIEW_PREFIX } from '../../../../../shared/metadata/pii.ts';
 import { ALERT_OPENED, ALERT_RESOLVED, AlertEvent } from '../../../../../shared/service/alert-event.ts';
 import type { SlackDestination } from '../../../../../shared/service/destinations/slack.ts';
 import { readablePath } from '../../../../../shared/store-ids.ts';
 import { tokenSource } from '../../../../../shared/tokens.ts';
-import { labelOf } from '../../../../../shared/topology-wording.ts';
+import { labelOf } from '../../../../../shared/wording/topology.ts';
 import { readFacts } from '../../../evidence/facts.ts';
 import { spreadIncidents } from '../../../inbound/incidents/spread.ts';
 import { holds } from '../../../pii/findings.ts';
