@@ -4,6 +4,7 @@ import type { Context, Handlers, StreamHandlers } from './context.ts';
 import type { Refresher } from './discovery/refresher.ts';
 import type { Courier } from './governance/courier.ts';
 import type { Intake } from './intake/intake.ts';
+import type { SchemaSync } from './schemas/schema-sync.ts';
 import type { Tickets } from './tickets.ts';
 
 export interface Services {
@@ -11,6 +12,9 @@ export interface Services {
   courier: Courier;
   intake: Intake;
   refresher: Refresher;
+  schemas: SchemaSync;
+  /** Runs every capability's `afterSync`. */
+  afterSync: NonNullable<Upkeep['afterSync']>;
 }
 
 /** What a capability does for a connection without being called. */
@@ -24,6 +28,7 @@ export interface Upkeep {
 }
 
 type Contract = Record<string, Method>;
+export type NoMethods = Record<never, Method>;
 
 export type Capability<Methods extends Contract, Streams extends Contract | null = null> = (
   context: Context,

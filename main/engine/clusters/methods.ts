@@ -1,9 +1,11 @@
 import {
   leastUsedColor,
   type clusterMethods,
+  type clusterStreams,
   type ClusterSettings,
 } from '../../../shared/contract/clusters.ts';
-import type { Context, Handlers } from '../context.ts';
+import type { Capability } from '../capability.ts';
+import { clusterStreamHandlers } from './diagnosis/stream.ts';
 import { securitiesInUse, securitiesOf } from '../endpoints/saved.ts';
 import { normalizeAddresses } from '../kafka/address.ts';
 import { assertRestored, readRuns } from '../request-log/runs.ts';
@@ -14,7 +16,7 @@ import { regionOf } from './login/bearer.ts';
 import { tidyRegistry } from './registry-url.ts';
 import { absolutePath } from './user-files.ts';
 
-export function clusterHandlers(context: Context): Handlers<typeof clusterMethods> {
+export const clusterCapability: Capability<typeof clusterMethods, typeof clusterStreams> = (context) => {
   const { connections, store } = context;
   const { vault } = connections;
   const inUse = () => securitiesInUse(context);
@@ -44,26 +46,29 @@ export function clusterHandlers(context: Context): Handlers<typeof clusterMethod
   });
 
   return {
-    'clusters.list': () => connections.list().map(toCluster),
-    'clusters.get': ({ cluster }) => toCluster(connections.choose(cluster)),
-    'clusters.add': ({ color = leastUsedColor(connections.list()), ...settings }) =>
-      save({ ...settings, color }),
-    'clusters.update': ({ cluster, changes }) => {
-      const before = connections.choose(cluster);
-      return save(withChanges(before, changes), before);
+    methods: {
+      'clusters.list': () => connections.list().map(toCluster),
+      'clusters.get': ({ cluster }) => toCluster(connections.choose(cluster)),
+      'clusters.add': ({ color = leastUsedColor(connections.list()), ...settings }) =>
+        save({ ...settings, color }),
+      'clusters.update': ({ cluster, changes }) => {
+        const before = connections.choose(cluster);
+        return save(withChanges(before, changes), before);
+      },
+      'clusters.unpublished': ({ cluster }) => unpublished(connections.choose(cluster)),
+      'clusters.remove': async ({ cluster }) => {
+        const connection = connections.choose(cluster);
+        assertRestored(readRuns(context).find((run) => run.connection === connection.key));
+        const left = unpublished(connection);
+        const held = securitiesOf(context, connection);
+        connections.remove(connection);
+        followConnections(context, connection.name);
+        for (const security of held) await vault.release(security, inUse());
+        return left;
+      },
+      'clusters.import': importConfig,
+      'clusters.keychain': async () => ({ available: await vault.hasKeychain() }),
     },
-    'clusters.unpublished': ({ cluster }) => unpublished(connections.choose(cluster)),
-    'clusters.remove': async ({ cluster }) => {
-      const connection = connections.choose(cluster);
-      assertRestored(readRuns(context).find((run) => run.connection === connection.key));
-      const left = unpublished(connection);
-      const held = securitiesOf(context, connection);
-      connections.remove(connection);
-      followConnections(context, connection.name);
-      for (const security of held) await vault.release(security, inUse());
-      return left;
-    },
-    'clusters.import': importConfig,
-    'clusters.keychain': async () => ({ available: await vault.hasKeychain() }),
+    streams: clusterStreamHandlers(context),
   };
-}
+};

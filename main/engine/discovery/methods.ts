@@ -6,21 +6,17 @@ import {
   type Part,
 } from '../../../shared/contract/discovery.ts';
 import type { Problem } from '../../../shared/problem.ts';
-import type { Services, Upkeep } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
-import type { Context, Handlers } from '../context.ts';
+import type { Capability } from '../capability.ts';
 import { samplingStatus } from '../schemas/sampling.ts';
-import type { SchemaSync } from '../schemas/schema-sync.ts';
 import { hasNews } from '../evidence/share.ts';
 import { fromJson } from '../store/store.ts';
 import { readParts } from './parts.ts';
 
-export function discoveryHandlers(
-  context: Context,
-  { refresher, courier }: Services,
-  schemas: SchemaSync,
-  upkeep: Upkeep[],
-): Handlers<typeof discoveryMethods> {
+export const discoveryCapability: Capability<typeof discoveryMethods> = (
+  context,
+  { refresher, courier, schemas, afterSync },
+) => {
   const { store, connections } = context;
   const finishing = new Map<AbortController, number>();
 
@@ -29,11 +25,9 @@ export function discoveryHandlers(
     const connection = connections.byKey(key);
     if (!connection?.workspace || connection.recording || stop.aborted) return;
     const signal = AbortSignal.any([stop, context.closing]);
-    await Promise.all(upkeep.map(async ({ afterSync }) => afterSync?.(connection, signal))).catch(
-      (error: unknown) => {
-        if (!signal.aborted) throw error;
-      },
-    );
+    await afterSync(connection, signal).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
     if (!signal.aborted && hasNews(store, connection.workspace))
       await courier.exchange(connections.governanceHost(connection).key);
   }
@@ -68,37 +62,39 @@ export function discoveryHandlers(
   }
 
   return {
-    async 'sync.run'({ cluster, sample }) {
-      const syncOne = async (connection: Connection) => {
-        const exchanging = courier.exchange(connections.governanceHost(connection).key);
-        const stop = new AbortController();
-        finishing.set(stop, connection.key);
-        await Promise.all([
-          exchanging,
-          schemas.syncAlong(connection.key, refresher.refresh(connection.key), sample),
-        ])
-          .then(() => finish(connection.key, stop.signal))
-          .finally(() => finishing.delete(stop));
-      };
-      await Promise.all(connections.select(cluster).map(syncOne));
-      return connections.select(cluster).map(statusOf);
-    },
-    'sync.stop'({ cluster }) {
-      for (const { key } of connections.select(cluster)) {
-        refresher.stop(key);
-        schemas.stop(key);
-        for (const [stop, of] of finishing) if (of === key) stop.abort();
-      }
-      return null;
-    },
-    'sync.status': ({ cluster }) => connections.select(cluster).map(statusOf),
-    'brokers.list': ({ cluster }) =>
-      store
-        .all<Omit<Broker, 'problem'> & { problem: string | null }>(
-          `SELECT id, host, port, rack, leaders, replicas, size_bytes AS sizeBytes, problem
+    methods: {
+      async 'sync.run'({ cluster, sample }) {
+        const syncOne = async (connection: Connection) => {
+          const exchanging = courier.exchange(connections.governanceHost(connection).key);
+          const stop = new AbortController();
+          finishing.set(stop, connection.key);
+          await Promise.all([
+            exchanging,
+            schemas.syncAlong(connection.key, refresher.refresh(connection.key), sample),
+          ])
+            .then(() => finish(connection.key, stop.signal))
+            .finally(() => finishing.delete(stop));
+        };
+        await Promise.all(connections.select(cluster).map(syncOne));
+        return connections.select(cluster).map(statusOf);
+      },
+      'sync.stop'({ cluster }) {
+        for (const { key } of connections.select(cluster)) {
+          refresher.stop(key);
+          schemas.stop(key);
+          for (const [stop, of] of finishing) if (of === key) stop.abort();
+        }
+        return null;
+      },
+      'sync.status': ({ cluster }) => connections.select(cluster).map(statusOf),
+      'brokers.list': ({ cluster }) =>
+        store
+          .all<Omit<Broker, 'problem'> & { problem: string | null }>(
+            `SELECT id, host, port, rack, leaders, replicas, size_bytes AS sizeBytes, problem
            FROM cache_brokers WHERE connection = @key ORDER BY id`,
-          { key: connections.choose(cluster).key },
-        )
-        .map((row) => ({ ...row, problem: fromJson<Problem>(row.problem) })),
+            { key: connections.choose(cluster).key },
+          )
+          .map((row) => ({ ...row, problem: fromJson<Problem>(row.problem) })),
+    },
   };
-}
+};

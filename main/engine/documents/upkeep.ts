@@ -1,15 +1,14 @@
 import { attempt } from '../../../shared/problem.ts';
 import { isReached } from '../audit/subject.ts';
-import type { Upkeep } from '../capability.ts';
+import type { Capability, NoMethods } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { readLensesTopology } from './lenses-topology.ts';
 import { recordNaming } from './naming.ts';
-import type { Context } from '../context.ts';
 
 const ROUND_MS = 2000;
 
 /** The sources that a refresh brings by itself. Documents come in through the auditor's ingest. */
-export function documentUpkeep(context: Context): Upkeep {
+export const documentCapability: Capability<NoMethods> = (context) => {
   const { store, connections, emit } = context;
 
   async function read(connection: Connection, signal: AbortSignal): Promise<void> {
@@ -22,6 +21,7 @@ export function documentUpkeep(context: Context): Upkeep {
   }
 
   return {
+    methods: {},
     afterSync: read,
     keeper({ key }, signal) {
       let seen = '';
@@ -39,4 +39,4 @@ export function documentUpkeep(context: Context): Upkeep {
       };
     },
   };
-}
+};

@@ -1,7 +1,8 @@
 import type { Direction, Graph, lineageMethods } from '../../../shared/contract/lineage.ts';
 import { describeEntity, resolveEntity } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
-import type { Context, Handlers } from '../context.ts';
+import type { Capability } from '../capability.ts';
+import type { Context } from '../context.ts';
 import { directFeeds, walk } from './flow.ts';
 import { isCurrent, loadLandscape, type Landscape } from './landscape.ts';
 import { withNeighbours } from './neighbours.ts';
@@ -55,12 +56,14 @@ export function graphOf(
   };
 }
 
-export const lineageHandlers = (context: Context): Handlers<typeof lineageMethods> => ({
-  'lineage.graph'({ cluster, entity, ...options }) {
-    const focus = entity === undefined ? null : resolveEntity(context, { cluster, entity });
-    const connections = focus
-      ? withNeighbours(context, [focus.connection])
-      : context.connections.select(cluster);
-    return graphOf(context, connections, focus, options);
+export const lineageCapability: Capability<typeof lineageMethods> = (context) => ({
+  methods: {
+    'lineage.graph'({ cluster, entity, ...options }) {
+      const focus = entity === undefined ? null : resolveEntity(context, { cluster, entity });
+      const connections = focus
+        ? withNeighbours(context, [focus.connection])
+        : context.connections.select(cluster);
+      return graphOf(context, connections, focus, options);
+    },
   },
 });

@@ -1,16 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import type { produceMethods, produceStreams } from '../../../shared/contract/produce.ts';
 import { attempt, fail } from '../../../shared/problem.ts';
-import type { Context, Handlers, StreamHandlers } from '../context.ts';
+import type { Capability } from '../capability.ts';
+import type { Handlers, StreamHandlers } from '../context.ts';
 import { Topic } from '../kafka/records/topic.ts';
 import { failOnCluster, locate } from '../messages/locate.ts';
-import type { Tickets } from '../tickets.ts';
 import type { Draft } from './draft.ts';
 
 /** A page that is reloaded cannot say that it has lost its plan. */
 const KEEP_PLAN_MS = 30 * 60_000;
 
-export function produceHandlers(context: Context, tickets: Tickets) {
+export const produceCapability: Capability<typeof produceMethods, typeof produceStreams> = (
+  context,
+  { tickets },
+) => {
   const drafts = new Map<string, Draft>();
   const running = new Map<string, AbortController>();
 
@@ -86,4 +89,4 @@ export function produceHandlers(context: Context, tickets: Tickets) {
     },
   };
   return { methods, streams };
-}
+};

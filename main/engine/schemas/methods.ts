@@ -1,7 +1,8 @@
 import type { schemaMethods, schemaStreams } from '../../../shared/contract/schemas.ts';
 import { fail, ProblemError } from '../../../shared/problem.ts';
 import { assertLive } from '../clusters/connections.ts';
-import type { Context, Handlers, StreamHandlers } from '../context.ts';
+import type { Capability } from '../capability.ts';
+import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
 import { locate } from '../messages/locate.ts';
 import { deriveFields } from './derive.ts';
@@ -47,42 +48,50 @@ async function takeSample(
   return topicFields(store, connection, name);
 }
 
-export const schemaStreamHandlers = (context: Context): StreamHandlers<typeof schemaStreams> => ({
-  async *'fields.sampling'(input, signal) {
-    const fields = await takeSample(context, input, signal);
-    context.emit({ type: 'changed' });
-    yield fields;
-  },
-});
-
-export function schemaHandlers(context: Context): Handlers<typeof schemaMethods> {
+export const schemaCapability: Capability<typeof schemaMethods, typeof schemaStreams> = (
+  context,
+  { schemas },
+) => {
   const { store, connections, closing } = context;
 
   return {
-    'subjects.list': ({ cluster }) =>
-      connections.select(cluster).flatMap((each) => listSubjects(store, each)),
-    'subjects.get': ({ cluster, subject }) => findSubject(context, cluster, subject),
-    'schemas.get': ({ cluster, subject, version }) =>
-      getVersion(context, findSubject(context, cluster, subject), version),
-    async 'schemas.diff'({ cluster, subject, from, to }) {
-      const found = findSubject(context, cluster, subject);
-      const [before, after] = [await getVersion(context, found, from), await getVersion(context, found, to)];
-      return {
-        from: before.version,
-        to: after.version,
-        fields: before.problem || after.problem ? null : diffFields(before.fields, after.fields),
-        lines: await diffText(before.text, after.text),
-      };
+    methods: {
+      'subjects.list': ({ cluster }) =>
+        connections.select(cluster).flatMap((each) => listSubjects(store, each)),
+      'subjects.get': ({ cluster, subject }) => findSubject(context, cluster, subject),
+      'schemas.get': ({ cluster, subject, version }) =>
+        getVersion(context, findSubject(context, cluster, subject), version),
+      async 'schemas.diff'({ cluster, subject, from, to }) {
+        const found = findSubject(context, cluster, subject);
+        const [before, after] = [
+          await getVersion(context, found, from),
+          await getVersion(context, found, to),
+        ];
+        return {
+          from: before.version,
+          to: after.version,
+          fields: before.problem || after.problem ? null : diffFields(before.fields, after.fields),
+          lines: await diffText(before.text, after.text),
+        };
+      },
+      'fields.list'(ref) {
+        const { connection, name } = locate(context, ref);
+        return topicFields(store, connection, name);
+      },
+      'fields.sample': (input) => takeSample(context, input, closing),
+      'fields.accept'(ref) {
+        const { connection, name, row } = cachedTopic(context, ref);
+        acceptSample(store, row);
+        return topicFields(store, connection, name);
+      },
     },
-    'fields.list'(ref) {
-      const { connection, name } = locate(context, ref);
-      return topicFields(store, connection, name);
+    streams: {
+      async *'fields.sampling'(input, signal) {
+        const fields = await takeSample(context, input, signal);
+        context.emit({ type: 'changed' });
+        yield fields;
+      },
     },
-    'fields.sample': (input) => takeSample(context, input, closing),
-    'fields.accept'(ref) {
-      const { connection, name, row } = cachedTopic(context, ref);
-      acceptSample(store, row);
-      return topicFields(store, connection, name);
-    },
+    keeper: ({ key }, signal) => schemas.keeper(key, signal),
   };
-}
+};
