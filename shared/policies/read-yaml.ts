@@ -17,7 +17,7 @@ type Path = PropertyKey[];
 
 const MAX_POLICY_CHARS = 50_000;
 const MAX_FILE_CHARS = 1_000_000;
-const SHAPE = 'A policy has name, when (with a tag), do and with. See docs/policies.md.';
+const SHAPE = 'A policy has name, when (with a tag), do and with. See docs/reference/governing/policies.md.';
 const TYPE_WORDS: Record<string, string> = {
   array: 'a list',
   object: 'a set of keys and values',

@@ -1,4 +1,4 @@
-// Kafka's own tools and kcat judge what docs/sandbox.md claims.
+// Kafka's own tools and kcat judge what docs/reference/sandbox.md claims.
 import { spawn } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';

@@ -11,7 +11,7 @@ import { scratchDir } from './scratch.ts';
 
 const AGENT = ['jmx_prometheus_javaagent', '1.0.1'] as const;
 
-/** The rule that docs/producers.md gives, for beans that have a user, a client id or both. */
+/** The rule that docs/reference/operating/producers.md gives, for beans that have a user, a client id or both. */
 const EXPORTER = {
   lowercaseOutputName: true,
   includeObjectNames: ['kafka.server:type=Produce,*'],

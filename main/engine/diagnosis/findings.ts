@@ -1,4 +1,4 @@
-// Why a producer is slow. docs/producers.md lists the thresholds.
+// Why a producer is slow. docs/reference/operating/producers.md lists the thresholds.
 import { Severity, type EffectiveQuota, type Finding } from '../../../shared/contract/diagnosis.ts';
 import type { Writing } from '../../../shared/contract/producers.ts';
 import { formatBytes, formatCount, formatDuration, plural } from '../../../shared/format.ts';

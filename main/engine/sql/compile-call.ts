@@ -61,7 +61,7 @@ function check(compiler: Expressions, call: Call): void {
     const near = nearest(name, [...SQL_FUNCTIONS.keys()]);
     return fail(
       `There is no function ${name}()`,
-      near ? `Did you mean ${near}()?` : 'docs/sql.md lists the functions.',
+      near ? `Did you mean ${near}()?` : 'docs/reference/records/sql.md lists the functions.',
     );
   }
   if (args.length < known.minArgs || args.length > known.maxArgs)

@@ -1,4 +1,4 @@
-# Needs the Secrets headwater-tokens and headwater: see docs/operating.md.
+# Needs the Secrets headwater-tokens and headwater: see docs/reference/service/running.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 labels:
