@@ -24,7 +24,7 @@ function seededIntegers() {
   };
 }
 
-function* chunks(): Generator<string> {
+export function* orderChunks(): Generator<string> {
   const integer = seededIntegers();
   const pick = (choices: string[]) => choices[integer(choices.length)];
   const hex = () =>
@@ -51,4 +51,4 @@ function* chunks(): Generator<string> {
 }
 
 /** A key, a tab and an order on each line, as `kcat -P` reads them. */
-export const writeOrders = (file: string): Promise<void> => pipeline(chunks, createWriteStream(file));
+export const writeOrders = (file: string): Promise<void> => pipeline(orderChunks, createWriteStream(file));

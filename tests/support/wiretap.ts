@@ -50,9 +50,9 @@ function advertised(port: number): Buffer {
 
 /**
  * Stands between a client and one unencrypted listener of a test broker, and advertises itself in its place.
- * It lists every request, and can play a lost network. It closes when the test ends.
+ * It lists every request, and can play a lost network.
  */
-export async function startWiretap(listener: string) {
+export async function openWiretap(listener: string) {
   const brokerPort = Number(listener.split(':')[1]);
   const sockets = new Set<Socket>();
   const server = createServer((client) => {
@@ -102,6 +102,12 @@ export async function startWiretap(listener: string) {
       await once(server.listen(port, LOOPBACK), 'listening');
     },
   };
+  return tap;
+}
+
+/** A wiretap that closes when the test ends. */
+export async function startWiretap(listener: string) {
+  const tap = await openWiretap(listener);
   onTestFinished(tap.goOffline);
   return tap;
 }
