@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { JSON_FORMATS } from '../payloads/payload.ts';
+import { JSON_FORMATS } from '../payloads/json-formats.ts';
 
 const FORMATS = [...JSON_FORMATS, 'text', 'csv', 'xml', 'uuid', 'hex'] as const;
 

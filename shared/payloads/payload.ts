@@ -1,8 +1,6 @@
 // Apart from the contract, so that the scanner's threads need not load zod.
 import type { Payload } from '../contract/payload.ts';
-
-/** Formats whose `text` is JSON. */
-export const JSON_FORMATS = ['json', 'avro', 'protobuf', 'json-schema', 'msgpack', 'int32', 'int64'] as const;
+import { JSON_FORMATS } from './json-formats.ts';
 
 const jsonFormats = new Set<string>(JSON_FORMATS);
 export const textIsJson = ({ format }: Pick<Payload, 'format'>): boolean => jsonFormats.has(format);

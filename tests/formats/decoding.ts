@@ -1,4 +1,5 @@
-import type { DecodingPlan, FindSchema, SidePlan } from '../../main/engine/formats/decoder.ts';
+import type { FindSchema } from '../../main/engine/formats/decoder.ts';
+import type { SidePlan, DecodingPlan } from '../../main/engine/formats/types.ts';
 import type { SchemaBundle, SchemaRef } from '../../main/engine/registry/types.ts';
 import { problem } from '../../shared/problem.ts';
 import { lensOf, rawRecord } from '../support/records.ts';

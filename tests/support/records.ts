@@ -1,4 +1,5 @@
-import { openDecoder, type DecodingPlan, type FindSchema } from '../../main/engine/formats/decoder.ts';
+import { openDecoder, type FindSchema } from '../../main/engine/formats/decoder.ts';
+import type { DecodingPlan } from '../../main/engine/formats/types.ts';
 import type { RawRecord } from '../../main/engine/kafka/records/records.ts';
 import { RecordView, type Lens } from '../../main/engine/messages/view.ts';
 import { problem } from '../../shared/problem.ts';

@@ -17,7 +17,8 @@ import { TAG_PREFIX, tagField } from '../../../shared/metadata/fields.ts';
 import { canonicalId, kafkaId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
-import { normalizeChange, type FieldChange } from '../governance/edits.ts';
+import { normalizeChange } from '../governance/edits.ts';
+import type { FieldChange } from '../governance/field-change.ts';
 
 export type Warn = (message: string, remedy: string) => void;
 

@@ -4,7 +4,7 @@ import { namedId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Capability } from '../capability.ts';
 import { entityVia, resolveEntity, type ResolvedEntity } from '../catalog/entities.ts';
-import type { FieldChange } from '../governance/edits.ts';
+import type { FieldChange } from '../governance/field-change.ts';
 import { publisher } from '../governance/publisher.ts';
 import { appDetail, findApp, requireApp } from './detail.ts';
 import { readEntries } from './file.ts';

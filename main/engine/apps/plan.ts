@@ -5,7 +5,8 @@ import { namedId, parseId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { readFacts } from '../evidence/facts.ts';
-import { normalizeChange, type FieldChange } from '../governance/edits.ts';
+import { normalizeChange } from '../governance/edits.ts';
+import type { FieldChange } from '../governance/field-change.ts';
 import type { Store } from '../store/store.ts';
 import { memberLists, type Warn } from './members.ts';
 

@@ -4,7 +4,8 @@ import { namedId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
 import { toEntity } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
-import { normalizeChange, type FieldChange } from '../governance/edits.ts';
+import { normalizeChange } from '../governance/edits.ts';
+import type { FieldChange } from '../governance/field-change.ts';
 import type { Store } from '../store/store.ts';
 import { contactOf, loadApps } from './load.ts';
 

@@ -2,6 +2,7 @@ import type { GroupOffset, Lag, LagUnknown } from '../../../shared/contract/cata
 import type { DiscoveredGroup } from '../kafka/groups.ts';
 import { commitKey, partitionKey, type Counted, type Counts } from '../lag/count.ts';
 import { openTransactionAt, type Tally } from '../lag/tally.ts';
+import type { Bounds } from './bounds.ts';
 
 type Figures = Pick<GroupOffset, 'lag' | 'lagUnknown' | 'offsetLag' | 'uncounted' | 'lagMs'>;
 
@@ -20,8 +21,6 @@ export interface PartitionLag extends Measured {
   endOffset: bigint | null;
   clientId: string | null;
 }
-
-export type Bounds = (topic: string, partition: number) => { start: bigint | null; end: bigint | null };
 
 const NOTHING_WAITS: Measured = {
   lag: 0,

@@ -9,9 +9,9 @@ import { tallyToJson } from '../lag/tally.ts';
 import { judge } from '../lag/verdict.ts';
 import { recordEdges } from '../lineage/edges.ts';
 import { toJson, type Store } from '../store/store.ts';
+import { boundsOf } from './bounds.ts';
 import { replaceEntities, type CacheTarget } from './entities.ts';
 import { partitionLags, totalLag } from './lag.ts';
-import { boundsOf } from './save-topics.ts';
 import { COORDINATOR_DOWN, type Survey } from './survey.ts';
 
 /** Each cached group, with the broker that coordinated it. */

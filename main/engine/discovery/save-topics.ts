@@ -1,16 +1,9 @@
 import { hash } from 'node:crypto';
 import type { ConfigEntry } from '../../../shared/contract/catalog.ts';
 import { toJson, type Store } from '../store/store.ts';
+import { boundsOf } from './bounds.ts';
 import { replaceEntities, type CacheTarget } from './entities.ts';
-import type { Bounds } from './lag.ts';
 import type { Survey } from './survey.ts';
-
-export const boundsOf =
-  ({ offsets: { found } }: Survey): Bounds =>
-  (topic, partition) => ({
-    start: found.start.get(topic)?.get(partition) ?? null,
-    end: found.end.get(topic)?.get(partition) ?? null,
-  });
 
 /** A sum with an unknown part is unknown. */
 const sum = (parts: (number | null)[]): number | null =>

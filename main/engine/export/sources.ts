@@ -13,17 +13,9 @@ import { scanTopic } from '../messages/scanner.ts';
 import { searchTopics } from '../messages/search.ts';
 import { scanChosen } from './chosen.ts';
 import { csvColumns } from './csv-columns.ts';
+import type { Part } from './part.ts';
 import { rawLine } from './raw-line.ts';
 import { sqlParts } from './sql-source.ts';
-
-/** The next piece of an export. Each line has its ending. */
-export interface Part {
-  heading?: string;
-  lines: string[];
-  fraction: number | null;
-  masked: string[];
-  problems: Problem[];
-}
 
 type Source<Kind> = Extract<ExportSource, { kind: Kind }>;
 type Row = Message & { topic?: string };

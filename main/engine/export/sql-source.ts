@@ -4,7 +4,7 @@ import { printable } from '../../../shared/printable.ts';
 import { cellText, sqlJsonLine } from '../../../shared/payloads/sql-rows.ts';
 import type { Context } from '../context.ts';
 import { runSql } from '../sql/run.ts';
-import type { Part } from './sources.ts';
+import type { Part } from './part.ts';
 
 export async function* sqlParts(
   context: Context,

@@ -1,6 +1,7 @@
 import { childPath } from '../../../shared/metadata/field-paths.ts';
 import { fail } from '../../../shared/problem.ts';
-import { Compilation, Expressions } from '../sql/compile-expression.ts';
+import { Compilation } from '../sql/compilation.ts';
+import { Expressions } from '../sql/compile-expression.ts';
 import { parseQuery } from '../sql/parse.ts';
 import { planQuery } from '../sql/plan-query.ts';
 import { hasPaths, Scope } from '../sql/scope.ts';

@@ -14,8 +14,8 @@ import {
 import { AVRO_ORDER, PROTO_LINE, PROTO_ORDER, written } from '../../../tests/formats/samples.ts';
 import { lensOf, rawRecord, viewOf } from '../../../tests/support/records.ts';
 import type { SchemaBundle } from '../registry/types.ts';
-import type { SidePlan } from './decoder.ts';
 import { schemaAsText } from './protobuf/descriptor.ts';
+import type { SidePlan } from './types.ts';
 
 const GUID = '0e3f7a52-6c1d-4b8e-9a70-5d2c1f4e8b63';
 const guidBytes = GUID.replaceAll('-', '');

@@ -3,9 +3,9 @@ import { attempt, fail, unwrap } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { subjectSchema } from '../registry/lookup.ts';
-import type { SidePlan } from './decoder.ts';
 import type { Encoder } from './encoders.ts';
 import { planSaved, planSide, savedDecoding } from './plan.ts';
+import type { SidePlan } from './types.ts';
 
 export type { Encoder };
 

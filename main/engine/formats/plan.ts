@@ -3,7 +3,7 @@ import type { FormatChoice, Side } from '../../../shared/contract/payload.ts';
 import { fail, ProblemError } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
-import type { DecodingPlan, SidePlan } from './decoder.ts';
+import type { SidePlan, DecodingPlan } from './types.ts';
 
 export const loadSchemaFiles = () => import('./schema-file.ts');
 

@@ -7,9 +7,9 @@ import type { SchemaBundle } from '../registry/types.ts';
 import { parseAvro } from './avro/schema.ts';
 import { SchemaError } from './codec.ts';
 import { reasonOf } from './cursor.ts';
-import type { LocalSchema } from './decoder.ts';
 import { faultyLine } from './exact-json.ts';
 import { findMessage, importsOf, isBuiltIn, parseProtobuf } from './protobuf/schema.ts';
+import type { LocalSchema } from './types.ts';
 
 const MAX_SIBLINGS = 2000;
 

@@ -4,12 +4,12 @@ import { isUtf8 } from 'node:buffer';
 import type { Payload, Side } from '../../../shared/contract/payload.ts';
 import { csvFields, guessCsv, readCsv } from './csv.ts';
 import { Cursor, malformed, reasonOf } from './cursor.ts';
-import type { Decoded, SidePlan } from './decoder.ts';
 import { hasUuidBits } from './framing.ts';
 import { readMessagePack, startsCollection } from './msgpack.ts';
 import { readWithoutSchema } from './protobuf/read.ts';
 import { decodePayload, detect, present } from './plain.ts';
 import { uuidText } from './scalars.ts';
+import type { SidePlan, Decoded } from './types.ts';
 import { startsLikeXml, xmlFields } from './xml.ts';
 
 export const UUID_BYTES = 16;

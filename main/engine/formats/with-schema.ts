@@ -1,11 +1,11 @@
 import type { Payload } from '../../../shared/contract/payload.ts';
 import { SCHEMA_LABELS, type Codec } from './codec.ts';
 import { Cursor, malformed, reasonOf } from './cursor.ts';
-import type { LocalSchema } from './decoder.ts';
 import { describeId, GLUE_BYTES, isGlue, isLikely, isSingleObject, readIndexes } from './framing.ts';
 import { readMessageName, SINGLE_OBJECT_BYTES, type Frame } from './framing.ts';
 import { inflate } from './inflate.ts';
 import { payloadOf, undecoded } from './schemaless.ts';
+import type { LocalSchema } from './types.ts';
 
 /** `exact` if it decoded, and no byte was left over. */
 export interface Attempt {

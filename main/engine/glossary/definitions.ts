@@ -1,7 +1,7 @@
 // What terms, tag definitions and rules have in common: a name, and fields on `SCHEME://NAME`.
 import { namedId, parseId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
-import type { FieldChange } from '../governance/edits.ts';
+import type { FieldChange } from '../governance/field-change.ts';
 import type { Store } from '../store/store.ts';
 import { inScheme } from './tag-rules.ts';
 

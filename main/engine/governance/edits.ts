@@ -8,16 +8,9 @@ import { releaseMask } from '../masking/held.ts';
 import { fromJson } from '../store/store.ts';
 import { decisionsOn, type StoredDecision } from './decisions.ts';
 import { decisionEvent, parseEvent, sortableTime, type DecisionEvent } from './events.ts';
+import type { FieldChange } from './field-change.ts';
 import { writeLedger } from './ledger.ts';
 import { newestFirst, resolveField, sameValue } from './resolve.ts';
-
-export interface FieldChange {
-  field: string;
-  value: unknown;
-  seen?: string[] | undefined;
-  /** Written even if it seems to change nothing, as when it overrules a rule that is saved with it. */
-  always?: boolean;
-}
 
 export interface Edit extends FieldChange {
   entity: ResolvedEntity;

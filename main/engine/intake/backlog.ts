@@ -5,9 +5,8 @@ import { savedOffset } from '../governance/position.ts';
 import type { Channel } from '../governance/topic.ts';
 import { fetchRecords } from '../kafka/records/read-partition.ts';
 import { Frontier, Layer } from './frontier.ts';
+import { MAX_BACKLOG } from './rush.ts';
 
-/** How far the topic may run ahead of the cache. It bounds memory, and how stale a read can be. */
-export const MAX_BACKLOG = 200_000;
 const LAYER_SIZE = 25_000;
 
 export const BUSY = passingProblem(

@@ -6,9 +6,10 @@ import { openTopic } from '../governance/outbox.ts';
 import { readToEnd, trackTopic } from '../governance/reader.ts';
 import { withAclCommand, type Channel } from '../governance/topic.ts';
 import { noLeader } from '../kafka/offsets.ts';
-import { Backlog, BUSY, MAX_BACKLOG } from './backlog.ts';
+import { Backlog, BUSY } from './backlog.ts';
 import { compose, type Submission, type TextRecord } from './compose.ts';
 import { Layer } from './frontier.ts';
+import { MAX_BACKLOG } from './rush.ts';
 
 type Waiting = Submission & PromiseWithResolvers<Submitted> & { expired?: true };
 type Open = {

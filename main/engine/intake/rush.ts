@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MAX_BACKLOG } from './backlog.ts';
+
+/** How far the topic may run ahead of the cache. It bounds memory, and how stale a read can be. */
+export const MAX_BACKLOG = 200_000;
 
 const BULK_EVENTS = 100;
 const LULL_MS = 30;

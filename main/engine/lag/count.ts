@@ -1,7 +1,7 @@
 // Reads what lies after each distinct commit, within a budget. What is left over is carried to the next refresh.
 import type { Uncounted } from '../../../shared/contract/catalog.ts';
 import { attempt } from '../../../shared/problem.ts';
-import { boundsOf } from '../discovery/save-topics.ts';
+import { boundsOf } from '../discovery/bounds.ts';
 import type { Survey } from '../discovery/survey.ts';
 import { topicsLacking } from '../kafka/authorized-operations.ts';
 import { inChunks } from '../kafka/bridge.ts';

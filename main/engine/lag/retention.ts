@@ -1,6 +1,6 @@
 import { formatBytes, formatDuration } from '../../../shared/format.ts';
+import { boundsOf } from '../discovery/bounds.ts';
 import type { PartitionLag } from '../discovery/lag.ts';
-import { boundsOf } from '../discovery/save-topics.ts';
 import type { Survey } from '../discovery/survey.ts';
 import { partitionKey } from './count.ts';
 

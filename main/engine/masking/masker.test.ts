@@ -4,7 +4,7 @@ import type { FormatChoice } from '../../../shared/contract/payload.ts';
 import { MASK } from '../../../shared/payloads/payload.ts';
 import { avro, avroRecord, framed, hex, proto } from '../../../tests/formats/decoding.ts';
 import { lensOf, viewOf } from '../../../tests/support/records.ts';
-import type { SidePlan } from '../formats/decoder.ts';
+import type { SidePlan } from '../formats/types.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { openMasker } from './masker.ts';
 

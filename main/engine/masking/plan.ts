@@ -1,7 +1,7 @@
 import { recordActivity } from '../activity/log.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
-import type { DecodingPlan } from '../formats/decoder.ts';
+import type { DecodingPlan } from '../formats/types.ts';
 import { loadTagRules } from '../glossary/tag-rules.ts';
 import { catchUp } from './catch-up.ts';
 import { allMarks, decidedMarks, type Mark } from './marks.ts';

@@ -1,6 +1,6 @@
 import type { Message, ReadQuery, ReadStatus, ReadUpdate } from '../../../shared/contract/messages.ts';
 import type { Copied, CopyPlan } from '../copies/pseudonymiser.ts';
-import type { DecodingPlan } from '../formats/decoder.ts';
+import type { DecodingPlan } from '../formats/types.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import type { MaskPlan } from '../masking/masker.ts';
 import type { SelectionPlan, SqlValue } from '../sql/selection.ts';

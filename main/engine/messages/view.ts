@@ -1,9 +1,10 @@
 import type { Message } from '../../../shared/contract/messages.ts';
 import type { Payload, Side } from '../../../shared/contract/payload.ts';
 import { jsonOf } from '../../../shared/payloads/payload.ts';
-import type { Decoded, Decoder } from '../formats/decoder.ts';
+import type { Decoder } from '../formats/decoder.ts';
 import { headerFrame } from '../formats/framing.ts';
 import { decodePayload } from '../formats/plain.ts';
+import type { Decoded } from '../formats/types.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import type { Masker } from '../masking/masker.ts';
 

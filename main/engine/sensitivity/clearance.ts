@@ -5,9 +5,9 @@ import { tagKey } from '../../../shared/metadata/sensitive.ts';
 import { isCurrent, pairKey } from '../lineage/landscape.ts';
 import { isInside, joinId } from './paths.ts';
 import { isWithinStore, storeOf } from './places.ts';
-import type { Reading } from './readers.ts';
 import { perScene, type Followed } from './scene.ts';
 import type { Carrier, Step } from './spread.ts';
+import type { Reading } from './store-facts.ts';
 
 export const teamId = (owner: string): string => namedId('team', owner);
 export const environmentId = (name: string): string => namedId('environment', name);

@@ -6,9 +6,10 @@ import { clearanceOf } from './clearance.ts';
 import { decisionFinder } from './decisions.ts';
 import { joinId, overlap } from './paths.ts';
 import { isTopic } from './places.ts';
-import { readingsOf, type Reading } from './readers.ts';
+import { readingsOf } from './readers.ts';
 import { perScene, sensitiveTags, type Followed, type Scene } from './scene.ts';
 import { isSure, type Carrier, type Step } from './spread.ts';
+import type { Reading } from './store-facts.ts';
 
 /** One field that leaks: by a step into its dataset, or to a reader. */
 export interface Exposure {

@@ -1,5 +1,5 @@
 // Who reads a dataset, and whom an ACL or a grant lets.
-import type { Evidence, Grade } from '../../../shared/contract/lineage.ts';
+import type { Grade } from '../../../shared/contract/lineage.ts';
 import { kafkaId, parseId } from '../../../shared/ids.ts';
 import { toProblem, type Problem } from '../../../shared/problem.ts';
 import { topicNamed } from '../access/authorize.ts';
@@ -9,19 +9,7 @@ import type { Connection } from '../clusters/connections.ts';
 import { isCurrent } from '../lineage/landscape.ts';
 import { isTopic } from './places.ts';
 import { perScene, type Scene } from './scene.ts';
-
-export interface Reading {
-  /** An application, or a group, a principal or a role that none claims. */
-  id: string;
-  /** The strongest evidence that it reads. Null if it only may. */
-  use: Pick<Evidence, 'grade' | 'source'> | null;
-  /** The principals or the role that may read, by id and name. */
-  grants: { id: string; name: string }[];
-  /** Null for every field. */
-  columns: string[] | null;
-  /** It owns the table or the server. */
-  inherent: boolean;
-}
+import type { Reading } from './store-facts.ts';
 
 export type Acls = (ReturnType<typeof loadAuthorizer> & { problem: null }) | { problem: Problem };
 

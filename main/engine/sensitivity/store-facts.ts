@@ -1,4 +1,5 @@
 // What the catalogs of PostgreSQL and OpenSearch add to the lineage.
+import type { Evidence } from '../../../shared/contract/lineage.ts';
 import type { StoreReader } from '../../../shared/contract/stores.ts';
 import { encodeName, namedId } from '../../../shared/ids.ts';
 import { fail } from '../../../shared/problem.ts';
@@ -8,7 +9,19 @@ import { cachedDatasets, readerLookup, type CachedDataset } from '../stores/cach
 import type { Link } from './cross.ts';
 import { bare } from './paths.ts';
 import { isTopic } from './places.ts';
-import type { Reading } from './readers.ts';
+
+export interface Reading {
+  /** An application, or a group, a principal or a role that none claims. */
+  id: string;
+  /** The strongest evidence that it reads. Null if it only may. */
+  use: Pick<Evidence, 'grade' | 'source'> | null;
+  /** The principals or the role that may read, by id and name. */
+  grants: { id: string; name: string }[];
+  /** Null for every field. */
+  columns: string[] | null;
+  /** It owns the table or the server. */
+  inherent: boolean;
+}
 
 export interface StoreFacts {
   catalogued: Map<string, CachedDataset>;

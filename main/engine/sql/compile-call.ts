@@ -1,5 +1,5 @@
 import { SQL_FUNCTIONS } from '../../../shared/payloads/sql-words.ts';
-import type { Expressions } from './compile-expression.ts';
+import type { Compiler } from './compilation.ts';
 import { nearest } from './mistakes.ts';
 import type { Expr, ExprOf } from './syntax.ts';
 import { spanMs } from './time.ts';
@@ -23,23 +23,19 @@ export const isAggregate = (expr: Expr): boolean =>
   !(/^m(?:in|ax)$/.test(expr.name) && expr.args.length > 1);
 
 /** SQLite would count any text, a mask too, as 0 in an average. Read as a number, such text is null. */
-export function numericArgument(compiler: Expressions, name: string, arg: Expr): string | undefined {
+export function numericArgument(compiler: Compiler, name: string, arg: Expr): string | undefined {
   if (name === 'min' || name === 'max') return compiler.sortable(arg);
   return /^(?:sum|total|avg|median|percentile\w*)$/.test(name) ? compiler.readAs(arg, 'number') : undefined;
 }
 
 /** What `count(DISTINCT path)` counts: numbers that SQLite would round to one stay apart, as in GROUP BY. */
-export function countedArgument(
-  compiler: Expressions,
-  { name, distinct }: Call,
-  arg: Expr,
-): string | undefined {
+export function countedArgument(compiler: Compiler, { name, distinct }: Call, arg: Expr): string | undefined {
   const identity = name === 'count' && distinct ? compiler.readAs(arg, 'identity') : undefined;
   return identity && `coalesce(CAST(${identity} AS BLOB),${compiler.sql(arg)})`;
 }
 
 /** The span of time that a call's first argument spells. */
-export function spanOf(compiler: Expressions, call: Call): number {
+export function spanOf(compiler: Compiler, call: Call): number {
   const [span = call] = call.args;
   const ms = span.kind === 'text' ? spanMs(span.value) : null;
   return (
@@ -52,7 +48,7 @@ export function spanOf(compiler: Expressions, call: Call): number {
   );
 }
 
-function check(compiler: Expressions, call: Call): void {
+function check(compiler: Compiler, call: Call): void {
   const { name, args, over, distinct, filter, orderBy, start } = call;
   const fail = (message: string, remedy: string) =>
     compiler.scope.fail({ start, end: start + name.length }, message, remedy);
@@ -89,7 +85,7 @@ function check(compiler: Expressions, call: Call): void {
     );
 }
 
-function compileArguments(compiler: Expressions, call: Call): string[] {
+function compileArguments(compiler: Compiler, call: Call): string[] {
   const { name, args } = call;
   const now = `'${new Date(compiler.shared.nowMs).toISOString()}'`;
   return args.map((arg, at) => {
@@ -107,7 +103,7 @@ function compileArguments(compiler: Expressions, call: Call): string[] {
   });
 }
 
-function compileAggregate(compiler: Expressions, call: Call): string {
+function compileAggregate(compiler: Compiler, call: Call): string {
   const { name, distinct, orderBy, filter, over } = call;
   const compile = () => {
     const conditions = filter ? [compiler.sql(filter)] : [];
@@ -122,7 +118,7 @@ function compileAggregate(compiler: Expressions, call: Call): string {
   return `${compile()} OVER (${partition}${compiler.orderings(over.orderBy)} ${over.frame})`;
 }
 
-function compileScalar(compiler: Expressions, call: Call): string {
+function compileScalar(compiler: Compiler, call: Call): string {
   const { name, args } = call;
   const [first = call, second = call, third] = args;
   const text = (arg: Expr) => `CAST(${compiler.sql(arg)} AS TEXT)`;
@@ -150,7 +146,7 @@ function compileScalar(compiler: Expressions, call: Call): string {
   }
 }
 
-export function compileCall(compiler: Expressions, call: Call): string {
+export function compileCall(compiler: Compiler, call: Call): string {
   check(compiler, call);
   const sql =
     call.over || isAggregate(call) ? compileAggregate(compiler, call) : compileScalar(compiler, call);

@@ -1,45 +1,13 @@
 import { sqlString } from '../../../shared/payloads/sql-paths.ts';
+import { Compilation, type Use, type Compiler } from './compilation.ts';
 import { compileCall, isAggregate } from './compile-call.ts';
 import { compileTest } from './compile-test.ts';
-import {
-  hasPaths,
-  isTopicField,
-  slotOf,
-  type Field,
-  type Scope,
-  type Table,
-  type TopicField,
-} from './scope.ts';
+import { hasPaths, isTopicField, slotOf, type Field, type Scope, type TopicField } from './scope.ts';
 import type { Slot } from './slots.ts';
 import { childrenOf, type Expr, type ExprOf, type Ordering, type Query, type Step } from './syntax.ts';
 import type { Reading } from './values.ts';
 
 const MAX_SQL_CHARS = 4_000_000;
-
-/** What a piece of generated SQL reads. Null stands for a subquery. */
-export type Use = { table: Table; slot?: Slot } | null;
-
-/** What the parts of one statement share while it is compiled. */
-export class Compilation {
-  /** One clock for the whole query, however long it runs. */
-  readonly nowMs = Date.now();
-  /** The regular expressions' patterns. */
-  readonly patterns: Expr[] = [];
-  uses: Use[] = [];
-  /** How a field's JSON is kept for the result. Where rows are merged, 1.0 and 1 must be the same. */
-  spelling: 'written' | 'identity' = 'written';
-  /** Compiles a subquery of one column, or of any number for EXISTS. Null where there can be none. */
-  subquery: ((query: Query, outer: Scope, exists: boolean) => string) | null = null;
-
-  /** Compiles something apart: what it reads is returned, and not added to `uses`. */
-  apart<Made>(compile: () => Made): { made: Made; uses: Use[] } {
-    const before = this.uses;
-    const uses: Use[] = (this.uses = []);
-    const made = compile();
-    this.uses = before;
-    return { made, uses };
-  }
-}
 
 export const textSql = (text: string): string =>
   // SQLite would take a NUL for the end of the SQL. The plus drops the cast's affinity.
@@ -60,7 +28,7 @@ const isAny = (expr: Expr) => expr.kind === 'call' && expr.name === 'any';
 const arrayOf = (steps: Step[]) => steps.slice(0, steps.lastIndexOf(null) + 1);
 
 /** Turns a parsed expression into SQL for SQLite. Nothing that was typed reaches it but as a literal. */
-export class Expressions {
+export class Expressions implements Compiler {
   readonly shared: Compilation;
   readonly scope: Scope;
   /** The clause in which aggregates are a mistake, while it is compiled. */

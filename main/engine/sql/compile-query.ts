@@ -1,4 +1,5 @@
-import { Compilation, Expressions } from './compile-expression.ts';
+import { Compilation } from './compilation.ts';
+import { Expressions } from './compile-expression.ts';
 import {
   limitSql,
   positionOf,

@@ -1,5 +1,6 @@
+import type { Use } from './compilation.ts';
 import { isAggregate } from './compile-call.ts';
-import { joinBalanced, type Expressions, type Use } from './compile-expression.ts';
+import { joinBalanced, type Expressions } from './compile-expression.ts';
 import type { Span } from './mistakes.ts';
 import { pushdownOf } from './pushdown.ts';
 import { canSplit, PartialAggregates } from './reduction.ts';

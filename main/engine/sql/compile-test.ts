@@ -1,5 +1,5 @@
+import type { Compiler } from './compilation.ts';
 import { spanOf } from './compile-call.ts';
-import type { Expressions } from './compile-expression.ts';
 import { isTopicField } from './scope.ts';
 import type { Expr, ExprOf } from './syntax.ts';
 import { instantMs, sortableInstant } from './time.ts';
@@ -8,7 +8,7 @@ import { isTooLong, roundedOff, withoutPadding } from './values.ts';
 const INTEGER_COLUMNS = /^(?:partition|offset|timestamp_ms|key_size|value_size)$/;
 
 /** The instant that an expression stands for, if it is known before any record is read. */
-export function constantMs(compiler: Expressions, expr: Expr): number | undefined {
+export function constantMs(compiler: Compiler, expr: Expr): number | undefined {
   if (expr.kind === 'number') return /x/i.test(expr.digits) ? undefined : Number(expr.digits);
   if (expr.kind === 'call' && expr.name === 'now') return compiler.shared.nowMs;
   if (expr.kind === 'call' && expr.name === 'ago') return compiler.shared.nowMs - spanOf(compiler, expr);
@@ -24,7 +24,7 @@ export function constantMs(compiler: Expressions, expr: Expr): number | undefine
 }
 
 /** Offsets are printed in quotes, and so get pasted with them. */
-export function operandsOf(compiler: Expressions, { args }: Expr): Expr[] {
+export function operandsOf(compiler: Compiler, { args }: Expr): Expr[] {
   const integer = args.some((arg) => {
     const field = compiler.field(arg);
     return isTopicField(field) && INTEGER_COLUMNS.test(field.column);
@@ -41,7 +41,7 @@ export function operandsOf(compiler: Expressions, { args }: Expr): Expr[] {
   });
 }
 
-function compilePattern(compiler: Expressions, { op, args }: ExprOf<'test'>): string {
+function compilePattern(compiler: Compiler, { op, args }: ExprOf<'test'>): string {
   const [text, pattern, escape] = args.map((arg) => compiler.sql(arg));
   if (op !== 'REGEXP') return `${text} ${op} ${pattern}${escape ? ` ESCAPE ${escape}` : ''}`;
   compiler.shared.patterns.push(...args.slice(1));
@@ -49,7 +49,7 @@ function compilePattern(compiler: Expressions, { op, args }: ExprOf<'test'>): st
 }
 
 /** A number that SQLite would round is equal only to a field that is written with the same digits. */
-function compileLongEquality(compiler: Expressions, op: string, operands: Expr[]): string | undefined {
+function compileLongEquality(compiler: Compiler, op: string, operands: Expr[]): string | undefined {
   const isLong = (each: Expr) => each.kind === 'number' && !/x/i.test(each.digits) && isTooLong(each.digits);
   const [path, ...values] = op !== 'IN' && operands[0]?.kind === 'number' ? operands.toReversed() : operands;
   const identity = path && values.some(isLong) && compiler.readAs(path, 'identity');
@@ -64,7 +64,7 @@ function compileLongEquality(compiler: Expressions, op: string, operands: Expr[]
 }
 
 /** Pairs each operand with what rounding took from it, if a number among them needs that. */
-function withRoundedOff(compiler: Expressions, operands: Expr[], compiled: string[]): string[] {
+function withRoundedOff(compiler: Compiler, operands: Expr[], compiled: string[]): string[] {
   if (!operands.some((each) => each.kind === 'number' && /^-?\d{19,20}$/.test(each.digits))) return compiled;
   const rests = operands.map((each) => {
     if (each.kind === 'number') return String(roundedOff(each.digits));
@@ -75,7 +75,7 @@ function withRoundedOff(compiler: Expressions, operands: Expr[], compiled: strin
 }
 
 /** As text, 09:30:02.000Z comes before 09:30:02Z, and zones count for nothing. What is no time is still ranked as text. */
-function compileTimeOrder(compiler: Expressions, op: string, operands: Expr[]): string | undefined {
+function compileTimeOrder(compiler: Compiler, op: string, operands: Expr[]): string | undefined {
   const texts = operands.flatMap((each) => (each.kind === 'text' ? each.value : []));
   if (!texts.some((text) => text.includes(':') && sortableInstant(text) !== null)) return undefined;
   const compare = ([left, ...right]: string[]) => `${left} ${op} ${right.join(' AND ')}`;
@@ -83,7 +83,7 @@ function compileTimeOrder(compiler: Expressions, op: string, operands: Expr[]): 
   return `coalesce(${compare(compiled.map((sql) => `sortable_instant(${sql})`))},${compare(compiled)})`;
 }
 
-function compileComparison(compiler: Expressions, test: ExprOf<'test'>): string {
+function compileComparison(compiler: Compiler, test: ExprOf<'test'>): string {
   const { op, query, args } = test;
   const equality = op === '=' || op === 'IS' || op === 'IN';
   const last = args.at(-1);
@@ -111,7 +111,7 @@ function compileComparison(compiler: Expressions, test: ExprOf<'test'>): string 
   return `${left} IN ${query ? compiler.subquery(test, query, false) : `(${right.join()})`}`;
 }
 
-export function compileTest(compiler: Expressions, test: ExprOf<'test'>): string {
+export function compileTest(compiler: Compiler, test: ExprOf<'test'>): string {
   const sql = /LIKE|GLOB|REGEXP/.test(test.op)
     ? compilePattern(compiler, test)
     : compileComparison(compiler, test);

@@ -1,5 +1,6 @@
+import type { Use } from './compilation.ts';
 import { countedArgument, isAggregate, numericArgument } from './compile-call.ts';
-import type { Expressions, Use } from './compile-expression.ts';
+import type { Expressions } from './compile-expression.ts';
 import { partsOf, type Expr, type ExprOf } from './syntax.ts';
 
 const MERGED_BY: Record<string, string> = {

@@ -1,4 +1,5 @@
-import { joinBalanced, type Use } from './compile-expression.ts';
+import type { Use } from './compilation.ts';
+import { joinBalanced } from './compile-expression.ts';
 import type { TopicTable } from './scope.ts';
 import type { Stage } from './selection.ts';
 import type { Slot } from './slots.ts';

@@ -1,6 +1,6 @@
 // The headers that Kafka Connect and Spring Kafka put on a record that they give up on.
 import type { Reader } from '../shop/types.ts';
-import type { ShopRecord } from './records.ts';
+import type { ShopRecord } from './shop-record.ts';
 
 type Describe = (reader: Reader, input: ShopRecord, reason: string) => ShopRecord['headers'];
 

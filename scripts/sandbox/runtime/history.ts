@@ -1,6 +1,7 @@
 import { between } from '../shop/fake.ts';
 import type { Application, Reader, Source } from '../shop/types.ts';
-import { react, toRecords, type ShopRecord } from './records.ts';
+import { react, toRecords } from './records.ts';
+import type { ShopRecord } from './shop-record.ts';
 
 export const nextGapMs = ({ everyMs }: Source) => Math.round(everyMs * (0.2 + 1.6 * Math.random()));
 

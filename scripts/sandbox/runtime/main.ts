@@ -12,8 +12,8 @@ import { applications } from '../shop/applications.ts';
 import { registerCodecs } from './codecs.ts';
 import { simulate } from './history.ts';
 import { connectAdministrator } from './operations.ts';
-import type { ShopRecord } from './records.ts';
 import { RunningApp } from './running-app.ts';
+import type { ShopRecord } from './shop-record.ts';
 
 const HISTORY_MS = 3 * 3_600_000;
 /** A shorter break is left as a gap, which makes a restart quick. */

@@ -5,7 +5,8 @@ import type { Settings } from '../settings.ts';
 import type { Reader } from '../shop/types.ts';
 import { kafkaAs, platformaticOptions, type Identity } from './clients.ts';
 import { behindMs } from './history.ts';
-import { react, type ShopRecord } from './records.ts';
+import { react } from './records.ts';
+import type { ShopRecord } from './shop-record.ts';
 import type { Writer } from './writer.ts';
 
 /** An idle member's fetch waits this long at the broker, and so does its leaving. */

@@ -3,19 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../setup/boot/error.js';
 import type { Output, Reader } from '../shop/types.ts';
 import { DEAD_LETTER_HEADERS } from './dead-letters.ts';
-
-export interface ShopRecord {
-  topic: string;
-  key: Buffer | string | null;
-  value: Buffer | string | null;
-  timeMs: number;
-  headers: Record<string, Buffer | string>;
-  /** Known once it has been written. */
-  partition?: number;
-  offset?: bigint;
-  /** A dead letter's headers say where its original is, so in the history they must wait until that is written. */
-  failureHeaders?: () => ShopRecord['headers'];
-}
+import type { ShopRecord } from './shop-record.ts';
 
 const randomHex = () => randomUUID().replaceAll('-', '');
 

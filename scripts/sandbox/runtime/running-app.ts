@@ -4,7 +4,8 @@ import type { Application, Reader, Source } from '../shop/types.ts';
 import { kafkaAs } from './clients.ts';
 import { nextGapMs } from './history.ts';
 import { createMember, type Member } from './members.ts';
-import { toRecords, type ShopRecord } from './records.ts';
+import { toRecords } from './records.ts';
+import type { ShopRecord } from './shop-record.ts';
 import { Writer } from './writer.ts';
 
 const HISTORY_BATCH_RECORDS = 500;

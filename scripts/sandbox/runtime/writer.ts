@@ -6,7 +6,7 @@ import kafkajs, {
   type RecordMetadata,
 } from 'kafkajs';
 import type { Application } from '../shop/types.ts';
-import type { ShopRecord } from './records.ts';
+import type { ShopRecord } from './shop-record.ts';
 
 const ABORT_EVERY = 12;
 

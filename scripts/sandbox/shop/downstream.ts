@@ -2,7 +2,8 @@
 import { loyaltyPoints } from './encodings.ts';
 import { chance } from './fake.ts';
 import type { Click } from './front.ts';
-import { about, type Order, type Payment, type Refund, type Shipment } from './orders.ts';
+import type { Order } from './new-order.ts';
+import { about, type Payment, type Refund, type Shipment } from './orders.ts';
 import type { Application, Output } from './types.ts';
 
 const statusBecomes = (status: string) => (order: Pick<Order, 'orderId'>, now: Date) => [

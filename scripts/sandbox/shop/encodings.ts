@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import protobuf from 'protobufjs';
 import { between, chance, money, pick } from './fake.ts';
-import type { Order } from './orders.ts';
+import type { Order } from './new-order.ts';
 import type { Output } from './types.ts';
 
 export const PROTO_FILE = join(import.meta.dirname, 'schemas', 'parcel-position.proto');

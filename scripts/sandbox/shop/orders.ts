@@ -1,15 +1,10 @@
 // The path of an order, from the cart to the door.
 import { invoice, parcelPosition, settlement, warehouseScan } from './encodings.ts';
-import { barcodePng, between, chance, money, newId, pick, snowflakeId } from './fake.ts';
+import { barcodePng, between, chance, money, newId, pick } from './fake.ts';
 import type { Cart } from './front.ts';
+import { newOrder, type Order } from './new-order.ts';
 import type { Application, Output } from './types.ts';
 
-function newOrder({ cartId, customer, shippingAddress, card, items, currency }: Cart, now: Date) {
-  const total = money(items.reduce((sum, item) => sum + item.quantity * item.unitPrice, 0));
-  const ids = { orderId: newId('ord'), ledgerId: snowflakeId(now), cartId };
-  return { ...ids, customer, shippingAddress, card, items, total, currency, createdAt: now.toISOString() };
-}
-export type Order = ReturnType<typeof newOrder>;
 export type Payment = Pick<Order, 'orderId' | 'customer' | 'shippingAddress'>;
 export type Shipment = Pick<Order, 'orderId' | 'customer'> & { trackingNumber: string };
 export type Refund = { amount: number };

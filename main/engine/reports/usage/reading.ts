@@ -1,6 +1,6 @@
 // What one refresh says about each topic's use.
+import { boundsOf } from '../../discovery/bounds.ts';
 import type { Survey } from '../../discovery/survey.ts';
-import { boundsOf } from '../../discovery/save-topics.ts';
 
 /** `bytes` is the size of the leader's replica. */
 export type Log = [start: number, end: number, bytes: number | null, leader: number | null];
