@@ -1,7 +1,7 @@
 import type { lineageMethods } from '../../../shared/contract/lineage.ts';
 import { resolveEntity } from '../catalog/entities.ts';
 import type { Capability } from '../capability.ts';
-import { graphOf } from './graph.ts';
+import { graphOf } from './graph-view.ts';
 import { withNeighbours } from './neighbours.ts';
 
 export const lineageCapability: Capability<typeof lineageMethods> = (context) => ({

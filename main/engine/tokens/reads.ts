@@ -17,7 +17,7 @@ import { readParts } from '../discovery/parts.ts';
 import { loadDecisions } from '../governance/decisions.ts';
 import { currentFields } from '../governance/derive.ts';
 import { displayTime } from '../governance/events.ts';
-import { graphOf } from '../lineage/graph.ts';
+import { graphOf } from '../lineage/graph-view.ts';
 import { keptLandscape } from '../lineage/kept.ts';
 import { fromJson } from '../store/store.ts';
 import { idsIn } from './barrier.ts';
