@@ -1,6 +1,5 @@
 // One ingest in a process of its own, so that its peak memory is its own. It prints its figures as JSON.
 import { readFileSync } from 'node:fs';
-import { registerHooks } from 'node:module';
 import type { Subject } from '../../../main/engine/audit/subject.ts';
 import type { Context } from '../../../main/engine/context.ts';
 import { lastOf, withEngine } from '../../demo/engine.ts';
@@ -20,20 +19,7 @@ const inBatches = () =>
 
 /** The same parser, folding and tables, with a commit after every event. */
 async function oneByOne() {
-  // This runs the source, so it does what the build would.
-  const { alias } = await import('../../../vite.config.ts');
-  registerHooks({
-    resolve: (specifier, context, next) =>
-      next(specifier.replace('@kafka-codecs', alias['@kafka-codecs']), context),
-    load: (url, context, next) =>
-      url.endsWith('?raw')
-        ? {
-            format: 'module',
-            shortCircuit: true,
-            source: `export default ${JSON.stringify(readFileSync(new URL(url), 'utf8'))}`,
-          }
-        : next(url, context),
-  });
+  await import('../engine-source.ts');
   const { Store } = await import('../../../main/engine/store/store.ts');
   const { Auditor } = await import('../../../main/engine/audit/auditor.ts');
   const store = new Store(dataDir);
