@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import { setScope } from '../clusters/store.ts';
 import { navigate } from '../shell/navigation.ts';
-import type { Sort } from '../ui/Table.tsx';
+import { Sort, sortKeyOf } from '../ui/table-layout.ts';
+import { recall, remember } from '../ui/use-remembered.ts';
 
 export type ListName = 'topics' | 'groups' | 'acls' | 'quotas';
 
@@ -10,15 +11,18 @@ interface ListView {
   sort: Sort;
 }
 
-const sortedBy = (by: string): ListView => ({ query: '', sort: { by, descending: false } });
+const firstView = (list: ListName, by: string): ListView => ({
+  query: '',
+  sort: recall(sortKeyOf(list), Sort) ?? { by, descending: false },
+});
 
 /** Outlives the pages, so that Back finds a list as it was left. */
 export const useLists = create<Record<ListName, ListView> & { internal: boolean; unhealthy: boolean }>(
   () => ({
-    topics: sortedBy('name'),
-    groups: sortedBy('name'),
-    acls: sortedBy('principal'),
-    quotas: sortedBy('user'),
+    topics: firstView('topics', 'name'),
+    groups: firstView('groups', 'name'),
+    acls: firstView('acls', 'principal'),
+    quotas: firstView('quotas', 'user'),
     internal: false,
     unhealthy: false,
   }),
@@ -40,8 +44,10 @@ export function keepPlace(
   places.set(list, { ...placeIn(list, orderKey), ...change });
 }
 
-export const changeList = (list: ListName, change: Partial<ListView>) =>
+export function changeList(list: ListName, change: Partial<ListView>): void {
+  if (change.sort) remember(sortKeyOf(list), change.sort);
   useLists.setState((lists) => ({ [list]: { ...lists[list], ...change } }));
+}
 
 export const filterTerm = (name: string, value: string): string =>
   /[\s"]/.test(value) ? `${name}:"${value.replaceAll('"', '""')}"` : `${name}:${value}`;

@@ -11,6 +11,7 @@ import { figureColumn } from '../ui/columns.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Card, Page, Properties, Property, Scroll, Section, Stat, Stats, Tabs } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
+import { SidePanel } from '../ui/SidePanel.tsx';
 import { Age, Figure, None, Unknown } from '../ui/values.tsx';
 import { Caveats } from './Caveats.tsx';
 import { Freshness } from './Freshness.tsx';
@@ -180,9 +181,9 @@ export function ClusterPage({ cluster: name, tab }: { cluster: string; tab?: str
           <Card>{status && <Parts {...status} />}</Card>
         </Section>
       </Scroll>
-      <aside className="side-panel" aria-label="Details">
+      <SidePanel label="Details">
         <Connection cluster={cluster} />
-      </aside>
+      </SidePanel>
     </div>
   );
   return (

@@ -21,6 +21,7 @@ import {
 import { formatDuration, plural } from '../../shared/format.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
+import { SidePanel } from '../ui/SidePanel.tsx';
 import { Spinner } from '../ui/Spinner.tsx';
 import { SuggestedCure } from './SuggestedCure.tsx';
 import type { TestRun } from './use-connection-test.ts';
@@ -121,7 +122,7 @@ interface TestPanelProps {
 export function TestPanel({ run, isOutdated, steps, onAccept, onTest, onStop }: TestPanelProps) {
   const isLive = run?.state === 'running';
   return (
-    <aside className="side-panel test-panel" aria-label="Connection test" tabIndex={0}>
+    <SidePanel className="side-panel test-panel" kind="test" label="Connection test" tabIndex={0}>
       <header className="row">
         <h2 className="grow">Connection test</h2>
         <Button icon={isLive ? Square : Play} onClick={isLive ? onStop : onTest}>
@@ -142,6 +143,6 @@ export function TestPanel({ run, isOutdated, steps, onAccept, onTest, onStop }: 
           />
         ))}
       </ol>
-    </aside>
+    </SidePanel>
   );
 }

@@ -6,12 +6,13 @@ import { PrincipalLink } from '../catalog/links.tsx';
 import { AppOf, OwnerOf } from '../producers/columns.tsx';
 import { CopyButton } from '../ui/Button.tsx';
 import { Properties, Property, Section } from '../ui/layout.tsx';
+import { SidePanel } from '../ui/SidePanel.tsx';
 import { Age, Figure, None, Unknown } from '../ui/values.tsx';
 
 export function Identity({ diagnosis: { writer, contact } }: { diagnosis: Diagnosis }) {
   const { cluster, app, owner, environment, clientId, principal, transactionalId, producerId } = writer;
   return (
-    <aside className="side-panel identity" aria-label="Who it is">
+    <SidePanel className="side-panel identity" kind="producer" label="Who it is">
       <Section title="Who it is">
         <Properties>
           <Property label="Application">
@@ -57,6 +58,6 @@ export function Identity({ diagnosis: { writer, contact } }: { diagnosis: Diagno
           </Property>
         </Properties>
       </Section>
-    </aside>
+    </SidePanel>
   );
 }

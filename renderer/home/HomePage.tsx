@@ -24,6 +24,7 @@ import { Card, Page, Scroll, Section, Stat, Stats } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Figure } from '../ui/values.tsx';
 import { AttentionList } from './AttentionList.tsx';
+import { Journeys } from './Journeys.tsx';
 
 const BUSIEST_COLUMNS: ArrayColumn<Writer>[] = [
   textColumn('topic', 'Topic', 'minmax(170px, 2fr)'),
@@ -96,6 +97,7 @@ export function HomePage() {
         <Pending problem={problem} />
       ) : (
         <Scroll>
+          <Journeys />
           <Shortcuts cluster={cluster} />
           <Findings items={items} />
           <Stats>

@@ -17,6 +17,7 @@ import { MineMark } from '../personal/labels.tsx';
 import { StateBadge } from '../quality/labels.tsx';
 import { routeOf } from '../shell/navigation.ts';
 import { GradeBadge } from '../evidence/labels.tsx';
+import { SidePanel } from '../ui/SidePanel.tsx';
 import { ImpactDialog } from './ImpactDialog.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Filter } from '../ui/inputs.tsx';
@@ -105,7 +106,7 @@ interface NodePanelProps {
 }
 
 const BundlePanel = ({ node, onFocus, onClose }: NodePanelProps) => (
-  <aside className="side-panel" aria-label="Chosen node">
+  <SidePanel kind="graph" label="Chosen node">
     <div className="section">
       <header className="row">
         <h2 className="grow truncate">{node.name}</h2>
@@ -116,7 +117,7 @@ const BundlePanel = ({ node, onFocus, onClose }: NodePanelProps) => (
       </header>
       <p className="soft">{nodeCaption(node)}</p>
     </div>
-  </aside>
+  </SidePanel>
 );
 
 export function NodePanel({ node, onFocus, onClose }: NodePanelProps) {
@@ -128,7 +129,7 @@ export function NodePanel({ node, onFocus, onClose }: NodePanelProps) {
     </NoValue>
   );
   return (
-    <aside className="side-panel" aria-label="Chosen node">
+    <SidePanel kind="graph" label="Chosen node">
       <div className="section">
         <header className="row">
           <h2 className="grow">
@@ -186,7 +187,7 @@ export function NodePanel({ node, onFocus, onClose }: NodePanelProps) {
       <Neighbours node={node} direction="upstream" />
       <Neighbours node={node} direction="downstream" />
       {showsImpact && <ImpactDialog entity={node} onClose={() => setShowsImpact(false)} />}
-    </aside>
+    </SidePanel>
   );
 }
 
@@ -200,7 +201,7 @@ export function NodeList({ graph, onChoose }: { graph: Topology; onChoose: (id: 
         Number(b.mine) - Number(a.mine) || b.kind.localeCompare(a.kind) || a.name.localeCompare(b.name),
     );
   return (
-    <aside className="side-panel node-list" aria-label="Nodes">
+    <SidePanel className="side-panel node-list" kind="graph" label="Nodes">
       <Filter label="Find in the graph" value={filter} onChange={setFilter} />
       <ul>
         {nodes.map((node) => {
@@ -227,6 +228,6 @@ export function NodeList({ graph, onChoose }: { graph: Topology; onChoose: (id: 
           </li>
         )}
       </ul>
-    </aside>
+    </SidePanel>
   );
 }

@@ -12,6 +12,7 @@ import { Button, IconButton } from '../ui/Button.tsx';
 import { Segmented } from '../ui/inputs.tsx';
 import { Properties, Property } from '../ui/layout.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
+import { SidePanel } from '../ui/SidePanel.tsx';
 import { DeadLetterCard } from './DeadLetterCard.tsx';
 import './detail.css';
 import { useFieldMenu, type FieldHost, type Target } from './field-menu.tsx';
@@ -23,7 +24,6 @@ import { visible } from './lines.ts';
 import { positionsOf } from './order.ts';
 import { PayloadPane, type PaneView } from './PayloadPane.tsx';
 import { DETAIL_PREVIEW_BYTES, hasWholeHeaders, useRecord } from './use-record.ts';
-import { useSplitter } from './use-splitter.tsx';
 import { Inline, Timestamp, TransactionBadge } from './values.tsx';
 
 function Schema({ schema: { id, guid, file, name } }: { schema: NonNullable<Payload['schema']> }) {
@@ -245,17 +245,15 @@ function RecordDetail(props: MessageDetailProps & { look: Look; onLook: (look: L
 
 export function MessageDetail(props: MessageDetailProps) {
   const [look, setLook] = useState<Look>({ part: 'value', views: {}, find: '' });
-  const { width, handle } = useSplitter();
   const { source, row } = props;
   return (
-    <aside className="message-detail" aria-label="Record" style={{ width }}>
+    <SidePanel className="message-detail" kind="record" label="Record">
       <RecordDetail
         key={`${source.topic} ${row.partition} ${row.offset}`}
         {...props}
         look={look}
         onLook={setLook}
       />
-      {handle}
-    </aside>
+    </SidePanel>
   );
 }

@@ -1,5 +1,5 @@
-import { useState } from 'react';
 import { z } from 'zod';
+import { useRemembered } from '../ui/use-remembered.ts';
 import { Field, pathOf } from './fields.ts';
 
 export interface Columns {
@@ -9,29 +9,18 @@ export interface Columns {
   clear: () => void;
 }
 
-function load(key: string): Field[] {
-  try {
-    return z.array(Field).parse(JSON.parse(localStorage.getItem(key) ?? '[]'));
-  } catch {
-    return [];
-  }
-}
+const Fields = z.array(Field);
+const NONE: Field[] = [];
 
 /** The fields that a topic's table shows. Their paths are kept on this laptop, and never their values. */
 export function useColumns(cluster: string, topic: string): Columns {
-  const key = `columns ${JSON.stringify([cluster, topic])}`;
-  const [fields, setFields] = useState(() => load(key));
-  function save(next: Field[]): void {
-    setFields(next);
-    if (next.length > 0) localStorage.setItem(key, JSON.stringify(next));
-    else localStorage.removeItem(key);
-  }
+  const [fields = NONE, save] = useRemembered(`columns ${JSON.stringify([cluster, topic])}`, Fields);
   const has = (field: Field) => fields.some((each) => pathOf(each) === pathOf(field));
   return {
     fields,
     has,
     toggle: (field) =>
       save(has(field) ? fields.filter((each) => pathOf(each) !== pathOf(field)) : [...fields, field]),
-    clear: () => save([]),
+    clear: () => save(undefined),
   };
 }

@@ -17,6 +17,7 @@ import { Button, CopyButton } from '../ui/Button.tsx';
 import { Properties, Property, Section } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Popover } from '../ui/Popover.tsx';
+import { SidePanel } from '../ui/SidePanel.tsx';
 import { NoValue } from './absence.tsx';
 import { Conflict } from './Conflict.tsx';
 import { edit } from './edit.ts';
@@ -94,7 +95,7 @@ export function MetadataPanel({ entity, children }: { entity: Found; children?: 
     </Link>
   );
   return (
-    <aside className="side-panel" aria-label="Metadata">
+    <SidePanel label="Metadata">
       {fields.map((state) => state.conflict && <Conflict key={state.field} entity={entity} state={state} />)}
       <Section title="About" aside={delivery}>
         <Description entity={entity} />
@@ -145,6 +146,6 @@ export function MetadataPanel({ entity, children }: { entity: Found; children?: 
           </Property>
         </Properties>
       </Section>
-    </aside>
+    </SidePanel>
   );
 }

@@ -14,6 +14,7 @@ import { textColumn } from '../ui/columns.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Card, Properties, Property, Scroll, Section } from '../ui/layout.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
+import { SidePanel } from '../ui/SidePanel.tsx';
 import { Age } from '../ui/values.tsx';
 import { Lines, StateLabel, TargetLink } from './labels.tsx';
 import { openPlans } from './PlansDialog.tsx';
@@ -113,7 +114,7 @@ function Entities({ policy: { cluster, entities } }: Pick<Props, 'policy'>) {
 }
 
 const Whereabouts = ({ policy: { runners, approval, automatic, service } }: Pick<Props, 'policy'>) => (
-  <aside className="side-panel" aria-label="Where it runs">
+  <SidePanel label="Where it runs">
     <Section title="Runs on">
       {service && (
         <div>
@@ -168,7 +169,7 @@ const Whereabouts = ({ policy: { runners, approval, automatic, service } }: Pick
         </Properties>
       </Section>
     )}
-  </aside>
+  </SidePanel>
 );
 
 export function PolicyOverview({ policy, onAsk }: Props) {

@@ -9,6 +9,7 @@ import { navigate } from '../shell/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Select } from '../ui/inputs.tsx';
 import { Properties, Property } from '../ui/layout.tsx';
+import { SidePanel } from '../ui/SidePanel.tsx';
 import { Age, None } from '../ui/values.tsx';
 import { Confidence, fieldRoute, recordsRoute } from './finding-columns.tsx';
 import { VERBS } from './queue-store.ts';
@@ -112,7 +113,7 @@ export function FindingPanel({ findings, state, tag, onTag, onVerdict }: PanelPr
   ]);
   const usual = [...new Set(findings.map(({ kind }) => tagForKind(kind)))].join(', ');
   return (
-    <aside className="side-panel finding-panel" aria-label="Finding">
+    <SidePanel className="side-panel finding-panel" kind="finding" label="Finding">
       {only && findings.length === 1 ? <Details finding={only} /> : <Summary findings={findings} />}
       <div className="stack finding-verdicts">
         {state !== 'accepted' && (
@@ -140,6 +141,6 @@ export function FindingPanel({ findings, state, tag, onTag, onVerdict }: PanelPr
         </div>
         <p className="muted">{EFFECTS[state]}</p>
       </div>
-    </aside>
+    </SidePanel>
   );
 }

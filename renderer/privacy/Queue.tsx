@@ -6,6 +6,7 @@ import { navigate } from '../shell/navigation.ts';
 import { sortRows } from '../ui/ArrayTable.tsx';
 import { checkColumn } from '../ui/check-column.tsx';
 import { useEscape } from '../ui/focus.ts';
+import { useSort } from '../ui/table-layout.ts';
 import { Table } from '../ui/Table.tsx';
 import { fieldRoute, FINDING_COLUMNS, recordsRoute } from './finding-columns.tsx';
 import { FindingPanel, VERDICTS } from './FindingPanel.tsx';
@@ -20,12 +21,13 @@ const HINTS = [
 
 /** The findings that pass the filters. A verdict applies to the ticked ones, or else to the one at the cursor. */
 export function Queue({ findings }: { findings: PiiFinding[] }) {
-  const { state, kind, text, sort, cursor } = useQueue();
+  const { state, kind, text, cursor } = useQueue();
   const [startAt] = useState(cursor);
   const [ticked, setTicked] = useState(new Set<string>());
   const [anchor, setAnchor] = useState(0);
   const [tag, setTag] = useState('');
   const columns = [...(useHasSeveralClusters() ? [CLUSTER_COLUMN] : []), ...FINDING_COLUMNS];
+  const [sort, setSort] = useSort('Findings to review', columns, { by: 'topic', descending: false });
   const rows = sortRows(findings, columns, sort);
   const has = (row: PiiFinding) => ticked.has(keyOf(row));
   const selected = rows.filter(has);
@@ -89,7 +91,7 @@ export function Queue({ findings }: { findings: PiiFinding[] }) {
           rowCount={rows.length}
           rowAt={(index) => rows[index]}
           sort={sort}
-          onSort={(next) => useQueue.setState({ sort: next })}
+          onSort={setSort}
           orderKey={JSON.stringify([state, kind, text, sort])}
           initialCursor={startAt}
           cursorAt={startAt}

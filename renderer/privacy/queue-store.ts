@@ -4,14 +4,12 @@ import { plural } from '../../shared/format.ts';
 import type { PiiKind } from '../../shared/metadata/pii.ts';
 import { api } from '../api/client.ts';
 import { report, undoDecisions } from '../metadata/edit.ts';
-import type { Sort } from '../ui/Table.tsx';
 
 /** It outlives the page, so that Back from a field returns to the same place in the queue. */
 interface Queue {
   state: ReviewState;
   kind: PiiKind | '';
   text: string;
-  sort: Sort;
   cursor: number;
   /** Verdicts that the list does not show yet. Without them, a quick second key would meet the same row. */
   given: Map<string, ReviewState>;
@@ -21,7 +19,6 @@ export const useQueue = create<Queue>(() => ({
   state: 'open',
   kind: '',
   text: '',
-  sort: { by: 'topic', descending: false },
   cursor: 0,
   given: new Map(),
 }));

@@ -15,6 +15,7 @@ import { textColumn } from '../ui/columns.tsx';
 import { Pending, ProblemState } from '../ui/EmptyState.tsx';
 import { Segmented, Select } from '../ui/inputs.tsx';
 import { Page, Properties, Property, Section, Toolbar } from '../ui/layout.tsx';
+import { SidePanel } from '../ui/SidePanel.tsx';
 import { None, Unknown } from '../ui/values.tsx';
 import { FieldPath, FieldType, LinkedTopic, TypeBadge } from './labels.tsx';
 import { SchemaText } from './SchemaText.tsx';
@@ -102,7 +103,7 @@ function Versions({ found, tab }: { found: Subject; tab: string | undefined }) {
         </Toolbar>
         {content()}
       </div>
-      <aside className="side-panel" aria-label="About the subject">
+      <SidePanel label="About the subject">
         <Properties>
           <Property label="Compatibility">{compatibility ? inWords(compatibility) : <Unknown />}</Property>
           <Property label="Schema id">{schema?.id ?? <Unknown />}</Property>
@@ -134,7 +135,7 @@ function Versions({ found, tab }: { found: Subject; tab: string | undefined }) {
             ))}
           </div>
         </Section>
-      </aside>
+      </SidePanel>
     </div>
   );
 }

@@ -23,8 +23,8 @@ function ClusterItem({ cluster, current }: { cluster: Cluster; current: boolean 
       <strong className="truncate">{cluster.name}</strong>
       <span className="row tight wrap">
         <ClusterBadges name={cluster.name} />
+        <Health cluster={cluster} />
       </span>
-      <Health cluster={cluster} />
     </Link>
   );
 }

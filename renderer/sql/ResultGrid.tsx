@@ -63,7 +63,14 @@ export function ResultGrid({
 
   return (
     <div className="sql-grid" data-opens={record ? true : undefined}>
-      <Table label="Result" columns={columns} rowCount={rows.length} rowAt={(at) => rows[at]} onOpen={open} />
+      <Table
+        label="Result"
+        transient
+        columns={columns}
+        rowCount={rows.length}
+        rowAt={(at) => rows[at]}
+        onOpen={open}
+      />
     </div>
   );
 }

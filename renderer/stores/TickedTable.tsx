@@ -1,10 +1,10 @@
-import { useState } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import { useSelection } from '../catalog/use-selection.tsx';
 import { BulkEditor } from '../metadata/BulkEditor.tsx';
 import { navigate, routeOf } from '../shell/navigation.ts';
 import { sortRows, type ArrayColumn } from '../ui/ArrayTable.tsx';
-import { Table, type Sort } from '../ui/Table.tsx';
+import { useSort } from '../ui/table-layout.ts';
+import { Table } from '../ui/Table.tsx';
 
 interface Props<Row> {
   label: string;
@@ -16,7 +16,7 @@ interface Props<Row> {
 
 /** Entities that open on a click, and that can be ticked and then edited together. */
 export function TickedTable<Row extends Entity>({ label, columns, rows, filter }: Props<Row>) {
-  const [sort, setSort] = useState<Sort>();
+  const [sort, setSort] = useSort(label, columns);
   const sorted = sortRows(rows, columns, sort);
   const orderKey = JSON.stringify([sort, filter]);
   const selection = useSelection<Row>({

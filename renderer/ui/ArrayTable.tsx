@@ -1,5 +1,5 @@
-import { useState } from 'react';
-import { Table, type Column, type Sort, type TableProps } from './Table.tsx';
+import { type Sort, useSort } from './table-layout.ts';
+import { Table, type Column, type TableProps } from './Table.tsx';
 
 type SortValue = string | number | bigint | null;
 
@@ -26,7 +26,7 @@ export function sortRows<Row>(rows: Row[], columns: ArrayColumn<Row>[], sort: So
 
 /** A table over rows that are all in the page already, and sorted there. */
 export function ArrayTable<Row>({ columns, rows, initialSort, ...props }: ArrayTableProps<Row>) {
-  const [sort, setSort] = useState(initialSort);
+  const [sort, setSort] = useSort(props.label, columns, initialSort);
   const sorted = sortRows(rows, columns, sort);
   return (
     <Table

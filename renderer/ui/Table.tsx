@@ -1,5 +1,4 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { ArrowDown, ArrowUp } from 'lucide-react';
 import {
   useEffect,
   useId,
@@ -10,7 +9,9 @@ import {
   type ReactNode,
 } from 'react';
 import { onFirstClick } from './first-click.ts';
+import { useTableLayout, type Sort, type TableLayout } from './table-layout.ts';
 import './table.css';
+import { TableHead } from './TableHead.tsx';
 import { useWidth } from './use-width.ts';
 
 export const ROW_HEIGHT_PX = 28;
@@ -32,13 +33,11 @@ export interface Column<Row> {
   optional?: boolean;
 }
 
-export interface Sort {
-  by: string;
-  descending: boolean;
-}
-
 export interface TableProps<Row> {
+  /** Also what its columns' widths are remembered by. */
   label: string;
+  /** Its columns mean something else each time, so nothing about them is remembered. */
+  transient?: boolean;
   columns: Column<Row>[];
   rowCount: number;
   /** Undefined for a row that is still loading. */
@@ -70,6 +69,11 @@ export interface TableProps<Row> {
 const minWidthOf = <Row,>(columns: Column<Row>[]) =>
   columns.reduce((sum, { width }) => sum + Number(/(\d+)px/.exec(width)?.[1] ?? 0), ROW_PADDING_PX);
 
+const arranged = <Row,>(columns: Column<Row>[], { widths, hidden }: TableLayout): Column<Row>[] =>
+  columns
+    .filter(({ id }) => !hidden.includes(id))
+    .map((column) => (widths[column.id] ? { ...column, width: `${widths[column.id]}px` } : column));
+
 function columnsThatFit<Row>(
   columns: Column<Row>[],
   widthPx: number,
@@ -78,33 +82,6 @@ function columnsThatFit<Row>(
   const spare = columns.findLastIndex(({ id, optional }) => optional && id !== sortedBy);
   if (spare < 0 || minWidthOf(columns) + SCROLLBAR_PX <= widthPx) return columns;
   return columnsThatFit(columns.toSpliced(spare, 1), widthPx, sortedBy);
-}
-
-function HeaderCell<Row>({
-  column,
-  sort,
-  onSort,
-}: { column: Column<Row> } & Pick<TableProps<Row>, 'sort' | 'onSort'>) {
-  const sorted = sort?.by === column.id ? sort : undefined;
-  const Arrow = sorted?.descending ? ArrowDown : ArrowUp;
-  const next = { by: column.id, descending: sorted ? !sorted.descending : Boolean(column.numeric) };
-  return (
-    <div
-      role="columnheader"
-      data-numeric={column.numeric}
-      title={column.hint}
-      aria-sort={sorted && (sorted.descending ? 'descending' : 'ascending')}
-    >
-      {column.sortable && onSort ? (
-        <button type="button" onClick={() => onSort(next)}>
-          {column.header}
-          {sorted && <Arrow />}
-        </button>
-      ) : (
-        column.header
-      )}
-    </div>
-  );
 }
 
 /** Gives a cell that is cut short its whole text as a tooltip. */
@@ -118,7 +95,12 @@ export function Table<Row>(props: TableProps<Row>) {
   const { label, rowCount, rowAt, onOpen, onRange, onCursor, maxRows, orderKey } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const columns = columnsThatFit(props.columns, useWidth(scroller) ?? Infinity, props.sort?.by);
+  const layout = useTableLayout(label, props.transient);
+  const columns = columnsThatFit(
+    arranged(props.columns, layout),
+    useWidth(scroller) ?? Infinity,
+    props.sort?.by,
+  );
   const [cursor, setCursor] = useState(props.initialCursor ?? 0);
   useEffect(() => onCursor?.(cursor), [cursor, onCursor]);
   const active = Math.min(cursor, rowCount - 1);
@@ -187,11 +169,14 @@ export function Table<Row>(props: TableProps<Row>) {
       onKeyDown={onKeyDown}
       onScroll={(event) => props.onScroll?.(event.currentTarget.scrollTop)}
     >
-      <div className="table-head" role="row" aria-rowindex={1} style={{ gridTemplateColumns, minWidth }}>
-        {columns.map((column) => (
-          <HeaderCell key={column.id} column={column} sort={props.sort} onSort={props.onSort} />
-        ))}
-      </div>
+      <TableHead
+        all={props.columns}
+        shown={columns}
+        layout={layout}
+        style={{ gridTemplateColumns, minWidth }}
+        sort={props.sort}
+        onSort={props.onSort}
+      />
       <div
         role="rowgroup"
         onMouseOver={titleIfCut}

@@ -2,8 +2,15 @@ import type { Page } from '@playwright/test';
 import { addTestBrokerArgs, unique } from '../../support/broker.ts';
 import { sandboxConfig, type Laptop } from './app.ts';
 
-export const goTo = (page: Page, section: string) =>
-  page.getByRole('navigation').getByRole('link', { name: section }).click();
+/** Opens a section or a cluster from the sidebar, unfolding its group if need be. */
+export async function goTo(page: Page, section: string) {
+  const link = page.getByRole('link', { name: section, includeHidden: true });
+  const sidebar = page.getByRole('navigation');
+  await sidebar.locator(link).waitFor({ state: 'attached' });
+  const folded = sidebar.getByRole('group').filter({ has: link }).getByRole('button', { expanded: false });
+  if (await folded.count()) await folded.click();
+  await sidebar.locator(link).click();
+}
 
 export const title = (page: Page) => page.getByRole('heading', { level: 1 });
 
