@@ -1,3 +1,5 @@
+import { storageProblem } from './storage-problems.ts';
+
 /** A failure as data, so that it crosses processes whole and always comes with a cure. */
 export interface Problem {
   code: string;
@@ -46,10 +48,13 @@ export const STOPPED = passingProblem('stopped', 'The work was stopped.', 'Start
 export function toProblem(error: unknown): Problem {
   if (error instanceof ProblemError) return error.problem;
   if (error instanceof Error && error.name === 'AbortError') return STOPPED;
-  return problem(
-    'internal',
-    `Unexpected error: ${error instanceof Error ? error.message : String(error)}`,
-    'Try again. If it keeps happening, report it with the log from the data folder.',
+  return (
+    storageProblem(error) ??
+    problem(
+      'internal',
+      `Unexpected error: ${error instanceof Error ? error.message : String(error)}`,
+      'Try again. If it keeps happening, report it with the log from the data folder.',
+    )
   );
 }
 

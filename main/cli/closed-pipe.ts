@@ -1,3 +1,6 @@
+import { problem } from '../../shared/problem.ts';
+import { fileReason, writeRemedy } from '../engine/file-reason.ts';
+import { Output } from './output.ts';
 import { Exit } from './session.ts';
 
 let carryOn = false;
@@ -7,13 +10,24 @@ export function outlastClosedPipe(): void {
   carryOn = true;
 }
 
-/** A reader such as `head` may leave early, which is no failure. */
-export function endOnClosedPipe(): void {
+const unwritable = (error: unknown) =>
+  problem(
+    'file-unwritable',
+    `Cannot write to standard output: ${fileReason(error)}. What was written is incomplete.`,
+    writeRemedy(error),
+  );
+
+/** A reader such as `head` may leave early, which is no failure. A full disk is one. */
+export function endOnClosedPipe(json: boolean): void {
   for (const stream of [process.stdout, process.stderr])
     stream.on('error', (error: NodeJS.ErrnoException) => {
       // A terminal that was closed gives EIO.
       if (carryOn && error.code === 'EIO') return;
-      if (error.code !== 'EPIPE') throw error;
+      if (error.code !== 'EPIPE') {
+        // A failure of standard error itself cannot be told.
+        if (stream === process.stdout) new Output(json).problem(unwritable(error));
+        process.exit(Exit.FAILED);
+      }
       if (stream === process.stdout && !carryOn) process.exit(Exit.DONE);
     });
 }

@@ -137,7 +137,7 @@ addFlinkCommands(program);
 program.commandsGroup('Troubleshoot:');
 addDataFolderCommands(program);
 
-endOnClosedPipe();
+endOnClosedPipe(json);
 
 try {
   await program.parseAsync(withSchemaVersionFlag(program, process.argv));

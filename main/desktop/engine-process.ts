@@ -1,10 +1,13 @@
 import type { MessagePortMain } from 'electron';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt, type Reply } from '../../shared/problem.ts';
 import type { Repair } from '../../shared/repair.ts';
 import { openEngine, type Engine } from '../engine/index.ts';
 import { isDamaged, repairDataFolder, SOUND } from '../engine/repair/repair.ts';
 import { servePort } from './port-server.ts';
 import type { SupervisorMessage } from './supervisor.ts';
+
+const REOPEN_EVERY_MS = 3000;
 
 const dataDir = process.argv[2] ?? '';
 // If the data folder cannot be opened, the process stays up to tell each window why.
@@ -13,6 +16,15 @@ const opened = attempt(() => {
   engine.subscribe((event) => event.type === 'incidents' && process.parentPort.postMessage(event.incidents));
   return engine;
 });
+
+/** Once a full disk has room or a lock is gone, this process ends, and the next serves the windows. */
+async function awaitDataFolder(): Promise<void> {
+  const isPassing = (reply: Reply<unknown>) => !reply.ok && reply.problem.retriable;
+  if (!isPassing(await opened)) return;
+  do await sleep(REOPEN_EVERY_MS);
+  while (isPassing(await attempt(() => openEngine({ dataDir }).close())));
+  process.exit(0);
+}
 
 async function repair(engine: Reply<Engine>, port: MessagePortMain): Promise<Repair> {
   if (engine.ok && !isDamaged(dataDir)) return SOUND;
@@ -34,4 +46,5 @@ async function handle(message: SupervisorMessage, port: MessagePortMain | undefi
   }
 }
 
+void awaitDataFolder();
 process.parentPort.on('message', ({ data, ports }) => void handle(data as SupervisorMessage, ports[0]));

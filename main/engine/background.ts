@@ -87,7 +87,9 @@ export class Background {
       try {
         pauseMs = await round();
       } catch (error) {
-        explain(this.#context, 'background', error);
+        const problem = explain(this.#context, 'background', error);
+        // Nothing can be recorded on a full disk, so no screen would say why it is out of date.
+        if (problem.code === 'disk-full') this.#context.emit({ type: 'warning', problem });
         pauseMs = REFRESH_EVERY_MS;
       }
     }

@@ -3,7 +3,6 @@ import type { Mode } from '../../shared/contract/clusters.ts';
 import type { Effect, Method } from '../../shared/contract/common.ts';
 import { fail, ProblemError, toProblem, type Problem, type Reply } from '../../shared/problem.ts';
 import type { Context } from './context.ts';
-import { storageProblem } from './store/problems.ts';
 
 type Table<Handler> = { contract: Record<string, Method>; handlers: Record<string, Handler> };
 export type MethodTable = Table<(input: never) => unknown>;
@@ -44,7 +43,7 @@ function admit<Handler>(context: Context, table: Table<Handler>, name: string, r
 }
 
 export function explain(context: Context, during: string, error: unknown): Problem {
-  const problem = storageProblem(error) ?? toProblem(error);
+  const problem = toProblem(error);
   if (problem.code === 'internal' && !context.closing.aborted) context.logError(during, error);
   return problem;
 }

@@ -56,7 +56,7 @@ export function openEngine({
   clock = Date.now,
   serving,
 }: EngineOptions): Engine {
-  const store = new Store(dataDir);
+  const store = new Store(dataDir, { readsWhenFull: !serving });
   const listeners = new Set<(event: EngineEvent) => void>();
   const closing = new AbortController();
   const context: Context = {

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { scratchDir } from './scratch.ts';
 
-const CLI = fileURLToPath(new URL('../../dist/main/cli.js', import.meta.url));
+export const CLI = fileURLToPath(new URL('../../dist/main/cli.js', import.meta.url));
 
 export const jsonLines = (output: string): any[] =>
   output

@@ -2,13 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { open, realpath, rename, rm, stat, type FileHandle } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { fail } from '../../../shared/problem.ts';
-import { fileReason } from '../file-reason.ts';
+import { fileReason, writeRemedy } from '../file-reason.ts';
 
 /** A file that only its owner may read. It takes its name when it is whole, so a failure leaves an older one as it was. */
 export async function openExportFile(chosen: string) {
-  const refuse = (reason: string): never =>
-    fail('file-unwritable', `Cannot write ${chosen}: ${reason}. Nothing was saved.`, 'Choose another place.');
-  const explained = <T>(work: Promise<T>) => work.catch((error: unknown) => refuse(fileReason(error)));
+  const refuse = (reason: string, error?: unknown): never =>
+    fail('file-unwritable', `Cannot write ${chosen}: ${reason}. Nothing was saved.`, writeRemedy(error));
+  const explained = <T>(work: Promise<T>) => work.catch((error: unknown) => refuse(fileReason(error), error));
   // Renaming would replace a link, a pipe or a device, and not write to it.
   const path = await realpath(chosen).catch(() => chosen);
   const existing = await stat(path).catch(() => null);

@@ -1,4 +1,5 @@
 import type { EditResult } from '../../../shared/contract/governance.ts';
+import { storageProblem } from '../../../shared/storage-problems.ts';
 import type { ResolvedEntity } from '../catalog/entities.ts';
 import type { Context } from '../context.ts';
 import type { Courier } from './courier.ts';
@@ -45,7 +46,15 @@ export function publisher(context: Context, courier: Courier) {
   async function apply(entities: ResolvedEntity[], edits: Edit[], wait: boolean): Promise<EditResult> {
     const askedAt = sortableTime(context.now());
     const { written, unchanged } = commitEdits(context, edits);
-    await deliver(entities, wait);
+    try {
+      await deliver(entities, wait);
+    } catch (error) {
+      // The edits are saved, so a disk that has filled up or been locked since must not make them look lost.
+      const problem = storageProblem(error);
+      if (!problem?.retriable || unchanged.length > 0) throw error;
+      const result = outcome(entities, written);
+      return result.state === 'queued' ? { ...result, problem } : result;
+    }
     const editedSince = ({ entity, field }: Edit) =>
       loadDecisions(
         store,

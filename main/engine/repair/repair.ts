@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fail, ProblemError } from '../../../shared/problem.ts';
 import type { Repair } from '../../../shared/repair.ts';
-import { DAMAGED, storageProblem } from '../store/problems.ts';
+import { DAMAGED, storageProblem } from '../../../shared/storage-problems.ts';
 import { DATABASE_FILE, Store } from '../store/store.ts';
 import { copyDatabase, openDamaged, readRows } from './damaged-file.ts';
 import { rescue } from './rescue.ts';

@@ -22,7 +22,7 @@ const settings = {
 
 /** Rows as the first release wrote them. */
 function writeFormat1(dataDir: string): void {
-  const store = new Store(dataDir, MIGRATIONS.slice(0, 1));
+  const store = new Store(dataDir, { migrations: MIGRATIONS.slice(0, 1) });
   const metadata = {
     tags: ['PII'],
     owner: null,

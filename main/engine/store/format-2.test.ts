@@ -18,7 +18,7 @@ const SETTINGS = {
 
 /** Rows as the second release wrote them. It already kept what other programs said of an application. */
 function writeFormat2(dataDir: string): void {
-  const store = new Store(dataDir, MIGRATIONS.slice(0, 2));
+  const store = new Store(dataDir, { migrations: MIGRATIONS.slice(0, 2) });
   const event = {
     specversion: '1.0',
     id: 'd1',

@@ -20,7 +20,7 @@ const SETTINGS = {
 
 /** Rows as the third release wrote them. It already kept the activity events of other programs. */
 function writeFormat3(dataDir: string): void {
-  const store = new Store(dataDir, MIGRATIONS.slice(0, 3));
+  const store = new Store(dataDir, { migrations: MIGRATIONS.slice(0, 3) });
   const event = {
     specversion: '1.0',
     id: 'e1',

@@ -23,7 +23,7 @@ const FACTS = [
 
 /** Rows as the fourth release wrote them. It let anyone write about a term, though it had no glossary. */
 function writeFormat4(dataDir: string): void {
-  const store = new Store(dataDir, MIGRATIONS.slice(0, 4));
+  const store = new Store(dataDir, { migrations: MIGRATIONS.slice(0, 4) });
   for (const row of [
     "workspaces (id, cluster_id, topic) VALUES (1, 'c1', '_headwater-governance')",
     "connections VALUES (1, 'prod', @settings, 'c1', NULL, 1, 0)",

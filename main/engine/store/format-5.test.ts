@@ -17,7 +17,7 @@ const tablesOf = (store: Store) =>
 
 test('a data folder of format 5 opens whole, and a decision that was superseded before it arrived stays so', () => {
   const dataDir = scratchDir();
-  const old = new Store(dataDir, MIGRATIONS.slice(0, 5));
+  const old = new Store(dataDir, { migrations: MIGRATIONS.slice(0, 5) });
   for (const row of [
     "workspaces (id, cluster_id, topic) VALUES (1, 'c1', '_headwater-governance')",
     "connections VALUES (1, 'prod', '{}', 'c1', NULL, 1, 0)",

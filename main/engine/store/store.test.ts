@@ -3,9 +3,9 @@ import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { attempt } from '../../../shared/problem.ts';
+import { storageProblem } from '../../../shared/storage-problems.ts';
 import { scratchDir } from '../../../tests/support/scratch.ts';
 import { MIGRATIONS } from './migrations/index.ts';
-import { storageProblem } from './problems.ts';
 import { Store } from './store.ts';
 
 const fileIn = (dir: string) => join(dir, 'headwater.db');
@@ -13,7 +13,7 @@ const ADD_WORKSPACE = "INSERT INTO workspaces (cluster_id, topic) VALUES ('c', '
 const refusalOf = async (dir: string) => (await attempt(() => new Store(dir))) as { problem?: object };
 
 function open(dir: string, migrations = MIGRATIONS): Store {
-  const store = new Store(dir, migrations);
+  const store = new Store(dir, { migrations });
   onTestFinished(() => store.close());
   return store;
 }
@@ -29,12 +29,18 @@ test('a later version applies only the new migrations, and keeps the data', () =
 test('a migration that fails changes nothing', () => {
   const dir = scratchDir();
   open(dir).run(ADD_WORKSPACE);
-  expect(() => new Store(dir, [...MIGRATIONS, 'DELETE FROM workspaces', 'NOT SQL'])).toThrow('syntax error');
+  expect(() => new Store(dir, { migrations: [...MIGRATIONS, 'DELETE FROM workspaces', 'NOT SQL'] })).toThrow(
+    'syntax error',
+  );
   expect(open(dir).count('SELECT count(*) FROM workspaces')).toBe(1);
 });
 
 test.each([
-  ['a newer format', 'newer-data', (dir: string) => new Store(dir, [...MIGRATIONS, '']).close()],
+  [
+    'a newer format',
+    'newer-data',
+    (dir: string) => new Store(dir, { migrations: [...MIGRATIONS, ''] }).close(),
+  ],
   [
     'another kind of file',
     'database-damaged',
@@ -83,4 +89,31 @@ test("a second process reads during another's write, is told when it must wait, 
     );
   });
   expect(other.foreignVersion).not.toBe(version);
+});
+
+test('a commit waits for the disk, also after one that did not', () => {
+  const store = open(scratchDir());
+  expect(() => store.unsynced(() => store.run('NOT SQL'))).toThrow('syntax error');
+  const FULL = 2;
+  expect([store.count('PRAGMA synchronous'), store.count('PRAGMA fullfsync')]).toEqual([FULL, 1]);
+});
+
+test('a lock that outlasted one wait is not waited for at length again, until a write gets through', () => {
+  const dir = scratchDir();
+  const [holder, other] = [open(dir), open(dir)];
+  const patienceMs = other.count('PRAGMA busy_timeout');
+  other.get('PRAGMA busy_timeout = 0');
+  holder.transaction(() => expect(() => other.transaction(() => {})).toThrow('locked'));
+  expect(other.count('PRAGMA busy_timeout')).toBe(100);
+  other.run(ADD_WORKSPACE);
+  expect(other.count('PRAGMA busy_timeout')).toBe(patienceMs);
+});
+
+test('a database that cannot grow gives its cause and cure wherever the failure is caught', async () => {
+  const store = open(scratchDir());
+  store.get(`PRAGMA max_page_count = ${store.count('PRAGMA page_count')}`);
+  const reply = await attempt(() =>
+    store.run("INSERT INTO workspaces (cluster_id, topic) VALUES ('c', hex(zeroblob(999999)))"),
+  );
+  expect(reply).toMatchObject({ problem: { code: 'disk-full', retriable: true } });
 });

@@ -1,51 +1,51 @@
 import Database from 'better-sqlite3';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { fail, ProblemError } from '../../../shared/problem.ts';
+import { fail, ProblemError, toProblem } from '../../../shared/problem.ts';
+import { DAMAGED, storageProblem } from '../../../shared/storage-problems.ts';
 import { MIGRATIONS } from './migrations/index.ts';
-import { DAMAGED, storageProblem } from './problems.ts';
 
 export type SqlParams = Record<string, string | number | bigint | Buffer | null>;
 
 export const DATABASE_FILE = 'headwater.db';
 
 const BUSY_TIMEOUT_MS = 15_000;
+/** A wait holds up the whole thread, so a lock that has outlasted one is not waited for at length again. */
+const BUSY_AGAIN_TIMEOUT_MS = 100;
 const MAX_CACHED_STATEMENTS = 300;
 
 function configure(db: Database.Database): void {
   // An acknowledged edit must survive a power cut, and an erased value must leave the file.
   db.exec('PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON');
+  // On macOS a plain fsync leaves the data in the drive's own cache.
+  db.exec('PRAGMA fullfsync = ON');
   // A trigger's undo log would otherwise spill into a file.
   db.exec('PRAGMA temp_store = MEMORY');
   // SQLite's own lower() knows only ASCII.
   db.function('fold', { deterministic: true }, (text: string | null) => text?.toLowerCase() ?? null);
 }
 
+interface StoreOptions {
+  migrations?: string[];
+  /** Lets the database be opened on a full disk. Temporary tables then do not last. */
+  readsWhenFull?: boolean;
+}
+
 /** The data folder's database. The window and the CLI may have it open at once. */
 export class Store {
-  readonly #db: Database.Database;
+  readonly #dataDir: string;
+  readonly #options: Required<StoreOptions>;
   readonly #statements = new Map<string, Database.Statement>();
 
+  #connection: Database.Database | null = null;
+  #isClosed = false;
+  #isLockedOut = false;
   #transact: Database.Transaction<(work: () => unknown) => unknown> | undefined;
 
-  constructor(dataDir: string, migrations = MIGRATIONS) {
-    try {
-      mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-      this.#db = new Database(join(dataDir, DATABASE_FILE), { timeout: BUSY_TIMEOUT_MS });
-    } catch (error) {
-      fail(
-        'data-folder',
-        `Cannot open the data folder ${dataDir}: ${(error as Error).message}`,
-        'Choose a folder that you may write to with --data-dir.',
-      );
-    }
-    try {
-      this.#prepare(migrations);
-    } catch (error) {
-      this.#db.close();
-      const problem = storageProblem(error);
-      throw problem ? new ProblemError(problem) : error;
-    }
+  constructor(dataDir: string, { migrations = MIGRATIONS, readsWhenFull = false }: StoreOptions = {}) {
+    this.#dataDir = dataDir;
+    this.#options = { migrations, readsWhenFull };
+    this.#connect();
   }
 
   all<Row>(sql: string, params: SqlParams = {}): Row[] {
@@ -63,12 +63,13 @@ export class Store {
 
   /** Returns how many rows changed. */
   run(sql: string, params: SqlParams = {}): number {
-    return this.#statement(sql).run(params).changes;
+    return this.#write(() => this.#statement(sql).run(params).changes);
   }
 
   /** Takes the write lock at the start, where SQLite can wait for it, not midway, where it cannot. */
   transaction<T>(work: () => T): T {
-    return (this.#transact ??= this.#db.transaction((run: () => unknown) => run())).immediate(work) as T;
+    const transact = (this.#transact ??= this.#db.transaction((run: () => unknown) => run()));
+    return this.#write(() => transact.immediate(work) as T);
   }
 
   /** For transactions that a power cut may undo, whole. They do not wait for the disk. */
@@ -103,7 +104,72 @@ export class Store {
   }
 
   close(): void {
-    this.#db.close();
+    this.#isClosed = true;
+    this.#disconnect();
+  }
+
+  get #db(): Database.Database {
+    return this.#connection ?? this.#connect();
+  }
+
+  #connect(): Database.Database {
+    if (this.#isClosed) throw new Error('The database is closed.');
+    try {
+      return this.#open('NORMAL');
+    } catch (error) {
+      if (!this.#options.readsWhenFull || toProblem(error).code !== 'disk-full') throw error;
+    }
+    // Processes share the database through a file that there is no room for. Until there is, they take turns.
+    const alone = this.#open('EXCLUSIVE');
+    setImmediate(() => this.#disconnect());
+    return alone;
+  }
+
+  #open(locking: 'NORMAL' | 'EXCLUSIVE'): Database.Database {
+    try {
+      mkdirSync(this.#dataDir, { recursive: true, mode: 0o700 });
+      this.#connection = new Database(join(this.#dataDir, DATABASE_FILE), { timeout: BUSY_TIMEOUT_MS });
+    } catch (error) {
+      if (toProblem(error).code === 'disk-full') throw new ProblemError(toProblem(error));
+      fail(
+        'data-folder',
+        `Cannot open the data folder ${this.#dataDir}: ${(error as Error).message}`,
+        'Choose a folder that you may write to with --data-dir.',
+      );
+    }
+    try {
+      this.#connection.exec(`PRAGMA locking_mode = ${locking}`);
+      this.#prepare(this.#options.migrations);
+      return this.#connection;
+    } catch (error) {
+      this.#disconnect();
+      const problem = storageProblem(error);
+      throw problem ? new ProblemError(problem) : error;
+    }
+  }
+
+  #disconnect(): void {
+    this.#connection?.close();
+    this.#connection = null;
+    this.#transact = undefined;
+    this.#statements.clear();
+  }
+
+  #write<T>(work: () => T): T {
+    try {
+      const result = work();
+      this.#setLockedOut(false);
+      return result;
+    } catch (error) {
+      if (storageProblem(error)?.code === 'database-busy') this.#setLockedOut(true);
+      throw error;
+    }
+  }
+
+  #setLockedOut(isLockedOut: boolean): void {
+    if (isLockedOut === this.#isLockedOut) return;
+    this.#isLockedOut = isLockedOut;
+    this.#db.exec(`PRAGMA busy_timeout = ${isLockedOut ? BUSY_AGAIN_TIMEOUT_MS : BUSY_TIMEOUT_MS}`);
   }
 
   #prepare(migrations: string[]): void {

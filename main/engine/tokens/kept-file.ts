@@ -2,9 +2,9 @@ import Database from 'better-sqlite3';
 import { mkdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { z } from 'zod';
-import { fail, ProblemError } from '../../../shared/problem.ts';
+import { fail, ProblemError, toProblem } from '../../../shared/problem.ts';
 import { decodeText } from '../clusters/user-files.ts';
-import { fileReason } from '../file-reason.ts';
+import { fileReason, writeRemedy } from '../file-reason.ts';
 
 const LOCK_TIMEOUT_MS = 15_000;
 
@@ -42,16 +42,22 @@ export class KeptFile<Content> {
       writeFileSync(`${path}.lock`, '', { flag: 'a', mode: 0o600 });
       // Node has no file locks. SQLite's are the system's, so they end with a process that is killed.
       lock = new Database(`${path}.lock`, { timeout: LOCK_TIMEOUT_MS });
-      lock.exec('BEGIN EXCLUSIVE');
+      lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
       const text = JSON.stringify(change(this.exists ? this.#load() : this.#empty), null, 2);
       writeFileSync(`${path}.new`, `${text}\n`, { mode: 0o600, flush: true });
       renameSync(`${path}.new`, path);
     } catch (error) {
       if (error instanceof ProblemError) throw error;
+      if (toProblem(error).code === 'database-busy')
+        fail(
+          'file-unwritable',
+          `Another Headwater process is changing ${this.path}.`,
+          'Try again when it has finished.',
+        );
       fail(
         'file-unwritable',
-        `Cannot write ${this.path}: ${fileReason(error)}.`,
-        'If it is a mounted secret, change it where it comes from.',
+        `Cannot write ${this.path}: ${fileReason(error)}. It is as it was.`,
+        writeRemedy(error, 'If it is a mounted secret, change it where it comes from.'),
       );
     } finally {
       lock?.close();
