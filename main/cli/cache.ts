@@ -1,6 +1,7 @@
 // Commands read the cache. These fill it when it cannot answer, and say how far it can be trusted.
 import { isRefusal, type ClusterStatus, type Part } from '../../shared/contract/discovery.ts';
 import { formatAge, plural } from '../../shared/format.ts';
+import { sumOf } from '../../shared/lists.ts';
 import { fail, problem, ProblemError, toProblem, type Problem } from '../../shared/problem.ts';
 import type { Session } from './session.ts';
 
@@ -171,7 +172,7 @@ export async function checkSources(session: Session, sources: [Source, ...Source
 
 /** A search cannot find the fields of these. */
 export function noteUnsampled({ out }: Session, all: ClusterStatus[]): void {
-  const waiting = all.reduce((sum, { sampling }) => sum + sampling.waiting, 0);
+  const waiting = sumOf(all, ({ sampling }) => sampling.waiting);
   if (waiting > 0)
     out.note(
       `Not sampled for fields yet: ${plural(waiting, 'topic')}. To finish: headwater sync --sample-all`,

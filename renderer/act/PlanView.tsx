@@ -1,5 +1,6 @@
 import type { Move, WritePlan, WriteStatus } from '../../shared/contract/produce.ts';
 import { formatBytes, formatCount, plural } from '../../shared/format.ts';
+import { sumOf } from '../../shared/lists.ts';
 import { describeOffsets, describeWrite } from '../../shared/wording/write-report.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { figureColumn, textColumn } from '../ui/columns.tsx';
@@ -45,8 +46,7 @@ const MOVE_COLUMNS: ArrayColumn<Move>[] = [
 
 export function PlanView({ plan: { records, bytes, facts, targets, moves, warnings } }: { plan: WritePlan }) {
   const topics = [...Map.groupBy(targets, ({ topic }) => topic)];
-  const count = (some: WritePlan['targets']) =>
-    formatCount(some.reduce((sum, each) => sum + each.records, 0));
+  const count = (some: WritePlan['targets']) => formatCount(sumOf(some, (each) => each.records));
   return (
     <>
       <Properties>

@@ -1,4 +1,5 @@
 import { RefreshCw } from 'lucide-react';
+import { sumOf } from '../../shared/lists.ts';
 import { shortcutOf } from '../shell/commands.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Age } from '../ui/values.tsx';
@@ -12,7 +13,7 @@ export function Freshness({ cluster }: { cluster: string | undefined }) {
   const statuses = useStatuses(cluster);
   const [oldest] = statuses.flatMap(({ syncedAt }) => syncedAt ?? []).sort();
   const running = statuses.flatMap(({ progress }) => progress ?? []);
-  const sum = (key: 'done' | 'total') => running.reduce((total, each) => total + each[key], 0);
+  const sum = (key: 'done' | 'total') => sumOf(running, (each) => each[key]);
   const waitingFor = new Set(running.flatMap((each) => each.waitingFor.map((part) => PART_LABELS[part])));
   return (
     <span className="freshness">

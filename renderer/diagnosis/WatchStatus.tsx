@@ -1,4 +1,5 @@
 import { formatCount, plural } from '../../shared/format.ts';
+import { sumOf } from '../../shared/lists.ts';
 import { act } from '../api/act.ts';
 import { useQuery } from '../api/use-query.ts';
 import { Switch } from '../ui/inputs.tsx';
@@ -7,7 +8,7 @@ import { Switch } from '../ui/inputs.tsx';
 export function WatchStatus({ cluster }: { cluster: string | undefined }) {
   const all = useQuery('writers.status', { cluster }).data;
   if (!all?.length) return null;
-  const sum = (key: 'topics' | 'surveyed') => all.reduce((total, each) => total + each[key], 0);
+  const sum = (key: 'topics' | 'surveyed') => sumOf(all, (each) => each[key]);
   const unreadable = all.flatMap((each) => each.unreadable);
   return (
     <footer className="status-bar">

@@ -1,5 +1,6 @@
 import type { GroupDetail, GroupOffset, Member } from '../../shared/contract/catalog.ts';
 import { formatCount, plural } from '../../shared/format.ts';
+import { sumOf } from '../../shared/lists.ts';
 import { TopicLink } from '../catalog/links.tsx';
 import type { ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
@@ -79,7 +80,7 @@ export function memberColumns({ offsets }: GroupDetail): ArrayColumn<Member>[] {
     const rows = assignment.flatMap(({ topic, partitions }) =>
       partitions.flatMap((partition) => byPlace.get(`${partition} ${topic}`) ?? []),
     );
-    const lagAtLeast = rows.reduce((sum, { lag }) => sum + (lag ?? 0), 0);
+    const lagAtLeast = sumOf(rows, ({ lag }) => lag ?? 0);
     const lagUnknown = rows.find((row) => row.lagUnknown)?.lagUnknown ?? null;
     const { lagUnit = 'records', uncounted = null } = rows.find((row) => row.uncounted) ?? {};
     return { lag: lagUnknown ? null : lagAtLeast, lagAtLeast, lagUnknown, lagUnit, uncounted };

@@ -3,6 +3,7 @@ import { lazy, Suspense, useState } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import type { Topology, TopologyView } from '../../shared/contract/topology.ts';
 import { formatCount, plural } from '../../shared/format.ts';
+import { sumOf } from '../../shared/lists.ts';
 import { useQuery } from '../api/use-query.ts';
 import { Absence } from '../clusters/Absence.tsx';
 import { useClusters } from '../clusters/store.ts';
@@ -22,8 +23,7 @@ import { NO_NARROWING, useLineage } from './view-store.ts';
 const GraphCanvas = lazy(() => import('./GraphCanvas.tsx'));
 
 function Comparison({ graph: { edges, knownSince }, since }: { graph: Topology; since: string }) {
-  const count = (change: string) =>
-    edges.reduce((sum, edge) => sum + (edge.change === change ? edge.count : 0), 0);
+  const count = (change: string) => sumOf(edges, (edge) => (edge.change === change ? edge.count : 0));
   return (
     <Notice
       banner

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { Input } from '../../shared/contract/index.ts';
 import type { Report } from '../../shared/contract/report-model.ts';
+import { sumOf } from '../../shared/lists.ts';
 import type { Reply } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import type { Query } from '../api/use-query.ts';
@@ -10,9 +11,7 @@ import { useClusters, useClusterStatus } from '../clusters/store.ts';
 export function useChargeback(input: Input<'reports.chargeback'> & { cluster: string }): Query<Report> {
   const key = JSON.stringify(input);
   const syncedAt = useClusterStatus(input.cluster)?.syncedAt;
-  const edits = useClusters(({ workspaces }) =>
-    workspaces.reduce((sum, { decisions }) => sum + decisions, 0),
-  );
+  const edits = useClusters(({ workspaces }) => sumOf(workspaces, ({ decisions }) => decisions));
   const [latest, setLatest] = useState<{ key: string; reply: Reply<Report> }>();
   useEffect(() => {
     let isWanted = true;

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../shared/format.ts';
+import { sumOf } from '../../shared/lists.ts';
 import { ScanProgress, Unsearched } from '../messages/ScanProgress.tsx';
 import { Status } from '../ui/Badge.tsx';
 import { maskedIn, type SearchState } from './run.ts';
@@ -15,10 +16,7 @@ export function SearchStatus({ state, children }: { state: SearchState; children
       {status && <span>{plural(rows.length, 'match', 'matches')}</span>}
       {status && <ScanProgress progress={status} running={running} />}
       <span className="grow" />
-      <Unsearched
-        masked={maskedIn(topics)}
-        undecoded={topics.reduce((sum, each) => sum + each.undecoded, 0)}
-      />
+      <Unsearched masked={maskedIn(topics)} undecoded={sumOf(topics, (each) => each.undecoded)} />
       {children}
     </footer>
   );

@@ -6,6 +6,7 @@ import { COMMANDS } from '../../shared/commands.ts';
 import type { Found } from '../../shared/contract/catalog.ts';
 import type { SavedSearch } from '../../shared/contract/personal.ts';
 import { plural } from '../../shared/format.ts';
+import { sumOf } from '../../shared/lists.ts';
 import { nameInStore, nounInStore } from '../../shared/store-ids.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOfEntity, labelOf } from '../catalog/kinds.ts';
@@ -105,9 +106,7 @@ export function Palette() {
   const data = useMineFirst(matches) ?? [];
   const searches = usePersonal((view) => view.searches);
   const someUnread = useClusters(({ workspaces }) => workspaces.some(({ readProblem }) => readProblem));
-  const unsampled = useClusters(({ statuses }) =>
-    statuses.reduce((sum, { sampling }) => sum + sampling.waiting, 0),
-  );
+  const unsampled = useClusters(({ statuses }) => sumOf(statuses, ({ sampling }) => sampling.waiting));
   const noMatch = `Nothing matches.${someUnread ? ' A governance topic cannot be read, so tags and owners may be missing.' : ''}${unsampled > 0 ? ` The fields of ${plural(unsampled, 'topic')} are not known yet.` : ''}`;
   const shownQuery = answered?.query ?? '';
   // Enter must open what was named in full, whoever owns it.

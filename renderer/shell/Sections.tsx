@@ -22,6 +22,7 @@ import {
 import { useEffectEvent, useLayoutEffect, useSyncExternalStore, type ComponentType } from 'react';
 import { z } from 'zod';
 import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
+import { sumOf } from '../../shared/lists.ts';
 import { storePlaceOf } from '../../shared/store-ids.ts';
 import { AlertsBadge } from '../alerts/AlertsBadge.tsx';
 import { iconOf } from '../catalog/kinds.ts';
@@ -48,7 +49,7 @@ function GovernanceBadge() {
     const idOf = ({ cluster, topic }: WorkspaceStatus) =>
       `${topic} ${clusters?.find(({ name }) => name === cluster)?.clusterId}`;
     const counts = new Map(workspaces.map((each) => [idOf(each), attentionIn(each)]));
-    return [...counts.values()].reduce((sum, each) => sum + each, 0);
+    return sumOf(counts.values());
   });
   if (count === 0) return null;
   return (

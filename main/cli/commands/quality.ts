@@ -7,6 +7,7 @@ import {
   type Period,
 } from '../../../shared/contract/quality.ts';
 import { formatAge, plural, shellWord } from '../../../shared/format.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { fail } from '../../../shared/problem.ts';
 import { CHECK_KINDS, parseCheck, type CheckKind } from '../../../shared/metadata/quality-checks.ts';
 import {
@@ -183,7 +184,7 @@ async function history(session: Session, topic: string, { since }: { since: Hist
     );
   const sum = (figure: 'runs' | 'breaches'): Column<(typeof all)[number]> => ({
     header: figure.toUpperCase(),
-    cell: ({ periods }) => String(periods.reduce((total, period) => total + period[figure], 0)),
+    cell: ({ periods }) => String(sumOf(periods, (period) => period[figure])),
     right: true,
   });
   const strip: Column<(typeof all)[number]> = {

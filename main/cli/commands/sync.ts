@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { ClusterStatus } from '../../../shared/contract/discovery.ts';
 import type { WorkspaceStatus } from '../../../shared/contract/governance.ts';
 import { formatAge, formatCount, plural } from '../../../shared/format.ts';
+import { uniqueBy } from '../../../shared/lists.ts';
 import { problem, type Problem } from '../../../shared/problem.ts';
 import { noteUnsampled, onCluster, statuses, sync } from '../cache.ts';
 import { orUnknown } from '../columns.ts';
@@ -52,7 +53,7 @@ function lesserProblems({ problem: failure, parts, governance }: Report): Proble
     );
   const all = [...parts.map((part) => part.problem), readProblem, publishProblem, loss];
   const others = all.flatMap((each) => (each && each.code !== failure?.code ? [each] : []));
-  return [...new Map(others.map((each) => [each.message, each])).values()];
+  return uniqueBy(others, (each) => each.message);
 }
 
 async function syncAll(session: Session, options: { sample: boolean; sampleAll?: boolean }): Promise<number> {

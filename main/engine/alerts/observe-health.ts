@@ -1,4 +1,5 @@
 import { plural } from '../../../shared/format.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { healthOf } from '../apps/health.ts';
 import { loadApps } from '../apps/load.ts';
 import { readParts } from '../discovery/parts.ts';
@@ -31,7 +32,7 @@ export const observePartitions: Observer = (context, connection, rule) => {
       { key: connection.key, kind: rule.kind, glob: globOf(rule) },
     );
     const hit = topics.filter(({ partitions }) => partitions > 0);
-    const count = hit.reduce((sum, { partitions }) => sum + partitions, 0);
+    const count = sumOf(hit, ({ partitions }) => partitions);
     const names = hit.slice(0, NAMED_TOPICS).map(({ name }) => name);
     if (hit.length > NAMED_TOPICS) names.push(`and ${plural(hit.length - NAMED_TOPICS, 'more topic')}`);
     const finding: Finding =

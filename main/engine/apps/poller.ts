@@ -1,4 +1,5 @@
 import type { Runner } from '../../../shared/contract/apps.ts';
+import { uniqueBy } from '../../../shared/lists.ts';
 import type { Context } from '../context.ts';
 import { loadRunners } from './health.ts';
 import { allowedHosts, hostGuard } from './hosts.ts';
@@ -59,9 +60,7 @@ export class Poller {
       .filter(({ state, host }) => host && state !== 'not-allowed')
       .sort((a, b) => b.intervalMs - a.intervalMs);
     const askedAt = ({ checkedAt }: Runner) => (checkedAt ? Date.parse(checkedAt) : 0);
-    return [...new Map(all.map((runner) => [runner.url, runner])).values()].sort(
-      (a, b) => askedAt(a) - askedAt(b),
-    );
+    return uniqueBy(all, (runner) => runner.url).sort((a, b) => askedAt(a) - askedAt(b));
   }
 
   #isDue({ checkedAt, intervalMs }: Runner): boolean {

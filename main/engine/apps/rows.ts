@@ -1,5 +1,6 @@
 import type { App, AppRow, Dataset, Health } from '../../../shared/contract/apps.ts';
 import type { Group } from '../../../shared/contract/catalog.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import type { ClaimKind } from '../../../shared/metadata/evidence-fields.ts';
 import { GROUPS } from '../catalog/groups.ts';
 import { selectRows } from '../catalog/listing.ts';
@@ -43,7 +44,7 @@ export function groupsByApp(context: Context, via: Connection, apps: App[]): (ap
 export function toRow({ claims, inputs, outputs, ...app }: App, health: Health, groups: Group[]): AppRow {
   const claimed = (wanted: ClaimKind) => claims.flatMap(({ kind, name }) => (kind === wanted ? name : []));
   const named = (datasets: Dataset[]) => datasets.map(({ id, kind, name }) => (kind === 'topic' ? name : id));
-  const lagAtLeast = groups.reduce((sum, group) => sum + (group.lag ?? group.lagAtLeast), 0);
+  const lagAtLeast = sumOf(groups, (group) => group.lag ?? group.lagAtLeast);
   return {
     ...app,
     inputs: [...new Set([...named(inputs), ...groups.flatMap(({ topics }) => topics)])],

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { inGroups } from '../../../shared/lists.ts';
 import { fail, passingProblem, problem, ProblemError, toProblem } from '../../../shared/problem.ts';
 import { Entity, Header, listOf, qualifiedNameOf } from './wire.ts';
 
@@ -88,8 +89,7 @@ function inQueries(values: string[]): string[][] {
 
 async function inParallel<Item, Result>(items: Item[], read: (item: Item) => Promise<Result[]>) {
   const results: Result[][] = [];
-  for (let at = 0; at < items.length; at += PARALLEL_READS)
-    results.push(...(await Promise.all(items.slice(at, at + PARALLEL_READS).map(read))));
+  for (const some of inGroups(items, PARALLEL_READS)) results.push(...(await Promise.all(some.map(read))));
   return results.flat();
 }
 

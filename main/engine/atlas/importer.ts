@@ -1,5 +1,6 @@
 // The service's import from one Atlas. All that it must not lose is on the governance topic or in its group's offsets.
 import { isDeepStrictEqual } from 'node:util';
+import { inGroups } from '../../../shared/lists.ts';
 import { attempt, type Problem } from '../../../shared/problem.ts';
 import type { AtlasImport } from '../../../shared/service/atlas.ts';
 import { subjectOf } from '../audit/subject.ts';
@@ -14,7 +15,7 @@ import type { SetAside } from './notifications.ts';
 import { SOURCE_PREFIX } from './own-notes.ts';
 import { UNPLACED_FIELD } from './read-topics.ts';
 import { readAll, readAround } from './read.ts';
-import { finish, inGroups, startRun, type Run } from './run.ts';
+import { finish, startRun, type Run } from './run.ts';
 import { configuredTransport } from './sender.ts';
 import { differenceOf, readStanding, type Difference, type Reading } from './standing.ts';
 import { loadStatuses, statusRecord, type Status } from './status.ts';

@@ -1,6 +1,7 @@
+import { inGroups } from '../../../shared/lists.ts';
 import { passingProblem, ProblemError } from '../../../shared/problem.ts';
 import { AtlasCode, Rejected } from './client.ts';
-import { inGroups, type Run } from './run.ts';
+import type { Run } from './run.ts';
 
 const VANISHED: string[] = [
   AtlasCode.UNKNOWN_GUID,

@@ -1,6 +1,7 @@
 // Unwraps the records of Atlas's entity topic: an envelope, perhaps gzipped, perhaps cut into parts.
 import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
+import { sumOf } from '../../../shared/lists.ts';
 import { parseJson } from '../registry/http.ts';
 import { Header } from './wire.ts';
 
@@ -63,7 +64,7 @@ function unpack(text: unknown, isGzipped: boolean): Envelope {
   }
 }
 
-const lengthOf = ({ parts }: Waiting) => [...parts.values()].reduce((sum, part) => sum + part.length, 0);
+const lengthOf = ({ parts }: Waiting) => sumOf(parts.values(), (part) => part.length);
 
 /** Reads one partition, in order. */
 export class Notifications {
@@ -129,7 +130,7 @@ export class Notifications {
     }
     const isFull = () =>
       this.#waiting.size > MAX_WAITING_MESSAGES ||
-      [...this.#waiting.values()].reduce((sum, each) => sum + lengthOf(each), 0) > MAX_MESSAGE_MIB * MIB;
+      sumOf(this.#waiting.values(), (each) => lengthOf(each)) > MAX_MESSAGE_MIB * MIB;
     for (const id of this.#waiting.keys())
       if (isFull()) this.#giveUp(id, 'Too much was waiting for its other parts.');
     return null;

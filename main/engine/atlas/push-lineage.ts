@@ -1,5 +1,6 @@
 import type { AtlasProgress } from '../../../shared/contract/atlas.ts';
 import { canonicalId, namedId, parseId } from '../../../shared/ids.ts';
+import { inGroups } from '../../../shared/lists.ts';
 import { readParts } from '../discovery/parts.ts';
 import { applyUnits, withdrawn, type Push, type Unit } from './apply.ts';
 import { findTopics } from './bundles.ts';
@@ -10,7 +11,7 @@ import { loadOwnLineage, type Annotation, type OwnProcess } from './own-lineage.
 import { loadNotes, noNotes, type Notes } from './own-notes.ts';
 import { newWish, wishFor, type Wish } from './plan.ts';
 import { cachedTopicNames } from './presence.ts';
-import { inGroups, progress, qualified, type Run } from './run.ts';
+import { progress, qualified, type Run } from './run.ts';
 import { APPLICATION, DATASET, FLOW } from './types.ts';
 import { guidsOf, qualifiedNameOf, related, textOf, type Entity } from './wire.ts';
 

@@ -90,9 +90,6 @@ export const progress = (step: string, done = 0, total: number | null = null): A
   report: null,
 });
 
-export const inGroups = <Item>(items: Item[], size: number): Item[][] =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
-
 /** For a caller that shows no progress. */
 export async function finish<Result>(work: AsyncGenerator<AtlasProgress, Result>): Promise<Result> {
   for (;;) {

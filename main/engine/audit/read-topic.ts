@@ -1,4 +1,5 @@
 import type { IngestProgress } from '../../../shared/contract/audit.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { ProblemError, unwrap } from '../../../shared/problem.ts';
 import type { KafkaClient } from '../kafka/client.ts';
 import { noLeader } from '../kafka/offsets.ts';
@@ -30,7 +31,7 @@ export async function* readLogTopic(
     report.alreadyRead += Number(offset - start);
     return { partition, offset, end };
   });
-  const left = () => ranges.reduce((sum, { offset, end }) => sum + Math.max(0, Number(end - offset)), 0);
+  const left = () => sumOf(ranges, ({ offset, end }) => Math.max(0, Number(end - offset)));
   const total = left();
 
   for (const range of ranges) {

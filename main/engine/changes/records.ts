@@ -1,5 +1,6 @@
 import type { ChangeRecord } from '../../../shared/contract/changes.ts';
 import { authorOf } from '../../../shared/ids.ts';
+import { uniqueBy } from '../../../shared/lists.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import { ACTIVITY_TYPE, parseActivity } from '../activity/event.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -94,7 +95,7 @@ export function listChanges(context: Context, connections: Connection[]): Change
     ...teamRecords(context, connection),
   ]);
   // Two connections may lead to one cluster.
-  const records = [...new Map(all.toReversed().map((record) => [record.id, record])).values()].sort(
+  const records = uniqueBy(all.toReversed(), (record) => record.id).sort(
     (a, b) => b.time.localeCompare(a.time) || b.id.localeCompare(a.id),
   );
   const undoers = new Map<string, ChangeRecord>();

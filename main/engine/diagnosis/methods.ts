@@ -1,5 +1,6 @@
 import { QUOTA_KEYS } from '../../../shared/contract/changes.ts';
 import type { diagnosisMethods, diagnosisStreams } from '../../../shared/contract/diagnosis.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { fail, problem, ProblemError } from '../../../shared/problem.ts';
 import { contactOf } from '../apps/load.ts';
 import { listAttention } from '../attention/list.ts';
@@ -97,7 +98,7 @@ export const diagnosisCapability: Capability<typeof diagnosisMethods, typeof dia
           .select(cluster)
           .filter(({ recording }) => !recording)
           .map((connection) => ({ connection, due: dueTopics(context, connection, true) }));
-        const total = work.reduce((sum, { due }) => sum + due.length, 0);
+        const total = sumOf(work, ({ due }) => due.length);
         let done = 0;
         try {
           for (const { connection, due } of work)

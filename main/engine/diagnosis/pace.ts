@@ -1,6 +1,7 @@
 // How fast each producer writes now, and how fast it used to.
 import type { Points } from '../../../shared/contract/diagnosis.ts';
 import type { TopicProducers } from '../../../shared/contract/producers.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { MINUTE_MS } from '../../../shared/time.ts';
 import type { Write, Window } from '../producers/figures.ts';
 import type { TopicSurvey } from '../producers/survey.ts';
@@ -38,8 +39,7 @@ const KEPT_MS = 7 * 86_400_000;
 const DETAILED_MS = 3 * 3_600_000;
 
 type Timed = Write & { timeMs: number };
-const total = (writes: Write[], what: 'bytes' | 'records') =>
-  writes.reduce((sum, each) => sum + each[what], 0);
+const total = (writes: Write[], what: 'bytes' | 'records') => sumOf(writes, (each) => each[what]);
 
 function chartOf(writes: Timed[], { fromMs, toMs }: Window, gapMs: number): Points {
   const startMs = Math.max(fromMs, writes[0]?.timeMs ?? fromMs);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Diagnosis, Points } from '../../../shared/contract/diagnosis.ts';
 import { plural } from '../../../shared/format.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { problem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
@@ -119,7 +120,7 @@ export function metricsOf(
       own.flatMap(({ labels, value }) => (isThrottle(labels) === wanted ? value : [])),
     );
     return {
-      bytesPerSecond: rates.length > 0 ? rates.reduce((sum, each) => sum + each) : null,
+      bytesPerSecond: rates.length > 0 ? sumOf(rates) : null,
       throttleMs: throttles.length > 0 ? Math.max(...throttles) : null,
       problem: null,
     };

@@ -1,6 +1,7 @@
 import { PRODUCE_QUOTA } from '../../../shared/contract/changes.ts';
 import type { Diagnosis, Writer } from '../../../shared/contract/diagnosis.ts';
 import type { Producer } from '../../../shared/contract/producers.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { readProducers } from '../producers/read.ts';
@@ -116,7 +117,7 @@ export function examine(context: Context, connection: Connection, only?: string)
         ),
       ];
       const loads = [...byBroker.keys()].map((broker) =>
-        sharers.reduce((sum, each) => sum + (each.byBroker.get(broker) ?? 0), 0),
+        sumOf(sharers, (each) => each.byBroker.get(broker) ?? 0),
       );
       const history = historyOf(store, key, producer);
       const usual = usualOf(history, pace.surveyedMs);

@@ -1,4 +1,5 @@
 import type { GroupOffset, Lag, LagUnknown } from '../../../shared/contract/catalog.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import type { DiscoveredGroup } from '../kafka/groups.ts';
 import { commitKey, partitionKey, type Counted, type Counts } from '../lag/count.ts';
 import { openTransactionAt, type Tally } from '../lag/tally.ts';
@@ -106,7 +107,7 @@ export function partitionLags(
 
 /** A total with any unknown part is unknown, and so is the total of nothing. */
 export function totalLag(rows: Figures[], whenEmpty: LagUnknown = 'no-commit'): Lag {
-  const sum = (key: 'lag' | 'offsetLag') => rows.reduce((total, row) => total + (row[key] ?? 0), 0);
+  const sum = (key: 'lag' | 'offsetLag') => sumOf(rows, (row) => row[key] ?? 0);
   const lagUnknown =
     rows.length === 0 ? whenEmpty : (rows.find(({ lag }) => lag === null)?.lagUnknown ?? null);
   const uncounted = rows.find((row) => row.uncounted)?.uncounted ?? null;

@@ -1,5 +1,6 @@
 // Each partition of a log has its own count of a denial, so only its holder ever writes that.
 import type { Denial } from '../../../shared/contract/audit.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import type { NamedDenial } from '../audit/auditor.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Store } from '../store/store.ts';
@@ -51,7 +52,7 @@ export function denialPostings(
       instance: serving.instance,
       host: event.host,
       clientId: event.clientId || null,
-      count: Math.min(Math.max(0, Math.trunc(fresh.reduce((all, [, count]) => all + count, 0))), 2 ** 40),
+      count: Math.min(Math.max(0, Math.trunc(sumOf(fresh, ([, count]) => count))), 2 ** 40),
       firstSeen: new Date(firstMs).toISOString(),
       lastSeen: new Date(lastMs).toISOString(),
       through: last,

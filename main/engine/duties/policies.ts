@@ -1,6 +1,7 @@
 // Runs the policies that the config approves, for as long as the team's text is the approved one.
 import { isDeepStrictEqual } from 'node:util';
 import { isRefusal } from '../../../shared/contract/discovery.ts';
+import { uniqueBy } from '../../../shared/lists.ts';
 import { attempt, problem, type Problem } from '../../../shared/problem.ts';
 import type { ConfiguredApproval, Duties } from '../../../shared/service/duties.ts';
 import { sourceOf } from '../clusters/secrets/place.ts';
@@ -173,11 +174,7 @@ export class ServicePolicies {
     const own = roster.approvals.get(name);
     const told = known.filter(({ data }) => data.policy === name).map(({ data }) => data);
     const lines = [...readLog(context.store, connection, name, LOG_LINES), ...told.flatMap(({ log }) => log)];
-    const log = [
-      ...new Map(
-        lines.map((line) => [`${line.time} ${line.text.slice(0, 200)} ${line.entity}`, line]),
-      ).values(),
-    ];
+    const log = uniqueBy(lines, (line) => `${line.time} ${line.text.slice(0, 200)} ${line.entity}`);
     return asRead('policy', {
       ...speaker,
       policy: name,

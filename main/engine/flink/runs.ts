@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { JobState } from '../../../shared/contract/flink.ts';
 import { plural } from '../../../shared/format.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { attempt, type Reply } from '../../../shared/problem.ts';
 import type { Subject } from '../audit/subject.ts';
 import type { Job } from './description.ts';
@@ -94,7 +95,7 @@ async function leftOutOf(get: Get, { jid }: Run): Promise<number | null> {
     const values = await get(`${path}?agg=sum&get=${names.join()}`, z.array(z.object({ sum: z.number() })));
     sums.push(...values.map(({ sum }) => sum));
   }
-  return sums.length === 0 ? null : sums.reduce((a, b) => a + b);
+  return sums.length === 0 ? null : sumOf(sums);
 }
 
 async function describe(get: Get, run: Run, others: number): Promise<Report> {

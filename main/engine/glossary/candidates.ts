@@ -1,6 +1,7 @@
 import type { RuleKind } from '../../../shared/contract/glossary.ts';
 import { EACH, fieldName } from '../../../shared/metadata/field-paths.ts';
 import { parseId } from '../../../shared/ids.ts';
+import { uniqueBy } from '../../../shared/lists.ts';
 import { splitNames, storePlaceOf } from '../../../shared/store-ids.ts';
 import type { Store } from '../store/store.ts';
 
@@ -79,5 +80,5 @@ export function loadCandidates(
     ...partsOf(tables, 'column', 'cache_dataset_fields', 'dataset'),
   ];
   // Two connections may lead to one cluster.
-  return [...new Map(all.map((candidate) => [candidate.id, candidate])).values()];
+  return uniqueBy(all, (candidate) => candidate.id);
 }

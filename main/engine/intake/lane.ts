@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Submitted } from '../../../shared/contract/intake.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { passingProblem, ProblemError, toProblem } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import { openTopic } from '../governance/outbox.ts';
@@ -84,7 +85,7 @@ export class Lane {
       );
       const group = this.#queue.splice(0, beyond < 0 ? this.#queue.length : beyond);
       for (const { drafts } of group) this.#waitingEvents -= drafts.length;
-      const done = this.#context.rush.begin(group.reduce((sum, { drafts }) => sum + drafts.length, 0));
+      const done = this.#context.rush.begin(sumOf(group, ({ drafts }) => drafts.length));
       await this.#write(group).catch((error: unknown) => {
         const problem = toProblem(error);
         const cause =

@@ -1,4 +1,5 @@
 import type { LagByOwner, OwnerLag } from '../../../shared/contract/lag.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { claimIndex, soleApp } from '../apps/claims.ts';
 import { loadApps } from '../apps/load.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -16,7 +17,7 @@ interface GroupRow {
 }
 
 function totalOf(owner: string | null, groups: GroupRow[]): OwnerLag {
-  const lag = groups.reduce((sum, { lagAtLeast }) => sum + lagAtLeast, 0);
+  const lag = sumOf(groups, ({ lagAtLeast }) => lagAtLeast);
   const lagMs = groups.reduce((most, { lagMsAtLeast }) => Math.max(most, lagMsAtLeast), 0);
   const unknown = groups.filter((group) => group.lag === null).length;
   return {

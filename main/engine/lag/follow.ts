@@ -1,4 +1,5 @@
 // Sets one refresh of a group beside the one before.
+import { sumOf } from '../../../shared/lists.ts';
 import type { PartitionLag } from '../discovery/lag.ts';
 import { fromJson, type Store } from '../store/store.ts';
 import { commitKey, FEW_OFFSETS, partitionKey } from './count.ts';
@@ -74,7 +75,7 @@ export function follow(
     return was?.committed === String(row.committed) ? (was.waitingSinceMs ?? nowMs) : nowMs;
   };
   // What retention took stays in the sum, or losing data would look like catching up.
-  const behind = rows.reduce((sum, { offsetLag }) => sum + (offsetLag ?? 0), 0);
+  const behind = sumOf(rows, ({ offsetLag }) => offsetLag ?? 0);
   const samples = addSample(earlier.trend?.samples ?? [], nowMs, behind, movementOf(rows, before));
   return {
     rows: rows.map((row) => ({ ...row, waitingSinceMs: isWaiting(row) ? waitingSince(row) : null })),

@@ -1,5 +1,6 @@
 import type { Judgement, Lag } from '../../../shared/contract/catalog.ts';
 import { formatCount, formatDuration, plural } from '../../../shared/format.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { formatAgeMs, LAG_REASONS, lagInWords } from '../../../shared/wording/lag.ts';
 import { totalLag, type PartitionLag } from '../discovery/lag.ts';
 import { FEW_OFFSETS } from './count.ts';
@@ -38,7 +39,7 @@ const lost: Rule = (scene) => {
   // A consumer that has read a whole transaction stands one offset short, before its marker.
   const rows = scene.rows.filter((row) => row.lost > 1);
   if (!rows[0]) return null;
-  const offsets = rows.reduce((sum, row) => sum + row.lost, 0);
+  const offsets = sumOf(rows, (row) => row.lost);
   return {
     verdict: 'lost-data',
     severity: gravity(scene),
@@ -121,7 +122,7 @@ const caughtUp: Rule = ({ members, total, rows, trend }, pace) => {
   return isBrief ? ruling('It keeps up: less waits than it reads in a minute.') : null;
 };
 
-const backlogOf = ({ rows }: Scene) => rows.reduce((sum, { backlog }) => sum + backlog, 0);
+const backlogOf = ({ rows }: Scene) => sumOf(rows, ({ backlog }) => backlog);
 
 const catchUpMs = (scene: Scene, pace: Pace) => Math.round((backlogOf(scene) * pace.spanMs) / -pace.growth);
 

@@ -1,3 +1,4 @@
+import { sumOf } from '../../../shared/lists.ts';
 import { Cursor } from '../kafka/records/cursor.ts';
 import { frontierOf, Lane, release } from './merge.ts';
 import type { Range } from './ranges.ts';
@@ -54,7 +55,7 @@ export async function* readForward(
     ...ranges.map((range) => openLane(range, late !== null)),
     ...(late ?? []).map((cursor) => new ForwardLane(cursor)),
   ];
-  const total = lanes.reduce((sum, lane) => sum + lane.remaining, 0);
+  const total = sumOf(lanes, (lane) => lane.remaining);
   const known = new Set([...lanes.map(({ cursor }) => cursor.partition), ...reading.lost.keys()]);
 
   for (;;) {
@@ -65,7 +66,7 @@ export async function* readForward(
     }
     reading.cursors = lanes.map(({ cursor }) => cursor);
 
-    let heldBytes = lanes.reduce((sum, lane) => sum + (lane.queue.length > 0 ? lane.heldBytes : 0), 0);
+    let heldBytes = sumOf(lanes, (lane) => (lane.queue.length > 0 ? lane.heldBytes : 0));
     for (const lane of lanes) {
       if (lane.queue.length > 0 || lane.cursor.pending.length === 0 || heldBytes > 2 * DECODED_BYTES)
         continue;
@@ -80,7 +81,7 @@ export async function* readForward(
     const awaited = ordered ? lanes.filter((lane) => lane.awaited) : [];
     const records = release(lanes, awaited);
 
-    const remaining = lanes.reduce((sum, lane) => sum + lane.remaining, 0);
+    const remaining = sumOf(lanes, (lane) => lane.remaining);
     if (total > 0) reading.fraction = 1 - remaining / total;
     if (late && !lanes.some((lane) => lane.awaited)) reading.phase = 'live';
     reading.noteLost();

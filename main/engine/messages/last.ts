@@ -1,3 +1,4 @@
+import { sumOf } from '../../../shared/lists.ts';
 import { Cursor } from '../kafka/records/cursor.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import { Lane, release } from './merge.ts';
@@ -87,7 +88,7 @@ export async function* findLast(
   const width = Math.min(maxWidth, Math.max(MIN_WINDOW, Math.ceil(count / ranges.length) + 1));
   const lanes = ranges.map((range) => new BackwardLane(range, width));
   const offsetsAbove = (low: (lane: BackwardLane) => bigint) =>
-    lanes.reduce((sum, lane) => sum + Math.max(0, Number(lane.range.end - low(lane))), 0);
+    sumOf(lanes, (lane) => Math.max(0, Number(lane.range.end - low(lane))));
   const total = offsetsAbove(({ range }) => range.from);
   const starts = new Map<number, bigint>();
   let newestFirst: RecordView[] | null = [];

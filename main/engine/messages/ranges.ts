@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ReadQuery } from '../../../shared/contract/messages.ts';
+import { sumOf, greatest } from '../../../shared/lists.ts';
 import { fail, ProblemError, type Problem } from '../../../shared/problem.ts';
 import type { OffsetQuery } from '../kafka/offsets.ts';
 import type { Pushdown } from '../sql/selection.ts';
@@ -23,10 +24,8 @@ type Bounds = Omit<Pushdown, 'literals'>;
 /** Enough for a leader that is just moving, or a topic that was just made. */
 const RETRY_DELAYS_MS = [200, 500, 1000];
 
-const greatest = (...offsets: bigint[]) => offsets.reduce((a, b) => (a > b ? a : b));
-
 export const offsetsIn = (ranges: Range[]): number =>
-  ranges.reduce((sum, { from, end }) => sum + Math.max(0, Number(end - from)), 0);
+  sumOf(ranges, ({ from, end }) => Math.max(0, Number(end - from)));
 
 /** Deals the ranges out so that the shares are about even. */
 export function deal(ranges: Range[], count: number): Range[][] {
@@ -82,10 +81,10 @@ async function lookUp(
     const starts = [first, firstInTime].map((found) =>
       found(partition) < 0n ? highWatermark(partition) : found(partition),
     );
-    const from = greatest(minOffset, start.kind === 'offset' ? BigInt(start.offset) : 0n, ...starts);
+    const from = greatest([minOffset, start.kind === 'offset' ? BigInt(start.offset) : 0n, ...starts]);
     // An open transaction that lies past the last offset wanted holds nothing back.
     const bound = (offset: bigint) =>
-      maxOffset !== undefined && maxOffset < offset ? greatest(maxOffset + 1n, 0n) : offset;
+      maxOffset !== undefined && maxOffset < offset ? greatest([maxOffset + 1n, 0n]) : offset;
     return { partition, from, end: bound(end(partition)), highWatermark: bound(highWatermark(partition)) };
   };
   return { ranges: partitions.filter((partition) => !unavailable.has(partition)).map(toRange), unavailable };

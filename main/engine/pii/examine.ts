@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Side } from '../../../shared/contract/payload.ts';
+import { uniqueBy } from '../../../shared/lists.ts';
 import { onSide } from '../../../shared/metadata/field-paths.ts';
 import { jsonOf } from '../../../shared/payloads/payload.ts';
 import { SCHEMA_HEADER_MARKS } from '../formats/decoder.ts';
@@ -119,7 +120,7 @@ export function examine(records: SampledRecord[], thisYear: number): Examined {
     )
     .sort((a, b) => a.confidence - b.confidence);
   return {
-    detections: [...new Map(detections.map((each) => [`${each.field} ${each.kind}`, each])).values()],
+    detections: uniqueBy(detections, (each) => `${each.field} ${each.kind}`),
     undecoded: records.filter(({ key, value }) => isOpaque(key) || isOpaque(value)).length,
     opaque: records.filter(({ value }) => isOpaque(value)).length,
     cut: columns.cut,

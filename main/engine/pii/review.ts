@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { piiMethods } from '../../../shared/contract/pii.ts';
 import { tagField } from '../../../shared/metadata/fields.ts';
 import { canonicalId } from '../../../shared/ids.ts';
+import { uniqueBy } from '../../../shared/lists.ts';
 import { REVIEW_PREFIX, REVIEW_TAGS, tagForKind } from '../../../shared/metadata/pii.ts';
 import { fail } from '../../../shared/problem.ts';
 import { entityVia } from '../catalog/entities.ts';
@@ -50,5 +51,5 @@ export function editsOfReview(
       { entity, ...normalizeChange({ field: tagField(tag ?? tagForKind(kind)), value: true }) },
     ];
   });
-  return [...new Map(edits.map((edit) => [`${edit.entity.id} ${edit.field}`, edit])).values()];
+  return uniqueBy(edits, (edit) => `${edit.entity.id} ${edit.field}`);
 }

@@ -1,6 +1,7 @@
 // The dry run of a mandate: what its action wants, and the plan of each change.
 import { Change, type Plan } from '../../../shared/contract/changes.ts';
 import { formatSome } from '../../../shared/format.ts';
+import { uniqueBy } from '../../../shared/lists.ts';
 import { attempt, fail } from '../../../shared/problem.ts';
 import { subjectOf } from '../audit/subject.ts';
 import type { Services } from '../capability.ts';
@@ -159,5 +160,5 @@ export async function survey(
     found.wanted.push(wanted);
   }
   // The last word on an entity counts.
-  return { ...found, states: [...new Map(found.states.map((each) => [each.entity, each])).values()] };
+  return { ...found, states: uniqueBy(found.states, (each) => each.entity) };
 }

@@ -1,6 +1,7 @@
 import type { Position } from '../../../shared/contract/messages.ts';
 import type { Move, WritePlan } from '../../../shared/contract/produce.ts';
 import { formatBytes } from '../../../shared/format.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { fail, problem, type Problem } from '../../../shared/problem.ts';
 import type { Entry } from '../activity/log.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -112,7 +113,7 @@ export class Draft {
       return {
         topic: target.name,
         partition,
-        records: parcels.reduce((sum, { batch }) => sum + batch.count, 0),
+        records: sumOf(parcels, ({ batch }) => batch.count),
       };
     });
     return {

@@ -1,6 +1,7 @@
 // Splits a file into items and tells which format it has. Where two readings are likely, it refuses to choose.
 import { isUtf8 } from 'node:buffer';
 import type { InputFormat } from '../../../shared/contract/produce.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { compactJson, eachToken } from '../../../shared/payloads/json-text.ts';
 import { fail } from '../../../shared/problem.ts';
 import { faultyLine } from '../formats/exact-json.ts';
@@ -164,6 +165,6 @@ export function splitInput(given: Buffer, chosen: Exclude<InputFormat, 'whole'>)
   return {
     format: chosen === 'auto' ? detect(items(), 'lines') : chosen,
     items: items(),
-    blankLines: eachLine(bytes).reduce((count, line) => count + Number(isBlank(line)), 0),
+    blankLines: sumOf(eachLine(bytes), (line) => Number(isBlank(line))),
   };
 }

@@ -1,4 +1,5 @@
 import type { Writing } from '../../../shared/contract/producers.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import type { ProducerState } from '../kafka/producers.ts';
 import { At, type Batch } from '../kafka/records/batches.ts';
 import type { RecentBatches } from './recent-batches.ts';
@@ -26,8 +27,7 @@ const LATEST_DATE_MS = 8.64e15;
 
 const toMs = (timestamp: bigint) => (timestamp < 0n || timestamp > LATEST_DATE_MS ? null : Number(timestamp));
 const toTime = (ms: number | null | undefined) => (ms == null ? null : new Date(ms).toISOString());
-const total = (writes: Write[], what: 'records' | 'bytes') =>
-  writes.reduce((sum, each) => sum + each[what], 0);
+const total = (writes: Write[], what: 'records' | 'bytes') => sumOf(writes, (each) => each[what]);
 const ascending = (numbers: (number | null)[]) =>
   numbers.filter((each) => each !== null).sort((a, b) => a - b);
 

@@ -1,3 +1,4 @@
+import { sumOf } from '../../../shared/lists.ts';
 import { isDeadLetterHeader } from '../../../shared/payloads/dead-letters.ts';
 import { decodeBatch, type RawHeader } from '../kafka/records/records.ts';
 import { isHeaderMasked } from '../masking/masker.ts';
@@ -23,7 +24,7 @@ function kindOf(header: string): HeaderName['kind'] | null {
 
 /** Batches from all over the list, within this producer's part of the budget. */
 function spread(writes: Write[], part: number): Write[] {
-  const bytes = writes.reduce((sum, each) => sum + each.bytes, 0);
+  const bytes = sumOf(writes, (each) => each.bytes);
   const step = Math.ceil(Math.max(writes.length / (MAX_BATCHES * part), bytes / (MAX_BYTES * part)));
   return writes.filter((_, index) => (writes.length - 1 - index) % step === 0);
 }

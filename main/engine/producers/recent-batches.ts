@@ -1,3 +1,4 @@
+import { sumOf } from '../../../shared/lists.ts';
 import { attempt, passingProblem, ProblemError, unwrap, type Problem } from '../../../shared/problem.ts';
 import { ErrorCode } from '../kafka/codes.ts';
 import { noLeader } from '../kafka/offsets.ts';
@@ -87,7 +88,7 @@ async function readBack(
       continue;
     }
     batches = [...older, ...batches];
-    bytes += older.reduce((sum, batch) => sum + batch.bytes.length, 0);
+    bytes += sumOf(older, (batch) => batch.bytes.length);
     reached = older[0] && older[0].firstOffset < from ? older[0].firstOffset : from;
     const offsets = Number(end - reached);
     const affordable = bytes === 0 ? Infinity : ((budget.bytes - bytes) * offsets) / bytes;

@@ -1,4 +1,5 @@
 import type { Survey, Writing } from '../../../shared/contract/producers.ts';
+import { sumOf, uniqueBy } from '../../../shared/lists.ts';
 import { ProblemError } from '../../../shared/problem.ts';
 import type { KafkaClient } from '../kafka/client.ts';
 import { describeProducers, findTransactionalIds } from '../kafka/producers.ts';
@@ -55,7 +56,7 @@ export async function surveyTopic(
   const ids = new Set([...writesOf.keys(), ...remembered.map(({ producerId }) => producerId)]);
   // With a partition unread, a rate would be too low by an unknown amount.
   const window = failure ? null : windowOf(recent.read, Date.parse(surveyedAt));
-  const windowBytes = window ? within(all, window).reduce((sum, { bytes }) => sum + bytes, 0) : 0;
+  const windowBytes = window ? sumOf(within(all, window), ({ bytes }) => bytes) : 0;
   const figures = [...ids].map((id) => {
     const writes = writesOf.get(id) ?? [];
     return { id, writes, ...figuresOf(writes, statesOf.get(id) ?? [], { window, windowBytes }) };
@@ -69,7 +70,7 @@ export async function surveyTopic(
   return {
     surveyedAt,
     window: window && { from: new Date(window.fromMs).toISOString(), to: surveyedAt },
-    problems: [...new Map(problems.map((problem) => [problem.message, problem])).values()],
+    problems: uniqueBy(problems, (problem) => problem.message),
     topicUuid: topic.uuid,
     partitions: topic.partitions.length,
     complete: !failure,

@@ -1,5 +1,6 @@
 import { parseSpan } from '../../../shared/wording/alert.ts';
 import type { HistorySpan, Outcome, Period } from '../../../shared/contract/quality.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { HOUR_MS, MINUTE_MS } from '../../../shared/time.ts';
 import type { Store } from '../store/store.ts';
 import type { CheckedTopic } from './outcome.ts';
@@ -62,8 +63,8 @@ function periodOf(fromMs: number, periodMs: number, buckets: Bucket[] = []): Per
     from: new Date(fromMs).toISOString(),
     to: new Date(fromMs + periodMs).toISOString(),
     state: (worst && BY_SEVERITY[worst.severity]) ?? 'unobserved',
-    runs: buckets.reduce((sum, { runs }) => sum + runs, 0),
-    breaches: buckets.reduce((sum, { breaches }) => sum + breaches, 0),
+    runs: sumOf(buckets, ({ runs }) => runs),
+    breaches: sumOf(buckets, ({ breaches }) => breaches),
     figure: worst?.figure ?? null,
   };
 }

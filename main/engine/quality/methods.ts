@@ -1,5 +1,6 @@
 import type { qualityMethods, qualityStreams } from '../../../shared/contract/quality.ts';
 import { formatSome } from '../../../shared/format.ts';
+import { uniqueBy } from '../../../shared/lists.ts';
 import { attempt, fail } from '../../../shared/problem.ts';
 import { MOST_CHECKS, usualName } from '../../../shared/metadata/quality-checks.ts';
 import type { Capability } from '../capability.ts';
@@ -165,11 +166,10 @@ export const qualityCapability: Capability<typeof qualityMethods, typeof quality
     },
     streams: {
       async *'quality.run'({ cluster, topics, alerting }, signal) {
-        const named = [
-          ...new Map(
-            topics.map((topic) => topicOf({ cluster, topic })).map((each) => [each.id, each]),
-          ).values(),
-        ];
+        const named = uniqueBy(
+          topics.map((topic) => topicOf({ cluster, topic })),
+          (each) => each.id,
+        );
         const batches: CheckedTopic[][] = [];
         for (const connection of connections.select(cluster)) {
           const own = named.filter((each) => each.connection.key === connection.key);

@@ -1,4 +1,5 @@
 // Where a topic's log ends, and the timestamps of its last committed records.
+import { uniqueBy } from '../../../shared/lists.ts';
 import type { Context } from '../context.ts';
 import type { OffsetQuery } from '../kafka/offsets.ts';
 import { Topic } from '../kafka/records/topic.ts';
@@ -70,6 +71,4 @@ export async function readTail(context: Context, topic: CheckedTopic, signal: Ab
 }
 
 /** The last record of each partition. */
-export const lastStamps = ({ stamps }: Tail): Stamp[] => [
-  ...new Map(stamps.map((stamp) => [stamp.partition, stamp])).values(),
-];
+export const lastStamps = ({ stamps }: Tail): Stamp[] => uniqueBy(stamps, (stamp) => stamp.partition);

@@ -3,6 +3,7 @@ import { describeRight } from '../../../shared/wording/acl.ts';
 import type { Rule } from '../../../shared/contract/access.ts';
 import type { PolicyRef } from '../../../shared/contract/ranger.ts';
 import { formatSome } from '../../../shared/format.ts';
+import { uniqueBy } from '../../../shared/lists.ts';
 import { describePolicies } from '../../../shared/wording/ranger.ts';
 import type { Found } from '../access/audit/scene.ts';
 import { topicNamed, type Right } from '../access/authorize.ts';
@@ -12,7 +13,7 @@ import type { RangerGrant } from './grants.ts';
 import { doubtsOf } from './policy/truth.ts';
 import { trustsGroups } from './status.ts';
 
-const distinct = (policies: PolicyRef[]) => [...new Map(policies.map((each) => [each.id, each])).values()];
+const distinct = (policies: PolicyRef[]) => uniqueBy(policies, (each) => each.id);
 const policiesOf = (acls: Rule[]) => distinct(acls.map((acl) => (acl as RangerGrant).policy));
 
 /** One that names the resource outright, so that a grant there gives no more than is needed. */

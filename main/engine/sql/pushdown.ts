@@ -1,4 +1,5 @@
 import type { Side } from '../../../shared/contract/payload.ts';
+import { least, greatest } from '../../../shared/lists.ts';
 import { MASK } from '../../../shared/payloads/payload.ts';
 import type { Expressions } from './compile-expression.ts';
 import { constantMs, operandsOf } from './compile-test.ts';
@@ -13,8 +14,6 @@ const MAX_ALTERNATIVES = 32;
 const MIN_PATTERN_RUN = 3;
 
 const nothing = (): Pushdown => ({ literals: [] });
-const least = <N extends number | bigint>(all: N[]) => all.reduce((a, b) => (b < a ? b : a));
-const greatest = <N extends number | bigint>(all: N[]) => all.reduce((a, b) => (b > a ? b : a));
 const known = <T>(all: (T | undefined)[]) => all.filter((each) => each !== undefined);
 
 function allOf(parts: Pushdown[]): Pushdown {

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { ReadStatus } from '../../../shared/contract/messages.ts';
 import { SqlQuery, type SqlStatus, type SqlUpdate } from '../../../shared/contract/sql.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { problem, type Problem } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import { scanTopic } from '../messages/scanner.ts';
@@ -46,7 +47,7 @@ class Tally {
 
   status(phase: SqlStatus['phase']): SqlStatus {
     const sum = (field: 'scannedRecords' | 'scannedBytes' | 'matched' | 'undecoded') =>
-      this.#reads.reduce((total, read) => total + read[field], 0);
+      sumOf(this.#reads, (read) => read[field]);
     const latest = this.#reads.at(-1);
     const reading = phase === 'reading';
     return {

@@ -7,6 +7,7 @@ import {
   type tenantMethods,
 } from '../../../shared/contract/tenant.ts';
 import type { Part } from '../../../shared/contract/discovery.ts';
+import { uniqueBy } from '../../../shared/lists.ts';
 import { isFeatureField, synonymOf, termOf } from '../../../shared/metadata/fields.ts';
 import { passingProblem, ProblemError } from '../../../shared/problem.ts';
 import { deletedSql, describeEntity } from '../catalog/entities.ts';
@@ -122,7 +123,7 @@ export function tenantHandlers(context: Context): Handlers<typeof tenantMethods>
       const sight = await look(reader);
       // Always the same number, since the order of fields depends on it, and pages must not overlap.
       const lists = sight.members.map(({ name }) => search(context, name, query, MAX_SEARCH_RESULTS));
-      const found = [...new Map(lists.flat().map((each) => [each.id, each])).values()];
+      const found = uniqueBy(lists.flat(), (each) => each.id);
       const page = pageOf(
         found.filter((each) => sight.shows(each.id) && !isDeleted(sight, each)),
         offset,

@@ -6,6 +6,7 @@ import {
   type TopologyNode,
 } from '../../../shared/contract/topology.ts';
 import { encodeName, parseId } from '../../../shared/ids.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { pairKey, weaker } from '../lineage/landscape.ts';
 
 type Namer = (node: TopologyNode) => string;
@@ -48,7 +49,7 @@ function toBundle(id: string, name: string, members: TopologyNode[]): TopologyNo
     incident: INCIDENT_MARKS.find((mark) => each('incident').includes(mark)) ?? null,
     holds: [...new Set(each('holds').flat())].sort(),
     mayHold: [],
-    leaks: each('leaks').reduce((sum, count) => sum + count, 0),
+    leaks: sumOf(each('leaks')),
     mine: each('mine').includes(true),
     tags: [],
     conflicts: [],

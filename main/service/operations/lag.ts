@@ -1,5 +1,6 @@
 import { Gauge, type Registry } from 'prom-client';
 import type { LagByOwner, OwnerLag } from '../../../shared/contract/lag.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { PREFIX } from './meters.ts';
 
 const MAX_LABEL_CHARS = 200;
@@ -8,7 +9,6 @@ const [NO_OWNER, OTHER_OWNERS] = ['(none)', '(other)'];
 const label = (text: string | null) => text?.slice(0, MAX_LABEL_CHARS).toWellFormed() || NO_OWNER;
 
 const known = (owners: OwnerLag[], key: 'lag' | 'lagMs') => owners.flatMap((each) => each[key] ?? []);
-const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
 
 /** Those with the most groups keep their names: a choice by lag would change the series at every scrape. */
 function byLabel(owners: OwnerLag[], maxOwners: number): Map<string, OwnerLag[]> {
@@ -37,9 +37,15 @@ export function lagGauges(registry: Registry, maxOwners: number) {
       if (syncedAt) gauges.readAt.set({ workspace }, Date.parse(syncedAt) / 1000);
       for (const [owner, own] of byLabel(owners, maxOwners)) {
         const [at, records, ages] = [{ workspace, owner }, known(own, 'lag'), known(own, 'lagMs')];
-        gauges.groups.set(at, sum(own.map(({ groups }) => groups)));
-        gauges.unknown.set(at, sum(own.map(({ unknown }) => unknown)));
-        if (records.length > 0) gauges.records.set(at, sum(records));
+        gauges.groups.set(
+          at,
+          sumOf(own, ({ groups }) => groups),
+        );
+        gauges.unknown.set(
+          at,
+          sumOf(own, ({ unknown }) => unknown),
+        );
+        if (records.length > 0) gauges.records.set(at, sumOf(records));
         if (ages.length > 0) gauges.seconds.set(at, ages.reduce((a, b) => Math.max(a, b)) / 1000);
       }
       for (const { name, owner, lag } of worst)

@@ -9,6 +9,7 @@ import {
 } from '../../../../shared/contract/changes.ts';
 import { formatQuota } from '../../../../shared/format.ts';
 import { kafkaId, namedId, parseId } from '../../../../shared/ids.ts';
+import { uniqueBy } from '../../../../shared/lists.ts';
 import { formatByteRate, producerLabel } from '../../../../shared/wording/producer.ts';
 import { claimIndex, soleApp } from '../../apps/claims.ts';
 import { loadApps } from '../../apps/load.ts';
@@ -148,6 +149,6 @@ export function caught(scene: Scene, rules: Quota[], entity: QuotaEntity, patch:
       how: `${doing}; its limit ${after.unless.length > 0 ? 'may go' : 'goes'} from ${limit(before)} to ${limit(after)}`,
     };
   });
-  const distinct = [...new Map(affected.map((each) => [`${each.name} ${each.how}`, each])).values()];
+  const distinct = uniqueBy(affected, (each) => `${each.name} ${each.how}`);
   return { affected: distinct.sort((a, b) => Number(b.harmed) - Number(a.harmed)), unsure };
 }

@@ -1,5 +1,6 @@
 import type { Finding, Mode } from '../../../../shared/contract/clusters.ts';
 import { formatCount, plural } from '../../../../shared/format.ts';
+import { sumOf } from '../../../../shared/lists.ts';
 import { ProblemError, toProblem } from '../../../../shared/problem.ts';
 import { EVERY_ACL } from '../../kafka/access.ts';
 import { allows, clusterOperations, type Operation } from '../../kafka/authorized-operations.ts';
@@ -71,7 +72,7 @@ async function groupRights(client: KafkaClient, label: string): Promise<Finding>
   const answers = await Promise.all(brokers.map(({ id }) => client.send(id, ListGroups, [], [])));
   const refusal = answers.find(({ errorCode }) => errorCode !== ErrorCode.NONE);
   if (refusal) return answered(label, refusal.errorCode, 'DESCRIBE on groups');
-  const count = answers.reduce((sum, { groups }) => sum + groups.length, 0);
+  const count = sumOf(answers, ({ groups }) => groups.length);
   if (count > 0 || allows(await clusterOperations(client), 'DESCRIBE'))
     return found(label, `${formatCount(count)} visible`);
   return flawed(label, 'unknown', {

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { claimOf, edgeOf, isActor } from '../../../../shared/metadata/evidence-fields.ts';
 import { tagOf } from '../../../../shared/metadata/fields.ts';
 import { parseId } from '../../../../shared/ids.ts';
+import { inGroups } from '../../../../shared/lists.ts';
 import type { OpenLineageDestination } from '../../../../shared/service/destinations/openlineage.ts';
 import { sourceNameOf } from '../../evidence/observation.ts';
 import { isHeadwaterName } from '../../governance/own-names.ts';
@@ -44,10 +45,9 @@ function readScene(settings: OpenLineageDestination, scope: SenderScope) {
 type Scene = ReturnType<typeof readScene>;
 
 async function* described<Item>({ place }: Scene, items: Item[], idOf: (item: Item) => string) {
-  for (let at = 0; at < items.length; at += READ_AT_ONCE) {
+  for (const some of inGroups(items, READ_AT_ONCE)) {
     // With nothing to post, a sync would otherwise hold every request up until it ends.
     await setImmediate();
-    const some = items.slice(at, at + READ_AT_ONCE);
     const facets = describeAll(place, [...new Set(some.map(idOf))]);
     for (const item of some) yield [item, facets.get(idOf(item)) ?? {}] as const;
   }

@@ -1,3 +1,4 @@
+import { sumOf } from '../../../../shared/lists.ts';
 import { At, splitBatches, type Batch, type Outcome } from './batches.ts';
 import { ByteReader } from './bytes.ts';
 import { decompress } from './codecs.ts';
@@ -68,7 +69,7 @@ function expandBatch(batch: Batch): Buffer {
 
 function parseLegacy(batch: Batch, body: Buffer, partition: number): RawRecord[] {
   const inner = splitBatches(body);
-  if (inner.reduce((sum, { bytes }) => sum + bytes.length, 0) !== body.length)
+  if (sumOf(inner, ({ bytes }) => bytes.length) !== body.length)
     throw new Error('a record in it is cut short');
   if (inner.some(({ magic, codecId }) => magic !== batch.magic || codecId !== 0))
     throw new Error('it holds another batch');

@@ -1,4 +1,5 @@
 // One thread's memory for the batch that is being scanned, which the loops of kernels.wat can reach.
+import { sumOf } from '../../../../shared/lists.ts';
 import assembled from './kernels.wat';
 
 /** A larger batch is read the plain way. */
@@ -27,7 +28,7 @@ const sizes = {
 };
 const pagesFor = (bytes: number) => Math.ceil(bytes / PAGE_BYTES) + 1;
 const memory = new WebAssembly.Memory({
-  initial: Object.values(sizes).reduce((sum, bytes) => sum + pagesFor(bytes), 0),
+  initial: sumOf(Object.values(sizes), (bytes) => pagesFor(bytes)),
 });
 
 let pages = 0;

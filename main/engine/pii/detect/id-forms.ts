@@ -1,4 +1,5 @@
 import { stdnum } from 'stdnum';
+import { sumOf } from '../../../../shared/lists.ts';
 import { anyOf, digitsOf, endingIn, isMasked, SERIAL } from './column.ts';
 import type { Form } from './form.ts';
 
@@ -71,7 +72,7 @@ const isSsn = (text: string) =>
 const SSN_CUE = anyOf(`ssn* social ${ANY_ID}`);
 
 function isNhs(text: string): boolean {
-  const sum = Array.from(digitsOf(text), (digit, at) => Number(digit) * (10 - at)).reduce((a, b) => a + b);
+  const sum = sumOf(Array.from(digitsOf(text), (digit, at) => Number(digit) * (10 - at)));
   return sum > 0 && sum % 11 === 0;
 }
 

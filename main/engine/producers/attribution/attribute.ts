@@ -1,5 +1,6 @@
 import { GRADES } from '../../../../shared/contract/lineage.ts';
 import type { Attribution, Clue } from '../../../../shared/contract/producers.ts';
+import { uniqueBy } from '../../../../shared/lists.ts';
 import { byHeaders, headerClue, mayBeCopied } from './by-headers.ts';
 import { byIds, claimants, claimsOf, disownsAny, fitsQuietly, type Ids } from './by-ids.ts';
 import { aclClue, byTopic, onlyPermitted, saidWriters } from './by-topic.ts';
@@ -176,7 +177,7 @@ export function attribute(scene: Scene): Attribution[] {
       clientId: clientId?.name ?? null,
       principal: principal?.name ?? null,
       grade: named && weakest(chain),
-      evidence: [...new Map([...chain, ...asides].map((each) => [each.text, each])).values()],
+      evidence: uniqueBy([...chain, ...asides], (each) => each.text),
       candidates: (named ? [] : verdict.suspects)
         .map(({ app, evidence }) => ({
           app: app.name,

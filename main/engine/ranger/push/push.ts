@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { PushOptions, PushPlan } from '../../../../shared/contract/ranger.ts';
 import { formatSome } from '../../../../shared/format.ts';
+import { inGroups } from '../../../../shared/lists.ts';
 import { passingProblem, ProblemError } from '../../../../shared/problem.ts';
 import { visibleNames } from '../../access/reach.ts';
 import type { Connection } from '../../clusters/connections.ts';
@@ -112,8 +113,7 @@ export async function applyPush(
   { plan: { service }, wish, updates }: Push,
 ): Promise<void> {
   if (updates.length === 0) return;
-  for (let at = 0; at < updates.length; at += RESOURCES_AT_ONCE)
-    await client.importTags(importOf(service, updates.slice(at, at + RESOURCES_AT_ONCE)));
+  for (const some of inGroups(updates, RESOURCES_AT_ONCE)) await client.importTags(importOf(service, some));
   const left = mergeTags(await client.tags(service), wish).flatMap(({ changes }) => changes);
   if (left.length > 0)
     throw new ProblemError(

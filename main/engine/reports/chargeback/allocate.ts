@@ -37,7 +37,7 @@ export function apportion(total: number, weights: number[]): number[] {
   return parts.map((part, at) => part + Number(extra.has(at)));
 }
 
-export function sumOf(all: { amounts: Amounts }[]): Amounts {
+export function totalOf(all: { amounts: Amounts }[]): Amounts {
   const keys = [...MEASURES, ...COST_KEYS];
   return Object.fromEntries(
     keys.map((key) => [key, all.reduce((sum, { amounts }) => sum + amounts[key], 0)]),
@@ -65,8 +65,8 @@ export function allocate<Line extends Chargeable>(
   });
   const byPayer = Map.groupBy(shares, ({ payer }) => payer);
   if (!byPayer.has(null)) byPayer.set(null, []);
-  const accounts = [...byPayer].map(([payer, own]) => ({ payer, shares: own, amounts: sumOf(own) }));
-  const total = sumOf(accounts);
+  const accounts = [...byPayer].map(([payer, own]) => ({ payer, shares: own, amounts: totalOf(own) }));
+  const total = totalOf(accounts);
 
   for (const cost of COST_KEYS) {
     const charge = (cents: number, to: { amounts: Amounts }[]) => {

@@ -6,7 +6,7 @@ import { openLaptop } from '../../../../tests/support/laptop.ts';
 import { recordCluster, type Contents } from '../../../../tests/support/recorded-cluster.ts';
 import { Store } from '../../store/store.ts';
 import { toPlain } from '../formats/data.ts';
-import { allocate, COSTS, MEASURES, sumOf, type Cost } from './allocate.ts';
+import { allocate, COSTS, MEASURES, totalOf, type Cost } from './allocate.ts';
 
 const GIB = 2 ** 30;
 const START_MS = Date.parse('2026-03-01T00:00Z');
@@ -57,9 +57,9 @@ test('every grouping adds up to the same total, and no payer is off by a cent', 
     fc.record({ storageCost: price, inCost: price, outCost: price }),
     (all, prices) => {
       const accounts = allocate(all, prices);
-      const total = sumOf(accounts);
+      const total = totalOf(accounts);
       expect(
-        sumOf(
+        totalOf(
           allocate(
             all.map((line) => ({ ...line, payers: line.others })),
             prices,
@@ -69,7 +69,7 @@ test('every grouping adds up to the same total, and no payer is off by a cent', 
       for (const key of MEASURES)
         expect(total[key]).toBe(all.reduce((sum, line) => sum + line.usage[key], 0));
       expect(accounts.filter(({ payer }) => payer === null)).toHaveLength(1);
-      for (const { amounts, shares } of accounts) expect(sumOf(shares)).toEqual(amounts);
+      for (const { amounts, shares } of accounts) expect(totalOf(shares)).toEqual(amounts);
       for (const cost of Object.keys(COSTS) as Cost[]) {
         expect(total[cost]).toBe(Math.round(total[COSTS[cost]] * prices[cost]));
         for (const { amounts } of accounts) {

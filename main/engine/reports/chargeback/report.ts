@@ -17,7 +17,7 @@ import { readParts } from '../../discovery/parts.ts';
 import { keptSince, monthStart } from '../usage/buckets.ts';
 import { loadUsage, type Period, type Usage } from '../usage/load.ts';
 import { WATCHED_MS } from '../usage/record.ts';
-import { allocate, sumOf, type Amounts } from './allocate.ts';
+import { allocate, totalOf, type Amounts } from './allocate.ts';
 import { chargebackCaveats } from './caveats.ts';
 import { cellsOf, type Basis } from './cells.ts';
 import { chargebackCharts } from './charts.ts';
@@ -137,7 +137,7 @@ export function chargebackReport(
       },
     ),
   );
-  const total = cellsOf(sumOf(accounts), usage.uses, basis);
+  const total = cellsOf(totalOf(accounts), usage.uses, basis);
   const details = accounts
     .flatMap(({ payer, shares }) => shares.map(({ line, amounts }) => ({ payer, amounts, ...line })))
     .sort(largestFirst)

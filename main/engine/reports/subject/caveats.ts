@@ -2,14 +2,13 @@ import type { SearchedTopic } from '../../../../shared/contract/messages.ts';
 import type { Caveat } from '../../../../shared/contract/report-model.ts';
 import { formatSome, plural } from '../../../../shared/format.ts';
 import { parseId } from '../../../../shared/ids.ts';
+import { sumOf } from '../../../../shared/lists.ts';
 import { nameInStore } from '../../../../shared/store-ids.ts';
 import { gap, method } from '../frame.ts';
 import type { Scope } from './scope.ts';
 import type { Tally } from './tally.ts';
 
 export const isUnfinished = ({ state }: SearchedTopic) => state === 'waiting' || state === 'reading';
-
-const sum = (counts: Iterable<number>) => [...counts].reduce((total, count) => total + count, 0);
 
 export function subjectCaveats({ topics, lookalikes }: Tally, scope: Scope): Caveat[] {
   const all = [...topics.values()];
@@ -26,8 +25,11 @@ export function subjectCaveats({ topics, lookalikes }: Tally, scope: Scope): Cav
       .map((id) => (wanted ? parseId(id)?.name : nameInStore(id)) ?? id),
   );
   const isDenied = ({ problem }: SearchedTopic) => problem?.code === 'denied';
-  const undecoded = plural(sum(all.map((each) => each.undecoded)), 'record');
-  const alike = plural(sum(lookalikes.values()), 'record');
+  const undecoded = plural(
+    sumOf(all, (each) => each.undecoded),
+    'record',
+  );
+  const alike = plural(sumOf(lookalikes.values()), 'record');
   return [
     ...about('stopped', named(isUnfinished), (count) => `The search stopped before the end of ${count}`),
     ...about('denied', named(isDenied), (count) => `This connection may not read ${count}`),

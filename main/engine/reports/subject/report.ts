@@ -3,6 +3,7 @@ import type { ReportBody, ReportColumn, ReportRow } from '../../../../shared/con
 import type { SubjectQuery } from '../../../../shared/contract/reports.ts';
 import { formatCount, plural } from '../../../../shared/format.ts';
 import { kafkaId, parseId } from '../../../../shared/ids.ts';
+import { sumOf } from '../../../../shared/lists.ts';
 import { nounInStore } from '../../../../shared/store-ids.ts';
 import type { Subject } from '../../audit/subject.ts';
 import { toEntity } from '../../catalog/entities.ts';
@@ -123,7 +124,7 @@ export function subjectReport(
         key: 'records',
         label: 'Records with the id',
         type: 'count',
-        value: holding.reduce((sum, [, count]) => sum + count, 0),
+        value: sumOf(holding, ([, count]) => count),
         mark,
       },
       { key: 'topics', label: 'Topics with the id', type: 'count', value: holding.length, mark },

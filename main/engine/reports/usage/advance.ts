@@ -1,4 +1,5 @@
 // What a topic was used for between two readings. Offsets only grow, so it also shows what came while nobody watched.
+import { sumOf } from '../../../../shared/lists.ts';
 import type { Log, TopicReading } from './reading.ts';
 
 /** Bits. What is `unknown` is missing from the figure. */
@@ -53,7 +54,7 @@ function meanSize(from: Mark | undefined, to: Mark): [bytes: number, doubts: num
   const known = [from ? from.stored : 0, to.stored].filter((bytes) => bytes !== null);
   if (to.stored === null && !from?.stored) return [0, Doubt.STORAGE_UNKNOWN];
   const isGuessed = known.length < 2 || from?.storedGuessed || to.storedGuessed;
-  return [known.reduce((sum, bytes) => sum + bytes) / known.length, isGuessed ? Doubt.STORAGE_GUESSED : 0];
+  return [sumOf(known) / known.length, isGuessed ? Doubt.STORAGE_GUESSED : 0];
 }
 
 /** A group that could not be asked keeps its place, so that the next answer is compared with it. */

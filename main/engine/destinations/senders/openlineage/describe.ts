@@ -1,6 +1,7 @@
 // The facets of entities, read for many at once.
 import { tagOf } from '../../../../../shared/metadata/fields.ts';
 import { formatValue } from '../../../../../shared/format.ts';
+import { uniqueBy } from '../../../../../shared/lists.ts';
 import { sourceNameOf } from '../../../evidence/observation.ts';
 import { fromJson, type Store } from '../../../store/store.ts';
 import type { IsBarred } from '../../../tokens/barrier.ts';
@@ -67,7 +68,7 @@ function readColumns({ store, keys }: Place, ids: string): Column[] {
     { ids, keys },
   );
   // Two connections may lead to one cluster.
-  return [...new Map(rows.map((row) => [row.id, row])).values()];
+  return uniqueBy(rows, (row) => row.id);
 }
 
 function tagsOf(said: Said[], columns: Column[]) {
@@ -82,14 +83,12 @@ function tagsOf(said: Said[], columns: Column[]) {
       (fromJson<string[]>(tags) ?? []).map((key) => ({ subject, key, value: 'true' })),
     ),
   ];
-  return [...new Map(all.map((tag) => [`${tag.subject} ${tag.key}`, tag])).values()].map(
-    ({ subject, key, value }) => ({
-      key,
-      value,
-      source: 'HEADWATER',
-      ...(subject.includes('#') && { field: columnOf(subject) }),
-    }),
-  );
+  return uniqueBy(all, (tag) => `${tag.subject} ${tag.key}`).map(({ subject, key, value }) => ({
+    key,
+    value,
+    source: 'HEADWATER',
+    ...(subject.includes('#') && { field: columnOf(subject) }),
+  }));
 }
 
 function facetsOf(id: string, said: Said[], columns: Column[]): Facets {
