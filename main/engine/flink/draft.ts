@@ -1,16 +1,15 @@
 // What each kind of job contributes to its script, and the checks that they share.
 import type { JobSpec } from '../../../shared/contract/flink.ts';
 import { formatSome } from '../../../shared/format.ts';
-import { attempt, fail } from '../../../shared/problem.ts';
+import { fail } from '../../../shared/problem.ts';
 import type { Subject } from '../audit/subject.ts';
 import type { Context } from '../context.ts';
 import { savedDecoding } from '../formats/plan.ts';
 import { readSettings } from '../kafka/admin/settings.ts';
 import { describeTopic, existingTopic } from '../kafka/admin/topics.ts';
 import { isInternal } from '../produce/internal.ts';
-import { deriveFields } from '../schemas/derive.ts';
-import { readSample } from '../schemas/read-sample.ts';
-import { saveSample, storedSample } from '../schemas/samples.ts';
+import { storedSample } from '../schemas/samples.ts';
+import { takeSample } from '../schemas/take-sample.ts';
 import { topicFields, topicRow } from '../schemas/topic-fields.ts';
 import type { Description } from './description.ts';
 import { maxBytesFor, type Client } from './tables.ts';
@@ -51,12 +50,8 @@ export async function sampleUnknown({ context, connection }: Scene, topics: stri
   const unknown = topics
     .map((topic) => ({ topic, row: topicRow(store, connection, topic) }))
     .filter(({ row }) => row > 0 && !storedSample(store, row).sample);
-  for (const { topic, row } of unknown.slice(0, MAX_SAMPLED_TOPICS)) {
-    const sample = await attempt(() => readSample(context, connection, { topic, ...SAMPLE }, closing));
-    if (!sample.ok) continue;
-    saveSample(store, row, sample.value);
-    await deriveFields(store, connection.key, row);
-  }
+  for (const each of unknown.slice(0, MAX_SAMPLED_TOPICS))
+    await takeSample(context, connection, { ...each, ...SAMPLE }, closing);
 }
 
 /** The formats of a topic that the functions cannot read as Headwater does. A few odd records are no format. */

@@ -3,13 +3,11 @@ import { fail, ProblemError } from '../../../shared/problem.ts';
 import { assertLive } from '../clusters/connections.ts';
 import type { Capability } from '../capability.ts';
 import type { Context } from '../context.ts';
-import { explain } from '../dispatcher.ts';
 import { locate } from '../messages/locate.ts';
-import { deriveFields } from './derive.ts';
 import { diffFields, diffText } from './diff.ts';
-import { readSample } from './read-sample.ts';
-import { acceptSample, saveSample, saveSampleProblem } from './samples.ts';
+import { acceptSample } from './samples.ts';
 import { findSubject, getVersion, listSubjects } from './subjects.ts';
+import { takeSample } from './take-sample.ts';
 import { topicFields, topicRow } from './topic-fields.ts';
 
 const SAMPLE_TIMEOUT_MS = 30_000;
@@ -28,24 +26,17 @@ function cachedTopic(context: Context, ref: TopicRef) {
   return { connection, name, row };
 }
 
-async function takeSample(
+async function sampledFields(
   context: Context,
   { records, ...ref }: TopicRef & { records: number },
   signal: AbortSignal,
 ) {
-  const { store, now } = context;
   const { connection, name, row } = cachedTopic(context, ref);
   assertLive(connection);
-  try {
-    const request = { topic: name, records, timeoutMs: SAMPLE_TIMEOUT_MS };
-    saveSample(store, row, await readSample(context, connection, request, signal));
-  } catch (error) {
-    const problem = explain(context, 'sample', error);
-    if (!signal.aborted) saveSampleProblem(store, row, now(), problem);
-    throw new ProblemError(problem);
-  }
-  await deriveFields(store, connection.key, row);
-  return topicFields(store, connection, name);
+  const request = { topic: name, row, records, timeoutMs: SAMPLE_TIMEOUT_MS };
+  const problem = await takeSample(context, connection, request, signal);
+  if (problem) throw new ProblemError(problem);
+  return topicFields(context.store, connection, name);
 }
 
 export const schemaCapability: Capability<typeof schemaMethods, typeof schemaStreams> = (
@@ -78,7 +69,7 @@ export const schemaCapability: Capability<typeof schemaMethods, typeof schemaStr
         const { connection, name } = locate(context, ref);
         return topicFields(store, connection, name);
       },
-      'fields.sample': (input) => takeSample(context, input, closing),
+      'fields.sample': (input) => sampledFields(context, input, closing),
       'fields.accept'(ref) {
         const { connection, name, row } = cachedTopic(context, ref);
         acceptSample(store, row);
@@ -87,7 +78,7 @@ export const schemaCapability: Capability<typeof schemaMethods, typeof schemaStr
     },
     streams: {
       async *'fields.sampling'(input, signal) {
-        const fields = await takeSample(context, input, signal);
+        const fields = await sampledFields(context, input, signal);
         context.emit({ type: 'changed' });
         yield fields;
       },
