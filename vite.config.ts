@@ -20,6 +20,14 @@ const external = ['electron', ...Object.keys(manifest.dependencies)];
 // The licences of what is bundled travel with it.
 const license = { fileName: 'LICENSES.md' };
 
+// What the page needs at its start, in three scripts that it compiles side by side. The screens have their own.
+const FIRST_SCRIPTS = [
+  { name: 'react', test: /node_modules[\\/](react|react-dom|scheduler)[\\/]/ },
+  // Its setting goes with it, and so comes before the first schema.
+  { name: 'zod', test: /node_modules[\\/]zod[\\/]|no-eval\.ts$/ },
+  { name: 'shell', tags: ['$initial' as const] },
+];
+
 export default defineConfig({
   root: fromRoot('renderer'),
   plugins: [react(), webAssemblyText, leanKafkaUtilities, lazyBuiltins, clientPackage(manifest)],
@@ -33,7 +41,9 @@ export default defineConfig({
         license,
         // The content security policy allows no data: URLs.
         assetsInlineLimit: 0,
-        chunkSizeWarningLimit: 1000,
+        // One sheet, so that no screen's look depends on which were opened before it.
+        cssCodeSplit: false,
+        rolldownOptions: { output: { codeSplitting: { groups: FIRST_SCRIPTS } } },
       },
     },
     main: {
