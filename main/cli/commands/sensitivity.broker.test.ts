@@ -8,7 +8,7 @@ test("a leak fails a teammate's pipeline until it is cleared, and an unreachable
   const [ana] = await Promise.all([connectedCli(), createTopic(source), createTopic(copy)]);
   const [tagged] = await ana.json('tag', `${source}#value.email`, 'PII');
   const from = tagged.entities[0].id.replace(/#.*/, '');
-  // Another program states the flow, as docs/reference/governing/personal-data.md describes.
+  // Another program states the flow, as docs/governance-topic.md describes.
   const observation = {
     specversion: '1.0',
     id: 'flow',
