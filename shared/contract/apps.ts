@@ -1,16 +1,7 @@
 import { z } from 'zod';
 import { CLAIM_KINDS } from '../metadata/evidence-fields.ts';
 import { Acl, Group, Quota, Topic } from './catalog.ts';
-import {
-  AnyCluster,
-  ClusterName,
-  Entity,
-  Metadata,
-  OneCluster,
-  ProblemSchema,
-  Time,
-  type Method,
-} from './common.ts';
+import { AnyCluster, ClusterName, Entity, Metadata, ProblemSchema, Time, type Method } from './common.ts';
 import { ServiceWord } from './service-word.ts';
 import { EditResult } from './governance.ts';
 import { Evidence, Grade } from './lineage.ts';
@@ -228,11 +219,6 @@ export const appMethods = {
   },
   /** Null if it is unknown or de-registered. */
   'apps.get': { effect: 'read', input: Named, output: AppDetail.nullable() },
-  'apps.claimants': {
-    effect: 'read',
-    input: OneCluster.extend({ kind: z.enum(CLAIM_KINDS), name: z.string() }),
-    output: z.array(z.object({ app: z.string(), owner: Text, claim: Claim })),
-  },
   'apps.register': {
     effect: 'local-write',
     input: AnyCluster.extend({ apps: z.array(Registration).min(1), lists: ListMode.default('add'), wait }),

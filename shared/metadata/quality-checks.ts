@@ -114,7 +114,6 @@ export const Check = z.discriminatedUnion(
   `The kind is one of ${CHECK_KINDS.join(', ')}`,
 );
 export type Check = z.output<typeof Check>;
-export type CheckOf<Kind extends CheckKind> = Extract<Check, { kind: Kind }>;
 export type FieldRule = Extract<Check, { field: string }>;
 /** One that looks inside records. */
 export type PayloadCheck = Extract<Check, { records: number }>;

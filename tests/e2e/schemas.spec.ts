@@ -1,8 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { createTopic, produce, unique } from '../support/broker.ts';
+import { listenHttp } from '../support/listen-http.ts';
 import { expect, openTopic, test } from './support/app.ts';
 import { addTestBroker, goTo, rows, title, toast } from './support/screens.ts';
 
@@ -21,15 +19,14 @@ async function serveSubject(subject: string, versions: object[][]) {
       },
     ]),
   ]);
-  const server = createServer(({ url = '', headers }, response) => {
+  const server = await listenHttp(({ url = '', headers }, response) => {
     if (url.startsWith('/schemas/ids/9')) return void response.writeHead(403).end();
     const found = routes.get(url.split('?')[0]!);
     response
       .writeHead(headers.authorization !== 'Bearer t0ken' ? 401 : found ? 200 : 404)
       .end(JSON.stringify(found));
   });
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return server.url;
 }
 
 test('a field is sampled, tagged and found, its drift accepted, and a registry added and compared', async ({

@@ -1,10 +1,9 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { expect, test } from '../e2e/support/app.ts';
 import { addTestBroker, goTo, title } from '../e2e/support/screens.ts';
 import { createTopic, produce, unique } from '../support/broker.ts';
+import { listenHttp } from '../support/listen-http.ts';
 
 /** Lists what it is told to. tests/integration/flink.test.ts has the real one. */
 async function flinkStandIn() {
@@ -17,12 +16,11 @@ async function flinkStandIn() {
     exceptionHistory: { entries: [] },
     vertices: [],
   };
-  const server = createServer((request, response) => {
+  const server = await listenHttp((request, response) => {
     asked.push(request.method!);
     response.end(JSON.stringify(answer));
-  }).unref();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { jobs, asked, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+  });
+  return { jobs, asked, url: server.url };
 }
 
 test('a saved query becomes a job once its masked field is allowed, and stopping it takes full mode', async ({

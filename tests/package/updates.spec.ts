@@ -1,10 +1,8 @@
-import { once } from 'node:events';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { parse, stringify } from 'yaml';
 import { isRoot } from '../../scripts/setup/system-packages.ts';
 import { expect, test } from '../e2e/support/app.ts';
+import { listenHttp } from '../support/listen-http.ts';
 import { INSPECTABLE, installed, UPDATE_URL } from './install.ts';
 
 test.use({
@@ -20,19 +18,15 @@ test("it asks the publisher's feed only when told to, and refuses a download wit
 
   let version = '0.0.1';
   const asked: string[] = [];
-  const server = createServer(({ url = '' }, response) => {
+  const server = await listenHttp(({ url = '' }, response) => {
     asked.push(url.split('?')[0]!);
     const files = [{ url: 'next.deb', sha512: Buffer.alloc(64).toString('base64') }];
     response.end(url.includes('.yml') ? stringify({ version, files }) : 'not what was promised');
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
+  });
   try {
     // An archive cannot update itself, so this one passes for the deb.
     writeFileSync(typeFile, 'deb');
-    writeFileSync(
-      feedFile,
-      shipped.replace(UPDATE_URL, `http://127.0.0.1:${(server.address() as AddressInfo).port}`),
-    );
+    writeFileSync(feedFile, shipped.replace(UPDATE_URL, server.url));
     const { app } = await newLaptop().open();
     expect(asked).toEqual([]);
     const check = (dialogs: number) =>
@@ -56,7 +50,7 @@ test("it asks the publisher's feed only when told to, and refuses a download wit
     ]);
     expect(asked.at(-1)).toBe('/next.deb');
   } finally {
-    server.close();
+    server.stop();
     writeFileSync(feedFile, shipped);
     rmSync(typeFile);
   }

@@ -10,7 +10,6 @@ import { appDetail, findApp, requireApp } from './detail.ts';
 import { readEntries } from './file.ts';
 import { allowedHosts, setAllowed } from './hosts.ts';
 import { listInbox } from './inbox.ts';
-import { claimantsOf, loadApps } from './load.ts';
 import { checkedName } from './plan.ts';
 import { Poller } from './poller.ts';
 import { registerApps } from './register.ts';
@@ -42,12 +41,6 @@ export const appCapability: Capability<typeof appMethods> = (context, { courier,
         const found = findApp(context, cluster, name);
         return found && appDetail(context, found.via, found.app);
       },
-      'apps.claimants': ({ cluster, kind, name }) =>
-        claimantsOf(loadApps(store, connections.choose(cluster)), kind, name).map(({ app, claim }) => ({
-          app: app.name,
-          owner: app.owner,
-          claim,
-        })),
       'apps.register': ({ apps, ...options }) =>
         registerApps(
           context,

@@ -135,5 +135,3 @@ export function httpCaller(party: string, settings: HttpSettings) {
     return { ...answer, json: parseJson(answer.text) };
   };
 }
-
-export type HttpCaller = ReturnType<typeof httpCaller>;
