@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Upkeep } from './capability.ts';
 import type { Connection } from './clusters/connections.ts';
 import type { Context } from './context.ts';
-import { readParts } from './discovery/parts.ts';
+import { unreachableBecause } from './discovery/reach.ts';
 import type { Refresher } from './discovery/refresher.ts';
 import { explain } from './dispatcher.ts';
+import { pauseUntil } from './pause-until.ts';
 
 type Keeper = NonNullable<Upkeep['keeper']>;
 
@@ -56,7 +57,7 @@ export class Background {
       const stop = new AbortController();
       this.#running.set(key, stop);
       const signal = AbortSignal.any([stop.signal, this.#context.closing]);
-      void this.#repeat(signal, () => this.#refresh(connection));
+      void this.#repeat(signal, () => this.#refresh(connection, signal));
       for (const keeper of this.#keepers) void this.#repeat(signal, keeper(connection, signal));
     }
   }
@@ -69,13 +70,15 @@ export class Background {
     this.reconcile();
   }
 
-  async #refresh({ key }: Connection): Promise<number> {
+  async #refresh({ key }: Connection, signal: AbortSignal): Promise<number> {
     const startedAt = performance.now();
     await this.#refresher.refresh(key);
-    const [metadata] = readParts(this.#context.store, key);
-    if (metadata?.state === 'failed')
-      return metadata.problem?.retriable ? REFRESH_EVERY_MS / 3 : REFUSED_PAUSE_MS;
-    return Math.max(REFRESH_EVERY_MS, (performance.now() - startedAt) * PAUSE_FACTOR);
+    const failure = () => unreachableBecause(this.#context.store, key);
+    const problem = failure();
+    if (!problem) return Math.max(REFRESH_EVERY_MS, (performance.now() - startedAt) * PAUSE_FACTOR);
+    // A port-forward that leads astray is often put right within seconds.
+    if (problem.retriable || problem.code === 'cluster-changed') return REFRESH_EVERY_MS / 3;
+    return (await pauseUntil(() => !failure(), REFUSED_PAUSE_MS, signal)) ? REFRESH_EVERY_MS : 0;
   }
 
   /** A round returns the pause before the next. No failure ends the loop. */

@@ -103,7 +103,8 @@ export function openEngine({
     },
     issueTicket: (file) => tickets.issue(file),
     reconnect() {
-      context.connections.closeClients();
+      context.connections.redial();
+      context.scanners.redial();
       background?.restart();
     },
     async close() {

@@ -7,6 +7,7 @@ import { Button } from '../ui/Button.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Age } from '../ui/values.tsx';
+import { AdoptButton } from './AdoptButton.tsx';
 import { PART_LABELS } from './parts.ts';
 import { useClusters, useStatuses } from './store.ts';
 
@@ -25,6 +26,7 @@ function NotConnected({ cluster, problem, syncedAt }: ClusterStatus) {
       Check connection
     </Button>
   );
+  const action = problem?.code === 'cluster-changed' ? <AdoptButton cluster={cluster} /> : check;
   const title = (
     <>
       {cluster} is not connected.{' '}
@@ -36,7 +38,7 @@ function NotConnected({ cluster, problem, syncedAt }: ClusterStatus) {
     </>
   );
   return (
-    <Notice banner tone="danger" icon={CloudOff} action={check} title={title}>
+    <Notice banner tone="danger" icon={CloudOff} action={action} title={title}>
       {problem?.message} {problem?.remedy}
     </Notice>
   );

@@ -24,6 +24,9 @@ export function Conditions({ state, onShowAborted }: { state: TailState; onShowA
           {cause.message} {cause.remedy}
         </Notice>
       )}
+      {!cause && status?.waiting && state.activity === 'running' && (
+        <ProblemNotice banner tone="warning" problem={status.waiting} />
+      )}
       {heldBack.length > 0 && (
         <Notice
           banner

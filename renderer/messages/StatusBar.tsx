@@ -53,6 +53,8 @@ function Activity({ state: { activity, status }, lagging }: { state: TailState; 
   if (activity === 'paused') return <Status tone="warning">Paused</Status>;
   if (activity === 'stopped') return <Status tone="warning">Stopped at {share}</Status>;
   if (activity !== 'running') return null;
+  if (status?.waiting && status.unavailable.length === 0)
+    return <Status tone="warning">Waiting for the broker</Status>;
   if (status?.phase !== 'live') return <Status tone="accent">Reading{status && ` ${share}`}</Status>;
   const reachable = status.unavailable.length < Math.max(1, status.positions.length);
   if (!reachable) return <Status tone="danger">Reconnecting</Status>;

@@ -106,6 +106,9 @@ export function Results({ search: { form, store }, onRerun }: { search: Search; 
         </Toolbar>
       )}
       {problem && (rows.length > 0 || view === 'topics') && <ProblemNotice banner problem={problem} />}
+      {status?.waiting && activity === 'running' && (
+        <ProblemNotice banner tone="warning" problem={status.waiting} />
+      )}
       {unread.length > 0 && view === 'timeline' && (
         <Notice
           banner

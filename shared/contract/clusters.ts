@@ -152,6 +152,14 @@ export type TestStep = z.infer<typeof TestStep>;
 
 const Unpublished = z.object({ unpublishedEdits: z.number() });
 
+/** The cluster that a connection's address now leads to, and what adopting it would leave behind. */
+const Replacement = Unpublished.extend({
+  clusterId: z.string(),
+  /** The connections whose governance topic is on the old cluster. */
+  guests: z.array(z.string()),
+});
+export type Replacement = z.infer<typeof Replacement>;
+
 export const clusterMethods = {
   'clusters.list': { effect: 'read', input: z.object({}), output: z.array(Cluster) },
   /** The named connection, or the only one. */
@@ -171,6 +179,14 @@ export const clusterMethods = {
   'clusters.unpublished': { effect: 'read', input: OneCluster, output: Unpublished },
   /** Unpublished edits are kept, and sent if the cluster is added again. */
   'clusters.remove': { effect: 'local-write', input: OneCluster, output: Unpublished },
+  /** Asks the address which cluster it leads to, and fails unless that is another than before. */
+  'clusters.replacement': { effect: 'read', input: OneCluster, output: Replacement },
+  /** Ties the connection to this cluster instead. Contacts no broker. */
+  'clusters.adopt': {
+    effect: 'local-write',
+    input: OneCluster.extend({ clusterId: z.string().min(1) }),
+    output: Cluster,
+  },
   /** Reads a client.properties or a kcat config, and saves nothing. A file's secrets stay references to it. */
   'clusters.import': {
     effect: 'read',

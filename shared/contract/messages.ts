@@ -125,6 +125,8 @@ export const ReadStatus = Progress.extend({
   heldBack: z.array(Position.extend({ offsets: z.number() })),
   /** Partitions that cannot be read. A read that follows keeps trying them. */
   unavailable: z.array(z.object({ partition: Partition, problem: ProblemSchema })),
+  /** A broker has gone silent, and the read has not given it up yet. */
+  waiting: ProblemSchema.nullable(),
   /** The read stopped at `limit`, and there may be more. */
   limited: z.boolean(),
 });
@@ -175,7 +177,11 @@ export const SearchUpdate = z.object({
   messages: z.array(TopicMessage),
   /** The topics whose state changed. The first update lists them all. */
   topics: z.array(SearchedTopic),
-  status: Progress.extend({ phase: z.enum(['reading', 'done']), limited: z.boolean() }),
+  status: Progress.extend({
+    phase: z.enum(['reading', 'done']),
+    limited: z.boolean(),
+    waiting: ProblemSchema.nullable(),
+  }),
 });
 export type SearchUpdate = z.infer<typeof SearchUpdate>;
 

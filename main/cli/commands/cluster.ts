@@ -7,6 +7,7 @@ import {
   type Suggestion,
   type TestStep,
 } from '../../../shared/contract/clusters.ts';
+import { adoptionEffects } from '../../../shared/wording/adoption.ts';
 import { editsLeftBehind } from '../../../shared/wording/edit-warnings.ts';
 import { plural, shellWord } from '../../../shared/format.ts';
 import { fail, problem, type Problem } from '../../../shared/problem.ts';
@@ -158,6 +159,20 @@ async function remove(session: Session, name: string | undefined): Promise<void>
   out.result({ removed: cluster, ...left }, [`Removed ${cluster}.${kept(left)}`]);
 }
 
+async function adopt(session: Session, name: string | undefined): Promise<void> {
+  const { call, confirm, out } = session;
+  const { name: cluster, clusterId: before } = await chosen(session, name);
+  const found = await call('clusters.replacement', { cluster });
+  for (const effect of adoptionEffects(found)) out.note(effect);
+  await confirm(`Use the cluster ${found.clusterId} as ${cluster}, in place of ${before}?`);
+  const adopted = await call('clusters.adopt', { cluster, clusterId: found.clusterId });
+  out.progress(`Reading ${cluster}…`);
+  const [status] = await call('sync.run', { cluster });
+  out.progress(null);
+  out.result(adopted, [`${cluster} now means the cluster ${found.clusterId}.`]);
+  if (status?.problem) out.problem(status.problem, 'warning');
+}
+
 async function list({ call, out }: Session): Promise<void> {
   out.list(
     await call('clusters.list', {}),
@@ -225,6 +240,12 @@ export function addClusterCommands(program: Command): void {
       examples('cluster edit prod --mode read-only --color red', 'cluster edit prod --config new.properties'),
     )
     .action(withSession(edit));
+
+  cluster
+    .command('adopt [name]')
+    .description('use the cluster that has replaced the old one at the same address')
+    .addHelpText('after', examples('cluster adopt staging'))
+    .action(withSession(adopt));
 
   cluster
     .command('remove [name]')

@@ -46,6 +46,7 @@ export async function printSearch(
       for (const note of table.notes(sorted)) out.note(note);
     }
     for await (const update of engine.stream('messages.search', query, signal)) {
+      if (update.status.waiting && !latest?.waiting) out.problem(update.status.waiting, 'warning');
       latest = update.status;
       for (const each of update.topics) topics.set(each.topic, each);
       held.push(...update.messages);

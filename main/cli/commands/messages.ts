@@ -69,6 +69,7 @@ function conditionReporter(out: Output) {
           : `Partition ${partition} cannot be read. ${cause.message}`;
       conditions.set(`unavailable ${partition}`, { ...cause, message });
     }
+    if (status.waiting && status.unavailable.length === 0) conditions.set('waiting', status.waiting);
     for (const { partition, offset } of status.heldBack) {
       const message = `An open transaction holds back partition ${partition} from offset ${offset} on.`;
       conditions.set(

@@ -114,6 +114,14 @@ function checkRule(context: Context, connection: Connection, rule: AlertRule): n
   return changes;
 }
 
+/** Nobody saw whether a breach, or its end, lasted through a gap. Incidents that are open stay so. */
+export function restartWaits(store: Store, key: number): void {
+  store.run('DELETE FROM alert_incidents WHERE connection = @key AND opened_at IS NULL', { key });
+  store.run('UPDATE alert_incidents SET good_since = NULL WHERE connection = @key AND closed_at IS NULL', {
+    key,
+  });
+}
+
 export function checkRules(context: Context, key: number, wanted: (rule: AlertRule) => boolean): void {
   const { store, connections, emit } = context;
   const connection = connections.byKey(key);

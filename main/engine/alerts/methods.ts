@@ -1,18 +1,29 @@
 import type { alertMethods, AlertRule } from '../../../shared/contract/alerts.ts';
 import type { Capability } from '../capability.ts';
-import { checkRules } from './check.ts';
+import { readParts } from '../discovery/parts.ts';
+import { gapDetector } from '../sleep.ts';
+import { checkRules, restartWaits } from './check.ts';
 import { claimUntold, listIncidents } from './incidents.ts';
 import { addRule, editRule, findRule, listRules, removeRule } from './rules.ts';
 
 const ROUND_MS = 2000;
 /** Applications are asked on their own schedule, so their rules do not wait for a refresh. */
 const APPS_EVERY_ROUNDS = 5;
+const UNWATCHED_MS = 60_000;
 
 const readsCache = ({ kind }: AlertRule) => kind !== 'unreachable';
 
 export const alertCapability: Capability<typeof alertMethods> = (context, { refresher }) => {
   const { store, connections, emit } = context;
-  refresher.onRefreshed((key) => checkRules(context, key, () => true));
+  // Only a window watches without pause. A command that cron runs has nothing but its rare looks to go by.
+  const gaps = new Map<number, () => boolean>();
+  function noticeGap(key: number): void {
+    if (gaps.get(key)?.()) restartWaits(store, key);
+  }
+  refresher.onRefreshed((key) => {
+    noticeGap(key);
+    checkRules(context, key, () => true);
+  });
 
   function checked(id: number): AlertRule {
     const { key } = connections.choose(findRule(context, id).cluster);
@@ -24,7 +35,10 @@ export const alertCapability: Capability<typeof alertMethods> = (context, { refr
     // Only the window has keepers, so an incident that a command opened is still told there.
     keeper({ key }) {
       let round = 0;
+      const lastLook = readParts(store, key, ['topics'])[0]?.syncedAt ?? undefined;
+      if (!gaps.has(key) && !context.serving) gaps.set(key, gapDetector(context.now, UNWATCHED_MS, lastLook));
       return () => {
+        noticeGap(key);
         if (++round % APPS_EVERY_ROUNDS === 0) checkRules(context, key, ({ kind }) => kind === 'app-health');
         const connection = connections.byKey(key);
         const incidents = connection && !context.serving ? claimUntold(context, connection) : [];

@@ -52,9 +52,11 @@ export function judge(
   if (!written.ok) {
     const { problem } = written;
     if (confirmed.some(Boolean)) return { outcome: 'incomplete', problem };
-    if (!problem.retriable) return { outcome: 'failed', problem };
+    // Of several steps, the first may have been taken before the refusal.
+    if (!problem.retriable && (found.ok || confirmed.length === 1)) return { outcome: 'failed', problem };
     const message = `${problem.message} The change may have been made all the same.`;
-    return { outcome: 'incomplete', problem: { ...problem, message } };
+    const remedy = `${problem.remedy} Then plan it again, which shows what is left to do.`;
+    return { outcome: 'incomplete', problem: { ...problem, message, remedy } };
   }
   const cause = found.ok
     ? 'it does not show all of it yet.'

@@ -1,9 +1,11 @@
 import { ClusterSettings, Security, type Changes, type Cluster } from '../../../shared/contract/clusters.ts';
+import { shellWord } from '../../../shared/format.ts';
 import { fail, problem, ProblemError, type Problem } from '../../../shared/problem.ts';
 import { parseAddress } from '../kafka/address.ts';
 import { KafkaClient, type ClientOptions } from '../kafka/client.ts';
 import type { Store } from '../store/store.ts';
 import { resolveCredentials } from './credentials.ts';
+import { Refusals } from './login/refusals.ts';
 import { Vault } from './secrets/vault.ts';
 import { closeTunnels } from './tunnel/tunnels.ts';
 import { Unlocks } from './unlocks.ts';
@@ -57,7 +59,7 @@ export const clusterChanged = ({ name, clusterId }: Cluster, found: string): Pro
   problem(
     'cluster-changed',
     `The address of ${name} now leads to another cluster (${found}, not ${clusterId}).`,
-    'Check your VPN or port-forward. If the cluster was replaced, remove this connection and add it again.',
+    `Nothing is read from it or written to it. Check your VPN or port-forward. If the cluster was replaced, use the new one: headwater cluster adopt ${shellWord(name)}`,
   );
 
 export function assertLive(connection: Cluster): void {
@@ -76,6 +78,7 @@ export const toCluster = ({ key, workspace, ...cluster }: Connection): Cluster =
 export class Connections {
   readonly vault: Vault;
   readonly unlocks = new Unlocks();
+  readonly refusals = new Refusals();
   readonly #store: Store;
   readonly #parsed = new Map<number, { json: string; settings: Settings }>();
   readonly #shared = new Map<number, { client: KafkaClient; settings: string }>();
@@ -154,7 +157,7 @@ export class Connections {
 
   /** Drops the connection and its cache. What people wrote stays, for when the cluster is added again. */
   remove({ key, name }: Connection): void {
-    const guests = this.#guestsOf(key);
+    const guests = this.guestsOf(key);
     if (guests.length > 0) {
       fail(
         'cluster-in-use',
@@ -165,6 +168,31 @@ export class Connections {
     this.#store.run('DELETE FROM connections WHERE id = @key', { key });
     this.#shared.get(key)?.client.close();
     this.#shared.delete(key);
+  }
+
+  /**
+   * Puts a connection to another cluster in this one's place. It has a new key, so that no plan, approval or read
+   * that was meant for the old cluster carries over. `carry` moves what should, before the rest is dropped.
+   */
+  replace(old: Connection, clusterId: string, carry: (key: number) => void): Connection {
+    const store = this.#store;
+    return store.transaction(() => {
+      // No connection can be given this name.
+      store.run("UPDATE connections SET name = '' WHERE id = @old", { old: old.key });
+      const key = store.count(
+        `INSERT INTO connections (name, settings, cluster_id, governance_connection)
+         SELECT @name, settings, @clusterId, governance_connection FROM connections WHERE id = @old RETURNING id`,
+        { name: old.name, clusterId, old: old.key },
+      );
+      store.run('UPDATE connections SET governance_connection = @key WHERE governance_connection = @old', {
+        key,
+        old: old.key,
+      });
+      carry(key);
+      this.remove(old);
+      this.#assignWorkspaces();
+      return this.choose(old.name);
+    });
   }
 
   /** The client for short requests, shared by all callers. Do not close it. */
@@ -187,20 +215,31 @@ export class Connections {
     assertLive(connection);
     return {
       bootstrap: connection.bootstrap.map(parseAddress),
-      credentials: () => resolveCredentials(connection, this.vault),
+      credentials: async (address) => {
+        const credentials = await resolveCredentials(connection, this.vault);
+        this.refusals.admit(connection.key, address, [connection.security, credentials.sasl]);
+        return credentials;
+      },
       readOnly: connection.mode === 'read-only',
-      onClusterId: (clusterId) => this.#pin(connection.key, clusterId),
+      onClusterId: (clusterId) => this.#pin(connection, clusterId),
+      onLoginRefused: (refusal) => this.refusals.note(connection.key, refusal),
     };
   }
 
-  /** The next request dials afresh. */
+  /** Drops the shared sockets and the tunnels. Reads that are under way go on over new ones. */
+  redial(): void {
+    for (const { client } of this.#shared.values()) client.redial();
+    closeTunnels(this.vault);
+  }
+
   closeClients(): void {
     for (const { client } of this.#shared.values()) client.close();
     this.#shared.clear();
     closeTunnels(this.vault);
   }
 
-  #guestsOf(key: number | null): string[] {
+  /** The connections whose governance topic this one holds. */
+  guestsOf(key: number | null): string[] {
     return this.#store
       .all<{ name: string }>('SELECT name FROM connections WHERE governance_connection = @key', { key })
       .map(({ name }) => name);
@@ -225,7 +264,7 @@ export class Connections {
         `Name ${host.governanceCluster} as the governance cluster.`,
       );
     }
-    const guests = this.#guestsOf(key).join(', ');
+    const guests = this.guestsOf(key).join(', ');
     if (guests) {
       fail(
         'governance-chain',
@@ -237,8 +276,10 @@ export class Connections {
   }
 
   /** The first contact fixes which cluster a connection means, so that a reused address cannot mix two. */
-  #pin(key: number, clusterId: string): void {
-    const connection = this.byKey(key);
+  #pin(opened: Connection, clusterId: string): void {
+    const { key } = opened;
+    // Work that outlives its connection still means that connection's cluster.
+    const connection = opened.clusterId === null ? this.byKey(key) : opened;
     if (!connection || connection.clusterId === clusterId) return;
     if (connection.clusterId !== null) throw new ProblemError(clusterChanged(connection, clusterId));
     this.#store.transaction(() => {

@@ -10,6 +10,7 @@ import { securitiesInUse, securitiesOf } from '../endpoints/saved.ts';
 import { normalizeAddresses } from '../kafka/address.ts';
 import { assertRestored, readRuns } from '../request-log/runs.ts';
 import { followConnections } from '../tokens/kept-connections.ts';
+import { adoptCluster, findReplacement } from './adopt.ts';
 import { importConfig } from './config/import.ts';
 import { toCluster, withChanges, type Connection } from './connections.ts';
 import { regionOf } from './login/bearer.ts';
@@ -65,6 +66,14 @@ export const clusterCapability: Capability<typeof clusterMethods, typeof cluster
         followConnections(context, connection.name);
         for (const security of held) await vault.release(security, inUse());
         return left;
+      },
+      'clusters.replacement': ({ cluster }) => findReplacement(context, connections.choose(cluster)),
+      'clusters.adopt': ({ cluster, clusterId }) => {
+        const old = connections.choose(cluster);
+        assertRestored(readRuns(context).find((run) => run.connection === old.key));
+        const adopted = adoptCluster(context, old, clusterId);
+        followConnections(context);
+        return toCluster(adopted);
       },
       'clusters.import': importConfig,
       'clusters.keychain': async () => ({ available: await vault.hasKeychain() }),

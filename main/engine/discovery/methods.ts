@@ -65,7 +65,9 @@ export const discoveryCapability: Capability<typeof discoveryMethods> = (
     methods: {
       async 'sync.run'({ cluster, sample }) {
         const syncOne = async (connection: Connection) => {
-          const exchanging = courier.exchange(connections.governanceHost(connection).key);
+          const host = connections.governanceHost(connection);
+          for (const { key } of [connection, host]) connections.refusals.forgive(key);
+          const exchanging = courier.exchange(host.key);
           const stop = new AbortController();
           finishing.set(stop, connection.key);
           await Promise.all([

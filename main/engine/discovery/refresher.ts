@@ -8,7 +8,9 @@ import { countUnread, type Counts } from '../lag/count.ts';
 import { rememberedTallies } from '../lag/follow.ts';
 import { recordUsage } from '../reports/usage/record.ts';
 import { Serial } from '../serial.ts';
+import { withoutGap } from '../sleep.ts';
 import type { CacheTarget } from './entities.ts';
+import { forgetReplaced } from './forget-replaced.ts';
 import { saveParts, saveUnreachable } from './parts.ts';
 import { saveAccess } from './save-access.ts';
 import { saveBrokers } from './save-brokers.ts';
@@ -19,6 +21,7 @@ import { saveUse } from './use.ts';
 
 export function saveSurvey(target: CacheTarget, survey: Survey, counts: Counts = new Map()): void {
   saveBrokers(target, survey);
+  forgetReplaced(target, survey.topics.found);
   saveTopics(target, survey);
   saveGroups(target, survey, counts);
   saveUse(target);
@@ -82,9 +85,9 @@ export class Refresher {
     run.stop.signal.addEventListener('abort', close);
     closing.addEventListener('abort', close);
     this.#running.set(connection.key, run);
-    report([...PARTS]);
-    const time = now();
-    try {
+    async function read() {
+      report([...PARTS]);
+      const time = now();
       const survey = await surveyCluster(client, knownGroups(store, connection.key), (done) =>
         report(run.progress?.waitingFor.filter((part) => part !== done) ?? null),
       );
@@ -95,6 +98,10 @@ export class Refresher {
         Date.parse(time),
         isWatched(store, connection.key),
       );
+      return { time, survey, counts };
+    }
+    try {
+      const { time, survey, counts } = await withoutGap(now, read);
       if (stopped()) throw new ProblemError(STOPPED);
       this.#save(connection.key, time, survey, counts);
     } catch (error) {

@@ -1,8 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { unreachableBecause } from '../discovery/reach.ts';
 import type { KafkaClient } from '../kafka/client.ts';
+import { pauseUntil } from '../pause-until.ts';
 import { hostedWorkspaces, type Courier } from './courier.ts';
 import { tail } from './tail.ts';
 
@@ -30,11 +31,30 @@ export function governanceFollower(
   let retriedBlockedAt = 0;
   signal.addEventListener('abort', () => clients.forEach((client) => client.close()));
 
-  async function follow(workspace: number, topic: string): Promise<number> {
-    const problem = context.store.get<{ retriable: number | null }>(
+  const lastRead = (workspace: number) =>
+    context.store.get<{ retriable: number | null }>(
       "SELECT read_problem ->> 'retriable' AS retriable FROM workspaces WHERE id = @workspace",
       { workspace },
     );
+
+  /** Ends early when a refresh or another's read gets through after one that failed. */
+  async function rest(workspace: number, pauseMs: number): Promise<number> {
+    const failures = () => [
+      lastRead(workspace)?.retriable !== null,
+      unreachableBecause(context.store, host.key) !== null,
+    ];
+    let before = failures();
+    function isMended() {
+      const earlier = before;
+      before = failures();
+      return before.some((fails, index) => earlier[index] && !fails);
+    }
+    if (await pauseUntil(isMended, pauseMs, signal)) [backoffMs, retriedBlockedAt] = [0, 0];
+    return 0;
+  }
+
+  async function follow(workspace: number, topic: string): Promise<number> {
+    const problem = lastRead(workspace);
     if (problem?.retriable === 0) return RETRY_BLOCKED_MS;
     const client = clients.get(workspace) ?? context.connections.openClient(host);
     clients.set(workspace, client);
@@ -60,7 +80,7 @@ export function governanceFollower(
     // A workspace that must pause holds up no other: the round ends when the first of them is due.
     for (const { workspace, topic } of hosted()) {
       if (workspace === null || tailing.has(workspace)) continue;
-      const due = follow(workspace, topic).then((pauseMs) => sleep(pauseMs, 0, { signal }));
+      const due = follow(workspace, topic).then((pauseMs) => rest(workspace, pauseMs));
       tailing.set(
         workspace,
         due.catch(() => MAX_BACKOFF_MS).finally(() => tailing.delete(workspace)),

@@ -39,7 +39,9 @@ export const governanceCapability: Capability<typeof governanceMethods> = (conte
   }
 
   async function exchange(cluster: string) {
-    await courier.exchange(connections.governanceHost(connections.choose(cluster)).key);
+    const { key } = connections.governanceHost(connections.choose(cluster));
+    connections.refusals.forgive(key);
+    await courier.exchange(key);
     return workspaceStatus(context, connections.choose(cluster));
   }
 

@@ -1,3 +1,4 @@
+import type { MetadataResponse } from '@kafka-codecs/apis/metadata/metadata-v12.js';
 import {
   fail,
   passingProblem,
@@ -8,23 +9,40 @@ import {
 } from '../../../shared/problem.ts';
 import { formatAddress, parseAddress, type Address } from './address.ts';
 import { sendRequest, type Request } from './bridge.ts';
+import { droppedProblem, silenceProblem } from './link-problems.ts';
 import { BrokerLink, type Credentials } from './link.ts';
-import { toClusterMetadata, type ClusterMetadata } from './metadata.ts';
+import { clusterIdOf, toClusterMetadata, type ClusterMetadata } from './metadata.ts';
 import { Metadata } from './requests.ts';
 
 export interface ClientOptions {
   bootstrap: Address[];
   /** Called for each new socket, so that a changed password or certificate is picked up. */
-  credentials: () => Promise<Credentials>;
+  credentials: (address: string) => Promise<Credentials>;
   readOnly: boolean;
-  /** Told the cluster's id with every metadata answer. It throws to refuse that cluster. */
+  /** Told which cluster each socket leads to, before anything else is sent on it. It throws to refuse that cluster. */
   onClusterId?: (clusterId: string) => void;
+  onLoginRefused?: (refusal: Refusal) => void;
+}
+
+export interface Refusal {
+  address: string;
+  problem: Problem;
+}
+
+interface Dialled {
+  link: BrokerLink;
+  connected: Promise<void>;
+  /** Until then, a dial that timed out answers for the next. */
+  silentUntilMs: number;
 }
 
 /** A broker's id, or any broker that answers. */
 export type Target = number | 'any';
 
 const NEXT_BOOTSTRAP_AFTER_MS = 500;
+/** So that a run of requests to a broker that hangs costs one time-out, and not one each. */
+const REDIAL_SILENT_AFTER_MS = 1000;
+const NOTABLE_SILENCE_MS = 5000;
 
 export const brokerDown = (id: number): Problem =>
   passingProblem(
@@ -45,7 +63,8 @@ const hungUpOn = (address: string, request: string): Problem =>
 /** The connections to one cluster. It joins no group, commits no offset and never auto-creates a topic. */
 export class KafkaClient {
   readonly #options: ClientOptions;
-  readonly #links = new Map<string, { link: BrokerLink; connected: Promise<void> }>();
+  readonly #links = new Map<string, Dialled>();
+  readonly #identified = new WeakMap<BrokerLink, Promise<unknown>>();
   readonly #loneLinks = new Set<BrokerLink>();
   readonly #hungUpOn = new Set<string>();
   #brokers = new Map<number, Address>();
@@ -59,7 +78,6 @@ export class KafkaClient {
   /** Metadata for the named topics, or with null for all that this principal may see. */
   async metadata(topics: string[] | null): Promise<ClusterMetadata> {
     const metadata = toClusterMetadata(await this.send('any', Metadata, topics, false, false));
-    this.#options.onClusterId?.(metadata.clusterId);
     this.#brokers = new Map(metadata.brokers.map((broker) => [broker.id, broker]));
     return metadata;
   }
@@ -71,21 +89,24 @@ export class KafkaClient {
   ): Promise<Response> {
     if (request.writes) this.assertWritable();
     if (this.#hungUpOn.has(request.name)) return this.#sendAlone(target, request, args);
-    const send = async () => sendRequest(await this.link(target), request, ...args);
-    // At a socket's first request, a hang-up passes for a missing login. Only Metadata can prove that.
-    const mayRepeat = (error: unknown) =>
-      isHangUp(error) || (toProblem(error).code === 'login-required' && request.name !== Metadata.name);
+    const send = async () => {
+      if (request.name !== Metadata.name) return sendRequest(await this.link(target), request, ...args);
+      const link = await this.#reach(target);
+      const response = await sendRequest(link, request, ...args);
+      this.#admit(link, response as MetadataResponse);
+      return response;
+    };
     try {
       return await send();
     } catch (error) {
       if (toProblem(error).code === 'login-renewal') return send();
       // Brokers close idle sockets, and a laptop's sleep breaks them. A read is safe to repeat.
-      if (request.writes || !mayRepeat(error)) throw error;
+      if (request.writes || !isHangUp(error)) throw error;
     }
     try {
       return await send();
     } catch (error) {
-      if (!mayRepeat(error)) throw error;
+      if (!isHangUp(error)) throw error;
       return this.#sendAlone(target, request, args);
     }
   }
@@ -96,14 +117,27 @@ export class KafkaClient {
     }
   }
 
-  /** The open link to a broker, dialled if need be. */
+  /** The open link to a broker of the right cluster, dialled if need be. */
   async link(target: Target): Promise<BrokerLink> {
-    if (target === 'any')
-      return this.#anyLink?.isOpen ? this.#anyLink : (this.#anyLink = await this.#dialAny());
-    if (!this.#brokers.has(target)) await this.metadata([]);
-    const address = this.#brokers.get(target);
-    if (address) return this.#dial(address);
-    throw new ProblemError(brokerDown(target));
+    const link = await this.#reach(target);
+    if (!this.#identified.has(link)) this.#identified.set(link, this.#identify(link));
+    await this.#identified.get(link);
+    return link;
+  }
+
+  /** Says so if a request to this broker has waited long, with no sign of an answer. */
+  silence(target: Target): Problem | null {
+    const address = target !== 'any' && this.#brokers.get(target);
+    const link = address ? this.#links.get(formatAddress(address))?.link : this.#anyLink;
+    return link && link.silentMs > NOTABLE_SILENCE_MS
+      ? silenceProblem(link.address, NOTABLE_SILENCE_MS)
+      : null;
+  }
+
+  /** Gives up the sockets, which a sleep leaves open and dead. Reads in flight are repeated on new ones. */
+  redial(): void {
+    for (const { link } of this.#links.values()) link.close(droppedProblem(link.address));
+    this.#links.clear();
   }
 
   /** Ends every socket. Requests in flight fail as stopped. */
@@ -114,6 +148,42 @@ export class KafkaClient {
     this.#links.clear();
   }
 
+  async #reach(target: Target): Promise<BrokerLink> {
+    if (target === 'any')
+      return this.#anyLink?.isOpen ? this.#anyLink : (this.#anyLink = await this.#dialAny());
+    if (!this.#brokers.has(target)) await this.metadata([]);
+    const address = this.#brokers.get(target);
+    if (address) return this.#dial(address);
+    throw new ProblemError(brokerDown(target));
+  }
+
+  /** An address may come to lead elsewhere between two sockets, as a port-forward does. */
+  async #identify(link: BrokerLink): Promise<void> {
+    this.#admit(link, await sendRequest(link, Metadata, [], false, false));
+  }
+
+  #admit(link: BrokerLink, response: MetadataResponse): void {
+    try {
+      this.#options.onClusterId?.(clusterIdOf(response));
+    } catch (error) {
+      // The next socket may lead to the right cluster again.
+      link.close(toProblem(error));
+      throw error;
+    }
+    this.#identified.set(link, Promise.resolve());
+  }
+
+  async #connect(link: BrokerLink): Promise<void> {
+    try {
+      await link.connect();
+    } catch (error) {
+      const problem = toProblem(error);
+      if (['login-failed', 'token-login'].includes(problem.code))
+        this.#options.onLoginRefused?.({ address: link.address, problem });
+      throw error;
+    }
+  }
+
   /** Some services hang up on a request that they advertise but lack. On its own socket it costs no other. */
   async #sendAlone<Args extends unknown[], Response>(
     target: Target,
@@ -121,12 +191,12 @@ export class KafkaClient {
     args: Args,
   ): Promise<Response> {
     const { address } = await this.link(target);
-    const link = new BrokerLink(parseAddress(address), await this.#options.credentials());
+    const link = new BrokerLink(parseAddress(address), await this.#options.credentials(address));
     if (this.#closed) throw new ProblemError(STOPPED);
     this.#loneLinks.add(link);
     try {
-      await link.connect();
-      await sendRequest(link, Metadata, [], false, false);
+      await this.#connect(link);
+      await this.#identify(link);
       const response = await sendRequest(link, request, ...args).catch((error: unknown) => {
         if (!isHangUp(error)) throw error;
         this.#hungUpOn.add(request.name);
@@ -142,19 +212,28 @@ export class KafkaClient {
 
   async #dial({ host, port }: Address): Promise<BrokerLink> {
     const key = formatAddress({ host, port });
-    const usable = () => (this.#links.get(key)?.link.isOpen ? this.#links.get(key) : undefined);
+    const usable = () => {
+      const last = this.#links.get(key);
+      return last && (last.link.isOpen || performance.now() < last.silentUntilMs) ? last : undefined;
+    };
     let entry = usable();
     if (!entry) {
-      const credentials = await this.#options.credentials();
+      const credentials = await this.#options.credentials(key);
       if (this.#closed) throw new ProblemError(STOPPED);
-      entry = usable();
-      if (!entry) {
-        const link = new BrokerLink({ host, port }, credentials);
-        this.#links.set(key, (entry = { link, connected: link.connect() }));
-      }
+      entry = usable() ?? this.#open(new BrokerLink({ host, port }, credentials));
     }
     await entry.connected;
     return entry.link;
+  }
+
+  #open(link: BrokerLink): Dialled {
+    const entry = { link, connected: this.#connect(link), silentUntilMs: 0 };
+    entry.connected.catch((error: unknown) => {
+      if (toProblem(error).code === 'timeout')
+        entry.silentUntilMs = performance.now() + REDIAL_SILENT_AFTER_MS;
+    });
+    this.#links.set(link.address, entry);
+    return entry;
   }
 
   /** Tries each known address, starting the next when one fails or is slow, so that a dead one costs little. */

@@ -27,7 +27,6 @@ declare module 'kafkajs/src/broker/index.js' {
     constructor(options: Record<string, unknown>);
     versions: Record<number, { minVersion: number; maxVersion: number } | undefined> | null;
     connect(): Promise<void>;
-    produce: PublicBroker['produce'];
   }
 }
 

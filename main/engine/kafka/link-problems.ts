@@ -126,7 +126,7 @@ function loginProblem({ name, type, message }: LinkError, link: LinkState): Prob
   return problem(
     'login-failed',
     `${address} refused the user name or the password (${mechanism}).`,
-    'Check both. An account exists for one mechanism only, unless it was created for each.',
+    'Check both: they may have been changed. An account exists for one mechanism only, unless it was created for each.',
   );
 }
 
@@ -177,10 +177,24 @@ export function timeoutProblem(
     ? passingProblem(
         'timeout',
         `${address} accepted the connection but did not answer ${within}.`,
-        `The broker may be stalled. ${CHECK_PORT}`,
+        `The broker, or the network or VPN on the way, may be stalled. ${CHECK_PORT}`,
       )
     : passingProblem('timeout', `${address} did not answer ${within}.`, CHECK_NETWORK);
 }
+
+export const silenceProblem = (address: string, silentMs: number): Problem =>
+  passingProblem(
+    'silent',
+    `${address} has sent nothing for more than ${silentMs / 1000} seconds.`,
+    `${CHECK_NETWORK} The read goes on when it answers.`,
+  );
+
+export const droppedProblem = (address: string): Problem =>
+  passingProblem(
+    'connection-closed',
+    `The connection to ${address} was dropped when this computer slept.`,
+    'Try again.',
+  );
 
 /** Judges the first bytes that a server sent. Null if they may begin Kafka's first answer. */
 export function greetingProblem(bytes: Buffer, address: string): Problem | null {

@@ -33,6 +33,7 @@ export interface Credentials {
 }
 
 export const CONNECT_TIMEOUT_MS = 8000;
+/** Of silence. A large answer may take longer on a slow network. */
 const REQUEST_TIMEOUT_MS = 30_000;
 /** A token's issuer and a tunnel have time limits of their own, and better words for them. */
 const PREPARE_TIMEOUT_MS = 60_000;
@@ -68,6 +69,7 @@ export class BrokerLink {
   #reauthenticating: Promise<void> | undefined;
   #socket: net.Socket | undefined;
   #ended: Problem | null = null;
+  #quietSinceMs = 0;
 
   constructor(address: Address, credentials: Credentials) {
     this.address = formatAddress(address);
@@ -109,6 +111,11 @@ export class BrokerLink {
     return this.#ended === null;
   }
 
+  /** How long a request has waited without one byte from the broker. */
+  get silentMs(): number {
+    return this.#waiting.size > 0 ? performance.now() - this.#quietSinceMs : 0;
+  }
+
   /** Connects, asks for the broker's API versions and logs in. */
   async connect(): Promise<void> {
     const { route } = this.#credentials;
@@ -131,12 +138,9 @@ export class BrokerLink {
     return this.#request(() => this.#pool.pool[0].send(request));
   }
 
-  produce(request: Parameters<Broker['produce']>[0]): Promise<unknown> {
-    return this.#request(() => this.#broker.produce(request));
-  }
-
-  close(): void {
-    this.#end(STOPPED);
+  /** Requests in flight fail with this problem. */
+  close(problem = STOPPED): void {
+    this.#end(problem);
   }
 
   #enterBy(entrance: Entrance): void {
@@ -210,7 +214,7 @@ export class BrokerLink {
   #readAnswers(): net.OnReadOpts {
     const [connection] = this.#pool.pool;
     let greeting = Buffer.alloc(0);
-    return readFrames({
+    const { buffer, callback } = readFrames({
       // Any four bytes pass for a size, and another kind of server would be waited on for ever.
       inspect: (bytes) => {
         if (greeting.length >= GREETING_BYTES) return;
@@ -225,6 +229,13 @@ export class BrokerLink {
       },
       onError: (error) => this.#end(linkProblem(error, this.#state)),
     });
+    return {
+      buffer,
+      callback: (count, bytes) => {
+        this.#quietSinceMs = performance.now();
+        return callback(count, bytes);
+      },
+    };
   }
 
   /** kafkajs drops the list of enabled mechanisms that comes with a refusal. */
@@ -247,7 +258,13 @@ export class BrokerLink {
     if (this.#ended) return Promise.reject(new ProblemError(this.#ended));
     const { promise, resolve, reject } = Promise.withResolvers<T>();
     const onEnd = (problem: Problem) => reject(new ProblemError(problem));
-    const timer = setTimeout(() => this.#end(timeoutProblem(this.#state, timeoutMs)), timeoutMs);
+    const onTime = () => {
+      const leftMs = ['unproven', 'open'].includes(this.#state.phase) ? timeoutMs - this.silentMs : 0;
+      if (leftMs > 0) timer = setTimeout(onTime, leftMs);
+      else this.#end(timeoutProblem(this.#state, timeoutMs));
+    };
+    let timer = setTimeout(onTime, timeoutMs);
+    if (this.#waiting.size === 0) this.#quietSinceMs = performance.now();
     this.#waiting.add(onEnd);
     const onAnswer = (answer: T) => {
       if (this.#state.phase === 'unproven') this.#state.phase = 'open';

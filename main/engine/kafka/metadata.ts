@@ -36,15 +36,17 @@ function topicUuid(hex: string | undefined): string | null {
   return bytes.some((byte) => byte !== 0) ? bytes.toString('base64url') : null;
 }
 
+export const clusterIdOf = ({ clusterId }: MetadataResponse): string =>
+  clusterId ||
+  fail(
+    'no-cluster-id',
+    'The broker reports no cluster id, which Headwater needs to name its topics.',
+    'Connect to Kafka 2.1 or later, or to a service that reports one.',
+  );
+
 export function toClusterMetadata(response: MetadataResponse): ClusterMetadata {
   return {
-    clusterId:
-      response.clusterId ||
-      fail(
-        'no-cluster-id',
-        'The broker reports no cluster id, which Headwater needs to name its topics.',
-        'Connect to Kafka 2.1 or later, or to a service that reports one.',
-      ),
+    clusterId: clusterIdOf(response),
     controller: response.controllerId < 0 ? null : response.controllerId,
     brokers: response.brokers.map(({ nodeId, host, port, rack }) => ({
       id: nodeId,

@@ -39,6 +39,7 @@ function combine(shares: Share[], latest: Report['status']): Report['status'] {
     matched: sum('matched'),
     undecoded: sum('undecoded'),
     fraction: weigh(({ status }) => status?.fraction ?? 0) / weigh(() => 1),
+    waiting: statuses.find(({ waiting }) => waiting)?.waiting ?? null,
     heldBack: statuses.flatMap(({ heldBack }) => heldBack).sort(byPartition),
     unavailable: statuses.flatMap(({ unavailable }) => unavailable).sort(byPartition),
   };

@@ -144,7 +144,8 @@ export class Reading {
     const longAgoMs = performance.now() - WORTH_TELLING_MS;
     const unavailable = new Map(this.lost);
     for (const { partition, trouble } of this.cursors)
-      if (trouble && trouble.sinceMs < longAgoMs) unavailable.set(partition, trouble.problem);
+      if (trouble && (trouble.sinceMs < longAgoMs || trouble.problem.code === 'timeout'))
+        unavailable.set(partition, trouble.problem);
 
     const following = this.cursors.filter(({ end, seek }) => end === null && seek === null);
     let behind = 0;
@@ -175,6 +176,7 @@ export class Reading {
       unavailable: [...unavailable]
         .sort(([a], [b]) => a - b)
         .map(([partition, problem]) => ({ partition, problem })),
+      waiting: this.phase === 'done' ? null : this.reader.silence(this.cursors),
       limited: this.limited,
     };
   }

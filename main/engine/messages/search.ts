@@ -1,3 +1,4 @@
+import { aborted } from 'node:util';
 import type { z } from 'zod';
 import {
   SearchQuery,
@@ -5,7 +6,7 @@ import {
   type SearchedTopic,
   type SearchUpdate,
 } from '../../../shared/contract/messages.ts';
-import { attempt } from '../../../shared/problem.ts';
+import { attempt, type Problem } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import { planWhere } from '../sql/selection.ts';
 import { Arrivals } from './arrivals.ts';
@@ -16,6 +17,8 @@ import { scanTopic } from './scanner.ts';
 import { MAX_THREADS, THREADS_FOR_A_SCAN } from './threads/thread.ts';
 
 const PROGRESS_MS = 100;
+/** These may be one broker's, or the whole cluster's. */
+const CONNECTION_CODES = /^(timeout|unreachable|cluster-changed|login-|token-|tunnel-|tls-)/;
 
 interface Searched {
   state: SearchedTopic;
@@ -26,6 +29,8 @@ interface Searched {
 }
 
 const isOver = ({ state }: SearchedTopic) => state !== 'waiting' && state !== 'reading';
+
+const waitOf = ({ status }: Searched) => status?.waiting ?? status?.unavailable[0]?.problem;
 
 function stateAfter(before: SearchedTopic, { status, gaps }: ScanUpdate): SearchedTopic {
   const { phase, matched, masked, undecoded, unavailable } = status;
@@ -74,6 +79,19 @@ export async function* searchTopics(
     arrivals.pull(searched, searched.updates);
   }
 
+  /** If no broker answers, each of the topics that are left would wait for its own time-out. */
+  async function giveUpIfLost(problem: Problem | null): Promise<void> {
+    if (waiting.length === 0 || !problem || !CONNECTION_CODES.test(problem.code)) return;
+    const asking = attempt(() => context.connections.client(connection).metadata([]));
+    const reply = await Promise.race([asking, aborted(signal, asking)]);
+    signal.throwIfAborted();
+    if (reply?.ok !== false) return;
+    for (const searched of waiting.splice(0)) {
+      searched.state = { ...searched.state, state: 'failed', problem: reply.problem };
+      changed.add(searched);
+    }
+  }
+
   function update(messages: SearchUpdate['messages']): SearchUpdate {
     const sum = (part: (searched: Searched) => number | undefined) =>
       all.reduce((total, each) => total + (part(each) ?? 0), 0);
@@ -95,6 +113,7 @@ export async function* searchTopics(
         matched,
         fraction,
         limited,
+        waiting: done ? null : ([...running].map(waitOf).find(Boolean) ?? null),
         ...pace(fraction, !done),
       },
     };
@@ -126,6 +145,7 @@ export async function* searchTopics(
       if (isOver(searched.state)) {
         running.delete(searched);
         await searched.updates?.return(undefined);
+        await giveUpIfLost(searched.state.problem);
       } else if (searched.updates) arrivals.pull(searched, searched.updates);
 
       if (matched >= limit || running.size + waiting.length === 0) return yield update(messages);

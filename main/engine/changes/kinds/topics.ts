@@ -1,4 +1,5 @@
 import { plural, formatBytes, formatCount } from '../../../../shared/format.ts';
+import { kafkaId } from '../../../../shared/ids.ts';
 import { attempt, fail } from '../../../../shared/problem.ts';
 import { describeConfig } from '../../../../shared/wording/config.ts';
 import { topicDetail } from '../../catalog/topics.ts';
@@ -25,6 +26,20 @@ const EMPTY = 'It is empty';
 /** The id tells a topic from one that was made again under its name. */
 export const identity = (topic: TopicMetadata | null): State =>
   new Map(topic?.uuid ? [[TOPIC_ID, topic.uuid]] : []);
+
+/** Decisions go by a topic's name, so they outlive it. */
+function inherited({ context, connection }: Scene, topic: string): string[] {
+  const kept = context.store.get<{ owner: string | null; tags: string | null }>(
+    `SELECT metadata ->> 'owner' AS owner, (SELECT group_concat(value, ', ') FROM json_each(metadata, '$.tags')) AS tags
+     FROM annotations WHERE workspace = @workspace AND subject = @subject`,
+    { workspace: connection.workspace, subject: kafkaId(connection.clusterId, 'topic', topic) },
+  );
+  const named = [kept?.owner && `owner: ${kept.owner}`, kept?.tags && `tags: ${kept.tags}`].filter(Boolean);
+  return when(
+    named.length > 0,
+    `The new topic takes over what is kept under its name (${named.join('; ')}).`,
+  );
+}
 
 /** Refuses to destroy what Kafka or the team cannot do without, and warns of other frameworks' own topics. */
 export function guardInternal({ context, connection }: Scene, { name, internal }: TopicMetadata): string[] {
@@ -102,6 +117,7 @@ export const planTopicCreate: Planner<'topic-create'> = async (scene, change) =>
     affected: aroundTopic(scene, topic),
     warnings: [
       ...warnings,
+      ...inherited(scene, topic),
       ...when(
         layout.replicationFactor === 1 && brokers.length > 1,
         'With one replica, its records are lost with the disk that holds them.',

@@ -13,6 +13,7 @@ export const clusterStreamHandlers = (context: Context): StreamHandlers<typeof c
     if (saved) assertLive(saved);
     else if (!draft?.bootstrap)
       fail('bad-input', 'There is no address to test.', 'Give a bootstrap address.');
+    if (saved) connections.refusals.forgive(saved.key);
     const settings = withChanges(saved ?? { name: 'This connection', color: 'blue' }, draft ?? {});
     const finished = new AbortController();
     const steps = testSteps(

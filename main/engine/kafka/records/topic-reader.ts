@@ -1,4 +1,4 @@
-import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import { setImmediate as yieldToEvents, setTimeout as sleep } from 'node:timers/promises';
 import { problem, ProblemError, toProblem, unwrap, type Problem } from '../../../../shared/problem.ts';
 import { ErrorCode } from '../codes.ts';
 import { noLeader, type OffsetQuery } from '../offsets.ts';
@@ -41,6 +41,8 @@ export class TopicReader {
   #answers: { bytes: Buffer; parts: { cursor: Cursor; end: bigint }[] }[] = [];
   #refreshAtMs = performance.now() + REFRESH_MS;
   #calledAtMs = performance.now();
+  /** Nothing is fetched until it ends. */
+  #recheck: Promise<void> | undefined;
   #fatal: Problem | null = null;
   #wake: (() => void) | undefined;
 
@@ -55,13 +57,16 @@ export class TopicReader {
    */
   async fill(cursors: Cursor[], maxWaitMs: number, wanted = cursors): Promise<void> {
     // After a pause, leaders may have moved, and on an old broker the name may mean another topic.
-    if (performance.now() - this.#calledAtMs > REFRESH_MS) await this.#refresh();
+    if (performance.now() - this.#calledAtMs > REFRESH_MS) {
+      this.#recheck ??= this.#refresh().finally(() => (this.#recheck = undefined));
+      await Promise.race([this.#recheck, sleep(REFRESH_MS, null, { ref: false })]);
+    }
     const now = (this.#calledAtMs = performance.now());
     if (this.#fatal) throw new ProblemError(this.#fatal);
     if (now >= this.#refreshAtMs) this.#start('refresh', () => this.#refresh());
     this.#recycleAnswers();
 
-    const ready = cursors.filter((each) => each.hungry && each.retryAtMs <= now);
+    const ready = this.#recheck ? [] : cursors.filter((each) => each.hungry && each.retryAtMs <= now);
     for (const [leader, led] of Map.groupBy(ready, ({ partition }) => this.topic.leaderOf(partition))) {
       if (leader !== null) this.#start(leader, () => this.#fetch(leader, led, maxWaitMs));
       else for (const cursor of led) this.#setBack(cursor, noLeader(this.topic.name, cursor.partition));
@@ -71,6 +76,16 @@ export class TopicReader {
       const timer = setTimeout(resolve, RETRY_MS);
       this.#wake = () => resolve(clearTimeout(timer));
     });
+  }
+
+  /** A broker that these cursors wait for, and that has been silent for a while. */
+  silence(cursors: Cursor[]): Problem | null {
+    const { client } = this.topic;
+    if (this.#recheck) return client.silence('any');
+    const leaders = new Set(
+      cursors.flatMap(({ done, partition }) => (done ? [] : (this.topic.leaderOf(partition) ?? []))),
+    );
+    return [...leaders].map((leader) => client.silence(leader)).find(Boolean) ?? null;
   }
 
   #recycleAnswers(): void {

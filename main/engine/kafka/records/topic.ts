@@ -63,7 +63,7 @@ export class Topic {
       fail(
         'topic-recreated',
         `${this.name} was deleted and created again while it was being read.`,
-        'Start again to read the new topic, whose offsets begin afresh.',
+        'Start again to read the new topic. Its offsets begin afresh; its owner, tags and masks go by the name, and stay.',
       );
     }
     this.#adopt(metadata);

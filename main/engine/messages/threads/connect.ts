@@ -1,4 +1,5 @@
 import type { Connection } from '../../clusters/connections.ts';
+import { resolveCredentials } from '../../clusters/credentials.ts';
 import type { Context } from '../../context.ts';
 import type { Bearer } from '../../kafka/bearer.ts';
 import { findOwnSchema } from '../../masking/own-schema.ts';
@@ -12,17 +13,20 @@ export function connectThread(
   { reveal }: { reveal: boolean },
   signal: AbortSignal,
 ): [Cluster, Questions] {
-  const { bootstrap, credentials, onClusterId } = context.connections.clientOptions(connection);
+  const { bootstrap, credentials, onClusterId, onLoginRefused } =
+    context.connections.clientOptions(connection);
+  const resolved = () => resolveCredentials(connection, context.connections.vault);
   return [
     { bootstrap, identity: JSON.stringify([connection.key, bootstrap, connection.security]) },
     {
-      async credentials() {
-        const { tls, bearer, route, ...portable } = await credentials();
+      async credentials(address) {
+        const { tls, bearer, route, ...portable } = await credentials(address);
         return { ...portable, bearer: bearer !== undefined, route: route !== undefined };
       },
-      bearer: async () => (await credentials()).bearer?.() as Promise<Bearer>,
-      route: async (address) => (await credentials()).route?.(address) ?? address,
+      bearer: async () => (await resolved()).bearer?.() as Promise<Bearer>,
+      route: async (address) => (await resolved()).route?.(address) ?? address,
       checkCluster: async (clusterId) => onClusterId(clusterId),
+      noteRefusal: async (refusal) => onLoginRefused(refusal),
       findSchema: (ref) => (reveal ? findSchema : findOwnSchema)(context, connection, ref, signal),
     },
   ];

@@ -25,6 +25,11 @@ export class ScanPool {
     for (let missing = count - ready; missing > 0; missing--) this.#park(new ScanThread());
   }
 
+  /** Has each read under way drop its sockets, and go on over new ones. */
+  redial(): void {
+    for (const thread of this.#busy) thread.send({ type: 'redial' });
+  }
+
   async *run(job: Job, cluster: Cluster, questions: Questions, signal: AbortSignal): AsyncGenerator<Portion> {
     signal.throwIfAborted();
     const thread = this.#take();

@@ -2,6 +2,7 @@ import type { MessagePort } from 'node:worker_threads';
 import type { Problem } from '../../../../shared/problem.ts';
 import type { Address } from '../../kafka/address.ts';
 import type { Bearer } from '../../kafka/bearer.ts';
+import type { Refusal } from '../../kafka/client.ts';
 import type { Credentials } from '../../kafka/link.ts';
 import type { Entrance } from '../../kafka/route.ts';
 import type { SchemaBundle, SchemaRef } from '../../registry/types.ts';
@@ -10,11 +11,14 @@ import type { Job, Portion } from '../job.ts';
 /** Secrets, SQLite and the registry stay on the engine's thread. A scanner asks for these. */
 export interface Questions {
   /** Says of each function that stays behind whether there is one. */
-  credentials(): Promise<Omit<Credentials, 'tls' | 'bearer' | 'route'> & Record<'bearer' | 'route', boolean>>;
+  credentials(
+    address: string,
+  ): Promise<Omit<Credentials, 'tls' | 'bearer' | 'route'> & Record<'bearer' | 'route', boolean>>;
   bearer(): Promise<Bearer>;
   route(address: Address): Promise<Entrance>;
   /** Throws if the connection is pinned to another cluster. */
   checkCluster(clusterId: string): Promise<void>;
+  noteRefusal(refusal: Refusal): Promise<void>;
   findSchema(ref: SchemaRef): Promise<SchemaBundle>;
 }
 
@@ -32,7 +36,8 @@ export interface Cluster {
   identity: string;
 }
 
-export type ToThread = { type: 'run'; job: Job; cluster: Cluster } | { type: 'more' } | { type: 'stop' };
+export type ToThread =
+  { type: 'run'; job: Job; cluster: Cluster } | { type: 'more' } | { type: 'stop' } | { type: 'redial' };
 
 export type FromThread =
   /** With a port, the reply goes there. Without one, the thread is blocked until it has the reply. */

@@ -58,15 +58,16 @@ function openClient({ bootstrap, identity }: Cluster): KafkaClient {
   return new KafkaClient({
     bootstrap,
     readOnly: true,
-    async credentials() {
-      const { bearer, route, ...credentials } = unwrap(ask('credentials'));
+    async credentials(address) {
+      const { bearer, route, ...credentials } = unwrap(ask('credentials', address));
       return {
         ...credentials,
         tls: credentials.tlsSource && tlsOptions(credentials.tlsSource),
         bearer: bearer ? () => askAside('bearer') : undefined,
-        route: route ? (address) => askAside('route', address) : undefined,
+        route: route ? (broker) => askAside('route', broker) : undefined,
       };
     },
+    onLoginRefused: (refusal) => void ask('noteRefusal', refusal),
     onClusterId(clusterId) {
       if (clusterId !== checkedId) unwrap(ask('checkCluster', clusterId));
       checkedId = clusterId;
@@ -83,6 +84,7 @@ function keepForAWhile({ identity }: Cluster, client: KafkaClient): void {
 }
 
 let stopping = new AbortController();
+let reading: KafkaClient | undefined;
 let credit = 0;
 let wake = () => {};
 
@@ -90,7 +92,7 @@ async function run(job: Job, cluster: Cluster): Promise<void> {
   const { signal } = (stopping = new AbortController());
   // A paused tail holds nothing that could go stale.
   credit = job.query.follow ? 1 : PORTIONS_AHEAD;
-  const client = openClient(cluster);
+  const client = (reading = openClient(cluster));
   const close = () => client.close();
   signal.addEventListener('abort', close);
   const outcome = await attempt(async () => {
@@ -112,6 +114,7 @@ async function run(job: Job, cluster: Cluster): Promise<void> {
 
 engine.on('message', (message: ToThread) => {
   if (message.type === 'run') return void run(message.job, message.cluster);
+  if (message.type === 'redial') return reading?.redial();
   if (message.type === 'more') credit++;
   else stopping.abort();
   wake();

@@ -1,0 +1,9 @@
+import type { Problem } from '../../../shared/problem.ts';
+import type { Store } from '../store/store.ts';
+import { readParts } from './parts.ts';
+
+/** Why the last refresh reached no broker. Null if it did, or if there was none yet. */
+export function unreachableBecause(store: Store, connection: number): Problem | null {
+  const [topics] = readParts(store, connection, ['topics']);
+  return topics?.state === 'failed' ? topics.problem : null;
+}
