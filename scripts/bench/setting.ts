@@ -6,7 +6,8 @@ import { SetupError } from '../setup/boot/error.js';
 
 export function chosenRounds(): number {
   const { values } = parseArgs({
-    allowPositionals: true,
+    // Each benchmark has flags of its own.
+    strict: false,
     options: { rounds: { type: 'string', default: '5' } },
   });
   const rounds = Number(values.rounds);

@@ -1,0 +1,38 @@
+// Electron's main process for both contenders. It prints a line when the window is usable.
+// Plain JavaScript, since stripping types would add the same time and memory to both and flatter the ratio.
+import { app, BrowserWindow } from 'electron';
+
+const PAINTED = 'new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))';
+
+/** Goes from Home to Topics as soon as the link is there, and gives the number of rows once they are drawn. */
+const OPEN_TOPICS = `(async () => {
+  const when = (find) => new Promise((resolve) => {
+    const look = () => {
+      const found = find();
+      if (found) observer.disconnect(), resolve(found);
+    };
+    const observer = new MutationObserver(look);
+    observer.observe(document, { childList: true, subtree: true });
+    look();
+  });
+  (await when(() => [...document.querySelectorAll('nav a')].find((link) => link.textContent === 'Topics'))).click();
+  const cell = await when(() => document.querySelector('[role=grid][aria-label=Topics] .name-cell'));
+  await ${PAINTED};
+  return cell.closest('[role=grid]').ariaRowCount - 1;
+})()`;
+
+const isEmpty = process.argv.includes('--empty');
+
+app.once('web-contents-created', (_event, page) => {
+  // executeJavaScript on the contents would wait until the fonts have loaded too.
+  page.once('dom-ready', () => {
+    void page.mainFrame
+      .executeJavaScript(isEmpty ? `${PAINTED}.then(() => 0)` : OPEN_TOPICS)
+      .then((rows) => process.stdout.write(`usable ${String(rows)}\n`));
+  });
+});
+
+if (isEmpty) {
+  app.setPath('userData', app.commandLine.getSwitchValue('data-dir'));
+  void app.whenReady().then(() => new BrowserWindow({ width: 1360, height: 860 }).loadURL('data:text/html,'));
+} else await import(new URL('../../../dist/main/desktop.js', import.meta.url).href);
