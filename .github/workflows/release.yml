@@ -1,4 +1,4 @@
-# A tag such as v1.2.3 makes a draft release. docs/installing.md lists the settings.
+# A tag such as v1.2.3 makes a draft release. docs/contributing.md lists the settings.
 name: Release
 
 on:

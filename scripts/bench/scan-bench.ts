@@ -8,22 +8,16 @@ import { chosenRounds, startBenchBroker } from './setting.ts';
 import { inScratch } from '../demo/scratch.ts';
 import { kafkaTool, run } from '../kafka/java.ts';
 import { say } from '../setup/boot/error.js';
-import { findOnPath } from '../setup/boot/paths.js';
 import { ensureBuild } from '../setup/build.ts';
 import { ensureDisplay } from '../setup/display.ts';
 import { ensureElectron } from '../setup/electron.ts';
+import { ensureJq } from '../setup/jq.ts';
 import { ensureKcat } from '../setup/kcat.ts';
-import { ensureSystemPackages } from '../setup/system-packages.ts';
 
 const rounds = chosenRounds();
 await ensureBuild(['main']);
 const kcat = await ensureKcat();
-await ensureSystemPackages({
-  what: 'jq',
-  debianPackages: ['jq'],
-  isPresent: () => findOnPath('jq').length > 0,
-  remedy: 'Put jq on the PATH.',
-});
+await ensureJq();
 const electron = await ensureElectron();
 
 async function fillTopics(bootstrap: string, file: string): Promise<void> {

@@ -50,7 +50,7 @@ async function openWindow(dataDir: string): Promise<void> {
   if (code !== 0) {
     throw new SetupError(
       `The window ended with ${signal ?? `exit code ${code}`}.`,
-      'Any output above says why; if it names chrome-sandbox, docs/installing.md has the cure. To see the demo without a window: npm run demo -- --tour',
+      'Any output above says why; if it names chrome-sandbox, docs/troubleshooting.md has the cure. To see the demo without a window: npm run demo -- --tour',
     );
   }
 }

@@ -6,6 +6,7 @@ import { ensureCurl } from '../setup/curl.ts';
 import { ensureDisplay } from '../setup/display.ts';
 import { ensureElectron } from '../setup/electron.ts';
 import { ensureFlink } from '../setup/flink.ts';
+import { ensureJq } from '../setup/jq.ts';
 import { ensureKafka } from '../setup/kafka.ts';
 import { ensureKcat } from '../setup/kcat.ts';
 import { ensureOpenLineageClient, ensurePythonClient } from '../setup/python-client.ts';
@@ -19,6 +20,7 @@ async function integration() {
   await ensureKafka();
   await ensureKcat();
   await ensureCurl();
+  await ensureJq();
   await ensurePythonClient();
   await ensureOpenLineageClient();
   await ensureStandardWebhooks();

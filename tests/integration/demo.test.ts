@@ -12,6 +12,7 @@ import { ensureElectron } from '../../scripts/setup/electron.ts';
 import { bareKcat, until } from '../support/broker.ts';
 import { jsonLines, openCli } from '../support/cli.ts';
 import { attachToWindow, DEVTOOLS_FLAG } from '../support/devtools.ts';
+import { runPage } from '../support/manual-shell.ts';
 import { scratchDir } from '../support/scratch.ts';
 
 const NO_DISPLAY = { DISPLAY: '', WAYLAND_DISPLAY: '' };
@@ -84,13 +85,31 @@ test('with no display the demo walks the tour and stops its sandbox; a second ru
   expect(jsonLines(events.stdout)).toHaveLength(governance.decisions + 1);
 });
 
-test('the window opens on the sandbox, and closing it ends the demo', async () => {
+/** What each page's commands must print, beyond exiting as the page says. */
+const MANUAL = {
+  'README.md': /Added prod[^]*PRODUCER[^]*currency/,
+  'docs/connecting.md': /Logged in as operator[^]*Removed/,
+  'docs/find-a-producer.md': /Application: supplier-import[^]*#team-merchandising/,
+  'docs/follow-the-data.md': /app:fraud-detector[^]*#team-risk[^]*PII in value\.customer\.email/,
+  'docs/check-access.md': /This ACL decides: ALLOW User:contractor-temp[^]*DENY User:contractor-temp/,
+  'docs/cli.md': /Published[^]*"orderId"[^]*^analytics-etl$/m,
+  'docs/service.md': /"name":"orders\.created"[^]*partner/,
+  'docs/governance-topic.md': /ci\.example/,
+  'docs/troubleshooting.md': /sound/,
+};
+
+test("the window opens on the sandbox, the manual's commands run beside it, and closing it ends the demo", async () => {
   const dir = demoFolder();
   const { page, ended } = await openDemoWindow(dir);
   await page.getByRole('navigation').getByRole('link', { name: 'Topics' }).click();
   await expectPage(page.getByRole('row', { name: /customers\.profiles/ })).toContainText('identity', {
     timeout: 30_000,
   });
+  await Promise.all(
+    Object.entries(MANUAL).map(async ([path, printed]) =>
+      expect(await runPage(path, dir), path).toMatch(printed),
+    ),
+  );
   await page.close();
   expect(await ended).toMatchObject({ code: 0, ownData: [] });
   expect(await sandboxStatus({ dir })).toMatchObject({ state: 'down' });
