@@ -71,3 +71,10 @@ export function nounInStore(id: string): 'store' | 'table' | 'index' | 'column' 
   if (place.kind === 'postgres') return place.path === null ? 'table' : 'column';
   return place.path === null ? 'index' : 'field';
 }
+
+/** A name to show. That of a field holds its path as its id does, percent-encoded. */
+export function readableName({ id, name }: { id: string; name: string }): string {
+  const at = id.indexOf('#');
+  const path = id.slice(at + 1);
+  return at >= 0 && name.endsWith(`#${path}`) ? name.slice(0, -path.length) + readablePath(path) : name;
+}

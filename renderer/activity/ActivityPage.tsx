@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { Activity } from '../../shared/contract/activity.ts';
 import type { Mask } from '../../shared/contract/masking.ts';
 import { formatCount } from '../../shared/format.ts';
+import { readablePath } from '../../shared/store-ids.ts';
 import { useQuery } from '../api/use-query.ts';
 import { ChangesTab } from '../changes/ChangesTab.tsx';
 import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
@@ -122,7 +123,7 @@ function Masks({ cluster }: { cluster: string | undefined }) {
     ...place,
     {
       ...textColumn('path', 'Field', 'minmax(180px, 2fr)'),
-      cell: ({ path }) => <span className="mono">{path}</span>,
+      cell: ({ path }) => <span className="mono">{readablePath(path)}</span>,
     },
     {
       id: 'why',

@@ -8,6 +8,7 @@ import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters } from '../clusters/store.ts';
 import { GradeBadge } from '../evidence/labels.tsx';
 import { Lag } from '../group/labels.tsx';
+import { LagByOwner } from '../group/LagByOwner.tsx';
 import { useMineColumn } from '../personal/labels.tsx';
 import { useMineFirst } from '../personal/store.ts';
 import { navigate, routeOf } from '../shell/navigation.ts';
@@ -131,6 +132,17 @@ export function AppsPage({ tab }: { tab?: string }) {
             content: <Inbox {...inbox} />,
           },
           { id: 'teams', label: 'Teams', content: <Teams cluster={scope} /> },
+          {
+            id: 'lag',
+            label: 'Lag by team',
+            content: target ? (
+              <LagByOwner cluster={target} />
+            ) : (
+              <EmptyState icon={AppWindow} title="Choose a cluster" action={<ScopeSelect />}>
+                Lag is added up for one cluster at a time.
+              </EmptyState>
+            ),
+          },
           { id: 'hosts', label: 'Health checks', content: <AllowedHosts /> },
         ]}
       />

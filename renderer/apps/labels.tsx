@@ -20,7 +20,12 @@ export const TeamLink = ({ cluster, name }: Named) => (
   </Link>
 );
 
-const HEALTH_TONES: Record<HealthState, Tone> = { running: 'ok', degraded: 'danger', unknown: 'neutral' };
+const HEALTH_TONES: Record<HealthState, Tone> = {
+  running: 'ok',
+  degraded: 'danger',
+  unknown: 'neutral',
+  stopped: 'neutral',
+};
 
 export const AppHealth = ({ state, reason }: { state: HealthState; reason: string }) => (
   <Status tone={HEALTH_TONES[state]} title={reason}>

@@ -1,5 +1,5 @@
 import type { Entity } from '../../shared/contract/common.ts';
-import { nameInStore } from '../../shared/store-ids.ts';
+import { nameInStore, readableName } from '../../shared/store-ids.ts';
 import { routeOf } from '../shell/navigation.ts';
 import { Link } from '../ui/Link.tsx';
 import './catalog.css';
@@ -8,9 +8,9 @@ import { iconOfEntity } from './kinds.ts';
 export function EntityLink({ entity, withIcon }: { entity: Entity; withIcon?: boolean }) {
   const Icon = iconOfEntity(entity);
   return (
-    <Link to={routeOf(entity)} title={entity.name} className="link entity-link">
+    <Link to={routeOf(entity)} title={readableName(entity)} className="link entity-link">
       {withIcon && <Icon />}
-      <span className="truncate">{(nameInStore(entity.id) ?? entity.name) || '(empty name)'}</span>
+      <span className="truncate">{(nameInStore(entity.id) ?? readableName(entity)) || '(empty name)'}</span>
     </Link>
   );
 }

@@ -18,6 +18,7 @@ import { Segmented } from '../ui/inputs.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
 import { TaskButton } from '../ui/TaskButton.tsx';
 import { TextEntry } from '../ui/TextEntry.tsx';
+import { useOutcome } from '../ui/use-outcome.ts';
 
 const LOGINS = [
   { value: 'none', label: 'No login' },
@@ -50,7 +51,6 @@ export function EndpointDialog({
   const [username, setUsername] = useState(saved?.login?.type === 'basic' ? saved.login.username : '');
   const [secret, setSecret] = useState('');
   const [ca, setCa] = useState(savedCa);
-  const [outcome, setOutcome] = useState<Reply<{ summary: string }>>();
 
   const kept = saved?.login?.type === type && !saved.missingSecret ? secretOf(saved.login) : undefined;
   const source: Source = secret === '' && kept ? kept : { from: 'value', value: secret };
@@ -70,6 +70,7 @@ export function EndpointDialog({
         : Tls.parse({ ...saved?.tls, ca: ca ? { from: 'file', path: ca } : null }),
   };
   const settings = { cluster, kind, name: name.trim() || kind, ...changes };
+  const [outcome, setOutcome] = useOutcome<Reply<{ summary: string }>>(settings);
 
   async function save(): Promise<void> {
     const reply = await (saved

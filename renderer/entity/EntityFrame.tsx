@@ -5,6 +5,7 @@ import type { Part } from '../../shared/contract/discovery.ts';
 import { kafkaId, type KafkaKind } from '../../shared/ids.ts';
 import { linkTo } from '../../shared/links.ts';
 import type { Problem } from '../../shared/problem.ts';
+import { readableName } from '../../shared/store-ids.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOf } from '../catalog/kinds.ts';
 import { Caveats } from '../clusters/Caveats.tsx';
@@ -77,7 +78,7 @@ export function EntityFrame(props: EntityFrameProps) {
   });
   return (
     <Page
-      title={name}
+      title={entity ? readableName({ id: entity.id, name }) : name}
       icon={iconOf(kind)}
       crumbs={
         <>

@@ -2,6 +2,7 @@ import { Eye, EyeOff } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { Mask } from '../../shared/contract/masking.ts';
 import { plural } from '../../shared/format.ts';
+import { readablePath } from '../../shared/store-ids.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
 import { Button } from '../ui/Button.tsx';
@@ -33,8 +34,8 @@ function Fields({ paths, masks }: { paths: string[]; masks: Mask[] }) {
         const mask = masks.find((each) => each.path === path);
         return (
           <li key={path} className="row">
-            <span className="mono truncate grow" title={path}>
-              {path}
+            <span className="mono truncate grow" title={readablePath(path)}>
+              {readablePath(path)}
             </span>
             <span className="muted">
               {mask?.waiting ? 'tag removed by someone else' : mask?.reasons.join(', ')}

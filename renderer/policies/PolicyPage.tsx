@@ -88,15 +88,21 @@ function Actions({ policy, onAsk }: { policy: PolicyDetail; onAsk: (question: Qu
   );
 }
 
-const Owned = ({ policy: { cluster, owned } }: { policy: PolicyDetail }) =>
-  owned.length === 0 ? (
+const Owned = ({ policy: { cluster, owned, copies } }: { policy: PolicyDetail }) =>
+  owned.length + copies.length === 0 ? (
     <EmptyState icon={PackageOpen} title="It has made nothing from this computer">
       A policy withdraws only what is listed here.
     </EmptyState>
   ) : (
     <ArrayTable
       label="What it made"
-      rows={owned}
+      rows={[
+        ...owned,
+        ...copies.map(({ entity, topic }) => ({
+          entity,
+          label: `The topic ${topic}, which stays when the policy ends`,
+        })),
+      ]}
       initialSort={{ by: 'entity', descending: false }}
       columns={[
         textColumn('label', 'What', 'minmax(240px, 2fr)'),
@@ -142,7 +148,12 @@ export function PolicyPage({ cluster, name, tab }: { cluster: string; name: stri
               label: 'Overview',
               content: <PolicyOverview policy={policy} onAsk={setQuestion} />,
             },
-            { id: 'made', label: 'What it made', count: policy.made, content: <Owned policy={policy} /> },
+            {
+              id: 'made',
+              label: 'What it made',
+              count: policy.made + policy.copies.length,
+              content: <Owned policy={policy} />,
+            },
             { id: 'log', label: 'Log', content: <PolicyLog cluster={cluster} name={name} /> },
             {
               id: 'history',

@@ -2,6 +2,7 @@ import { Braces, Rows3 } from 'lucide-react';
 import type { PiiFinding, ReviewState } from '../../shared/contract/pii.ts';
 import { formatSome, plural } from '../../shared/format.ts';
 import { KIND_LABELS, REVIEW_TAGS, tagForKind } from '../../shared/metadata/pii.ts';
+import { readablePath } from '../../shared/store-ids.ts';
 import { useQuery } from '../api/use-query.ts';
 import { TopicLink } from '../catalog/links.tsx';
 import { TagList } from '../metadata/labels.tsx';
@@ -33,7 +34,7 @@ function Details({ finding }: { finding: PiiFinding }) {
     <>
       <div className="stack">
         <h2>{KIND_LABELS[kind]}</h2>
-        <p className="mono finding-path">{field}</p>
+        <p className="mono finding-path">{readablePath(field)}</p>
         <p className="soft">{reason}</p>
       </div>
       <Properties>

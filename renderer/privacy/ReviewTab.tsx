@@ -3,6 +3,7 @@ import { useEffect } from 'react';
 import type { PiiFinding, TopicCoverage } from '../../shared/contract/pii.ts';
 import { formatCount, plural } from '../../shared/format.ts';
 import { isCovered, KIND_LABELS, PII_KINDS } from '../../shared/metadata/pii.ts';
+import { readablePath } from '../../shared/store-ids.ts';
 import { openTab } from '../shell/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState, Loading } from '../ui/EmptyState.tsx';
@@ -66,7 +67,8 @@ export function ReviewTab({ findings: saved, coverage, item }: Known & { item?: 
 
   const words = text.toLowerCase().split(/\s+/);
   const matches = (each: PiiFinding) => {
-    const line = `${each.topic}#${each.field} ${KIND_LABELS[each.kind]} ${each.tags.join(' ')}`.toLowerCase();
+    const line =
+      `${each.topic}#${readablePath(each.field)} ${KIND_LABELS[each.kind]} ${each.tags.join(' ')}`.toLowerCase();
     return (!kind || each.kind === kind) && words.every((word) => line.includes(word));
   };
   const byState = Object.groupBy(saved.filter(matches), (each) => given.get(keyOf(each)) ?? each.state);

@@ -1,5 +1,6 @@
 import type { PiiFinding } from '../../shared/contract/pii.ts';
 import { KIND_LABELS } from '../../shared/metadata/pii.ts';
+import { readablePath } from '../../shared/store-ids.ts';
 import { TagLine } from '../metadata/labels.tsx';
 import type { Route } from '../shell/navigation.ts';
 import { Badge } from '../ui/Badge.tsx';
@@ -32,7 +33,8 @@ export const FINDING_COLUMNS: SortableColumn<PiiFinding>[] = [
     ...textColumn('field', 'Field', 'minmax(180px, 3fr)'),
     cell: ({ field, conflict }) => (
       <>
-        {conflict && <Badge tone="warning">Disputed</Badge>} <span className="mono">{field}</span>
+        {conflict && <Badge tone="warning">Disputed</Badge>}{' '}
+        <span className="mono">{readablePath(field)}</span>
       </>
     ),
   },

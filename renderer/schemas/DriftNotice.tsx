@@ -1,6 +1,7 @@
 import type { TopicFields } from '../../shared/contract/schemas.ts';
 import { plural } from '../../shared/format.ts';
 import { describeDrift } from '../../shared/wording/schema.ts';
+import { readablePath } from '../../shared/store-ids.ts';
 import { api } from '../api/client.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
@@ -32,7 +33,7 @@ export function DriftNotice({ found: { cluster, topic, drift } }: { found: Topic
       <span className="drift" tabIndex={0}>
         {drift.map((each) => (
           <span key={each.path}>
-            <code>{each.path}</code> {describeDrift(each)}.
+            <code>{readablePath(each.path)}</code> {describeDrift(each)}.
           </span>
         ))}
       </span>

@@ -2,6 +2,7 @@ import { Plus } from 'lucide-react';
 import type { Entity } from '../../shared/contract/common.ts';
 import type { TopicField } from '../../shared/contract/schemas.ts';
 import { tagField } from '../../shared/metadata/fields.ts';
+import { readablePath } from '../../shared/store-ids.ts';
 import { edit } from '../metadata/edit.ts';
 import { Tag } from '../metadata/labels.tsx';
 import { Picker } from '../metadata/Picker.tsx';
@@ -27,7 +28,7 @@ export function FieldTags({
           onRemove={ownTags.includes(tag) ? () => void setTag(tag, false) : undefined}
         />
       ))}
-      <Popover trigger={<IconButton small icon={Plus} label={`Tag ${path}`} />} label="Tags">
+      <Popover trigger={<IconButton small icon={Plus} label={`Tag ${readablePath(path)}`} />} label="Tags">
         <Picker
           field="tags"
           label="Tag"

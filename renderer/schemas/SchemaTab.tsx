@@ -5,6 +5,7 @@ import type { TopicField, TopicFields } from '../../shared/contract/schemas.ts';
 import { plural } from '../../shared/format.ts';
 import { attempt, type Problem } from '../../shared/problem.ts';
 import { describeDrift, describeEvidence } from '../../shared/wording/schema.ts';
+import { readablePath } from '../../shared/store-ids.ts';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOf } from '../catalog/kinds.ts';
@@ -139,7 +140,7 @@ export function SchemaTab({
   const failure = run?.busy ? null : (run?.problem ?? found.problem);
   const typed = filter.trim().toLowerCase();
   const rows = fields.filter(({ path, type, tags }) =>
-    [path, type, ...tags].join(' ').toLowerCase().includes(typed),
+    [readablePath(path), type, ...tags].join(' ').toLowerCase().includes(typed),
   );
 
   function content(found: TopicFields) {

@@ -1,6 +1,7 @@
 import type { SchemaType, SubjectLink } from '../../shared/contract/schemas.ts';
 import { describeEvidence, formatShare, SCHEMA_TYPE_LABELS } from '../../shared/wording/schema.ts';
 import '../topic/topic.css';
+import { readablePath } from '../../shared/store-ids.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Unknown } from '../ui/values.tsx';
@@ -11,11 +12,12 @@ export const TypeBadge = ({ type }: { type: SchemaType | null }) =>
 
 /** With its own name standing out from what leads to it. */
 export function FieldPath({ path }: { path: string }) {
-  const lead = path.slice(0, path.lastIndexOf('.') + 1);
+  const at = path.lastIndexOf('.');
+  const lead = at < 0 ? '' : `${readablePath(path.slice(0, at))}.`;
   return (
-    <code className="truncate" title={path}>
+    <code className="truncate" title={readablePath(path)}>
       <span className="muted">{path ? lead : 'the whole'}</span>
-      {path.slice(lead.length)}
+      {readablePath(path.slice(at + 1))}
     </code>
   );
 }

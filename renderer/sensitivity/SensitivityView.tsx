@@ -3,6 +3,7 @@ import type { Entity } from '../../shared/contract/common.ts';
 import type { Reader, SensitivityDetail } from '../../shared/contract/sensitivity.ts';
 import { tagField } from '../../shared/metadata/fields.ts';
 import { describeReader } from '../../shared/wording/sensitivity.ts';
+import { readablePath } from '../../shared/store-ids.ts';
 import { useQuery } from '../api/use-query.ts';
 import { edit } from '../metadata/edit.ts';
 import { Tag } from '../metadata/labels.tsx';
@@ -47,7 +48,7 @@ function HeldRow({ held }: { held: SensitivityDetail['held'][number] }) {
   const change = /^(confidential|restricted)$/.test(tag)
     ? { field: 'sensitivity', value: tag }
     : { field: tagField(tag), value: true };
-  const name = path || 'The dataset as a whole';
+  const name = readablePath(path) || 'The dataset as a whole';
   return (
     <li aria-label={`${tag} in ${name}`}>
       <div className="grow">

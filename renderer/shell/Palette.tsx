@@ -7,7 +7,7 @@ import type { Found } from '../../shared/contract/catalog.ts';
 import type { SavedSearch } from '../../shared/contract/personal.ts';
 import { plural } from '../../shared/format.ts';
 import { sumOf } from '../../shared/lists.ts';
-import { nameInStore, nounInStore } from '../../shared/store-ids.ts';
+import { nameInStore, nounInStore, readableName } from '../../shared/store-ids.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOfEntity, labelOf } from '../catalog/kinds.ts';
 import { ClusterName } from '../clusters/labels.tsx';
@@ -42,7 +42,7 @@ function Result({ found }: { found: Found }) {
   return (
     <>
       <Icon />
-      <span className="truncate">{nameInStore(found.id) ?? found.name}</span>
+      <span className="truncate">{nameInStore(found.id) ?? readableName(found)}</span>
       {!found.visible && <Badge>not visible</Badge>}
       {found.field && <code className="muted truncate">{found.field.type}</code>}
       <span className={tags.length > 0 ? 'grow palette-tags' : 'grow'}>

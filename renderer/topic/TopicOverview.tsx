@@ -5,6 +5,7 @@ import { Card, Property, Scroll, Section, Stat, Stats } from '../ui/layout.tsx';
 import { Figure, Unknown } from '../ui/values.tsx';
 import { configInWords } from '../../shared/wording/config.ts';
 import { Consumers } from './Consumers.tsx';
+import { DeclaredReaders } from './DeclaredReaders.tsx';
 import { Retention } from './labels.tsx';
 import { Writers } from './Writers.tsx';
 import { Link } from '../ui/Link.tsx';
@@ -50,6 +51,7 @@ export function TopicOverview({ entity, detail }: { entity: Found; detail: Topic
         <Section title="Who reads it">
           <Card>
             <Consumers detail={detail} maxRows={10} />
+            <DeclaredReaders detail={detail} />
           </Card>
         </Section>
         <Section

@@ -16,6 +16,7 @@ import type { Route } from '../shell/navigation.ts';
 import { CompareTab } from './CompareTab.tsx';
 import { ConfigTab } from './ConfigTab.tsx';
 import { Consumers } from './Consumers.tsx';
+import { DeclaredReaders } from './DeclaredReaders.tsx';
 import { TopicHealth } from './labels.tsx';
 import { PartitionsTab } from './PartitionsTab.tsx';
 import { TopicOverview } from './TopicOverview.tsx';
@@ -58,7 +59,12 @@ export function TopicPage({ cluster, name, tab, startAt }: Extract<Route, { page
       label: 'Consumers',
       count: detail.consumers.length || null,
       parts: ['groups', 'offsets'],
-      content: <Consumers detail={detail} />,
+      content: (
+        <>
+          <Consumers detail={detail} />
+          <DeclaredReaders detail={detail} />
+        </>
+      ),
     },
     accessTab(entity, detail.acls),
     {

@@ -37,8 +37,8 @@ export function useTableLayout(label: string, transient: boolean | undefined) {
 
 export const sortKeyOf = (label: string) => `sort ${label}`;
 
-/** The order that a table was last given, unless its column has gone since. */
+/** The order that a table was last given, unless its column has gone since. Each initial order has its own. */
 export function useSort(label: string, columns: { id: string }[], initial?: Sort) {
-  const [sort, setSort] = useRemembered(sortKeyOf(label), Sort);
+  const [sort, setSort] = useRemembered(sortKeyOf(`${label} ${initial?.by ?? ''}`), Sort);
   return [columns.some(({ id }) => id === sort?.by) ? sort : initial, setSort] as const;
 }

@@ -43,7 +43,8 @@ export const App = Entity.extend({
 });
 export type App = z.infer<typeof App>;
 
-export const HealthState = z.enum(['running', 'degraded', 'unknown']);
+/** `stopped` is a Flink job that was cancelled or has finished, which is no fault. */
+export const HealthState = z.enum(['running', 'degraded', 'unknown', 'stopped']);
 export type HealthState = z.infer<typeof HealthState>;
 
 export const Runner = z.object({

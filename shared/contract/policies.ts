@@ -99,6 +99,8 @@ export const PolicyDetail = Policy.extend({
     .nullable(),
   entities: z.array(PolicyEntity),
   owned: z.array(z.object({ entity: z.string(), label: z.string() })),
+  /** The topics that it has copied to from this data folder. It never withdraws one. */
+  copies: z.array(z.object({ entity: z.string(), topic: z.string() })),
 });
 export type PolicyDetail = z.infer<typeof PolicyDetail>;
 

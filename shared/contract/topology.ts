@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Contact } from './apps.ts';
 import { AnyCluster, EntityRef, Time, type Method } from './common.ts';
 import { Direction, Edge, LineageNode } from './lineage.ts';
+import { DatasetType } from './stores.ts';
 
 const Text = z.string().nullable();
 /** Against the date that is compared with. */
@@ -39,6 +40,8 @@ export const TopologyNode = LineageNode.extend({
   mine: z.boolean(),
   /** A node of kind `bundle` stands for this many. */
   members: z.number(),
+  /** Of what a store's catalog has, since its id does not tell a view from a table. */
+  datasetType: DatasetType.optional(),
 });
 export type TopologyNode = z.infer<typeof TopologyNode>;
 

@@ -29,3 +29,6 @@ export function destinationTrouble(destination: Destination, now = Date.now()): 
       return `Its present state cannot be read from the governance topic. ${lastWord}`;
   }
 }
+
+/** What an instance of the service calls it, among its work and its problems. */
+export const destinationLabel = (name: string): string => `Destination ${name}`;

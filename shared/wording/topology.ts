@@ -3,7 +3,7 @@ import type { FieldFlow } from '../contract/flows.ts';
 import type { TopologyNode } from '../contract/topology.ts';
 import { formatCompact, plural } from '../format.ts';
 import { parseId } from '../ids.ts';
-import { nounInStore, readablePath, storePlaceOf } from '../store-ids.ts';
+import { nounInStore, readableName, readablePath, storePlaceOf } from '../store-ids.ts';
 
 const QUALITY_CAPTIONS = {
   breach: '✕ quality',
@@ -18,7 +18,9 @@ const INCIDENT_CAPTIONS = { here: 'incident', upstream: 'incident upstream', pos
 /** A table or an index goes without its store, which the caption gives. */
 export function nodeLabel({ id, name }: Pick<TopologyNode, 'id' | 'name'>): string {
   const place = storePlaceOf(id);
-  return place?.label ? place.label + (place.path === null ? '' : `#${readablePath(place.path)}`) : name;
+  return place?.label
+    ? place.label + (place.path === null ? '' : `#${readablePath(place.path)}`)
+    : readableName({ id, name });
 }
 
 /** The line under a node's name. */
@@ -40,10 +42,15 @@ export function nodeCaption({
   holds,
   mayHold,
   leaks,
+  datasetType,
 }: TopologyNode): string {
   const store = storePlaceOf(id)?.store;
   return [
-    kind === 'bundle' ? plural(members, 'node') : store ? `${nounInStore(id)} in ${store}` : kind,
+    kind === 'bundle'
+      ? plural(members, 'node')
+      : store
+        ? `${datasetType?.replace('-', ' ') ?? nounInStore(id)} in ${store}`
+        : kind,
     change,
     incident && INCIDENT_CAPTIONS[incident],
     health === 'degraded' && health,
@@ -73,7 +80,7 @@ export function labelOf(id: string): string {
 }
 
 export const describeFieldFlow = ({ from, to, masked }: FieldFlow): string =>
-  `${from.replace(/^.*#/, '')} → ${to.replace(/^.*#/, '')}${masked ? ' (masked)' : ''}`;
+  `${readablePath(from.replace(/^.*#/, ''))} → ${readablePath(to.replace(/^.*#/, ''))}${masked ? ' (masked)' : ''}`;
 
 export const describeContact = (contact: Contact | null): string =>
   [contact?.chat, contact?.mail, contact?.onCall].filter(Boolean).join(', ');

@@ -188,6 +188,7 @@ test('a pseudonymising job writes what the local copy does, and only then stops 
   expect(await jobNamed('safe')).toMatchObject({ unmasks: ['value.n'] });
   expect(await cli.json('flink', 'stop', 'safe', '--yes')).toMatchObject([{ state: 'done' }]);
   expect(await jobNamed('safe')).toMatchObject({ state: 'stopped' });
+  expect(await cli.json('apps', 'health:stopped')).toMatchObject([{ name: 'safe' }]);
   expect(await cli.run('flink', 'submit', 'safe', '--yes')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('value.n'),

@@ -37,12 +37,14 @@ test('a failing destination leads from Home to its tab, where dead letters are r
       page.getByRole('list', { name: 'Destinations' }).getByRole('listitem').filter({ hasText: name });
     const letters = rows(page, 'Dead letters of audit');
 
-    await page.getByRole('link', { name: 'The destination portal is failing' }).click();
+    await expect(page.getByRole('link', { name: 'portal' })).toHaveText([
+      /The destination portal is failing/,
+    ]);
+    await page.getByRole('link', { name: 'portal' }).click();
     await expect(destination('portal')).toContainText(/Failing.*\d records.*never.*headwater-0.*HTTP 503/);
     await expect(destination('search')).toContainText(/Running.*0 records/);
     await expect(letters).toHaveCount(3);
     await expect(letters.first()).toContainText(/billing.*owner.*HTTP 422/);
-    //SHOT failing
     const axe = new AxeBuilder({ page }).setLegacyMode().withTags(['wcag2a', 'wcag2aa', 'wcag21aa']);
     expect((await axe.analyze()).violations).toEqual([]);
 
@@ -58,7 +60,6 @@ test('a failing destination leads from Home to its tab, where dead letters are r
 
     await service.stop();
     await expect(destination('search')).toContainText('No instance of the service runs it.');
-    //SHOT stopped
     await page.getByRole('button', { name: 'Forget search…' }).click();
     await page.getByRole('dialog').getByRole('button', { name: 'Forget' }).click();
     await expect(destination('search')).toHaveCount(0);

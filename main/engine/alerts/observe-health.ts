@@ -18,7 +18,7 @@ export const observeApps: Observer = (context, connection, rule) => {
     const at = checkedAt ?? context.now();
     if (state === 'degraded')
       return { state: 'bad', at, entity: id, title: `${name} is degraded`, detail: reason };
-    return state === 'running' ? { state: 'good', at } : { state: 'unknown', why: reason };
+    return state === 'unknown' ? { state, why: reason } : { state: 'good', at };
   }
   return { findings: new Map(covered.map((app) => [app.name, judgeApp(app)])), incomplete: null };
 };

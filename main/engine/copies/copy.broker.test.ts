@@ -87,6 +87,7 @@ test('a copy has tokens, leaves out what it cannot decode, and is the same after
     detail: expect.stringContaining('2 left out, the last at offset 3'),
   });
   expect((await policy.plan()).plans).toEqual([]);
+  expect(await policy.get()).toMatchObject({ owned: [], copies: [{ topic: copy }] });
   await run();
   const records = await read(copy);
   expect(records).toMatchObject([

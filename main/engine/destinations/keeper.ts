@@ -1,5 +1,6 @@
 import { attempt } from '../../../shared/problem.ts';
 import type { DestinationConfig } from '../../../shared/service/destinations.ts';
+import { destinationLabel } from '../../../shared/wording/destination.ts';
 import type { Services } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
@@ -55,7 +56,7 @@ export async function runDestinations(
   const fresh = (): Promise<Position | null> => early.then((reply) => (reply.ok ? reply.value : look()));
   await Promise.all(
     destinations.map((settings) => {
-      const sharing = { name: groupNameOf(settings.name), label: `Destination ${settings.name}` };
+      const sharing = { name: groupNameOf(settings.name), label: destinationLabel(settings.name) };
       const work = (share: Share) => holdDestination({ ...common, cluster, settings, fresh }, share);
       return onOneInstance(context, connection, sharing, work, signal);
     }),

@@ -126,7 +126,7 @@ export function jobHealth(reader: Reader, workspace: number | null, only?: strin
     jobs.map((job) => {
       const { state, reason, checkedAt } = standingOf(job);
       const isUntold = state === 'unknown' || state === 'absent' || state === 'starting';
-      const health = state === 'running' ? state : isUntold ? 'unknown' : 'degraded';
+      const health = state === 'running' || state === 'stopped' ? state : isUntold ? 'unknown' : 'degraded';
       return [namedId('app', job.name), { state: health, reason, checkedAt, runners: [] }];
     }),
   );

@@ -1,9 +1,11 @@
 import type { Policy, PolicyDetail } from '../../../shared/contract/policies.ts';
 import { namedId } from '../../../shared/ids.ts';
 import { sentenceOf } from '../../../shared/policies/definition.ts';
+import { targetOf, type PseudonymiseSettings } from '../../../shared/policies/pseudonymise.ts';
 import { isReached } from '../audit/subject.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { loadProgress } from '../copies/progress.ts';
 import { policyWords } from '../duties/policy-word.ts';
 import { countMade, madeBy } from './made.ts';
 import { digest, noSuchPolicy, Roster, type Mandate } from './roster.ts';
@@ -55,7 +57,7 @@ function view(
     made: made.length,
     ...(service && { service }),
   };
-  return { summary, entities, made, isReadable: Boolean(teams?.ok) };
+  return { summary, entities, made, mandate, isReadable: Boolean(teams?.ok) };
 }
 
 /** `ever` leaves out those that were never approved here or in the service. */
@@ -74,8 +76,15 @@ export function listPolicies(
     .map((name) => view(context, roster, name, inService).summary);
 }
 
+function copiesOf({ store }: Context, { connection, definition, targets }: Mandate): PolicyDetail['copies'] {
+  if (definition.do !== 'pseudonymise' || !isReached(connection)) return [];
+  return targets
+    .map(({ id, name }) => ({ entity: id, topic: targetOf(definition.with as PseudonymiseSettings, name) }))
+    .filter(({ topic }) => loadProgress(store, connection, topic));
+}
+
 export function policyDetail(context: Context, roster: Roster, name: string): PolicyDetail {
-  const { summary, entities, made, isReadable } = view(context, roster, name);
+  const { summary, entities, made, mandate, isReadable } = view(context, roster, name);
   const [team, approval] = [roster.team.get(name), roster.approvals.get(name)];
   const offer = isReadable ? roster.mandate(name, 'latest') : null;
   return {
@@ -90,5 +99,6 @@ export function policyDetail(context: Context, roster: Roster, name: string): Po
       entities: offer.targets.map(({ id, name }) => ({ id, name })),
     },
     owned: made.map(({ entity, label }) => ({ entity, label })),
+    copies: mandate ? copiesOf(context, mandate) : [],
   };
 }

@@ -1,3 +1,4 @@
+import type { DatasetType } from '../../../shared/contract/stores.ts';
 import type { TopologyNode } from '../../../shared/contract/topology.ts';
 import { parseId } from '../../../shared/ids.ts';
 import { storePlaceOf } from '../../../shared/store-ids.ts';
@@ -19,7 +20,7 @@ interface Cached {
   uncounted: string | null;
 }
 
-const HEALTH = { running: 'ok', degraded: 'degraded', unknown: null } as const;
+const HEALTH = { running: 'ok', degraded: 'degraded', unknown: null, stopped: null } as const;
 
 /** Reads once, and then describes any node. */
 export function nodeDescriber(
@@ -50,6 +51,13 @@ export function nodeDescriber(
         )
         .map((row) => [row.subject, row] as const),
     ),
+  );
+  const types = new Map(
+    store
+      .all<{ subject: string; type: DatasetType }>(
+        "SELECT subject, facts ->> 'type' AS type FROM cache_datasets",
+      )
+      .map(({ subject, type }) => [subject, type]),
   );
   const healths = workspaces.map((workspace) => healthOf(context, workspace));
   const own = ownIds(store);
@@ -97,6 +105,7 @@ export function nodeDescriber(
       leaks,
       mine: own.has(id),
       members: 1,
+      ...(types.has(id) && { datasetType: types.get(id) }),
     };
   };
 }
