@@ -82,6 +82,11 @@ export class Output {
     if (!this.json) write(lines.map(printable));
   }
 
+  /** A file's whole text, such as CSV. It keeps its control characters, except for a terminal, which would obey them. */
+  document(text: string): void {
+    process.stdout.write(process.stdout.isTTY ? text.split(/\r?\n/).map(printable).join('\n') : text);
+  }
+
   /** A remark for people. Scripts get none. */
   note(text: string): void {
     if (!this.json) process.stderr.write(`${printable(text)}\n`);

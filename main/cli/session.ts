@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { createInterface } from 'node:readline/promises';
 import type { Input, MethodName, Output as Result } from '../../shared/contract/index.ts';
+import { printable } from '../../shared/printable.ts';
 import { fail, unwrap, type Problem } from '../../shared/problem.ts';
 import { resolveDataDir } from '../engine/data-dir.ts';
 import type { Engine } from '../engine/index.ts';
@@ -33,7 +34,7 @@ interface GlobalOptions {
 async function ask(question: string): Promise<void> {
   if (!process.stdin.isTTY) fail('unconfirmed', `Not confirmed: ${question}`, 'Add --yes to confirm.');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal.question(`${question} [y/N] `).finally(() => terminal.close());
+  const answer = await terminal.question(`${printable(question)} [y/N] `).finally(() => terminal.close());
   if (!/^y(es)?$/i.test(answer.trim()))
     fail('unconfirmed', 'Nothing was changed.', 'Answer y, or add --yes.');
 }

@@ -1,9 +1,10 @@
 import { dirname, resolve } from 'node:path';
-import { LineCounter, parseDocument } from 'yaml';
+import { Document, LineCounter } from 'yaml';
 import { z } from 'zod';
 import { fail } from '../../shared/problem.ts';
 import { forCluster } from '../../shared/service/common.ts';
 import { ServiceConfig } from '../../shared/service/config.ts';
+import { parseYaml } from '../../shared/yaml.ts';
 import { absolutePath, decodeText, readUserFile } from '../engine/clusters/user-files.ts';
 import { firstIssue } from './issues.ts';
 
@@ -47,8 +48,7 @@ export function loadConfig(file: string | undefined): LoadedConfig {
   const lineCounter = new LineCounter();
   // The parser ends no comment at a lone CR, and would take the settings after it for a part of the comment.
   const text = file === undefined ? '' : decodeText(readUserFile(file, 'config')).replace(/\r\n?/g, '\n');
-  // The parser's longer messages quote the line, which may hold a secret that was pasted by mistake.
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const [document = new Document(null), second] = parseYaml(text, { lineCounter });
   const lineAt = (offset: number) => `line ${lineCounter.linePos(offset).line}`;
 
   function placeOf(path: PropertyKey[]): string {
@@ -67,6 +67,8 @@ export function loadConfig(file: string | undefined): LoadedConfig {
 
   const [broken] = document.errors;
   if (broken) reject(`${lineAt(broken.pos[0])}: ${broken.message}`);
+  if (second)
+    reject(`${lineAt(second.range[0])}: A second document starts here`, 'Keep all settings in one.');
   let written: unknown;
   try {
     written = document.toJS() ?? {};

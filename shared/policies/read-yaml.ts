@@ -1,8 +1,9 @@
 // From the text of policies to their definitions. Each error names its line.
-import { Document, isMap, isNode, isScalar, isSeq, parseAllDocuments, type Node } from 'yaml';
+import { Document, isMap, isNode, isScalar, isSeq, type Node } from 'yaml';
 import type { z } from 'zod';
 import { isObject } from '../json-object.ts';
 import { problem, ProblemError } from '../problem.ts';
+import { parseYaml } from '../yaml.ts';
 import { specOf } from './actions.ts';
 import { Envelope, type Definition } from './definition.ts';
 
@@ -27,6 +28,8 @@ const TYPE_WORDS: Record<string, string> = {
   int: 'a whole number',
 };
 const SYNTAX_CURES: Record<string, string> = {
+  BAD_ALIAS: 'Put quotes around a value that starts with *.',
+  RESOURCE_EXHAUSTION: 'Write it more simply.',
   TAB_AS_INDENT: 'Indent with spaces.',
   DUPLICATE_KEY: 'Keep one of the two. Put a line with --- between two policies.',
   BAD_INDENT: 'Indent the lines of one level alike.',
@@ -127,8 +130,7 @@ function valueOf(text: string, document: Document, node: Node): unknown {
   try {
     return node.toJS(document);
   } catch (error) {
-    const remedy = 'Put quotes around a value that starts with *.';
-    refuse(text, node.range ?? [], `It is not valid YAML. ${(error as Error).message}.`, remedy);
+    refuse(text, node.range ?? [], `It is not valid YAML. ${(error as Error).message}.`, 'Correct it there.');
   }
 }
 
@@ -136,7 +138,7 @@ function valueOf(text: string, document: Document, node: Node): unknown {
 export function readPolicies(raw: string): Written[] {
   const text = raw.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   if (text.length > MAX_FILE_CHARS) refuse('', [], 'The text is far too long for policies.', SHAPE);
-  const documents = [...parseAllDocuments(text, { prettyErrors: false, merge: true, logLevel: 'error' })];
+  const documents = parseYaml(text);
   const written = documents.flatMap((document, index) => {
     const { contents, errors } = document;
     for (const { code, pos, message } of errors)

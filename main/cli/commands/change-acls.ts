@@ -73,7 +73,7 @@ async function generate(session: Session, options: GenerateOptions): Promise<voi
   if (!options.format) return out.list(acls, [{ header: 'ACL', cell: describeAcl }], '');
   const text = await call('access.export', { acls, format: options.format });
   if (out.json) out.result({ format: options.format, text, notes }, []);
-  else process.stdout.write(text);
+  else out.document(text);
 }
 
 export function addAclCommands(program: Command, access: Command): void {

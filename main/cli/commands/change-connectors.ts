@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { buffer } from 'node:stream/consumers';
 import { parseConnectorConfig } from '../../../shared/connections/connector-config.ts';
-import { decodeText, readUserFile } from '../../engine/clusters/user-files.ts';
+import { decodeText, readUserInput } from '../../engine/clusters/user-files.ts';
 import { collect, examples, withSession, type Session } from '../session.ts';
 import { changeAction, pairsOf, planAndApply, withChangeFlags, type ChangeOptions } from './change.ts';
 
@@ -9,11 +8,7 @@ type Options = ChangeOptions & { endpoint?: string; file?: string; unset?: strin
 
 async function settingsOf(pairs: string[], { file }: Options): Promise<Record<string, string>> {
   const bytes =
-    file === undefined
-      ? null
-      : file === '-'
-        ? await buffer(process.stdin)
-        : readUserFile(file, "the connector's config");
+    file === undefined ? null : await readUserInput(file === '-' ? null : file, "connector's config");
   return { ...(bytes && parseConnectorConfig(decodeText(bytes))), ...Object.fromEntries(pairsOf(pairs)) };
 }
 

@@ -1,6 +1,5 @@
 import { Option, type Command } from 'commander';
-import { statSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { createReadStream, statSync } from 'node:fs';
 import {
   COLORS,
   MODES,
@@ -21,7 +20,7 @@ import {
   type PlatformName,
 } from '../../../shared/connections/platforms.ts';
 import { fail } from '../../../shared/problem.ts';
-import { decodeText } from '../../engine/clusters/user-files.ts';
+import { decodeText, readPiped } from '../../engine/clusters/user-files.ts';
 import type { Session } from '../session.ts';
 import { addLoginOptions, saslFrom, type LoginOptions } from './cluster-login-options.ts';
 import { addRouteOptions, routeFrom, type RouteOptions } from './cluster-route-options.ts';
@@ -99,7 +98,12 @@ async function importConfig({ call, out }: Session, path: string): Promise<Impor
       return false;
     }
   };
-  const text = path === '-' ? await readStandardInput() : isPipe() ? decodeText(await readFile(path)) : null;
+  const text =
+    path === '-'
+      ? await readStandardInput()
+      : isPipe()
+        ? decodeText(await readPiped('client config', undefined, createReadStream(path)))
+        : null;
   const config = await call('clusters.import', text === null ? { path } : { text });
   for (const warning of config.warnings) out.problem(warning, 'warning');
   if (config.ignored.length > 0) out.note(`Ignored settings: ${config.ignored.join(', ')}`);

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import { text } from 'node:stream/consumers';
 import type { KeyChoice } from '../../../shared/contract/copies.ts';
 import { fail, ProblemError } from '../../../shared/problem.ts';
+import { readPiped } from '../../engine/clusters/user-files.ts';
 import { examples, withSession, type Session } from '../session.ts';
 
 interface KeyOptions {
@@ -15,7 +15,7 @@ interface KeyOptions {
 async function choiceOf({ file, env, stdin, ...options }: KeyOptions): Promise<KeyChoice | null> {
   if (file !== undefined) return { from: 'file', path: file };
   if (env !== undefined) return { from: 'env', variable: env };
-  if (stdin) return { from: 'value', value: await text(process.stdin) };
+  if (stdin) return { from: 'value', value: String(await readPiped('key')) };
   return options.new ? { from: 'new' } : null;
 }
 

@@ -85,7 +85,7 @@ function textOf(report: Report, only?: string): string[] {
 export function printReport(out: Output, report: Report, { format, table: key }: OutputOptions): void {
   const table = tableOf(report, key);
   if (format === 'json' && out.json) return out.result(toPlain(report), []);
-  if (format && format !== 'table') process.stdout.write(renderReport(report, format, key));
+  if (format && format !== 'table') out.document(renderReport(report, format, key));
   else if (out.json)
     out.list(
       table.rows.map((row) => plainRow(table, row)),

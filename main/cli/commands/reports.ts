@@ -1,5 +1,4 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { text } from 'node:stream/consumers';
 import { REPORT_FORMATS } from '../../../shared/contract/report-model.ts';
 import {
   CHARGED_BY,
@@ -9,6 +8,7 @@ import {
 } from '../../../shared/contract/reports.ts';
 import { instantOf } from '../../../shared/parse-time.ts';
 import { ProblemError } from '../../../shared/problem.ts';
+import { readPiped } from '../../engine/clusters/user-files.ts';
 import { sync } from '../cache.ts';
 import { examples, withSession, type Session } from '../session.ts';
 import { report as reportEdit } from './edit.ts';
@@ -105,7 +105,7 @@ async function subject(
   await session.confirm(
     'Search masked fields for this id? The activity log records the purpose, and not the id.',
   );
-  const id = typed === '-' ? await text(process.stdin) : typed;
+  const id = typed === '-' ? String(await readPiped('id')) : typed;
   const cluster = await readCluster(session, options);
   const query = { cluster, id, purpose: options.purpose, tag: options.tag, everywhere: options.allTopics };
   const last = await untilInterrupted(out, async (signal) => {

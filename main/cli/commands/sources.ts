@@ -1,7 +1,6 @@
-import { buffer } from 'node:stream/consumers';
 import { Tls, type Source } from '../../../shared/contract/clusters.ts';
 import { fail } from '../../../shared/problem.ts';
-import { decodeText } from '../../engine/clusters/user-files.ts';
+import { decodeText, readPiped } from '../../engine/clusters/user-files.ts';
 
 export const file = (path?: string): Source | undefined => (path ? { from: 'file', path } : undefined);
 export const env = (variable?: string): Source | undefined =>
@@ -10,7 +9,7 @@ export const env = (variable?: string): Source | undefined =>
 export async function readStandardInput(): Promise<string> {
   if (process.stdin.isTTY)
     fail('usage', 'Standard input is a terminal, which would show the secret.', 'Pipe it in.');
-  return decodeText(await buffer(process.stdin));
+  return decodeText(await readPiped('text'));
 }
 
 export const piped = async (): Promise<Source> => ({

@@ -47,7 +47,7 @@ async function topology(
   const focus = entity === undefined ? null : await findEntity(session, entity);
   const view = { ...options, cluster: focus?.cluster ?? session.cluster, entity: focus?.id };
   if (format)
-    process.stdout.write(await fromCache(session, () => call('topology.render', { ...view, format })));
+    session.out.document(await fromCache(session, () => call('topology.render', { ...view, format })));
   else {
     const { nodes, edges } = await fromCache(session, () =>
       call('topology.graph', { ...view, collapse: false }),

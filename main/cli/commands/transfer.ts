@@ -128,7 +128,7 @@ async function exportFile(session: Session, path = '-', options: { format?: Meta
     'metadata',
   );
   if (text === null) out.result({ file: path, format, rows }, [`Wrote ${plural(rows, 'row')} to ${path}.`]);
-  else process.stdout.write(text);
+  else out.document(text);
   for (const warning of warnings) out.problem(warning, 'warning');
 }
 

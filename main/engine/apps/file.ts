@@ -1,7 +1,8 @@
-import { buffer } from 'node:stream/consumers';
 import { isObject } from '../../../shared/json-object.ts';
 import { fail } from '../../../shared/problem.ts';
-import { decodeText, readUserFile } from '../clusters/user-files.ts';
+import { decodeText, readUserInput } from '../clusters/user-files.ts';
+import { MAX_JSON_DEPTH } from '../formats/cursor.ts';
+import { isTooDeep } from '../formats/plain.ts';
 import { nameOf, stem, toRegistration } from './lenses.ts';
 import type { Entry } from './register.ts';
 
@@ -12,6 +13,7 @@ const numbersAsText = (_key: string, value: unknown, { source }: { source?: stri
   typeof value === 'number' ? source : value;
 
 function parseJson(text: string): Part {
+  if (isTooDeep(text)) return { broken: `It is nested more than ${MAX_JSON_DEPTH} deep.` };
   try {
     return { value: JSON.parse(text, numbersAsText) as unknown };
   } catch {
@@ -24,7 +26,7 @@ function jsonSequence(text: string): Part[] | null {
   for (const boundary of [/(?<=\n)/, /(?<=^\}\n)/m]) {
     let line = 1;
     const parts = text.split(boundary).flatMap((chunk) => {
-      const part = /^\s*(#.*\s*)?$/.test(chunk) ? [] : { ...parseJson(chunk), line };
+      const part = /^(#.*)?$/.test(chunk.trim()) ? [] : { ...parseJson(chunk), line };
       line += chunk.split('\n').length - 1;
       return part;
     });
@@ -35,9 +37,12 @@ function jsonSequence(text: string): Part[] | null {
 
 /** A syntax error costs its whole document, since what follows it may be misread. */
 async function yamlParts(text: string): Promise<Part[]> {
-  const { LineCounter, parseAllDocuments, visit } = await import('yaml');
+  const [{ LineCounter, visit }, { parseYaml }] = await Promise.all([
+    import('yaml'),
+    import('../../../shared/yaml.ts'),
+  ]);
   const lineCounter = new LineCounter();
-  return [...parseAllDocuments(text, { lineCounter, merge: true, prettyErrors: false })].map((document) => {
+  return parseYaml(text, { lineCounter }).map((document) => {
     const [error] = document.errors;
     const { line } = lineCounter.linePos(error?.pos[0] ?? document.contents?.range[0] ?? 0);
     if (error) return { line, broken: `It is not valid JSON or YAML. ${error.message}.` };
@@ -99,6 +104,4 @@ export async function parseEntries(raw: string): Promise<Entry[]> {
 
 /** A null path is standard input. */
 export const readEntries = async (path: string | null): Promise<Entry[]> =>
-  parseEntries(
-    decodeText(path === null ? await buffer(process.stdin) : readUserFile(path, 'registration file')),
-  );
+  parseEntries(decodeText(await readUserInput(path, 'registration file')));

@@ -2,7 +2,7 @@
 import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { sumOf } from '../../../shared/lists.ts';
-import { parseJson } from '../registry/http.ts';
+import { parseJson } from '../formats/parse-json.ts';
 import { Header } from './wire.ts';
 
 const MIB = 2 ** 20;

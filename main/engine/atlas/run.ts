@@ -7,8 +7,8 @@ import type {
 } from '../../../shared/contract/atlas.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Subject } from '../audit/subject.ts';
-import { fitsGlob } from '../clusters/address-map.ts';
 import type { Context } from '../context.ts';
+import { fitsGlob } from '../glob.ts';
 import type { AtlasClient } from './client.ts';
 import { digest } from './names.ts';
 import type { Types } from './types.ts';

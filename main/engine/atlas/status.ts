@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { AtlasServiceStatus, type AtlasSource } from '../../../shared/contract/atlas.ts';
 import { eventSourceOf, sourceNameOf } from '../evidence/observation.ts';
+import { parseJson } from '../formats/parse-json.ts';
 import { displayTime } from '../governance/events.ts';
-import { parseJson } from '../registry/http.ts';
 import type { Store } from '../store/store.ts';
 import { SOURCE_PREFIX } from './own-notes.ts';
 

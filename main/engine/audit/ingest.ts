@@ -12,7 +12,7 @@ import { pastedSource, peek, type TextSource } from './text-source.ts';
 const HEAD_LENGTH = 1 << 16;
 const MAX_DOCUMENT_LENGTH = 128 << 20;
 /** Ranger's events as a JSON array, each over several lines, or in the answer of Solr or Elasticsearch. */
-const RANGER_JSON = /^\s*(\[\s*\{|\{\s*(\n|"(responseHeader|response|took)"))[^]*"reqUser"/;
+const RANGER_JSON = /^\s*(\[\s*\{|\{[^\S\n]*(\n|"(responseHeader|response|took)"))[^]*"reqUser"/;
 
 function eventsIn(value: unknown): unknown[] {
   const { response, hits } = objectOf(value);

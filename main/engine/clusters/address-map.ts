@@ -1,14 +1,6 @@
 import type { AddressMap } from '../../../shared/contract/clusters.ts';
+import { fitsGlob } from '../glob.ts';
 import { parseWithPort, type Address } from '../kafka/address.ts';
-
-/** Whether a text fits a pattern in which `*` stands for any text and `?` for one character, in any case. */
-export function fitsGlob(pattern: string, text: string): boolean {
-  const source = pattern
-    .replace(/[^\w*?]/g, '\\$&')
-    .replaceAll('?', '.')
-    .replace(/\*+/g, '.*');
-  return new RegExp(`^${source}$`, 'i').test(text);
-}
 
 /** A pattern without a port fits every port. */
 export function fitsAddress(pattern: string, { host, port }: Address): boolean {

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve, win32 } from 'node:path';
+import { formatBytes } from '../../../shared/format.ts';
 import { fail } from '../../../shared/problem.ts';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -19,7 +20,9 @@ export function readUserFile(path: string, what: string, maxBytes = MAX_FILE_BYT
     const stats = statSync(path);
     // Reading a pipe or a device could wait for ever.
     if (stats.isFile() && stats.size <= maxBytes) return readFileSync(path);
-    reason = stats.isFile() ? 'it is far too large to be one' : 'it is not a regular file';
+    reason = stats.isFile()
+      ? `it is larger than ${formatBytes(maxBytes)}, far too large to be one`
+      : 'it is not a regular file';
   } catch (error) {
     const { code = 'unreadable' } = error as NodeJS.ErrnoException;
     reason = REASONS[code] ?? code;
@@ -30,6 +33,30 @@ export function readUserFile(path: string, what: string, maxBytes = MAX_FILE_BYT
     'Correct the path, or put the file back there.',
   );
 }
+
+/** Reads to the end of a pipe, which may have none. */
+export async function readPiped(
+  what: string,
+  maxBytes = MAX_FILE_BYTES,
+  pipe: AsyncIterable<Buffer> = process.stdin,
+): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of pipe) {
+    if ((bytes += chunk.length) > maxBytes)
+      fail(
+        'bad-file',
+        `The ${what} that was piped in is larger than ${formatBytes(maxBytes)}.`,
+        'Check what is piped in, or give it in parts.',
+      );
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** A null path is standard input. */
+export const readUserInput = async (path: string | null, what: string, maxBytes?: number): Promise<Buffer> =>
+  path === null ? readPiped(what, maxBytes) : readUserFile(path, what, maxBytes);
 
 /** UTF-16 by its byte order mark, else UTF-8, else Latin-1, which is what Java itself reads, or what Excel writes. */
 export function decodeText(bytes: Buffer, fallback: 'latin1' | 'windows-1252' = 'latin1'): string {

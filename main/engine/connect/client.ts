@@ -142,7 +142,7 @@ export class ConnectClient {
       if (!/timed? ?out/i.test(cause))
         fail(
           'invalid-connector',
-          `${who} refused: ${cause.replace(/\.?\s*$/, '.')}`,
+          `${who} refused: ${cause.trimEnd().replace(/\.?$/, '.')}`,
           'Correct what it names.',
         );
     }

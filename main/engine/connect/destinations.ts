@@ -108,7 +108,7 @@ function aivenFolder(config: Config, topic: string | null): string {
   return name
     .replace(/\{\{\s*topic\s*\}\}/g, (variable) => topic ?? variable)
     .replace(/\{\{.*/s, '')
-    .replace(/[^/]*$/, '');
+    .replace(/(?<![^/])[^/]*$/, '');
 }
 
 const bucketSink: Sink = (config, { topic }) => {

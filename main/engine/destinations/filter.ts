@@ -1,7 +1,7 @@
 import { tagOf } from '../../../shared/metadata/fields.ts';
 import { parseId } from '../../../shared/ids.ts';
 import type { EventFilter } from '../../../shared/service/destinations/common.ts';
-import { fitsGlob } from '../clusters/address-map.ts';
+import { fitsGlob } from '../glob.ts';
 import { DECISION_TYPE } from '../governance/events.ts';
 import type { Store } from '../store/store.ts';
 import { barrier, idsIn, namedByField } from '../tokens/barrier.ts';

@@ -3,7 +3,8 @@ import { HttpUrl, type HttpSettings } from '../../../shared/service/destinations
 import { readSecret } from '../clusters/secrets/place.ts';
 import { readMaterialFile } from '../clusters/tls/material.ts';
 import { tlsCredentials } from '../clusters/tls/options.ts';
-import { basicLogin, bearerLogin, parseJson, send, type HttpAnswer } from '../registry/http.ts';
+import { parseJson } from '../formats/parse-json.ts';
+import { basicLogin, bearerLogin, send, type HttpAnswer } from '../registry/http.ts';
 import { Refused } from './sender.ts';
 
 const FAMILY = 'destination';

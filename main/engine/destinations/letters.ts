@@ -3,13 +3,13 @@ import { z } from 'zod';
 import { Offset } from '../../../shared/contract/common.ts';
 import { ProblemError, toProblem } from '../../../shared/problem.ts';
 import { DestinationName } from '../../../shared/service/destinations/common.ts';
+import { parseJson } from '../formats/parse-json.ts';
 import { createTopic, findTopic, withAclCommand, type Channel } from '../governance/topic.ts';
 import { offsetsOf } from '../kafka/admin/topics.ts';
 import type { TopicMetadata } from '../kafka/metadata.ts';
 import { noLeader } from '../kafka/offsets.ts';
 import { produceBatch } from '../kafka/produce.ts';
 import { fetchRecords } from '../kafka/records/read-partition.ts';
-import { parseJson } from '../registry/http.ts';
 import { Serial } from '../serial.ts';
 import { Instant, Reason } from './reports.ts';
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Offset } from '../../../shared/contract/common.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import { DestinationName } from '../../../shared/service/destinations/common.ts';
-import { parseJson } from '../registry/http.ts';
+import { parseJson } from '../formats/parse-json.ts';
 import type { Store } from '../store/store.ts';
 
 export const REPORT_TYPE = 'headwater.service.destination.v1';

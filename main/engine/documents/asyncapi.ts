@@ -85,7 +85,7 @@ function fits(template: string, name: string): boolean {
 }
 
 function stepFits(step: string, text: string): boolean {
-  const [start = '', ...between] = step.split(/\{[^}]*\}/);
+  const [start = '', ...between] = step.split(/\{[^{}]*\}/);
   const end = between.pop();
   if (end === undefined) return text === step;
   let at = start.length;
@@ -116,10 +116,9 @@ export function stateAsyncApi(document: Json, said: Statement, { topics, skip }:
       resolve,
     )) {
       const isOpen = template.includes('{');
+      const hasFixedText = /[^.]/.test(template.replace(/\{[^{}]*\}/g, ''));
       const names = isOpen
-        ? [...topics.names].filter(
-            (name) => /[^.]/.test(template.replace(/\{[^}]*\}/g, '')) && fits(template, name),
-          )
+        ? [...topics.names].filter((name) => hasFixedText && fits(template, name))
         : [template].filter(isTopicName);
       if (names.length === 0)
         skip(

@@ -68,7 +68,7 @@ function readComponent(entity: Entity, all: Entity[], reading: Reading): void {
     else said.claim('group', group);
   }
   const provided = textsOf(spec.providesApis).map(
-    (each) => `${/([^:/]+)\//.exec(each)?.[1] ?? namespace}/${nameIn(each)}`,
+    (each) => `${/(?<![^:/])([^:/]+)\//.exec(each)?.[1] ?? namespace}/${nameIn(each)}`,
   );
   for (const { spec: api, name: apiName } of all.filter(
     (each) => each.kind === 'api' && provided.includes(`${each.namespace}/${each.name}`),

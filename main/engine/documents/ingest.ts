@@ -21,7 +21,7 @@ const READERS = { openlineage: readOpenLineage, asyncapi: readAsyncApi, backstag
 
 /** By the start of a text. Null for a log. */
 export function documentKindOf(start: string): DocumentKind | null {
-  if (/Completed request:|Principal = \S.* is (Allowed|Denied) |"reqUser"\s*:/.test(start)) return null;
+  if (/Completed request:|Principal = \S.{0,999} is (Allowed|Denied) |"reqUser"\s*:/.test(start)) return null;
   if (/apiVersion["']?\s*:\s*["']?backstage\.io\//.test(start)) return 'backstage';
   if (/(^|["'])asyncapi["']?\s*:\s*["']?\d/m.test(start)) return 'asyncapi';
   if (

@@ -7,10 +7,10 @@ import type { Context } from '../context.ts';
 import { topicsOf, type Topics } from '../evidence/datasets.ts';
 import { recordSightings } from '../evidence/sightings.ts';
 import { MAPPED, Statement } from '../evidence/statement.ts';
+import { parseJson } from '../formats/parse-json.ts';
 import { fetchRecords } from '../kafka/records/read-partition.ts';
 import { Topic } from '../kafka/records/topic.ts';
 import { reachable } from '../lineage/reach.ts';
-import { attemptJson } from './json-value.ts';
 
 export const LENSES_TOPIC = '__topology';
 
@@ -57,7 +57,7 @@ export async function readLensesTopology(
         });
         for (const { key, value, timestampMs } of fetched.records) {
           const name = key?.toString() ?? '';
-          const said = value && stateLensesTopology(name, attemptJson(value.toString()), topics);
+          const said = value && stateLensesTopology(name, parseJson(value.toString()), topics);
           if (said || !value) latest.set(name || (said?.app ?? ''), { said, timeMs: Number(timestampMs) });
         }
         isDone = fetched.nextOffset <= offset || fetched.nextOffset >= fetched.endOffset;

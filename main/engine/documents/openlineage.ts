@@ -160,7 +160,7 @@ export function readJobEvents(
     const time = new Date(clock(textOf(event.eventTime))?.ms ?? now).toISOString();
     const seen = { lastSeen: time < now ? time : now };
     const said = reading.statement(
-      `openlineage/${textOf(job.namespace).replace(/\/\/.*@/, '//')}/${name}`,
+      `openlineage/${textOf(job.namespace).replace(/^((?:(?!\/\/).)*\/\/).*@/s, '$1')}/${name}`,
       name,
       { adds: true },
     );

@@ -14,13 +14,14 @@ interface Node {
   isLookup: boolean;
 }
 
-const NODE = /\b(Source|Processor|Sink): +(\S.*?) +\(((?:topics?|stores|extractor class):.*)\)\s*$/;
+const NODE =
+  /\b(Source|Processor|Sink): +(\S.{0,999}?)(?<! ) +\(((?:topics?|stores|extractor class):.*)\)\s*$/;
 /** A join with a table reads the table's store, and puts nothing into it. */
 const LOOKUP = /^(KSTREAM-(LEFT)?JOIN|KTABLE-JOIN(THIS|OTHER))-\d+$/;
 export const INTERNAL_TOPIC = /-(repartition|changelog|subscription-(registration|response)(-\d+)?-topic)$/i;
 
 const listIn = (text: string) =>
-  /\[(.*)\]/
+  /^[^[]*\[(.*)\]/
     .exec(text)?.[1]
     ?.split(',')
     .map((each) => each.trim())

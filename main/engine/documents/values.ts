@@ -1,7 +1,8 @@
-import { LineCounter, parseAllDocuments, visit } from 'yaml';
+import { LineCounter, visit } from 'yaml';
+import { parseYaml } from '../../../shared/yaml.ts';
 import { objectAt } from '../audit/parse/json.ts';
-import { attemptJson } from './json-value.ts';
 import { fail } from '../../../shared/problem.ts';
+import { parseJson } from '../formats/parse-json.ts';
 
 export interface Values {
   values: unknown[];
@@ -16,7 +17,7 @@ function jsonSequence(text: string): Values | null {
     let line = 1;
     for (const part of text.split(boundary)) {
       // A console transport prints its logger's prefix first.
-      const value = attemptJson(
+      const value = parseJson(
         /^\s/.test(part) && !/^\n*\{/.test(part) ? '' : part.slice(Math.max(0, part.indexOf('{'))),
       );
       if (typeof value === 'object' && value !== null) found.values.push(value);
@@ -32,12 +33,7 @@ function yamlDocuments(name: string, text: string): Values {
   const lineCounter = new LineCounter();
   const found: Values = { values: [], brokenLines: [] };
   let reason = '';
-  for (const document of parseAllDocuments(text, {
-    lineCounter,
-    merge: true,
-    prettyErrors: false,
-    uniqueKeys: false,
-  })) {
+  for (const document of parseYaml(text, { lineCounter, allowsRepeats: true })) {
     const [error] = document.errors;
     try {
       if (error) throw error;
@@ -77,7 +73,7 @@ export function loggedEvents(text: string): Values | null {
 /** The values in JSON, JSON lines or YAML documents. A list gives its items. */
 export function valuesOf(name: string, raw: string): Values {
   const text = raw.replace(/\r\n?/g, '\n');
-  const whole = attemptJson(text);
+  const whole = parseJson(text);
   const { values, brokenLines } =
     whole === undefined
       ? (/^[^\s#]?.{0,200}\{"|^\s*\{/.test(text.trimStart()) && !/^---/m.test(text) && jsonSequence(text)) ||

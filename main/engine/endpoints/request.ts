@@ -9,6 +9,7 @@ import { fail, passingProblem, problem, ProblemError, type Problem } from '../..
 import { secretReader } from '../clusters/secrets/reader.ts';
 import { tunnelRoute } from '../clusters/tunnel/tunnels.ts';
 import type { Context } from '../context.ts';
+import { parseJson } from '../formats/parse-json.ts';
 
 const TIMEOUT_MS = 15_000;
 
@@ -45,7 +46,7 @@ export async function askEndpoint(
   { method, path, body, timeoutMs = TIMEOUT_MS }: Question,
   signal: AbortSignal,
 ): Promise<{ status: number; json: unknown; who: string }> {
-  const { basicLogin, bearerLogin, parseJson, send } = await import('../registry/http.ts');
+  const { basicLogin, bearerLogin, send } = await import('../registry/http.ts');
   const party = ENDPOINT_LABELS[kind];
   const url = new URL(base + path);
   const { text, secure } = secretReader(connections.vault, (slot) =>

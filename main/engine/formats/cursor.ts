@@ -21,7 +21,13 @@ export function malformed(reason: string): never {
   throw error;
 }
 
-export const reasonOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export function reasonOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  // A schema can chain its types further than any limit on its text's depth.
+  return error instanceof RangeError && error.message.includes('call stack')
+    ? 'it is nested too deep'
+    : error.message;
+}
 
 /** `join` copies, which costs more for a few items, and saves memory for many. */
 export function commaSeparated(items: string[]): string {

@@ -28,7 +28,7 @@ const encoder = (describe: string, side: Side, encode: Encode): Encoder => ({
     try {
       return encode(text, side);
     } catch (error) {
-      const reason = error instanceof RangeError ? 'it is nested too deep' : reasonOf(error);
+      const reason = reasonOf(error);
       const kind = error instanceof SyntaxError ? 'is not JSON' : 'cannot be encoded';
       const message = error instanceof Misfit ? error.message : `The ${side} ${kind}: ${reason}.`;
       fail('bad-payload', message, `Correct it, or choose another format than ${describe}.`);

@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import type { DryRun, policyMethods, policyStreams } from '../../../shared/contract/policies.ts';
 import { plural } from '../../../shared/format.ts';
 import { namedId } from '../../../shared/ids.ts';
@@ -8,7 +7,7 @@ import { isReached, subjectOf } from '../audit/subject.ts';
 import type { Capability } from '../capability.ts';
 import { entityVia } from '../catalog/entities.ts';
 import { PlanDesk } from '../changes/desk.ts';
-import { decodeText, readUserFile } from '../clusters/user-files.ts';
+import { decodeText, readUserInput } from '../clusters/user-files.ts';
 import { serviceLog } from '../duties/policy-word.ts';
 import { publisher } from '../governance/publisher.ts';
 import { approve, revoke, revokeRemoved } from './consent.ts';
@@ -120,7 +119,7 @@ export const policyCapability: Capability<typeof policyMethods, typeof policyStr
       'policies.save': ({ cluster, text, over, wait }) => save(cluster, text, over, wait),
       async 'policies.saveFile'({ cluster, file }) {
         const path = services.tickets.toRead(file);
-        const bytes = path === null ? await buffer(process.stdin) : readUserFile(path, 'policy file');
+        const bytes = await readUserInput(path, 'policy file');
         return save(cluster, decodeText(bytes), undefined, true);
       },
       async 'policies.remove'({ cluster, name, wait }) {

@@ -1,11 +1,10 @@
 import { basename } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { RangerOptions, type rangerMethods } from '../../../shared/contract/ranger.ts';
 import { fail } from '../../../shared/problem.ts';
 import { rangerDoubts } from '../access/authorizer.ts';
 import type { Capability } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
-import { decodeText, readUserFile } from '../clusters/user-files.ts';
+import { decodeText, readUserInput } from '../clusters/user-files.ts';
 import { removeEndpoint } from '../endpoints/settings.ts';
 import { hasNews } from '../evidence/share.ts';
 import { RangerAuthorizer } from './authorizer.ts';
@@ -59,8 +58,7 @@ export const rangerCapability: Capability<typeof rangerMethods> = (context, { ti
 
   async function readTicket(ticket: string) {
     const path = tickets.toRead(ticket);
-    const bytes =
-      path === null ? await buffer(process.stdin) : readUserFile(path, 'Ranger file', MAX_FILE_BYTES);
+    const bytes = await readUserInput(path, 'Ranger file', MAX_FILE_BYTES);
     return { name: path === null ? 'Standard input' : basename(path), text: decodeText(bytes) };
   }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson } from '../registry/http.ts';
+import { parseJson } from '../formats/parse-json.ts';
 import {
   Schedule,
   tagsOn,

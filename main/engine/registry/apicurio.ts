@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { toProblem } from '../../../shared/problem.ts';
+import { parseJson } from '../formats/parse-json.ts';
 import { schemaAsText } from '../formats/protobuf/descriptor.ts';
 import type { RegistryClient } from './client.ts';
-import { parseJson } from './http.ts';
 import { gatherReferences, type Reference } from './references.ts';
 import { SCHEMA_TYPES } from './subjects.ts';
 import type { SchemaBundle } from './types.ts';

@@ -6,7 +6,8 @@ import type { RegistrySettings } from '../clusters/registry-url.ts';
 import { secretReader } from '../clusters/secrets/reader.ts';
 import type { Vault } from '../clusters/secrets/vault.ts';
 import { tunnelRoute } from '../clusters/tunnel/tunnels.ts';
-import { basicLogin, bearerLogin, parseJson, send, type HttpAnswer, type HttpRequest } from './http.ts';
+import { parseJson } from '../formats/parse-json.ts';
+import { basicLogin, bearerLogin, send, type HttpAnswer, type HttpRequest } from './http.ts';
 import { requestToken, type Token } from './oauth.ts';
 import { notARegistry, REGISTRY, statusProblem } from './problems.ts';
 

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { ClientCredentials } from '../../../shared/contract/clusters.ts';
 import { fail, passingProblem, ProblemError } from '../../../shared/problem.ts';
-import { basicLogin, parseJson, send, type HttpRequest } from './http.ts';
+import { parseJson } from '../formats/parse-json.ts';
+import { basicLogin, send, type HttpRequest } from './http.ts';
 
 const PARTY = 'The token endpoint';
 const UNSTATED_LIFETIME_S = 300;

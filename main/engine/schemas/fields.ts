@@ -1,6 +1,7 @@
 import type { SchemaField } from '../../../shared/contract/schemas.ts';
 import { childPath, EACH } from '../../../shared/metadata/field-paths.ts';
 import { fail } from '../../../shared/problem.ts';
+import { reasonOf } from '../formats/cursor.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { avroShape } from './avro-shape.ts';
 import { jsonSchemaShape } from './json-schema-shape.ts';
@@ -98,11 +99,7 @@ export function readSchema(
     const { shape, name } = read(bundle, messageName);
     return { fields: walk(shape, bundle.pathTags), name };
   } catch (error) {
-    fail(
-      'bad-schema',
-      `The schema cannot be read: ${(error as Error).message}`,
-      'Correct it where it is kept.',
-    );
+    fail('bad-schema', `The schema cannot be read: ${reasonOf(error)}`, 'Correct it where it is kept.');
   }
 }
 

@@ -30,6 +30,8 @@ const EQUALITY: Record<string, [op: string, not: boolean]> = {
 const CAST_TYPES = /^(?:(?:BIG|SMALL)?INT|INTEGER|REAL|FLOAT|DOUBLE|NUMERIC|DECIMAL|TEXT|VARCHAR|CHAR|BLOB)$/;
 const FRAME_WORDS = /^(?:ROWS|RANGE|GROUPS|BETWEEN|AND|UNBOUNDED|PRECEDING|FOLLOWING|CURRENT|ROW|\d+)$/i;
 const MAX_DEPTH = 150;
+/** No payload is read as JSON below this depth. */
+const MAX_STEPS = 200;
 
 export abstract class ExpressionParser extends Lexer {
   #depth = 0;
@@ -179,6 +181,8 @@ export abstract class ExpressionParser extends Lexer {
   #steps(start: number): Step[] {
     const steps: Step[] = [];
     for (;;) {
+      if (steps.length > MAX_STEPS)
+        this.fail({ start, end: this.position }, `A path has more than ${MAX_STEPS} steps`, 'Shorten it.');
       if (this.takeRaw(/\./y)) {
         const nameStart = this.position;
         const bare = this.takeRaw(/[\p{L}\p{M}\p{N}_$@#]+/uy);

@@ -69,9 +69,12 @@ export interface Rows {
 export const NONE = '(none)';
 export const isNone = (value: unknown): boolean => typeof value === 'string' && value.toLowerCase() === NONE;
 
+const MAX_LABEL_LENGTH = 1000;
+
 /** Letters and digits only, so that `Topic Name`, `topic_name` and `Tags (comma separated)` are known. */
 export const stemOf = (label: string): string =>
   label
+    .slice(0, MAX_LABEL_LENGTH)
     .normalize('NFKC')
     .toLowerCase()
     .replace(/(?<=\S)\s*\([^()]*\)\W*$/, '')

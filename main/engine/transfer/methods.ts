@@ -1,9 +1,8 @@
-import { buffer } from 'node:stream/consumers';
 import type { transferMethods } from '../../../shared/contract/transfer.ts';
 import { plural } from '../../../shared/format.ts';
 import { attempt, fail, type Problem } from '../../../shared/problem.ts';
 import type { Capability } from '../capability.ts';
-import { readUserFile } from '../clusters/user-files.ts';
+import { readPiped, readUserFile } from '../clusters/user-files.ts';
 import { openExportFile } from '../export/file.ts';
 import { chooseWorkspace, workspaceEditor } from '../glossary/workspace.ts';
 import { catchUp } from '../masking/catch-up.ts';
@@ -22,7 +21,7 @@ export const transferCapability: Capability<typeof transferMethods> = (context, 
     const path = tickets.toRead(ticket);
     const bytes =
       path === null
-        ? await (standardInput ??= buffer(process.stdin))
+        ? await (standardInput ??= readPiped('metadata file', MAX_FILE_BYTES))
         : readUserFile(path, 'metadata file', MAX_FILE_BYTES);
     return readRows(bytes, path);
   }

@@ -1,5 +1,6 @@
 // JSON, JSON lines and YAML. One parser reads them all, since it knows each value's line.
 import * as yaml from 'yaml';
+import { parseYaml } from '../../../shared/yaml.ts';
 import { namesEntity, readHeaders, stemOf, tidy, type Header, type Rows } from './columns.ts';
 
 /** The keys that hold a list of rows, with the kind that they imply. */
@@ -25,14 +26,13 @@ class TreeReader {
   }
 
   /** A list of rows, one row, sections of rows, or rows under their names. */
-  read(given: unknown, kind: string | null = null, isTop = false): void {
-    const node = this.#resolved(given);
+  read(node: unknown, kind: string | null = null, isTop = false): void {
     if (yaml.isSeq(node)) return node.items.forEach((item) => this.#row(item, kind));
     if (!yaml.isMap(node)) return this.#isBlank(node) ? undefined : this.#row(node, kind);
-    const nested = node.items.filter(({ value }) => yaml.isCollection(this.#resolved(value)));
+    const nested = node.items.filter(({ value }) => yaml.isCollection(value));
     const sections = nested.filter((pair) => isTop && SECTIONS.has(stemOf(keyOf(pair))));
     const holdsRows = ({ value }: yaml.Pair) => yaml.isSeq(value) && value.items.some(yaml.isMap);
-    const scalars = node.items.filter((pair) => !nested.includes(pair) && !this.#isBlank(pair.value));
+    const scalars = node.items.filter((pair) => !yaml.isCollection(pair.value) && !this.#isBlank(pair.value));
     if (namesEntity(readHeaders(scalars.map(keyOf)).headers) && !sections.some(holdsRows))
       return this.#row(node, kind);
     for (const pair of isTop && sections.length > 0 ? nested : node.items) {
@@ -45,9 +45,8 @@ class TreeReader {
     }
   }
 
-  #row(given: unknown, kind: string | null, named?: yaml.Pair): void {
-    const node = this.#resolved(given);
-    const line = this.#lineOf(named?.key ?? given);
+  #row(node: unknown, kind: string | null, named?: yaml.Pair): void {
+    const line = this.#lineOf(named?.key ?? node);
     const nameCell = (value: unknown) => ({ label: 'entity', meaning: 'entity' as const, value });
     if (!yaml.isMap(node)) {
       if (this.#isBlank(node) && !named) return;
@@ -56,7 +55,7 @@ class TreeReader {
         this.#result.rows.push({ line, kind, cells: [nameCell(named ? keyOf(named) : this.#text(node))] });
       else
         this.#refuse(
-          named?.key ?? given,
+          named?.key ?? node,
           'This is not an entry.',
           'Write it like {entity: orders, owner: payments}.',
         );
@@ -79,13 +78,10 @@ class TreeReader {
     const merged = map.items
       .filter((pair) => keyOf(pair) === '<<' && depth < 5)
       .flatMap(({ value }) => (yaml.isSeq(value) ? value.items : [value]))
-      .map((each) => this.#resolved(each))
+
       .flatMap((each) => (yaml.isMap(each) ? [...this.#pairsOf(each, depth + 1)] : []));
     const own = map.items.filter((pair) => keyOf(pair) !== '<<');
-    return new Map([
-      ...merged.reverse(),
-      ...own.map((pair) => [keyOf(pair), this.#resolved(pair.value)] as const),
-    ]);
+    return new Map([...merged.reverse(), ...own.map((pair) => [keyOf(pair), pair.value] as const)]);
   }
 
   /** A number stays as it was written, so that 007 and 99.90 are not changed. */
@@ -98,10 +94,6 @@ class TreeReader {
 
   #isBlank(node: unknown): boolean {
     return node == null || (yaml.isScalar(node) && (node.value === null || this.#text(node) === ''));
-  }
-
-  #resolved(node: unknown): unknown {
-    return yaml.isAlias(node) ? (node.resolve(this.#document) ?? node) : node;
   }
 
   #lineOf(node: unknown): number {
@@ -122,13 +114,13 @@ function readDocuments(text: string, firstLine: number, result: Rows): void {
       message: `This is not valid JSON or YAML. ${cause}.`,
       remedy: 'Correct it there, and import the file again.',
     });
-  for (const document of yaml.parseAllDocuments(text, { lineCounter, merge: true, prettyErrors: false })) {
+  for (const document of parseYaml(text, { lineCounter })) {
     const [error] = document.errors;
     try {
       if (error) refuse(error.pos[0], error.message);
       else new TreeReader(result, document, lineAt).read(document.contents, null, true);
     } catch (cause) {
-      // Such as an alias with no anchor.
+      // Such as a merge of what is no map.
       refuse(document.range[0], (cause as Error).message);
     }
   }

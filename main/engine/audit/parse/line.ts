@@ -1,6 +1,6 @@
 import type { LogEvent, Skip } from '../event.ts';
 import { AUTHORIZER_MARK, authorizerEvent } from './authorizer.ts';
-import { objectAt, objectOf, textOf, type Json } from './json.ts';
+import { numberIn, objectAt, objectOf, textOf, type Json } from './json.ts';
 import { rangerEvent } from './ranger.ts';
 import { REQUEST_MARK, requestEvent } from './request.ts';
 
@@ -17,7 +17,7 @@ function stampIn(prefix: string): string | null {
 /** log4j 2 gives seconds and nanoseconds, and journalctl microseconds. */
 function epochMsOf({ instant, __REALTIME_TIMESTAMP: micros }: Json): number | null {
   const { epochSecond, nanoOfSecond = 0 } = objectOf(instant);
-  const ms = instant ? Number(epochSecond) * 1000 + Number(nanoOfSecond) / 1e6 : Number(micros) / 1000;
+  const ms = instant ? numberIn(epochSecond) * 1000 + numberIn(nanoOfSecond) / 1e6 : numberIn(micros) / 1000;
   return Math.floor(ms) || null;
 }
 
@@ -54,10 +54,10 @@ export class LineParser {
     return json ? this.#ofJson(json, stampIn(line.slice(0, start))) : 'cut';
   }
 
-  #ofJson(json: Json, stamp: string | null): LogEvent | Skip {
+  #ofJson(json: Json, stamp: string | null, isInner = false): LogEvent | Skip {
     if (RANGER_MARK in json) return rangerEvent(json);
     // Elasticsearch keeps a document under `_source`.
-    if ('_source' in json) return this.#ofJson(objectOf(json._source), stamp);
+    if ('_source' in json && !isInner) return this.#ofJson(objectOf(json._source), stamp, true);
     if ('requestHeader' in json) return requestEvent(json, stamp);
     // Docker, Filebeat, journalctl and log4j's JSON layouts wrap the line.
     const inner = textOf(json.message) || textOf(json.log) || textOf(json.msg) || textOf(json.MESSAGE);

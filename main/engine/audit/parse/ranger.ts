@@ -1,5 +1,5 @@
 import type { LogEvent, Skip } from '../event.ts';
-import { numberOf, textOf, type Json } from './json.ts';
+import { numberIn, numberOf, textOf, type Json } from './json.ts';
 
 const RESOURCE_TYPES = new Map([
   ['topic', 'TOPIC'],
@@ -19,8 +19,8 @@ export function rangerEvent(json: Json): LogEvent | Skip {
   if (!resourceType) return 'otherService';
   const [user, resource] = [textOf(json.reqUser), textOf(json.resource)];
   const access = (textOf(json.access) || textOf(json.action)).toLowerCase();
-  const result = String(json.result);
-  if (!user || !resource || !access || (result !== '0' && result !== '1')) return 'cut';
+  const result = numberIn(json.result);
+  if (!user || !resource || !access || (result !== 0 && result !== 1)) return 'cut';
   const operation = OPERATIONS.get(access) ?? access.toUpperCase();
   return {
     kind: 'ranger-audit',
@@ -29,7 +29,7 @@ export function rangerEvent(json: Json): LogEvent | Skip {
     host: textOf(json.cliIP) || null,
     id: textOf(json.id),
     service: textOf(json.repo),
-    count: Math.max(1, Math.trunc(Number(json.event_count)) || 1),
-    accesses: [{ operation, resourceType, resource, outcome: result === '1' ? 'allowed' : 'denied' }],
+    count: Math.max(1, Math.trunc(numberIn(json.event_count)) || 1),
+    accesses: [{ operation, resourceType, resource, outcome: result === 1 ? 'allowed' : 'denied' }],
   };
 }

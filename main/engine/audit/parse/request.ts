@@ -1,5 +1,5 @@
 import { TOPIC_ID, type Access, type LogEvent, type Skip } from '../event.ts';
-import { numberOf, objectOf, objectsOf, textOf, type Json } from './json.ts';
+import { numberIn, numberOf, objectOf, objectsOf, textOf, type Json } from './json.ts';
 
 export const REQUEST_MARK = 'Completed request:';
 const [TOPIC_REFUSED, GROUP_REFUSED, TRANSACTION_REFUSED] = [29, 30, 53];
@@ -105,7 +105,7 @@ export function requestEvent(json: Json, stamp: string | null): LogEvent | Skip 
     textOf(json.connection),
   ];
   if (!principal) return 'cut';
-  const api = textOf(header.requestApiKeyName) || (API_NAMES[Number(header.requestApiKey)] ?? '');
+  const api = textOf(header.requestApiKeyName) || (API_NAMES[numberIn(header.requestApiKey)] ?? '');
   const { softwareName, softwareVersion } = objectOf(json.clientInformation);
   // Headwater looks at every topic, which is no flow of data.
   const isOwnRead = api === 'FETCH' && /^headwater\b/.test(clientId);
@@ -115,7 +115,7 @@ export function requestEvent(json: Json, stamp: string | null): LogEvent | Skip 
     principal,
     clientId,
     connectionId,
-    host: /^.+?:\d+-(.+?):\d+-/.exec(connectionId)?.[1] ?? null,
+    host: /^.{1,300}?:\d{1,5}-(.{1,300}?):\d{1,5}-/.exec(connectionId)?.[1] ?? null,
     transactionalId: textOf(request.transactionalId),
     software: softwareName === 'unknown' ? '' : `${textOf(softwareName)} ${textOf(softwareVersion)}`.trim(),
     accesses: isOwnRead ? [] : accessesOf(api, request, response),

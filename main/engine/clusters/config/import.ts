@@ -25,7 +25,7 @@ export async function parseConfig(text: string, baseDir: string): Promise<Import
   const sasl = protocol?.startsWith('SASL') ? await readSasl(reader) : null;
   const { layers, ...registryUrls } = await readRegistry(reader, sasl);
   if (!properties.anyUsed) {
-    if (/Krb5LoginModule|^\s*\[libdefaults\]/m.test(text)) throw new ProblemError(KERBEROS_UNSUPPORTED);
+    if (/Krb5LoginModule|^[ \t]*\[libdefaults\]/m.test(text)) throw new ProblemError(KERBEROS_UNSUPPORTED);
     fail(
       'bad-config',
       'This has neither bootstrap.servers nor security.protocol, so it is not a Kafka client config.',

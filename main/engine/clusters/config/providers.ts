@@ -6,7 +6,7 @@ import { parseJavaProperties, type Properties } from './properties.ts';
 /** A source that points outside Headwater. */
 export type Reference = Extract<Source, { from: 'env' | 'file' | 'property' }>;
 
-const PLACEHOLDER = /\$\{([\w.-]+):(?:([^}]*):)?([^}:]*)\}/g;
+const PLACEHOLDER = /\$\{([\w.-]+):(?:((?:(?!\$\{)[^}])*):)?((?:(?!\$\{)[^}:])*)\}/g;
 const KAFKA_PROVIDERS: Record<string, string> = {
   EnvVarConfigProvider: 'env',
   FileConfigProvider: 'file',
@@ -46,7 +46,8 @@ export class Providers {
     for (const alias of properties
       .get('config.providers')
       ?.toLowerCase()
-      .split(/\s*,\s*/) ?? []) {
+      .split(',')
+      .map((each) => each.trim()) ?? []) {
       const className = properties.get(`config.providers.${alias}.class`)?.split('.').at(-1);
       if (className) this.#kinds.set(alias, KAFKA_PROVIDERS[className] ?? className);
     }

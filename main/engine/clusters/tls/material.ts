@@ -23,7 +23,7 @@ export interface Passwords {
   skipKeys?: boolean;
 }
 
-const PEM_BLOCK = /-----BEGIN ([A-Z\d ]+)-----(.*?)-----END \1-----/gs;
+const PEM_BLOCK = /-----BEGIN ([A-Z\d ]+)-----((?:(?!-----).)*)-----END \1-----/gs;
 const PEM_HEADER = /(?:Proc-Type|DEK-Info): ?\S+/g;
 
 /** librdkafka also takes a folder of CA certificates. */

@@ -1,6 +1,6 @@
 import { createHash, createHmac } from 'node:crypto';
+import { fitsGlob } from '../../glob.ts';
 import type { Address } from '../../kafka/address.ts';
-import { fitsGlob } from '../address-map.ts';
 
 export const SSH_PORT = 22;
 

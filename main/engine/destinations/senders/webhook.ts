@@ -2,8 +2,8 @@
 import { createHash, createHmac } from 'node:crypto';
 import { fail } from '../../../../shared/problem.ts';
 import type { WebhookDestination } from '../../../../shared/service/destinations/webhook.ts';
-import { fitsGlob } from '../../clusters/address-map.ts';
 import { readSecret } from '../../clusters/secrets/place.ts';
+import { fitsGlob } from '../../glob.ts';
 import { httpCaller } from '../http.ts';
 import type { Outgoing, SenderKind } from '../sender.ts';
 

@@ -64,6 +64,7 @@ function parseSchemaJson(written: string, reference?: string): unknown {
   try {
     return parseExact(text);
   } catch (error) {
+    if (!(error instanceof SyntaxError)) throw new SchemaError(reasonOf(error), { reference });
     const reason = reasonOf(error).replace(/\s+/g, ' ');
     throw new SchemaError(`it is not JSON (${reason.replace(/ in JSON at position.*/, '')})`, {
       reference,

@@ -53,7 +53,7 @@ function parseInto(root: Root, text: string, reference?: string) {
     return { space: parsed.package, imports: [...(parsed.imports ?? []), ...(parsed.weakImports ?? [])] };
   } catch (error) {
     const [, reason = '', line] = /^(.*?)(?: \(line (\d+)\))?$/s.exec(reasonOf(error)) ?? [];
-    const near = /'([\w.]+)'/.exec(reason)?.[1] ?? /\bin Type \S*?(\w+)$/.exec(reason)?.[1];
+    const near = /'([\w.]+)'/.exec(reason)?.[1] ?? /\bin Type \S*?\b(\w+)$/.exec(reason)?.[1];
     throw new SchemaError(reason.replace("illegal token 'null'", 'it ends too early').slice(0, 200), {
       reference,
       near,

@@ -31,6 +31,9 @@ export interface Unreadable {
 }
 
 const LEGACY_CRC_AT = 12;
+/** Empty records and headers compress to nothing, and each takes hundreds of bytes once it is parsed. */
+const MAX_PARTS = 1_000_000;
+const TOO_MANY_PARTS = 'it holds more than a million records and headers';
 
 function assertIntact({ magic, bytes }: Batch): void {
   if (magic < 0 || magic > 2) throw new Error(`it has an unknown message format (${magic})`);
@@ -93,7 +96,9 @@ export function parseRecord(reader: ByteReader, batch: Batch, partition: number)
   const key = reader.nullable(reader.varint());
   const value = reader.nullable(reader.varint());
   const headers: RawHeader[] = [];
-  for (let count = reader.varint(); count > 0; count--)
+  const count = reader.varint();
+  if (count > MAX_PARTS) throw new Error(TOO_MANY_PARTS);
+  while (headers.length < count)
     headers.push({ key: reader.slice(reader.varint()), value: reader.nullable(reader.varint()) });
   if (reader.at !== end) throw new Error('a record in it is not as long as it says');
   const timestampMs = logAppendTime ? batch.maxTimestampMs : createdMs;
@@ -105,8 +110,12 @@ function parseRecords(batch: Batch, body: Buffer, partition: number): RawRecord[
   if (batch.magic < 2) return parseLegacy(batch, body, partition);
   const reader = new ByteReader(body);
   const records: RawRecord[] = [];
-  for (let left = batch.bytes.readInt32BE(At.RECORD_COUNT); left > 0; left--)
-    records.push(parseRecord(reader, batch, partition));
+  const count = batch.bytes.readInt32BE(At.RECORD_COUNT);
+  for (let parts = count; records.length < count;) {
+    const record = parseRecord(reader, batch, partition);
+    if ((parts += record.headers.length) > MAX_PARTS) throw new Error(TOO_MANY_PARTS);
+    records.push(record);
+  }
   if (reader.remaining > 0) throw new Error('it holds more records than it says');
   return records;
 }

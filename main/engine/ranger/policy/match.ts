@@ -1,4 +1,5 @@
 // How Ranger matches names and addresses.
+import { fitsGlobExactly } from '../../glob.ts';
 import type { Pattern } from '../wire.ts';
 import { anyOf, not, type Truth } from './truth.ts';
 
@@ -7,19 +8,6 @@ export const CURRENT_USER = '{USER}';
 export interface MatcherOptions {
   wildCard: boolean;
   ignoreCase: boolean;
-}
-
-/** `*` is any text and `?` one character. It never backtracks past the last star, so no pattern is slow. */
-export function fitsGlob(glob: string, name: string): boolean {
-  let [at, from, star, resume] = [0, 0, -1, 0];
-  while (from < name.length) {
-    if (glob[at] === '*') [star, resume] = [at++, from];
-    else if (glob[at] === '?' || glob[at] === name[from]) [at, from] = [at + 1, from + 1];
-    else if (star < 0) return false;
-    else [at, from] = [star + 1, ++resume];
-  }
-  while (glob[at] === '*') at++;
-  return at === glob.length;
 }
 
 /** Whether it can be told without knowing who asks. */
@@ -34,8 +22,11 @@ function fitsValue(value: string, name: string, user: string | null, options: Ma
     return name.toLowerCase().startsWith(stemOf(value)) && [`The name ${value} is worked out on the broker.`];
   const fold = (text: string) => (options.ignoreCase ? text.toLowerCase() : text);
   const expanded = fold(value.replaceAll(CURRENT_USER, () => user ?? '*'));
-  if (user === null && !isFixed(value)) return fitsGlob(expanded, fold(name)) && ['It depends on the user.'];
-  return options.wildCard && /[*?]/.test(value) ? fitsGlob(expanded, fold(name)) : expanded === fold(name);
+  if (user === null && !isFixed(value))
+    return fitsGlobExactly(expanded, fold(name)) && ['It depends on the user.'];
+  return options.wildCard && /[*?]/.test(value)
+    ? fitsGlobExactly(expanded, fold(name))
+    : expanded === fold(name);
 }
 
 export function fitsPattern(
@@ -89,4 +80,4 @@ export function fitsAddress(ranges: string[], host: string | null): boolean {
 
 /** For the patterns of Headwater's own settings. */
 export const fitsAny = (patterns: string[], name: string): boolean =>
-  patterns.some((pattern) => fitsGlob(pattern.toLowerCase(), name.toLowerCase()));
+  patterns.some((pattern) => fitsGlobExactly(pattern.toLowerCase(), name.toLowerCase()));

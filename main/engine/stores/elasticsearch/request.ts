@@ -3,6 +3,7 @@ import { Tls } from '../../../../shared/contract/clusters.ts';
 import { fail, ProblemError } from '../../../../shared/problem.ts';
 import type { Context } from '../../context.ts';
 import { statusProblem } from '../../endpoints/request.ts';
+import { parseJson } from '../../formats/parse-json.ts';
 import { meansOf, type Reachable } from '../secrets.ts';
 
 const PARTY = 'The search server';
@@ -16,7 +17,7 @@ export type Get = <Shape extends z.ZodType>(
 
 /** Reads the secrets once, and then sends GETs. */
 export async function searchClient(context: Context, store: Reachable, signal: AbortSignal): Promise<Get> {
-  const { basicLogin, bearerLogin, parseJson, send } = await import('../../registry/http.ts');
+  const { basicLogin, bearerLogin, send } = await import('../../registry/http.ts');
   const { text, secure, route } = meansOf(context, store);
   const { login } = store;
   const headers: Record<string, string> = { accept: 'application/json' };
