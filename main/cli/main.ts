@@ -1,16 +1,15 @@
 import { CommanderError } from 'commander';
 import { problem, toProblem } from '../../shared/problem.ts';
 import { endOnClosedPipe } from './closed-pipe.ts';
-import { withSchemaVersionFlag } from './commands/schemas.ts';
 import { Output } from './output.ts';
-import { createProgram } from './program.ts';
+import { createProgram, withSchemaVersionFlag } from './program.ts';
 import { Exit } from './session.ts';
 
 const USAGE_CODES = ['bad-input', 'bad-address', 'bad-sql', 'which-cluster', 'usage'];
 
 const json = process.argv.includes('--json');
 
-const program = createProgram(json);
+const program = await createProgram(json, process.argv);
 
 endOnClosedPipe(json);
 

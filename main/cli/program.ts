@@ -1,57 +1,35 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { addAlertCommands } from './commands/alerts.ts';
-import { addClusterCommands } from './commands/cluster.ts';
-import { addDataFolderCommands } from './commands/data-folder.ts';
-import { addDecodingCommand } from './commands/decoding.ts';
-import { addEditCommands } from './commands/edit.ts';
-import { addHistoryCommands } from './commands/history.ts';
-import { addLagCommand } from './commands/lag.ts';
-import { addLineageCommand } from './commands/lineage.ts';
-import { addListCommands } from './commands/lists.ts';
-import { addMaskCommands } from './commands/masks.ts';
-import { addMessageCommands } from './commands/messages.ts';
-import { addProduceCommands } from './commands/produce.ts';
-import { addSchemaCommands } from './commands/schemas.ts';
-import { addShowCommand } from './commands/show.ts';
-import { addSqlCommands } from './commands/sql.ts';
-import { addSyncCommands } from './commands/sync.ts';
-import { addAppCommands } from './commands/apps.ts';
-import { addProducerCommands } from './commands/producers.ts';
-import { addDiagnosisCommands } from './commands/diagnosis.ts';
-import { addTopologyCommands } from './commands/topology.ts';
-import { addIngestCommands } from './commands/ingest.ts';
-import { addRequestLogCommands } from './commands/request-log.ts';
-import { addEndpointCommands } from './commands/endpoints.ts';
-import { addFlowCommands } from './commands/flows.ts';
-import { addTeamCommands } from './commands/teams.ts';
-import { addAccessCommands } from './commands/access.ts';
-import { addChangeCommands } from './commands/change.ts';
-import { addConnectorCommands } from './commands/change-connectors.ts';
-import { addGroupChangeCommands } from './commands/change-groups.ts';
-import { addTopicChangeCommands } from './commands/change-topics.ts';
-import { addStoreCommands } from './commands/stores.ts';
-import { addGlossaryCommands } from './commands/glossary.ts';
-import { addTransferCommands } from './commands/transfer.ts';
-import { addPiiCommands } from './commands/pii.ts';
-import { addSensitivityCommands } from './commands/sensitivity.ts';
-import { addReportCommands } from './commands/reports.ts';
-import { addQualityCommands } from './commands/quality.ts';
-import { addPolicyCommands } from './commands/policies.ts';
-import { addPersonalCommands } from './commands/personal.ts';
-import { addPseudonymCommands } from './commands/pseudonym.ts';
-import { addServeCommands } from './commands/serve.ts';
-import { addTokenCommands } from './commands/tokens.ts';
-import { addDutyCommands } from './commands/duties.ts';
-import { addDestinationCommands } from './commands/destinations.ts';
-import { addInboundCommands } from './commands/inbound.ts';
-import { addAtlasCommands } from './commands/atlas.ts';
-import { addRangerCommands } from './commands/ranger.ts';
-import { addFlinkCommands } from './commands/flink.ts';
+import { COMMAND_MODULES, type CommandModule } from './command-modules.ts';
 import { examples } from './session.ts';
 
-/** Every command, with nothing parsed or run yet. */
-export function createProgram(json: boolean): Command {
+/** Where the first argument stands that is none of the program's own options, or -1. */
+function commandIndex({ options }: Command, argv: string[]): number {
+  const optionOf = (arg = '') =>
+    options.find(({ long, short }) => arg.split('=')[0] === long || arg === short);
+  const isValue = (index: number) => optionOf(argv[index - 1])?.required && !argv[index - 1]?.includes('=');
+  return argv.findIndex((arg, index) => index > 1 && !optionOf(arg) && !isValue(index));
+}
+
+/** Undefined for all of them, which the help lists and a typo is compared with. */
+function modulesFor(program: Command, argv: string[]): CommandModule[] | undefined {
+  const name = argv[commandIndex(program, argv)];
+  if (name === undefined) return argv.includes('--version') ? [] : undefined;
+  const module = Object.values(COMMAND_MODULES)
+    .flat()
+    .find(([names]) => names.split(' ').includes(name));
+  return module && [module];
+}
+
+/** The program's own --version would take that of `schema`, and print Headwater's version. */
+export function withSchemaVersionFlag(program: Command, argv: string[]): string[] {
+  const at = commandIndex(program, argv);
+  if (argv[at] !== 'schema') return argv;
+  return argv.map((arg, index) => (index > at ? arg.replace(/^--version(?==|$)/, '--schema-version') : arg));
+}
+
+/** Every command, or only those that `argv` needs, with nothing parsed or run yet. */
+export async function createProgram(json: boolean, argv?: string[]): Promise<Command> {
   const program = new Command('headwater')
     .description('A console for Kafka operators: find, tag, trace and tail.')
     // No -V: a value such as "-Very late" would print the version and exit 0.
@@ -74,62 +52,13 @@ export function createProgram(json: boolean): Command {
       ),
     );
 
-  program.commandsGroup('Connect:');
-  addClusterCommands(program);
-  addSyncCommands(program);
-  program.commandsGroup('Look:');
-  addListCommands(program);
-  addShowCommand(program);
-  addLagCommand(program);
-  addAlertCommands(program);
-  addSchemaCommands(program);
-  addMessageCommands(program);
-  addSqlCommands(program);
-  addDecodingCommand(program);
-  program.commandsGroup('Trace:');
-  addLineageCommand(program);
-  addAppCommands(program);
-  addTeamCommands(program);
-  addProducerCommands(program);
-  addDiagnosisCommands(program);
-  addTopologyCommands(program);
-  addIngestCommands(program);
-  addRequestLogCommands(program);
-  addEndpointCommands(program);
-  addFlowCommands(program);
-  program.commandsGroup('Edit:');
-  addEditCommands(program);
-  addHistoryCommands(program);
-  program.commandsGroup('Act:');
-  addProduceCommands(program);
-  addMaskCommands(program);
-  program.commandsGroup('Operate (without --yes, a change is only planned):');
-  addTopicChangeCommands(program);
-  addGroupChangeCommands(program);
-  addAccessCommands(program);
-  addConnectorCommands(program);
-  addChangeCommands(program);
-  program.commandsGroup('Govern:');
-  addStoreCommands(program);
-  addGlossaryCommands(program);
-  addTransferCommands(program);
-  addPiiCommands(program);
-  addSensitivityCommands(program);
-  addReportCommands(program);
-  addQualityCommands(program);
-  addPolicyCommands(program);
-  addPseudonymCommands(program);
-  addPersonalCommands(program);
-  program.commandsGroup('Serve and integrate:');
-  addServeCommands(program);
-  addTokenCommands(program);
-  addDutyCommands(program);
-  addDestinationCommands(program);
-  addInboundCommands(program);
-  addAtlasCommands(program);
-  addRangerCommands(program);
-  addFlinkCommands(program);
-  program.commandsGroup('Troubleshoot:');
-  addDataFolderCommands(program);
+  const wanted = argv && modulesFor(program, argv);
+  for (const [heading, modules] of Object.entries(COMMAND_MODULES)) {
+    const adders = await Promise.all(
+      modules.filter((each) => wanted?.includes(each) ?? true).map(([, load]) => load()),
+    );
+    program.commandsGroup(heading);
+    for (const add of adders) add(program);
+  }
   return program;
 }

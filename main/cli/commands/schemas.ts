@@ -199,17 +199,6 @@ async function fields(
   );
 }
 
-/** The program's own --version would take it, and print Headwater's version. */
-export function withSchemaVersionFlag(program: Command, argv: string[]): string[] {
-  const takesValue = (flag: string | undefined) =>
-    program.options.some(({ long, required }) => required && long === flag);
-  const at = argv.findIndex(
-    (arg, index) => index > 1 && !arg.startsWith('-') && !takesValue(argv[index - 1]),
-  );
-  if (argv[at] !== 'schema') return argv;
-  return argv.map((arg, index) => (index > at ? arg.replace(/^--version(?==|$)/, '--schema-version') : arg));
-}
-
 export function addSchemaCommands(program: Command): void {
   program
     .command('schemas [text...]')
