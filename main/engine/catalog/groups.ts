@@ -29,7 +29,7 @@ export const GROUPS = {
     c.name AS cluster, a.metadata, g.type, g.protocol_type AS protocolType, json_array_length(g.members) AS members,
     g.topics, g.problem, ${LAG_UNIT}, g.offset_lag AS offsetLag, g.lag_ms AS lagMs, g.lag_ms_at_least AS lagMsAtLeast,
     g.verdict, g.reason, g.severity, g.read_rate AS readRate, g.write_rate AS writeRate, g.catch_up_ms AS catchUpMs`,
-  from: `${ENTITY_TABLES} JOIN cache_groups g ON g.entity = e.id`,
+  from: `${ENTITY_TABLES} JOIN cache_groups g ON g.entity = e.id AND e.kind = 'group'`,
   sorts: {
     name: 'e.name COLLATE NOCASE',
     cluster: 'c.name',
@@ -70,9 +70,7 @@ function offsetsOf(
 /** The groups that read a topic, each with its lag on that topic alone. */
 export function consumersOf(context: Context, cluster: string, topic: string): Group[] {
   const where = inCluster(context, cluster);
-  where.add(
-    `EXISTS (SELECT 1 FROM cache_group_offsets WHERE consumer_group = g.entity AND topic = ${where.bind(topic)})`,
-  );
+  where.add(`e.id IN (SELECT consumer_group FROM cache_group_offsets WHERE topic = ${where.bind(topic)})`);
   return selectRows(context.store, GROUPS, where, { sort: 'name' }).map((group) => ({
     ...group,
     ...totalLag(offsetsOf(context, group, topic)),

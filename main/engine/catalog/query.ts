@@ -26,6 +26,16 @@ export function parseQuery<Own extends string = never>(text: string, own: Own[] 
   return query;
 }
 
+/** Short, and of characters that JSON does not escape. */
+const isPlain = (word: string) => /^[ !#-[\]-~]{1,1000}$/.test(word);
+
+/** For MATCH, where it then stands for itself. */
+export const phraseOf = (word: string): string => `"${word.replaceAll('"', '""')}"`;
+
+/** Whether it asks for something that only people give an entity. */
+export const asksForNotes = ({ filters }: Query): boolean =>
+  filters.some(({ name }) => name !== 'cluster' && name !== 'kind');
+
 /** Collects the conditions of a WHERE clause. What people typed goes in only as a bound value. */
 export class Conditions {
   readonly params: SqlParams = {};
@@ -47,13 +57,15 @@ export class Conditions {
   }
 
   contains(column: string, word: string): string {
+    // LIKE ignores the case of ASCII alone, but needs no call into JavaScript for each row.
+    if (isPlain(word)) return `${column} LIKE ${this.bind(`%${word.replace(/[%_]/g, '\\$&')}%`)} ESCAPE '\\'`;
     return `instr(fold(${column}), ${this.bind(word.toLowerCase())})`;
   }
 
   /** The trigram index finds any substring of three characters or more; shorter ones need a scan. */
   matches(index: string, rowId: string, column: string, word: string): string {
     if ([...word].length < 3) return this.contains(column, word);
-    return `${rowId} IN (SELECT rowid FROM ${index} WHERE ${index} MATCH ${this.bind(`"${word.replaceAll('"', '""')}"`)})`;
+    return `${rowId} IN (SELECT rowid FROM ${index} WHERE ${index} MATCH ${this.bind(phraseOf(word))})`;
   }
 
   /** For a query over connections `c` and, if there is a `kind`, annotations `a`. A filter with no value asks for any. */
@@ -64,9 +76,15 @@ export class Conditions {
       if (name === 'cluster') this.add(equals('c.name'));
       else if (kind === null) this.add('FALSE');
       else if (name === 'kind') this.add(equals(kind));
-      else if (name === 'tag')
-        this.add(`EXISTS (SELECT 1 FROM json_each(a.metadata, '$.tags') t WHERE ${equals('t.value')})`);
-      else this.add(equals(`a.metadata ->> '${name}'`));
+      else {
+        // Most rows are ruled out before their JSON is parsed.
+        if (isPlain(value)) this.add(this.contains('a.metadata', value));
+        this.add(
+          name === 'tag'
+            ? `EXISTS (SELECT 1 FROM json_each(a.metadata, '$.tags') t WHERE ${equals('t.value')})`
+            : equals(`a.metadata ->> '${name}'`),
+        );
+      }
     }
     return this;
   }

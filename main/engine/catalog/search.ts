@@ -2,56 +2,76 @@ import type { Found } from '../../../shared/contract/catalog.ts';
 import type { Metadata } from '../../../shared/contract/common.ts';
 import { storePlaceOf } from '../../../shared/store-ids.ts';
 import type { Context } from '../context.ts';
+import { toJson } from '../store/store.ts';
 import { inCatalogSql } from '../stores/names.ts';
 import { searchStores } from '../stores/search.ts';
 import { deletedSql, toMetadata } from './entities.ts';
 import { searchFields } from './field-search.ts';
 import { inCluster } from './listing.ts';
-import { parseQuery } from './query.ts';
+import { asksForNotes, parseQuery, type Query } from './query.ts';
 
 type Row = Omit<Found, keyof Metadata | 'visible'> & { metadata: string | null; visible: number };
 
+const IS_VISIBLE = `(a.cluster_id IS NULL AND NOT ${deletedSql('a.workspace', 'a.subject')}
+    AND ${inCatalogSql('a.subject', 'a.workspace')} IS NULL)
+  OR EXISTS (SELECT 1 FROM cache_entities
+    WHERE connection = c.id AND subject = substr(a.subject, 1, instr(a.subject || '#', '#') - 1))`;
+
+const typedOf = ({ words }: Query) => words.join(' ').toLowerCase();
+
+/** The very name comes first, then what is visible, and then it counts where in the name the words stand. */
+const BEST_FIRST = `ORDER BY found.name = @typed COLLATE NOCASE DESC, visible DESC, found.kind = 'principal',
+  min(nullif(instr(lower(found.name), @typed), 0), 2) NULLS LAST, found.kind <> 'topic', found.name, connection
+  LIMIT @limit`;
+
+/** The best of the cached entities whose names have all the words. */
+function searchNames(context: Context, cluster: string | undefined, query: Query, limit: number) {
+  const where = inCluster(context, cluster).addFilters(query, 'kind');
+  for (const word of query.words)
+    where.add(where.matches('cache_name_search', 'found.id', 'found.name', word));
+  return context.store.all<{ id: number; kind: string; name: string }>(
+    `SELECT found.id, kind, found.name, 1 AS visible FROM cache_entities found
+     CROSS JOIN connections c ON c.id = found.connection WHERE ${where.sql} ${BEST_FIRST}`,
+    { ...where.params, typed: typedOf(query), limit },
+  );
+}
+
 /**
- * Searches the names in the cache and all that people wrote, also about what is no longer visible.
- * Payload fields and columns follow the rest. An annotation's text includes its entity's name, so each half needs only its own index.
+ * The names in the cache and all that people wrote, also about what is no longer visible. An annotation's text
+ * includes its entity's name, so each half needs only its own index, and gives only its own best rows.
  */
+function searchEntities(context: Context, cluster: string | undefined, query: Query, limit: number): Found[] {
+  const typed = typedOf(query);
+  const named = asksForNotes(query) ? [] : searchNames(context, cluster, query, limit);
+  const where = inCluster(context, cluster).addFilters(query, 'kind');
+  const last = named[limit - 1];
+  // The list is full of good matches, so a topic or a group that is not on it could only get there by its very name.
+  if (last && last.kind !== 'principal' && last.name.toLowerCase().includes(typed))
+    where.add("a.cluster_id IS NULL OR a.kind = 'field' OR a.name = @typed COLLATE NOCASE");
+  for (const word of query.words) where.add(where.matches('annotation_search', 'a.id', 'a.text', word));
+  const written = `SELECT c.id AS connection, a.subject, a.kind, a.name, ${IS_VISIBLE} AS visible
+    FROM annotations a CROSS JOIN connections c ON c.workspace = a.workspace
+      AND (c.cluster_id = a.cluster_id OR a.cluster_id IS NULL AND c.id = (SELECT min(id) FROM connections c
+        WHERE workspace = a.workspace AND (@only IS NULL OR name = @only)))
+    WHERE ${where.sql} AND (a.cluster_id NOT NULL OR ${inCatalogSql('a.subject', 'a.workspace')} IS NOT 1)`;
+  return context.store
+    .all<Row>(
+      `SELECT found.name, found.subject AS id, found.kind, c.name AS cluster, a.metadata, visible FROM (
+         SELECT connection, subject, kind, name, 1 AS visible FROM cache_entities
+         WHERE id IN (SELECT value FROM json_each(@named))
+         UNION SELECT * FROM (SELECT * FROM (${written}) found ${BEST_FIRST})
+       ) found CROSS JOIN connections c ON c.id = found.connection
+       LEFT JOIN annotations a ON a.workspace = c.workspace AND a.subject = found.subject ${BEST_FIRST}`,
+      { ...where.params, named: toJson(named.map(({ id }) => id)), only: cluster ?? null, typed, limit },
+    )
+    .map(({ metadata, visible, ...row }) => ({ ...row, visible: visible === 1, ...toMetadata(metadata) }));
+}
+
+/** Payload fields and columns follow the rest. */
 export function search(context: Context, cluster: string | undefined, text: string, limit = -1): Found[] {
   const query = parseQuery(text);
-  const where = inCluster(context, cluster);
-  const inNames = query.words.map((word) => where.matches('cache_name_search', 'e.id', 'e.name', word));
-  const inNotes = query.words.map((word) => where.matches('annotation_search', 'a.id', 'a.text', word));
-  where.addFilters(query, 'found.kind');
-  const wanted = query.words.join(' ').toLowerCase();
-  const typed = where.bind(wanted);
-
-  const rows = context.store.all<Row>(
-    `WITH found AS (
-       SELECT e.connection, e.subject, e.kind, e.name FROM cache_entities e WHERE ${inNames.join(' AND ') || 'TRUE'}
-       UNION
-       SELECT c.id, a.subject, a.kind, a.name FROM annotations a
-       JOIN connections c ON c.workspace = a.workspace
-         AND (c.cluster_id = a.cluster_id OR a.cluster_id IS NULL AND c.id = (SELECT min(id) FROM connections c
-           WHERE workspace = a.workspace AND (@only IS NULL OR name = @only)))
-       WHERE ${inNotes.join(' AND ') || 'TRUE'} AND (a.cluster_id NOT NULL OR ${inCatalogSql('a.subject', 'a.workspace')} IS NOT 1)
-     )
-     SELECT found.name, found.subject AS id, found.kind, c.name AS cluster, a.metadata,
-       (a.id NOT NULL AND a.cluster_id IS NULL AND NOT ${deletedSql('a.workspace', 'a.subject')}
-         AND ${inCatalogSql('a.subject', 'a.workspace')} IS NULL)
-       OR EXISTS (SELECT 1 FROM cache_entities
-         WHERE connection = c.id AND subject = substr(found.subject, 1, instr(found.subject || '#', '#') - 1)) AS visible
-     FROM found JOIN connections c ON c.id = found.connection
-     LEFT JOIN annotations a ON a.workspace = c.workspace AND a.subject = found.subject
-     WHERE ${where.sql}
-     ORDER BY lower(found.name) = ${typed} DESC, visible DESC, found.kind = 'principal',
-       min(nullif(instr(lower(found.name), ${typed}), 0), 2) NULLS LAST, found.kind <> 'topic', found.name, c.id
-     LIMIT @limit`,
-    { ...where.params, only: cluster ?? null, limit },
-  );
-  const found = rows.map(({ metadata, visible, ...row }) => ({
-    ...row,
-    visible: visible === 1,
-    ...toMetadata(metadata),
-  }));
+  const wanted = typedOf(query);
+  const found = searchEntities(context, cluster, query, limit);
   const keyOf = ({ cluster, id }: Found) => `${id} ${cluster}`;
   const fields = new Map(searchFields(context, cluster, query, limit).map((field) => [keyOf(field), field]));
   const inStores = searchStores(context, cluster, query, limit);
