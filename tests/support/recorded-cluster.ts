@@ -1,4 +1,4 @@
-import { saveSurvey } from '../../main/engine/discovery/refresher.ts';
+import { saveSurvey } from '../../main/engine/discovery/save.ts';
 import type { Survey } from '../../main/engine/discovery/survey.ts';
 import type { DiscoveredGroup } from '../../main/engine/kafka/groups.ts';
 import { Store } from '../../main/engine/store/store.ts';

@@ -59,16 +59,19 @@ const names = (acl: Rule, principal: string) => acl.principal === principal || a
 export class Authorizer {
   readonly acls: Rule[];
   readonly exceptions: Exceptions;
-  readonly #byPattern: Map<string, Rule[]>;
+  /** By the type of resource and of pattern, and then by name. */
+  readonly #byPattern: Map<string, Map<string, Rule[]>>;
   readonly #prefixLengths: number[];
   readonly #namesByStart = new Map<string, Map<string, string[]>>();
 
   constructor(acls: Rule[], exceptions: Exceptions) {
     this.acls = acls;
     this.exceptions = exceptions;
-    this.#byPattern = Map.groupBy(
-      acls,
-      (acl) => `${acl.resourceType} ${acl.patternType} ${acl.resourceName}`,
+    this.#byPattern = new Map(
+      [...Map.groupBy(acls, (acl) => `${acl.resourceType} ${acl.patternType}`)].map(([pattern, own]) => [
+        pattern,
+        Map.groupBy(own, ({ resourceName }) => resourceName),
+      ]),
     );
     const prefixes = acls.filter(({ patternType }) => patternType === 'PREFIXED');
     this.#prefixLengths = [...new Set(prefixes.map(({ resourceName }) => resourceName.length))].sort(
@@ -78,12 +81,14 @@ export class Authorizer {
 
   /** Anyone's ACLs on a resource, the closest first. */
   covering({ resourceType, resourceName: name }: Resource): Rule[] {
-    const prefixes = this.#prefixLengths.flatMap((length) =>
-      length <= name.length ? `PREFIXED ${name.slice(0, length)}` : [],
-    );
-    return [...new Set([`LITERAL ${name}`, ...prefixes, 'LITERAL *'])].flatMap(
-      (pattern) => this.#byPattern.get(`${resourceType} ${pattern}`) ?? [],
-    );
+    const literal = this.#byPattern.get(`${resourceType} LITERAL`);
+    const prefixed = this.#byPattern.get(`${resourceType} PREFIXED`);
+    const lists = [literal?.get(name)];
+    if (prefixed)
+      for (const length of this.#prefixLengths)
+        if (length <= name.length) lists.push(prefixed.get(name.slice(0, length)));
+    if (name !== '*') lists.push(literal?.get('*'));
+    return ([] as Rule[]).concat(...lists.filter((list) => list !== undefined));
   }
 
   /** The same for resources on which everyone has the same rights. */

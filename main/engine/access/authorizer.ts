@@ -17,6 +17,7 @@ import { allows, clusterOperations } from '../kafka/authorized-operations.ts';
 import { ErrorCode } from '../kafka/codes.ts';
 import { RangerAuthorizer } from '../ranger/authorizer.ts';
 import { savedRanger, type SavedRanger } from '../ranger/saved.ts';
+import { keptUntilWritten } from '../store/kept.ts';
 import { fromJson } from '../store/store.ts';
 import { Authorizer, CLUSTER, topicNamed, type Exceptions } from './authorize.ts';
 
@@ -44,6 +45,8 @@ const cachedAcls = (context: Context, { name }: Connection): Rule[] =>
   selectRows(context.store, ACLS, inCluster(context, name), { sort: 'principal' }).map(
     ({ cluster, ...rule }) => rule,
   );
+
+const kept = keptUntilWritten<Authorizer>(['cache_acls']);
 
 const isRangers = (className: string | null) => /ranger/i.test(className ?? '');
 
@@ -180,7 +183,12 @@ export function loadAuthorizer(
         problem('not-synced', `The ACLs of ${connection.name} have not been read.`, 'Sync it first.'),
     );
   return {
-    authorizer: new Authorizer(cachedAcls(context, connection), settings),
+    authorizer: kept(
+      context.store,
+      connection.key,
+      () => new Authorizer(cachedAcls(context, connection), settings),
+      settings,
+    ),
     settings,
     readAt: part.syncedAt,
     doubts: platformDoubts(connection, settings),

@@ -8,6 +8,7 @@ import { formatSome, plural } from '../../../shared/format.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { ownPrincipal } from '../clusters/principal.ts';
 import type { Context } from '../context.ts';
+import { atOnce } from '../slices.ts';
 import { Authorizer, CLUSTER, type Resource, type Right } from './authorize.ts';
 import { authorizerOf } from './authorizer.ts';
 import { isMet, loadConsumers, waysToMeet, type Consumer } from './needs.ts';
@@ -100,7 +101,7 @@ export function lossesOf(context: Context, connection: Connection, now: Rule[], 
     ...now.filter((acl) => acl.permission === 'ALLOW' && !kept.has(aclKey(acl))),
     ...later.filter((acl) => acl.permission === 'DENY' && !had.has(aclKey(acl))),
   ];
-  const { consumers, appsOf } = loadConsumers(context, connection, before);
+  const { consumers, appsOf } = atOnce(loadConsumers(context, connection, before));
   const resources = visibleResources(context.store, connection);
   const own = ownPrincipal(connection);
   const warnings: string[] = [];

@@ -10,6 +10,7 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { publisher } from '../governance/publisher.ts';
 import { refreshRanger } from '../ranger/refresh.ts';
+import { atOnce, inSlices, mapSliced } from '../slices.ts';
 import { auditAccess, subjectOfFinding } from './audit/audit.ts';
 import { Authorizer } from './authorize.ts';
 import { hasAuthorizer, loadAuthorizer, readAuthorizer } from './authorizer.ts';
@@ -34,7 +35,7 @@ function generateForApp(
     fail('not-found', `There is no application named ${name}.`, 'Check the spelling with `headwater apps`.');
   const none = new Authorizer([], { superUsers: [], allowsEveryone: false });
   const { needs = [], principals = [] } =
-    loadConsumers(context, connection, none).consumers.find(({ id }) => id === app.id) ?? {};
+    atOnce(loadConsumers(context, connection, none)).consumers.find(({ id }) => id === app.id) ?? {};
   if (needs.length === 0)
     fail(
       'bad-input',
@@ -93,20 +94,20 @@ export const accessCapability: Capability<typeof accessMethods> = (context, { co
         return null;
       },
       'access.check': ({ cluster, ...asked }) => checkAccess(context, connections.choose(cluster), asked),
-      'access.reach'({ cluster, principal }) {
+      async 'access.reach'({ cluster, principal }) {
         const authorizer = authorizerOn(cluster);
-        return visibleResources(store, connections.choose(cluster)).flatMap(
-          (resource) => authorizer.rights(principal, resource) ?? [],
-        );
+        const resources = visibleResources(store, connections.choose(cluster));
+        const rights = mapSliced(resources, (resource) => authorizer.rights(principal, resource) ?? []);
+        return (await inSlices(rights, context.closing)).flat();
       },
       'access.holders': ({ cluster, ...resource }) => holdersOf(authorizerOn(cluster), resource),
       'access.matrix': ({ cluster, ...wanted }) =>
         matrixOf(authorizerOn(cluster), visibleNames(store, connections.choose(cluster), 'topic'), wanted),
       'access.audit': ({ cluster }) => auditAccess(context, subjectOf(context, cluster)),
-      'access.accept'({ cluster, finding: id, reason, wait }) {
+      async 'access.accept'({ cluster, finding: id, reason, wait }) {
         const connection = subjectOf(context, cluster);
         const finding =
-          auditAccess(context, connection).findings.find((each) => each.id === id) ??
+          (await auditAccess(context, connection)).findings.find((each) => each.id === id) ??
           fail(
             'not-found',
             `The audit has no finding with the id ${id}.`,

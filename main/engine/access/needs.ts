@@ -8,6 +8,7 @@ import type { Connection } from '../clusters/connections.ts';
 import { ownPrincipal } from '../clusters/principal.ts';
 import type { Context } from '../context.ts';
 import { loadLandscape } from '../lineage/landscape.ts';
+import { mapSliced } from '../slices.ts';
 import type { Authorizer, Right } from './authorize.ts';
 import { visibleNames } from './reach.ts';
 
@@ -100,8 +101,9 @@ function claimNeeds(app: App, topics: Need[], groups: string[], isElsewhereToo: 
   ];
 }
 
-export function loadConsumers(context: Context, connection: Connection, authorizer: Authorizer) {
+export function* loadConsumers(context: Context, connection: Connection, authorizer: Authorizer) {
   const { uses, apps } = loadLandscape(context, [connection]);
+  yield;
   const claimants = claimIndex([...apps.values()]);
   const granted = [...new Set(authorizer.acls.map(({ principal }) => principal))];
   const named = [...new Set(granted.flatMap((each) => authorizer.membersOf(each)))];
@@ -112,11 +114,11 @@ export function loadConsumers(context: Context, connection: Connection, authoriz
     (name) => soleApp(claimants('group', name))?.id,
   );
   const byActor = Map.groupBy(
-    uses.flatMap((edge) => topicNeed(edge, connection.clusterId) ?? []),
+    (yield* mapSliced(uses, (edge) => topicNeed(edge, connection.clusterId) ?? [])).flat(),
     ({ actor }) => actor,
   );
 
-  const consumers = [...byActor].flatMap(([id, found]): Consumer | [] => {
+  const consumers = yield* mapSliced(byActor, ([id, found]): Consumer | [] => {
     const { kind, name = id } = parseId(id) ?? {};
     const topics = found.flatMap(({ need }) => need ?? []);
     if (topics.length === 0) return [];
@@ -145,5 +147,5 @@ export function loadConsumers(context: Context, connection: Connection, authoriz
     });
     return { id, name, app, principals: [...new Set(joiners)], isGuessed: true, needs };
   });
-  return { consumers, appsOf };
+  return { consumers: consumers.flat(), appsOf };
 }

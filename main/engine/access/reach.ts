@@ -33,23 +33,17 @@ export function matrixOf(
   wanted: { topic: string; principal: string },
 ): Output<'access.matrix'> {
   const has = (part: string) => (name: string) => name.toLowerCase().includes(part.trim().toLowerCase());
-  const holders = new Map(
-    allTopics
-      .filter(has(wanted.topic))
-      .map((topic) => [
-        topic,
-        authorizer
-          .principalsOn(topicNamed(topic))
-          .filter((each) => each === EVERYONE || has(wanted.principal)(each)),
-      ]),
-  );
+  const holdersOn = (topic: string) =>
+    authorizer
+      .principalsOn(topicNamed(topic))
+      .filter((each) => each === EVERYONE || has(wanted.principal)(each));
   // With a principal asked for, the topics that are closed to it would only be empty rows.
-  const matching = [...holders]
-    .filter(([, principals]) => !wanted.principal.trim() || principals.length > 0)
-    .map(([topic]) => topic);
+  const matching = allTopics
+    .filter(has(wanted.topic))
+    .filter((topic) => !wanted.principal.trim() || holdersOn(topic).length > 0);
   const internalLast = (a: string, b: string) => Number(a.startsWith('_')) - Number(b.startsWith('_'));
   const topics = matching.sort(internalLast).slice(0, MATRIX.topics);
-  const named = [...new Set(topics.flatMap((topic) => holders.get(topic) ?? []))].sort();
+  const named = [...new Set(topics.flatMap(holdersOn))].sort();
   const principals = named.slice(0, MATRIX.principals);
   return {
     topics,

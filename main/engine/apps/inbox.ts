@@ -5,7 +5,7 @@ import { producerLabel } from '../../../shared/wording/producer.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { isSparkDefault, namedGroups, SPARK_GROUP, type NamedGroup } from '../documents/naming.ts';
-import { isAnonymous, isDefaultClientId, startsWithName, stemOf } from '../producers/attribution/naming.ts';
+import { isAnonymous, isDefaultClientId, namesStarting, stemOf } from '../producers/attribution/naming.ts';
 import { readProducers } from '../producers/read.ts';
 import { claimIndex } from './claims.ts';
 import { loadApps } from './load.ts';
@@ -30,7 +30,7 @@ const settle = (candidates: Suggestion[], nextStep: string) => {
 
 function groupItem(
   { name, clientIds, topics }: NamedGroup,
-  apps: App[],
+  byName: Map<string, App>,
   claimants: ReturnType<typeof claimIndex>,
 ): Item | [] {
   const claims = claimants('group', name);
@@ -57,6 +57,7 @@ function groupItem(
   );
   const connector = /^connect-(.+)/.exec(name)?.[1];
   const stem = connector ?? stemOf(name.replace(/[-_.](consumers?|(consumer[-_.]?)?group|cg)$/i, ''));
+  const named = (names: string[]) => [...new Set(names)].sort().flatMap((each) => byName.get(each) ?? []);
   const clues = [
     claims.map(({ app, claim }) =>
       suggest(
@@ -67,13 +68,9 @@ function groupItem(
     [...byMember].map(([app, id]) =>
       suggest(app, `A member has the client id ${id}, which ${app.name} claims.`),
     ),
-    apps
-      .filter((app) => app.name === name || app.name === stem)
-      .map((app) => suggest(app, 'It has the same name.')),
+    named([name, stem]).map((app) => suggest(app, 'It has the same name.')),
     // billing-audit may be billing's, or a neighbour of its own.
-    apps
-      .filter((app) => startsWithName(name, app.name))
-      .flatMap((app) => suggest(app, `Its name starts with ${app.name}.`)),
+    named(namesStarting(name)).map((app) => suggest(app, `Its name starts with ${app.name}.`)),
   ];
   const fresh = {
     app: stem,
@@ -173,6 +170,7 @@ export function listInbox(context: Context, connection: Connection): InboxItem[]
   const { store } = context;
   const apps = loadApps(store, connection);
   const claimants = claimIndex(apps);
+  const byName = new Map(apps.map((app) => [app.name, app]));
   const dismissed = new Set(
     store
       .all<{ item: string }>('SELECT item FROM inbox_dismissed WHERE connection = @key', {
@@ -187,6 +185,6 @@ export function listInbox(context: Context, connection: Connection): InboxItem[]
     ),
     ...namedGroups(context, connection.key)
       .filter(({ name }) => !name.startsWith(`${connection.governanceTopic}-`))
-      .flatMap((group) => groupItem(group, apps, claimants)),
+      .flatMap((group) => groupItem(group, byName, claimants)),
   ].map((item) => ({ ...item, cluster: connection.name, dismissed: dismissed.has(item.key) }));
 }

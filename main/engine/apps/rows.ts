@@ -31,11 +31,26 @@ export const membersOf = ({ connections }: Context, via: Connection): Connection
 export const among = (members: Connection[]): Conditions =>
   new Conditions().add(`c.id IN (${members.map(({ key }) => key).join()})`);
 
-/** The visible groups that each application's claims cover. */
-export function groupsByApp(context: Context, via: Connection, apps: App[]): (app: App) => Group[] {
+/** The visible groups that each application's claims cover, or `only` one's. */
+export function groupsByApp(
+  context: Context,
+  via: Connection,
+  apps: App[],
+  only?: App,
+): (app: App) => Group[] {
   const claimants = claimIndex(apps);
-  const pairs = selectRows(context.store, GROUPS, among(membersOf(context, via)), { sort: 'name' }).flatMap(
-    (group) => claimants('group', group.name).map(({ app }) => ({ app, group })),
+  const where = among(membersOf(context, via));
+  const claimed = context.store
+    .all<{ id: number; name: string }>(
+      `SELECT e.id, e.name FROM connections c JOIN cache_entities e ON e.connection = c.id
+       WHERE e.kind = 'group' AND ${where.sql}`,
+    )
+    .flatMap(({ id, name }) =>
+      claimants('group', name).some(({ app }) => !only || app.id === only.id) ? id : [],
+    );
+  where.add(`e.id IN (SELECT value FROM json_each(${where.bind(JSON.stringify(claimed))}))`);
+  const pairs = selectRows(context.store, GROUPS, where, { sort: 'name' }).flatMap((group) =>
+    claimants('group', group.name).map(({ app }) => ({ app, group })),
   );
   const byApp = Map.groupBy(pairs, ({ app }) => app.id);
   return (app) => byApp.get(app.id)?.map(({ group }) => group) ?? [];

@@ -29,17 +29,18 @@ function minesOf({ store }: Context, connections: Connection[]): (item: Attentio
 }
 
 /** From SQLite alone, the worst first. */
-export function listAttention(context: Context, cluster: string | undefined): Attention[] {
+export async function listAttention(context: Context, cluster: string | undefined): Promise<Attention[]> {
   const connections = context.connections.select(cluster);
+  const audits = await Promise.all(connections.map((each) => access(context, each)));
   const found = [
-    ...connections.flatMap((each) =>
+    ...connections.flatMap((each, at) =>
       [
         brokers,
         producers,
         topics,
         groups,
         denials,
-        access,
+        () => audits[at] ?? [],
         stores,
         policies,
         reviews,

@@ -93,10 +93,11 @@ export function groups(context: Context, connection: Connection): Attention[] {
 }
 
 /** The audit's lesser findings can wait for a review. */
-export function access(context: Context, connection: Connection): Attention[] {
+export async function access(context: Context, connection: Connection): Promise<Attention[]> {
   if (!isReached(connection) || !isAccessKnown(context, connection)) return [];
-  return auditAccess(context, connection)
-    .findings.filter(({ severity, accepted }) => severity === 'critical' && !accepted)
+  const { findings } = await auditAccess(context, connection, 'critical');
+  return findings
+    .filter(({ accepted }) => !accepted)
     .map(({ id, cluster, kind, title, text, owner }) => ({
       cluster,
       title,

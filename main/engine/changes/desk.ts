@@ -5,7 +5,7 @@ import type { Services } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import type { Planned } from './plan.ts';
-import { listChanges } from './records.ts';
+import { findChange } from './records.ts';
 
 /** Who is affected is not read again, so an old plan must not be trusted. */
 const KEEP_PLAN_MS = 30 * 60_000;
@@ -61,7 +61,7 @@ export class PlanDesk {
       draft.refresh?.() ?? this.#services.refresher.refresh(connection.key),
     ]);
     return (
-      listChanges(context, [scene.connection]).find((record) => record.id === id) ??
+      findChange(context, [scene.connection], id) ??
       fail('internal', 'The change left no record.', 'Look at the cluster.')
     );
   }

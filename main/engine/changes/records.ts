@@ -18,13 +18,22 @@ type Row = Omit<ChangeRecord, 'steps' | 'problem' | 'sharing' | 'sharingProblem'
 
 const ELSEWHERE = 'It was made on another computer, which alone has the way back.';
 
-function ownRecords({ store }: Context, { name: cluster, clusterId, workspace }: Connection): ChangeRecord[] {
+/** A change, its undos, and theirs. */
+const UNDO_CHAIN = `WITH RECURSIVE chain (id) AS (
+  SELECT @id UNION SELECT later.id FROM chain JOIN changes later ON later.undoes = chain.id) SELECT id FROM chain`;
+
+function ownRecords(
+  { store }: Context,
+  { name: cluster, clusterId, workspace }: Connection,
+  id?: string,
+): ChangeRecord[] {
   return store
     .all<Row>(
       `SELECT a.id, time, user, cluster_id AS clusterId, action, topic, detail, outcome, steps, c.problem, undoes,
          no_undo AS noUndo, undo NOT NULL AS canUndo, o.id NOT NULL AS waiting, o.problem AS sharingProblem
-       FROM changes c JOIN activity a USING (id) LEFT JOIN activity_outbox o USING (id) WHERE cluster_id = @clusterId`,
-      { clusterId },
+       FROM changes c JOIN activity a USING (id) LEFT JOIN activity_outbox o USING (id)
+       WHERE cluster_id = @clusterId ${id === undefined ? '' : `AND a.id IN (${UNDO_CHAIN})`}`,
+      { clusterId, id: id ?? null },
     )
     .map(({ canUndo, waiting, ...row }) => {
       const sharingProblem = fromJson<Problem>(row.sharingProblem);
@@ -88,12 +97,7 @@ const teamRecords = (
       };
     });
 
-/** Newest first. */
-export function listChanges(context: Context, connections: Connection[]): ChangeRecord[] {
-  const all = connections.flatMap((connection) => [
-    ...ownRecords(context, connection),
-    ...teamRecords(context, connection),
-  ]);
+function withUndos(all: ChangeRecord[]): ChangeRecord[] {
   // Two connections may lead to one cluster.
   const records = uniqueBy(all.toReversed(), (record) => record.id).sort(
     (a, b) => b.time.localeCompare(a.time) || b.id.localeCompare(a.id),
@@ -107,4 +111,18 @@ export function listChanges(context: Context, connections: Connection[]): Change
     if (record.undoes && record.outcome === 'done' && !isUndone) undoers.set(record.undoes, record);
     return { ...record, undoneBy: isUndone ? undoer.id : null };
   });
+}
+
+/** Newest first. */
+export const listChanges = (context: Context, connections: Connection[]): ChangeRecord[] =>
+  withUndos(connections.flatMap((each) => [...ownRecords(context, each), ...teamRecords(context, each)]));
+
+/** One that was made here is found without reading the others. */
+export function findChange(
+  context: Context,
+  connections: Connection[],
+  id: string,
+): ChangeRecord | undefined {
+  const own = withUndos(connections.flatMap((each) => ownRecords(context, each, id)));
+  return (own.length > 0 ? own : listChanges(context, connections)).find((record) => record.id === id);
 }

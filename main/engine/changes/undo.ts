@@ -3,7 +3,7 @@ import { formatSome } from '../../../shared/format.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import { planChange, publicSteps, type Planned } from './plan.ts';
-import { listChanges } from './records.ts';
+import { findChange } from './records.ts';
 
 /** An undo is a change like any other, planned against the cluster as it is now. */
 export async function planUndo(
@@ -13,7 +13,7 @@ export async function planUndo(
   overwrite: boolean,
 ): Promise<Planned> {
   const record =
-    listChanges(context, context.connections.select(cluster)).find((each) => each.id === id) ??
+    findChange(context, context.connections.select(cluster), id) ??
     fail('not-found', `There is no change with the id ${id}.`, 'Take the id from `headwater changes`.');
   const { undo = null } =
     context.store.get<{ undo: string | null }>('SELECT undo FROM changes WHERE id = @id', { id }) ?? {};

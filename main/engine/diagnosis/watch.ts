@@ -12,7 +12,7 @@ const RETRY_MS = 15 * 60_000;
 
 const WATCHABLE = `FROM cache_entities e JOIN cache_topics t ON t.entity = e.id
   LEFT JOIN cache_watched w ON w.connection = e.connection AND w.topic = e.name
-  WHERE e.connection = @key AND NOT t.internal AND e.name NOT GLOB '_*' AND coalesce(t.records_at_most, 1) > 0`;
+  WHERE e.connection = @key AND e.kind = 'topic' AND NOT t.internal AND e.name NOT GLOB '_*' AND coalesce(t.records_at_most, 1) > 0`;
 
 export const isWatched = (store: Store, key: number): boolean =>
   store.count('SELECT count(*) FROM unwatched WHERE connection = @key', { key }) === 0;
@@ -67,7 +67,8 @@ export async function* surveyTopics(
 
 export function watchOf({ store }: Context, { key, name: cluster }: Connection): Watch {
   const unreadable = store.all<{ topic: string; problem: string }>(
-    `SELECT e.name AS topic, w.problem ${WATCHABLE} AND w.problem NOT NULL ORDER BY 1`,
+    `SELECT e.name AS topic, w.problem ${WATCHABLE}
+       AND e.name IN (SELECT topic FROM cache_watched WHERE connection = @key AND problem NOT NULL) ORDER BY 1`,
     { key },
   );
   return {

@@ -42,8 +42,9 @@ export function summarize(problems: Problem[]): Problem | null {
   };
 }
 
-export function saveParts({ store, connection, time }: CacheTarget, survey: Survey): void {
+export function saveParts({ store, connection, time }: CacheTarget, survey: Survey, parts: Part[]): void {
   const save = (part: Part, problems: Problem[], foundAny: boolean) => {
+    if (!parts.includes(part)) return;
     const state = problems.length === 0 ? 'ok' : foundAny ? 'partial' : 'failed';
     savePart(store, connection, {
       part,

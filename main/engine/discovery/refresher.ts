@@ -6,29 +6,12 @@ import { isWatched } from '../diagnosis/watch.ts';
 import { explain } from '../dispatcher.ts';
 import { countUnread, type Counts } from '../lag/count.ts';
 import { rememberedTallies } from '../lag/follow.ts';
-import { recordUsage } from '../reports/usage/record.ts';
 import { Serial } from '../serial.ts';
 import { withoutGap } from '../sleep.ts';
-import type { CacheTarget } from './entities.ts';
-import { forgetReplaced } from './forget-replaced.ts';
-import { saveParts, saveUnreachable } from './parts.ts';
-import { saveAccess } from './save-access.ts';
-import { saveBrokers } from './save-brokers.ts';
-import { knownGroups, saveGroups } from './save-groups.ts';
-import { saveTopics } from './save-topics.ts';
+import { saveUnreachable } from './parts.ts';
+import { knownGroups } from './save-groups.ts';
+import { saveSurveyInSlices } from './save.ts';
 import { surveyCluster, type Survey } from './survey.ts';
-import { saveUse } from './use.ts';
-
-export function saveSurvey(target: CacheTarget, survey: Survey, counts: Counts = new Map()): void {
-  saveBrokers(target, survey);
-  forgetReplaced(target, survey.topics.found);
-  saveTopics(target, survey);
-  saveGroups(target, survey, counts);
-  saveUse(target);
-  recordUsage(target, survey);
-  saveAccess(target, survey);
-  saveParts(target, survey);
-}
 
 /** Refreshes the cache of each connection, one run at a time. */
 export class Refresher {
@@ -103,7 +86,7 @@ export class Refresher {
     try {
       const { time, survey, counts } = await withoutGap(now, read);
       if (stopped()) throw new ProblemError(STOPPED);
-      this.#save(connection.key, time, survey, counts);
+      await this.#save(connection.key, time, survey, counts, AbortSignal.any([run.stop.signal, closing]));
     } catch (error) {
       if (stopped()) throw new ProblemError(STOPPED);
       const problem = explain(this.#context, 'refresh', error);
@@ -120,13 +103,11 @@ export class Refresher {
     for (const listener of this.#listeners) listener(connection.key);
   }
 
-  #save(key: number, time: string, survey: Survey, counts: Counts): void {
+  #save(key: number, time: string, survey: Survey, counts: Counts, signal: AbortSignal): Promise<void> {
     const { store, connections } = this.#context;
     const target = { store, connection: key, clusterId: survey.metadata.clusterId, time };
-    store.transaction(() => {
-      // It may have been removed, or pointed at another cluster, while the brokers were being asked.
-      if (connections.byKey(key)?.clusterId !== target.clusterId) return;
-      saveSurvey(target, survey, counts);
-    });
+    // It may have been removed, or pointed at another cluster, while the brokers were being asked.
+    const isWanted = () => connections.byKey(key)?.clusterId === target.clusterId;
+    return saveSurveyInSlices(target, survey, counts, { signal, isWanted });
   }
 }

@@ -8,11 +8,60 @@ import { retentionRisks, type RetentionRisk } from '../lag/retention.ts';
 import { tallyToJson } from '../lag/tally.ts';
 import { judge } from '../lag/verdict.ts';
 import { recordEdges } from '../lineage/edges.ts';
+import { mapSliced } from '../slices.ts';
 import { toJson, type Store } from '../store/store.ts';
 import { boundsOf } from './bounds.ts';
-import { replaceEntities, type CacheTarget } from './entities.ts';
+import { cacheTable } from './cache-table.ts';
+import { planEntities, type CacheTarget, type Planning } from './entities.ts';
 import { partitionLags, totalLag } from './lag.ts';
 import { COORDINATOR_DOWN, type Survey } from './survey.ts';
+
+const GROUPS = cacheTable(
+  'cache_groups',
+  ['entity'],
+  [
+    'type',
+    'protocolType',
+    'state',
+    'coordinator',
+    'assignor',
+    'members',
+    'topics',
+    'lag',
+    'lagAtLeast',
+    'lagUnknown',
+    'problem',
+    'offsetLag',
+    'uncounted',
+    'lagMs',
+    'lagMsAtLeast',
+    'verdict',
+    'reason',
+    'severity',
+    'readRate',
+    'writeRate',
+    'catchUpMs',
+    'trend',
+  ],
+);
+const OFFSETS = cacheTable(
+  'cache_group_offsets',
+  ['consumerGroup', 'topic', 'partition'],
+  [
+    'committed',
+    'endOffset',
+    'lag',
+    'lagUnknown',
+    'clientId',
+    'offsetLag',
+    'uncounted',
+    'lagMs',
+    'lost',
+    'openTransactionAt',
+    'waitingSinceMs',
+    'tally',
+  ],
+);
 
 /** Each cached group, with the broker that coordinated it. */
 export function knownGroups(store: Store, connection: number): Map<string, number | null> {
@@ -25,7 +74,7 @@ export function knownGroups(store: Store, connection: number): Map<string, numbe
 
 type Surroundings = Parameters<typeof partitionLags>[1] & { risk: RetentionRisk };
 
-function saveGroup(store: Store, entity: number | null, group: DiscoveredGroup, around: Surroundings): Lag {
+function rowsOf(store: Store, entity: number | null, group: DiscoveredGroup, around: Surroundings) {
   const { nowMs, risk } = around;
   const { rows, trend } = follow(readEarlier(store, entity), {
     state: group.state,
@@ -33,12 +82,9 @@ function saveGroup(store: Store, entity: number | null, group: DiscoveredGroup, 
     nowMs,
   });
   const total = totalLag(rows, group.commits ? 'no-commit' : 'not-read');
-  store.run('DELETE FROM cache_groups WHERE entity = @entity', { entity });
-  store.run(
-    `INSERT INTO cache_groups VALUES (@entity, @type, @protocolType, @state, @coordinator, @assignor, @members, @topics,
-       @lag, @lagAtLeast, @lagUnknown, @problem, @offsetLag, @uncounted, @lagMs, @lagMsAtLeast, @verdict, @reason,
-       @severity, @readRate, @writeRate, @catchUpMs, @trend)`,
-    {
+  return {
+    total,
+    row: {
       entity,
       type: group.type,
       protocolType: group.protocolType,
@@ -52,15 +98,19 @@ function saveGroup(store: Store, entity: number | null, group: DiscoveredGroup, 
       ...total,
       ...judge({ nowMs, members: group.members?.length ?? null, total, rows, trend, risk }),
     },
-  );
-  for (const row of rows) {
-    store.run(
-      `INSERT INTO cache_group_offsets VALUES (@entity, @topic, @partition, @committed, @endOffset, @lag, @lagUnknown,
-         @clientId, @offsetLag, @uncounted, @lagMs, @lost, @openTransactionAt, @waitingSinceMs, @tally)`,
-      { entity, ...row, tally: row.tally && tallyToJson(row.tally) },
-    );
-  }
-  return total;
+    offsets: rows.map((row) => ({
+      consumerGroup: entity,
+      ...row,
+      tally: row.tally && tallyToJson(row.tally),
+    })),
+  };
+}
+
+function hasOffsets(store: Store, { row: { entity }, offsets }: ReturnType<typeof rowsOf>): boolean {
+  const saved = store.count('SELECT count(*) FROM cache_group_offsets WHERE consumer_group = @entity', {
+    entity,
+  });
+  return saved === offsets.length && offsets.every((row) => OFFSETS.has(store, row));
 }
 
 /** The group stays listed with the topics that it read; nothing else about it is known any more. */
@@ -80,10 +130,40 @@ function markUnreached(store: Store, entity: number | null): void {
   );
 }
 
-export function saveGroups(target: CacheTarget, survey: Survey, counts: Counts): void {
-  const { listed, unreached } = survey.groups.found;
-  const rowId = replaceEntities(target, 'group', [...listed.map(({ name }) => name), ...unreached]);
+/** Gives the function that records what one source shows the groups to read. */
+function* planReads(
+  target: CacheTarget,
+  { listed, unreached }: Survey['groups']['found'],
+  source: string,
+  topicsOf: (group: DiscoveredGroup) => { topic: string }[] | null,
+): Planning {
   const groupId = (name: string) => kafkaId(target.clusterId, 'group', name);
+  // The service's groups name a governance topic only to share out its work.
+  const governance = target.store
+    .all<{ topic: string }>("SELECT settings ->> 'governanceTopic' AS topic FROM connections")
+    .map(({ topic }) => topic);
+  const isOwn = (group: string, topic: string) => group.startsWith(`${topic}-`) && governance.includes(topic);
+  const edges = yield* mapSliced(listed, (group) =>
+    [...new Set(topicsOf(group)?.map(({ topic }) => topic))]
+      .filter((topic) => !isOwn(group.name, topic))
+      .map((topic) => ({
+        from: kafkaId(target.clusterId, 'topic', topic),
+        to: groupId(group.name),
+        relation: 'reads',
+      })),
+  );
+  const unread = listed.filter((group) => group.problem && !topicsOf(group)).map(({ name }) => name);
+  return () =>
+    recordEdges(target, { source, grade: 'observed' }, edges.flat(), [...unread, ...unreached].map(groupId));
+}
+
+export function* planGroups(target: CacheTarget, survey: Survey, counts: Counts): Planning {
+  const { store, clusterId } = target;
+  const { found } = survey.groups;
+  const entities = planEntities(target, 'group', [
+    ...found.listed.map(({ name }) => name),
+    ...found.unreached,
+  ]);
   const around = {
     bounds: boundsOf(survey),
     risk: retentionRisks(survey),
@@ -91,29 +171,32 @@ export function saveGroups(target: CacheTarget, survey: Survey, counts: Counts):
     nowMs: Date.parse(target.time),
   };
   const lags = new Map<string, Lag>();
-  for (const group of listed)
-    lags.set(groupId(group.name), saveGroup(target.store, rowId(group.name), group, around));
-  recordHistory(target, lags);
-  for (const name of unreached) markUnreached(target.store, rowId(name));
+  const groups = yield* mapSliced(found.listed, (group) => {
+    const rows = rowsOf(store, entities.rowId(group.name), group, around);
+    lags.set(kafkaId(clusterId, 'group', group.name), rows.total);
+    return { name: group.name, row: rows.row, offsets: hasOffsets(store, rows) ? null : rows.offsets };
+  });
+  const writeAssigned = yield* planReads(
+    target,
+    found,
+    'group-assignment',
+    ({ members }) => members?.flatMap(({ assignment }) => assignment) ?? null,
+  );
+  const writeCommitted = yield* planReads(target, found, 'group-commit', ({ commits }) => commits);
 
-  // The service's groups name a governance topic only to share out its work.
-  const governance = target.store
-    .all<{ topic: string }>("SELECT settings ->> 'governanceTopic' AS topic FROM connections")
-    .map(({ topic }) => topic);
-  const isOwn = (group: string, topic: string) => group.startsWith(`${topic}-`) && governance.includes(topic);
-  const recordReads = (source: string, topicsOf: (group: DiscoveredGroup) => { topic: string }[] | null) => {
-    const edges = listed.flatMap((group) =>
-      [...new Set(topicsOf(group)?.map(({ topic }) => topic))]
-        .filter((topic) => !isOwn(group.name, topic))
-        .map((topic) => ({
-          from: kafkaId(target.clusterId, 'topic', topic),
-          to: groupId(group.name),
-          relation: 'reads',
-        })),
-    );
-    const unread = listed.filter((group) => group.problem && !topicsOf(group)).map(({ name }) => name);
-    recordEdges(target, { source, grade: 'observed' }, edges, [...unread, ...unreached].map(groupId));
+  return () => {
+    entities.write();
+    for (const { name, row, offsets } of groups) {
+      const entity = entities.rowId(name);
+      // Its trend has one more sample, so the row itself is always new.
+      GROUPS.put(store, { ...row, entity });
+      if (!offsets) continue;
+      store.run('DELETE FROM cache_group_offsets WHERE consumer_group = @entity', { entity });
+      for (const offset of offsets) OFFSETS.put(store, { ...offset, consumerGroup: entity });
+    }
+    recordHistory(target, lags);
+    for (const name of found.unreached) markUnreached(store, entities.rowId(name));
+    writeAssigned();
+    writeCommitted();
   };
-  recordReads('group-assignment', ({ members }) => members?.flatMap(({ assignment }) => assignment) ?? null);
-  recordReads('group-commit', ({ commits }) => commits);
 }

@@ -18,7 +18,7 @@ export function saveUse({ store, connection, time }: CacheTarget): void {
        (SELECT iif(count(end_offset) = count(*), total(end_offset), NULL) FROM cache_partitions WHERE topic = t.entity),
        coalesce(r.commits, 0), NULL, iif(r.assigned, @time, NULL)
      FROM cache_entities e JOIN cache_topics t ON t.entity = e.id LEFT JOIN reading r ON r.topic = e.name
-     WHERE e.connection = @connection
+     WHERE e.connection = @connection AND e.kind = 'topic'
      ON CONFLICT DO UPDATE SET
        written_at = iif(excluded.ends > ends, @time, written_at),
        read_at = iif(excluded.read_at NOT NULL OR excluded.commits > commits, @time, read_at),
@@ -51,6 +51,6 @@ export const topicUses = (
      FROM cache_entities e JOIN cache_topics t ON t.entity = e.id
      LEFT JOIN annotations a ON a.workspace = @workspace AND a.subject = e.subject
      LEFT JOIN topic_use u ON u.connection = e.connection AND u.topic = e.name
-     WHERE e.connection = @key ORDER BY e.name`,
+     WHERE e.connection = @key AND e.kind = 'topic' ORDER BY e.name`,
     { key, workspace },
   );

@@ -5,11 +5,11 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { readParts } from '../discovery/parts.ts';
 import { readDisks } from '../kafka/log-dirs.ts';
+import { keptUntilWritten } from '../store/kept.ts';
 import { fromJson, type Store } from '../store/store.ts';
 
 const TROUBLES = ['offline', 'below-minimum', 'under-replicated', 'not-preferred'] as const;
-const TOPICS = `cache_partitions p JOIN cache_topics t ON t.entity = p.topic JOIN cache_entities e ON e.id = p.topic
-  LEFT JOIN annotations a ON a.workspace = @workspace AND a.subject = e.subject`;
+const ANNOTATED = 'LEFT JOIN annotations a ON a.workspace = @workspace AND a.subject = e.subject';
 
 /** A cluster that cannot be reached keeps its last figures, like the rest of the cache. */
 export async function saveDisks(
@@ -39,7 +39,8 @@ export const disksOf = (store: Store, { key }: Connection): Disk[] | null =>
       null,
   );
 
-export function troubledPartitions(store: Store, { key, workspace }: Connection): TroubledPartition[] {
+/** Every partition is looked at, so the lists of brokers are compared as text, and not parsed. */
+function readTroubled(store: Store, { key, workspace }: Connection): TroubledPartition[] {
   type Row = Pick<TroubledPartition, 'topic' | 'owner' | 'partition' | 'leader'> & {
     replicas: string;
     inSync: string;
@@ -49,7 +50,9 @@ export function troubledPartitions(store: Store, { key, workspace }: Connection)
     .all<Row>(
       `SELECT e.name AS topic, a.metadata ->> 'owner' AS owner, partition, leader, replicas, in_sync AS inSync,
          (SELECT c.value ->> 'value' FROM cache_config_sets s, json_each(s.entries) c WHERE s.hash = t.config_set AND c.value ->> 'name' = 'min.insync.replicas') AS minimum
-       FROM ${TOPICS} WHERE e.connection = @key AND (leader IS NOT replicas ->> 0 OR json_array_length(in_sync) < json_array_length(replicas)) ORDER BY e.name, partition`,
+       FROM cache_partitions p CROSS JOIN cache_topics t ON t.entity = p.topic CROSS JOIN cache_entities e ON e.id = p.topic ${ANNOTATED}
+       WHERE e.connection = @key AND (leader IS NOT CAST(substr(replicas, 2) AS INTEGER) OR length(in_sync) < length(replicas))
+       ORDER BY e.name, partition`,
       { key, workspace },
     )
     .map(({ minimum, ...row }): TroubledPartition => {
@@ -65,11 +68,24 @@ export function troubledPartitions(store: Store, { key, workspace }: Connection)
     .sort((a, b) => TROUBLES.indexOf(a.trouble) - TROUBLES.indexOf(b.trouble));
 }
 
+const kept = keptUntilWritten<TroubledPartition[]>([
+  'connections',
+  'cache_entities',
+  'cache_topics',
+  'cache_partitions',
+  'annotations',
+]);
+
+export const troubledPartitions = (store: Store, connection: Connection): TroubledPartition[] =>
+  kept(store, connection.key, () => readTroubled(store, connection));
+
 const skewedTopics = (store: Store, { key, workspace }: Connection): Skew[] =>
   store.all<Skew>(
-    `SELECT e.name AS topic, a.metadata ->> 'owner' AS owner, t.partitions, partition, max(p.size_bytes) AS sizeBytes,
-       1.0 * p.size_bytes * t.partitions / t.size_bytes AS factor
-     FROM ${TOPICS} WHERE e.connection = @key AND NOT t.internal AND t.size_bytes >= @bytes GROUP BY e.id HAVING factor >= @factor ORDER BY sizeBytes DESC`,
+    `SELECT e.name AS topic, a.metadata ->> 'owner' AS owner, partitions, partition, sizeBytes, factor FROM (
+       SELECT entity, partitions, partition, max(p.size_bytes) AS sizeBytes, 1.0 * p.size_bytes * partitions / t.size_bytes AS factor
+       FROM cache_topics t CROSS JOIN cache_partitions p ON p.topic = t.entity
+       WHERE NOT internal AND t.size_bytes >= @bytes AND partitions >= @factor GROUP BY entity HAVING factor >= @factor)
+     CROSS JOIN cache_entities e ON e.id = entity ${ANNOTATED} WHERE e.connection = @key ORDER BY sizeBytes DESC`,
     { key, workspace, ...SKEW },
   );
 

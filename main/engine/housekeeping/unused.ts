@@ -10,7 +10,7 @@ import { readParts, summarize } from '../discovery/parts.ts';
 import { topicUses } from '../discovery/use.ts';
 import { listOffsets } from '../kafka/offsets.ts';
 import { isCurrent, loadLandscape } from '../lineage/landscape.ts';
-import { isInternal } from '../produce/internal.ts';
+import { internalTest } from '../produce/internal.ts';
 
 /** Whether each topic holds a record from after a time. One that could not be asked in full is left out, unless it does. */
 async function writtenSince(
@@ -61,9 +61,10 @@ export async function unusedTopics(
             grade === 'observed' && !source.startsWith('group-') && isRecent(lastSeen),
         ),
     );
+  const isInternal = internalTest(context);
   const unread = topicUses(store, connection).filter(
     ({ name, internal, readAt }) =>
-      !internal && !isInternal(context, name) && !isRecent(readAt) && !isLoggedRead(name),
+      !internal && !isInternal(name) && !isRecent(readAt) && !isLoggedRead(name),
   );
   const { written, problems } = await writtenSince(
     context,

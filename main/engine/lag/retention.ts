@@ -1,8 +1,8 @@
 import { formatBytes, formatDuration } from '../../../shared/format.ts';
 import { boundsOf } from '../discovery/bounds.ts';
 import type { PartitionLag } from '../discovery/lag.ts';
+import { sizeOn } from '../discovery/sizes.ts';
 import type { Survey } from '../discovery/survey.ts';
-import { partitionKey } from './count.ts';
 
 /** The share of a retention limit from which unread records are in danger. */
 const NEAR = 0.8;
@@ -12,11 +12,11 @@ export type RetentionRisk = (row: PartitionLag) => string | null;
 
 export function retentionRisks(survey: Survey): RetentionRisk {
   const bounds = boundsOf(survey);
-  const sizes = new Map<string, number>();
-  for (const replica of [...survey.sizes.found.values()].flat()) {
-    const key = partitionKey(replica);
-    sizes.set(key, Math.max(replica.bytes, sizes.get(key) ?? 0));
-  }
+  const largestReplica = ({ topic, partition }: PartitionLag) =>
+    Math.max(
+      0,
+      ...[...survey.sizes.found.keys()].map((broker) => sizeOn(survey, broker, topic, partition) ?? 0),
+    );
   return (row) => {
     if (!row.lag) return null;
     const configs = survey.configs.found.get(row.topic);
@@ -31,7 +31,7 @@ export function retentionRisks(survey: Survey): RetentionRisk {
     const keepBytes = Number(config('retention.bytes'));
     const { start, end } = bounds(row.topic, row.partition);
     if (!(keepBytes > 0) || start === null || end === null) return null;
-    const unreadBytes = ((sizes.get(partitionKey(row)) ?? 0) * row.backlog) / Number(end - start);
+    const unreadBytes = (largestReplica(row) * row.backlog) / Number(end - start);
     return unreadBytes >= NEAR * keepBytes
       ? `heads a backlog of about ${formatBytes(unreadBytes)}, and the partition keeps ${formatBytes(keepBytes)}`
       : null;

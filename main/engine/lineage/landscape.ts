@@ -9,6 +9,7 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { readFacts } from '../evidence/facts.ts';
 import { sharedPrincipals } from '../producers/logs.ts';
+import { keptUntilWritten } from '../store/kept.ts';
 import { loadEdges } from './graph.ts';
 
 export interface Landscape {
@@ -42,8 +43,7 @@ function merged(edges: Edge[]): Edge[] {
   );
 }
 
-/** Reads the connections' whole workspaces. */
-export function loadLandscape({ store }: Context, connections: Connection[]): Landscape {
+function readLandscape({ store }: Context, connections: Connection[]): Landscape {
   const all = loadEdges(
     store,
     connections.map(({ key }) => key),
@@ -115,3 +115,20 @@ export function loadLandscape({ store }: Context, connections: Connection[]): La
     ),
   };
 }
+
+export const LANDSCAPE_TABLES = [
+  'connections',
+  'cache_edges',
+  'decisions',
+  'observations',
+  'sightings',
+  'fields',
+  'annotations',
+  'log_writers',
+  'log_producer_ids',
+];
+const kept = keptUntilWritten<Landscape>(LANDSCAPE_TABLES);
+
+/** Of the connections' whole workspaces. Callers share it, and must not alter it. */
+export const loadLandscape = (context: Context, connections: Connection[]): Landscape =>
+  kept(context.store, connections.map(({ key }) => key).join(), () => readLandscape(context, connections));

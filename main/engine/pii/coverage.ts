@@ -6,6 +6,7 @@ import { SCAN_FIELD } from '../../../shared/metadata/pii.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { readFacts } from '../evidence/facts.ts';
+import { keptUntilWritten } from '../store/kept.ts';
 import type { Store } from '../store/store.ts';
 import { isByService } from './findings.ts';
 import { goneSince } from './gone.ts';
@@ -74,8 +75,7 @@ export function toCoverage(
   };
 }
 
-/** Each topic that is in the catalog or was scanned, by anyone in the team, with when and how far. Sorted by name. */
-export function listCoverage(store: Store, connection: Connection): TopicCoverage[] {
+function readCoverage(store: Store, connection: Connection): TopicCoverage[] {
   const { key, workspace, clusterId, governanceTopic } = connection;
   if (clusterId === null) return [];
   const filter = { subjectPrefix: kafkaId(clusterId, 'topic', ''), fieldPrefix: SCAN_FIELD };
@@ -101,7 +101,7 @@ export function listCoverage(store: Store, connection: Connection): TopicCoverag
   );
   const known = store.all<{ name: string }>(
     `SELECT e.name FROM cache_entities e JOIN cache_topics t ON t.entity = e.id
-     WHERE e.connection = @key AND NOT t.internal AND e.name NOT GLOB '_*' AND e.name <> @governanceTopic`,
+     WHERE e.connection = @key AND e.kind = 'topic' AND NOT t.internal AND e.name NOT GLOB '_*' AND e.name <> @governanceTopic`,
     { key, governanceTopic },
   );
   const isGone = goneSince(store, connection);
@@ -110,3 +110,17 @@ export function listCoverage(store: Store, connection: Connection): TopicCoverag
     .sort()
     .map((topic) => toCoverage(connection, topic, scans.get(topic), failures.get(topic) ?? null));
 }
+
+const kept = keptUntilWritten<TopicCoverage[]>([
+  'connections',
+  'cache_parts',
+  'cache_entities',
+  'decisions',
+  'observations',
+  'sightings',
+  'pii_failures',
+]);
+
+/** Each topic that is in the catalog or was scanned, by anyone in the team, with when and how far. Sorted by name. */
+export const listCoverage = (store: Store, connection: Connection): TopicCoverage[] =>
+  kept(store, connection.key, () => readCoverage(store, connection));

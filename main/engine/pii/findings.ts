@@ -53,7 +53,7 @@ export function listFindings(store: Store, connection: Connection, topic?: strin
       )
       .map((row) => [row.subject, row.metadata]),
   );
-  const isGone = goneSince(store, connection, topic);
+  const isGone = goneSince(store, connection);
   return [...new Set([...seen.keys(), ...reviews.keys()])].sort().flatMap((key): PiiFinding | [] => {
     const [, id = '', dataset = '', field = '', named] = /^(([^#]+)#(\S+)) (.*)$/s.exec(key) ?? [];
     const kind = PiiKind.safeParse(named).data;

@@ -3,6 +3,7 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
 import { readDenied, topicsLacking } from '../kafka/authorized-operations.ts';
+import { keptUntilWritten } from '../store/kept.ts';
 import type { Store } from '../store/store.ts';
 import { glance } from './glance.ts';
 import { readSample } from './read-sample.ts';
@@ -30,11 +31,21 @@ const WORTH_SAMPLING = `cache_entities e JOIN cache_topics t ON t.entity = e.id 
   WHERE e.connection = @key AND e.kind = 'topic' AND t.records_at_most > 0
     AND NOT t.internal AND e.name NOT GLOB '_*' AND e.name <> @governanceTopic`;
 
+type Counts = Omit<SamplingStatus, 'enabled'>;
+const keptCounts = keptUntilWritten<Counts | undefined>([
+  'connections',
+  'cache_entities',
+  'cache_topics',
+  'cache_samples',
+]);
+
 export function samplingStatus(store: Store, { key, governanceTopic, sampling }: Connection): SamplingStatus {
-  const counts = store.get<Omit<SamplingStatus, 'enabled'>>(
-    `SELECT count(s.records) AS sampled, count(*) - count(s.topic) AS waiting,
+  const counts = keptCounts(store, key, () =>
+    store.get<Counts>(
+      `SELECT count(s.records) AS sampled, count(*) - count(s.topic) AS waiting,
        count(s.topic) - count(s.records) AS unreadable FROM ${WORTH_SAMPLING}`,
-    { key, governanceTopic },
+      { key, governanceTopic },
+    ),
   );
   return { enabled: sampling !== false, sampled: 0, waiting: 0, unreadable: 0, ...counts };
 }

@@ -31,24 +31,23 @@ function ofTopic({ policy, ms, bytes }: TopicRow): Retention {
   return { ms: -1, text: cap ? `${kept}. The oldest go beyond ${cap}` : kept };
 }
 
-/** Reads once. Undefined for a topic that the last refresh did not see. */
+/** Undefined for a topic that the last refresh did not see. */
 export function retentionLookup({
   context,
   connections,
   stores,
 }: Scene): (dataset: string) => Retention | undefined {
-  const rows = context.store.all<TopicRow & { subject: string }>(
-    `WITH caps AS MATERIALIZED (
-       SELECT hash, each.value ->> 'value' AS bytes FROM cache_config_sets, json_each(entries) each
-       WHERE each.value ->> 'name' = 'retention.bytes')
-     SELECT subject, cleanup_policy AS policy, retention_ms AS ms, bytes
-     FROM cache_topics t JOIN cache_entities e ON e.id = t.entity LEFT JOIN caps ON caps.hash = t.config_set
-     WHERE connection IN (SELECT value FROM json_each(@keys))`,
-    { keys: JSON.stringify(connections.map(({ key }) => key)) },
-  );
-  const topics = new Map(rows.map((row) => [row.subject, row]));
+  const keys = JSON.stringify(connections.map(({ key }) => key));
   return (dataset) => {
-    const [topic, table] = [topics.get(dataset), stores.catalogued.get(dataset)];
+    const topic = context.store.get<TopicRow>(
+      `SELECT cleanup_policy AS policy, retention_ms AS ms,
+         (SELECT each.value ->> 'value' FROM cache_config_sets, json_each(entries) each
+          WHERE hash = t.config_set AND each.value ->> 'name' = 'retention.bytes') AS bytes
+       FROM cache_entities e JOIN cache_topics t ON t.entity = e.id
+       WHERE subject = @dataset AND +connection IN (SELECT value FROM json_each(@keys))`,
+      { dataset, keys },
+    );
+    const table = stores.catalogued.get(dataset);
     if (isTopic(dataset)) return topic && ofTopic(topic);
     const text =
       table && isVirtual(table)

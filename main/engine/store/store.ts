@@ -13,6 +13,7 @@ const BUSY_TIMEOUT_MS = 15_000;
 /** A wait holds up the whole thread, so a lock that has outlasted one is not waited for at length again. */
 const BUSY_AGAIN_TIMEOUT_MS = 100;
 const MAX_CACHED_STATEMENTS = 300;
+const WRITTEN_TABLE = /\b(?:INTO|UPDATE(?: OR \w+)?|DELETE\s+FROM)\s+(?:\w+\.)?(\w+)/;
 
 function configure(db: Database.Database): void {
   // An acknowledged edit must survive a power cut, and an erased value must leave the file.
@@ -35,9 +36,13 @@ interface StoreOptions {
 export class Store {
   readonly #dataDir: string;
   readonly #options: Required<StoreOptions>;
-  readonly #statements = new Map<string, Database.Statement>();
+  readonly #statements = new Map<string, { statement: Database.Statement; writes: string | undefined }>();
+  /** How often each table was written through this store. */
+  readonly #writes = new Map<string, number>();
 
   #connection: Database.Database | null = null;
+  /** Counts the times when any table may have changed unseen: a rollback, or a new connection. */
+  #epoch = 0;
   #isClosed = false;
   #isLockedOut = false;
   #transact: Database.Transaction<(work: () => unknown) => unknown> | undefined;
@@ -49,11 +54,16 @@ export class Store {
   }
 
   all<Row>(sql: string, params: SqlParams = {}): Row[] {
-    return this.#statement(sql).all(params) as Row[];
+    const { statement, writes } = this.#prepared(sql);
+    const rows = statement.all(params) as Row[];
+    if (rows.length > 0) this.#noteWrite(writes);
+    return rows;
   }
 
   get<Row>(sql: string, params: SqlParams = {}): Row | undefined {
-    return this.#statement(sql).get(params) as Row | undefined;
+    const { statement, writes } = this.#prepared(sql);
+    this.#noteWrite(writes);
+    return statement.get(params) as Row | undefined;
   }
 
   /** The one number that a query such as `SELECT count(*)` gives. */
@@ -63,7 +73,12 @@ export class Store {
 
   /** Returns how many rows changed. */
   run(sql: string, params: SqlParams = {}): number {
-    return this.#write(() => this.#statement(sql).run(params).changes);
+    return this.#write(() => {
+      const { statement, writes } = this.#prepared(sql);
+      const { changes } = statement.run(params);
+      if (changes > 0) this.#noteWrite(writes);
+      return changes;
+    });
   }
 
   /** Takes the write lock at the start, where SQLite can wait for it, not midway, where it cannot. */
@@ -85,6 +100,11 @@ export class Store {
   /** Changes whenever another process commits. */
   get foreignVersion(): number {
     return this.#db.pragma('data_version', { simple: true }) as number;
+  }
+
+  /** Differs from an earlier answer if one of these tables may have changed, other than by a trigger or a cascade. */
+  versionOf(tables: string[]): string {
+    return [this.foreignVersion, this.#epoch, ...tables.map((table) => this.#writes.get(table))].join();
   }
 
   /**
@@ -151,6 +171,7 @@ export class Store {
   #disconnect(): void {
     this.#connection?.close();
     this.#connection = null;
+    this.#epoch++;
     this.#transact = undefined;
     this.#statements.clear();
   }
@@ -161,6 +182,7 @@ export class Store {
       this.#setLockedOut(false);
       return result;
     } catch (error) {
+      this.#epoch++;
       if (storageProblem(error)?.code === 'database-busy') this.#setLockedOut(true);
       throw error;
     }
@@ -207,13 +229,19 @@ export class Store {
     }
   }
 
-  #statement(sql: string): Database.Statement {
-    let statement = this.#statements.get(sql);
-    if (!statement) {
+  #noteWrite(table: string | undefined): void {
+    if (table) this.#writes.set(table, (this.#writes.get(table) ?? 0) + 1);
+  }
+
+  #prepared(sql: string) {
+    let prepared = this.#statements.get(sql);
+    if (!prepared) {
       if (this.#statements.size >= MAX_CACHED_STATEMENTS) this.#statements.clear();
-      this.#statements.set(sql, (statement = this.#db.prepare(sql)));
+      const statement = this.#db.prepare(sql);
+      prepared = { statement, writes: statement.readonly ? undefined : WRITTEN_TABLE.exec(sql)?.[1] };
+      this.#statements.set(sql, prepared);
     }
-    return statement;
+    return prepared;
   }
 }
 

@@ -1,7 +1,7 @@
 // Saves a generated cluster with the code that saves a real one. It runs the engine's source.
 import { ClusterSettings } from '../../../shared/contract/clusters.ts';
 import { Connections } from '../../../main/engine/clusters/connections.ts';
-import { saveSurvey } from '../../../main/engine/discovery/refresher.ts';
+import { saveSurvey } from '../../../main/engine/discovery/save.ts';
 import { parseEvent } from '../../../main/engine/governance/events.ts';
 import { writeLedger } from '../../../main/engine/governance/ledger.ts';
 import { deriveFields } from '../../../main/engine/schemas/derive.ts';

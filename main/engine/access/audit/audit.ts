@@ -4,14 +4,18 @@ import type { AccessAudit, AccessFinding, Rule } from '../../../../shared/contra
 import { ACCEPTED_PREFIX } from '../../../../shared/metadata/fields.ts';
 import { formatSome, formatValue } from '../../../../shared/format.ts';
 import { authorOf, kafkaId } from '../../../../shared/ids.ts';
+import { MINUTE_MS } from '../../../../shared/time.ts';
 import type { Subject } from '../../audit/subject.ts';
 import type { Context } from '../../context.ts';
 import { worstFirst } from '../../diagnosis/findings.ts';
 import { loadDecisions } from '../../governance/decisions.ts';
 import { displayTime } from '../../governance/events.ts';
 import { resolveField } from '../../governance/resolve.ts';
+import { LANDSCAPE_TABLES } from '../../lineage/landscape.ts';
 import { RangerAuthorizer } from '../../ranger/authorizer.ts';
 import { inRangersTerms } from '../../ranger/findings.ts';
+import { inSlices, mapSliced, type Sliced } from '../../slices.ts';
+import { keptUntilWritten } from '../../store/kept.ts';
 import { grantFindings } from './grants.ts';
 import { loadScene, type AuditScene, type Found } from './scene.ts';
 import { sensitiveFindings, useFindings } from './uses.ts';
@@ -55,9 +59,9 @@ function limitsOf({ consumers, doubts, authorizer, isHidden }: AuditScene): stri
   ];
 }
 
-export function auditAccess(context: Context, connection: Subject): AccessAudit {
+function* audit(context: Context, connection: Subject, only?: Found['severity']): Sliced<AccessAudit> {
   const { name: cluster, clusterId, workspace } = connection;
-  const scene = loadScene(context, connection);
+  const scene = yield* loadScene(context, connection);
   const decisions = Map.groupBy(
     loadDecisions(context.store, workspace, 'field GLOB @pattern', { pattern: `${ACCEPTED_PREFIX}*` }),
     ({ subject, field }) => `${subject} ${field}`,
@@ -96,14 +100,36 @@ export function auditAccess(context: Context, connection: Subject): AccessAudit 
     };
   }
   const found = [
-    ...useFindings(scene),
-    ...grantFindings(scene, Date.parse(context.now())),
-    ...sensitiveFindings(scene),
-  ];
+    yield* useFindings(scene),
+    yield* grantFindings(scene, Date.parse(context.now())),
+    yield* sensitiveFindings(scene),
+  ].flat(2);
+  const findings = yield* mapSliced(found, (each) => {
+    const finding = complete(each);
+    return finding.severity === (only ?? finding.severity) ? finding : [];
+  });
   return {
     cluster,
-    findings: found.map(complete).sort(worstFirst),
+    findings: findings.flat().sort(worstFirst),
     watchedSince: scene.watchedSince,
     limits: limitsOf(scene),
   };
+}
+
+const kept = keptUntilWritten<Promise<AccessAudit>>([
+  ...LANDSCAPE_TABLES,
+  ...['cache_parts', 'cache_entities', 'cache_acls', 'cache_authorizers', 'topic_use'],
+  ...['cache_fields', 'held_masks', 'rangers', 'endpoints'],
+]);
+
+/** With `only`, just the findings of that severity, which take far less memory to keep. */
+export function auditAccess(
+  context: Context,
+  connection: Subject,
+  only?: Found['severity'],
+): Promise<AccessAudit> {
+  const run = () => inSlices(audit(context, connection, only), context.closing);
+  // Its words tell for how many minutes the cluster has been watched.
+  const minute = Math.floor(Date.parse(context.now()) / MINUTE_MS);
+  return kept(context.store, `${connection.key} ${only}`, run, minute);
 }

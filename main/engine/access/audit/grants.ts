@@ -4,6 +4,7 @@ import { EVERYONE, type Rule } from '../../../../shared/contract/access.ts';
 import type { App } from '../../../../shared/contract/apps.ts';
 import { formatSome } from '../../../../shared/format.ts';
 import { DAY_MS } from '../../../../shared/time.ts';
+import { mapSliced, type Sliced } from '../../slices.ts';
 import { covers, isWildcard, speaksOf, topicNamed } from '../authorize.ts';
 import { allowing } from '../generate.ts';
 import { waysToMeet, type Need } from '../needs.ts';
@@ -224,33 +225,36 @@ function ofApps(
 }
 
 /** Each grant is in one finding at most. */
-export function grantFindings(scene: AuditScene, nowMs: number): Found[] {
+export function grantFindings(scene: AuditScene, nowMs: number): Sliced<Found[][]> {
   const allows = scene.authorizer.acls.filter(({ permission }) => permission === 'ALLOW');
-  return [...Map.groupBy(allows, ({ principal }) => principal)].flatMap(([principal, all]) => {
-    const apps = principal === EVERYONE ? [] : scene.appsOf(principal);
-    const needs = scene.usersOf(principal).flatMap((each) => each.needs);
-    const {
-      broad = [],
-      lost = [],
-      rest = [],
-    } = Object.groupBy(
-      all.filter((acl) => !isStreamsOwn(acl, apps)),
-      (acl) => (isGone(scene, acl) ? 'lost' : isBroad(acl) ? 'broad' : 'rest'),
-    );
-    const sign = apps.length > 0 ? null : signOfUse(scene, principal, all);
-    const blind = blindSpot(scene, all);
-    const others =
-      principal === scene.ownPrincipal
-        ? []
-        : apps.length > 0
-          ? ofApps(scene, principal, rest, needs, apps, nowMs)
-          : stranger(scene, principal, rest, sign);
-    return [
-      ...wildcards(scene, principal, broad, needs, apps),
-      ...gone(scene, principal, lost, apps),
-      ...others,
-    ].map((found) =>
-      withheld(found, needs, found.kind === 'gone' && scene.ownPrincipal !== null ? null : blind, sign),
-    );
-  });
+  return mapSliced(
+    Map.groupBy(allows, ({ principal }) => principal),
+    ([principal, all]) => {
+      const apps = principal === EVERYONE ? [] : scene.appsOf(principal);
+      const needs = scene.usersOf(principal).flatMap((each) => each.needs);
+      const {
+        broad = [],
+        lost = [],
+        rest = [],
+      } = Object.groupBy(
+        all.filter((acl) => !isStreamsOwn(acl, apps)),
+        (acl) => (isGone(scene, acl) ? 'lost' : isBroad(acl) ? 'broad' : 'rest'),
+      );
+      const sign = apps.length > 0 ? null : signOfUse(scene, principal, all);
+      const blind = blindSpot(scene, all);
+      const others =
+        principal === scene.ownPrincipal
+          ? []
+          : apps.length > 0
+            ? ofApps(scene, principal, rest, needs, apps, nowMs)
+            : stranger(scene, principal, rest, sign);
+      return [
+        ...wildcards(scene, principal, broad, needs, apps),
+        ...gone(scene, principal, lost, apps),
+        ...others,
+      ].map((found) =>
+        withheld(found, needs, found.kind === 'gone' && scene.ownPrincipal !== null ? null : blind, sign),
+      );
+    },
+  );
 }

@@ -6,6 +6,7 @@ import { ownPrincipal } from '../../clusters/principal.ts';
 import type { Context } from '../../context.ts';
 import { topicUses, type TopicUse } from '../../discovery/use.ts';
 import { allMarks } from '../../masking/marks.ts';
+import type { Sliced } from '../../slices.ts';
 import { covers, topicNamed, type Authorizer } from '../authorize.ts';
 import { loadAuthorizer } from '../authorizer.ts';
 import { loadConsumers, type Consumer } from '../needs.ts';
@@ -40,27 +41,29 @@ export type Found = Pick<AccessFinding, 'kind' | 'severity' | 'title' | 'text'> 
     about: string[];
   };
 
-export function loadScene(context: Context, connection: Connection): AuditScene {
+export function* loadScene(context: Context, connection: Connection): Sliced<AuditScene> {
   const { authorizer, doubts } = loadAuthorizer(context, connection);
-  const { consumers, appsOf } = loadConsumers(context, connection, authorizer);
+  yield;
+  const { consumers, appsOf } = yield* loadConsumers(context, connection, authorizer);
   const topics = new Map(topicUses(context.store, connection).map((topic) => [topic.name, topic]));
-  const under = Map.groupBy(
-    [...topics.keys()].flatMap((topic) =>
-      authorizer.covering(topicNamed(topic)).map((acl) => ({ acl, topic })),
-    ),
-    ({ acl }) => acl,
-  );
+  const under = new Map<Rule, string[]>();
+  for (const topic of topics.keys()) {
+    yield;
+    for (const acl of authorizer.covering(topicNamed(topic)))
+      if (!under.get(acl)?.push(topic)) under.set(acl, [topic]);
+  }
   const users = Map.groupBy(
     consumers.flatMap((consumer) => consumer.principals.map((principal) => ({ principal, consumer }))),
     ({ principal }) => principal,
   );
+  yield;
   const marks = Map.groupBy(
     allMarks(context.store, connection).filter(({ topic, withdrawn }) => !withdrawn && topics.has(topic)),
     ({ topic }) => topic,
   );
   const own = ownPrincipal(connection);
   const unread = context.store.all<{ name: string }>(
-    'SELECT name FROM cache_groups g JOIN cache_entities e ON e.id = g.entity WHERE connection = @key AND problem NOT NULL',
+    "SELECT name FROM cache_groups g JOIN cache_entities e ON e.id = g.entity WHERE connection = @key AND kind = 'group' AND problem NOT NULL",
     { key: connection.key },
   );
   function isHidden(acl: Rule): boolean {
@@ -73,7 +76,9 @@ export function loadScene(context: Context, connection: Connection): AuditScene 
       ? !under.has(acl)
       : !authorizer.may(own, { ...topicNamed(resourceName), operation: 'DESCRIBE' });
   }
-  const [watchedSince = null] = [...topics.values()].flatMap(({ since }) => since ?? []).sort();
+  const [watchedSince = null] = [...new Set([...topics.values()].map(({ since }) => since))]
+    .filter(Boolean)
+    .sort();
   const watchedMs = watchedSince === null ? 0 : Date.parse(context.now()) - Date.parse(watchedSince);
   return {
     authorizer,
@@ -89,7 +94,7 @@ export function loadScene(context: Context, connection: Connection): AuditScene 
           .flatMap((each) => users.get(each)?.map(({ consumer }) => consumer) ?? []),
       ),
     ],
-    topicsUnder: (acl) => under.get(acl)?.map(({ topic }) => topic) ?? [],
+    topicsUnder: (acl) => under.get(acl) ?? [],
     sensitive: new Map(
       [...marks].map(([topic, own]) => [topic, [...new Set(own.map(({ reason }) => reason))]]),
     ),

@@ -4,6 +4,7 @@ import { EVERYONE } from '../../../../shared/contract/access.ts';
 import { formatSome } from '../../../../shared/format.ts';
 import { RangerAuthorizer } from '../../ranger/authorizer.ts';
 import { missingByRanger } from '../../ranger/findings.ts';
+import { mapSliced, type Sliced } from '../../slices.ts';
 import { speaksOf, topicNamed } from '../authorize.ts';
 import { allowing } from '../generate.ts';
 import { isMet, type Consumer } from '../needs.ts';
@@ -76,13 +77,18 @@ function unannounced({ app, principals, needs }: Consumer): Found[] {
   ];
 }
 
-export const useFindings = (scene: AuditScene): Found[] =>
-  scene.consumers.flatMap((consumer) =>
+export const useFindings = (scene: AuditScene): Sliced<Found[][]> =>
+  mapSliced(scene.consumers, (consumer) =>
     consumer.isGuessed ? [] : [...missing(scene, consumer), ...unannounced(consumer)],
   );
 
-export function sensitiveFindings({ sensitive, authorizer, usersOf, ownPrincipal }: AuditScene): Found[] {
-  return [...sensitive].flatMap(([topic, reasons]): Found | [] => {
+export function sensitiveFindings({
+  sensitive,
+  authorizer,
+  usersOf,
+  ownPrincipal,
+}: AuditScene): Sliced<(Found | [])[]> {
+  return mapSliced(sensitive, ([topic, reasons]): Found | [] => {
     const right = { ...topicNamed(topic), operation: 'READ' };
     const readers = [...new Set([EVERYONE, ...authorizer.principalsOn(right)])].filter((principal) =>
       authorizer.may(principal, right),

@@ -52,6 +52,10 @@ export const stemOf = (id: string): string => readId(id).names.at(-1) ?? id;
 export const startsWithName = (text: string, name: string): boolean =>
   text.startsWith(name) && /^(?:$|[-_.:\d])/.test(text.slice(name.length));
 
+/** Every name that the text starts with, in that sense. */
+export const namesStarting = (text: string): string[] =>
+  [...text.matchAll(/$|[-_.:\d]/g)].map(({ index }) => text.slice(0, index));
+
 /** Whether the name is among the words of the text, as billing is in `svc-billing-prod`. */
 export const mentions = (text: string, name: string): boolean =>
   `-${text.replace(/[_.:/@]/g, '-')}-`.includes(`-${name.replace(/[_.:/@]/g, '-')}-`);

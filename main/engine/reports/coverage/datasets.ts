@@ -59,7 +59,7 @@ export function loadDatasets(context: Context, connection: Subject) {
        EXISTS (SELECT 1 FROM cache_subject_links l WHERE l.topic = e.id AND l.side = 'value')
        OR EXISTS (SELECT 1 FROM decodings d WHERE d.connection = @key AND d.topic = e.name AND d.side = 'value'
          AND d.settings ->> 'schemaFile' NOT NULL) AS hasSchema
-     FROM cache_entities e JOIN cache_topics t ON t.entity = e.id WHERE e.connection = @key ORDER BY e.name`,
+     FROM cache_entities e JOIN cache_topics t ON t.entity = e.id WHERE e.connection = @key AND e.kind = 'topic' ORDER BY e.name`,
     { key },
   );
   const isInternal = internalTest(context);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Survey } from '../../discovery/survey.ts';
+import { atOnce } from '../../slices.ts';
 import { advance, Doubt, type Mark } from './advance.ts';
 import { readingsOf, type TopicReading } from './reading.ts';
 
@@ -90,7 +91,7 @@ test('storage counts every replica, and says when one had to be guessed', () => 
       configs: { found: new Map() },
       sizes: { found: new Map(sizes.map((bytes, at) => [at + 1, [{ topic: 't', partition: 0, bytes }]])) },
     };
-    return readingsOf(survey as unknown as Survey).get('t');
+    return atOnce(readingsOf(survey as unknown as Survey)).get('t');
   };
   expect(storedWith(100, 100, 70)).toMatchObject({ stored: 270, storedGuessed: false });
   expect(storedWith(100, 90)).toMatchObject({ stored: 290, storedGuessed: true });

@@ -1,6 +1,8 @@
 // What one refresh says about each topic's use.
 import { boundsOf } from '../../discovery/bounds.ts';
+import { sizeOn } from '../../discovery/sizes.ts';
 import type { Survey } from '../../discovery/survey.ts';
+import { mapSliced, type Sliced } from '../../slices.ts';
 
 /** `bytes` is the size of the leader's replica. */
 export type Log = [start: number, end: number, bytes: number | null, leader: number | null];
@@ -32,15 +34,12 @@ function commitsByTopic({ groups }: Survey) {
   return topics;
 }
 
-export function readingsOf(survey: Survey): Map<string, TopicReading> {
-  const sizes = new Map<string, number>();
-  for (const [broker, replicas] of survey.sizes.found)
-    for (const { topic, partition, bytes } of replicas) sizes.set(`${broker} ${partition} ${topic}`, bytes);
+export function* readingsOf(survey: Survey): Sliced<Map<string, TopicReading>> {
   const bounds = boundsOf(survey);
   const commits = commitsByTopic(survey);
 
   return new Map(
-    survey.topics.found.map(({ name, uuid, partitions }) => {
+    yield* mapSliced(survey.topics.found, ({ name, uuid, partitions }) => {
       const config = (key: string) =>
         survey.configs.found.get(name)?.find((each) => each.name === key)?.value;
       const reading: TopicReading = {
@@ -52,13 +51,13 @@ export function readingsOf(survey: Survey): Map<string, TopicReading> {
         commits: [...(commits.get(name) ?? [])],
       };
       for (const { partition, leader, replicas } of partitions) {
-        const sizeOn = (broker: number | null) => sizes.get(`${broker} ${partition} ${name}`);
+        const bytesOn = (broker: number | null) => sizeOn(survey, broker, name, partition);
         const { start, end } = bounds(name, partition);
         reading.logs[partition] =
           start === null || end === null
             ? null
-            : [Number(start), Number(end), sizeOn(leader) ?? null, leader];
-        const known = replicas.flatMap((broker) => sizeOn(broker) ?? []);
+            : [Number(start), Number(end), bytesOn(leader) ?? null, leader];
+        const known = replicas.flatMap((broker) => bytesOn(broker) ?? []);
         const missing = replicas.length - known.length;
         reading.storedGuessed ||= missing > 0;
         reading.stored =
@@ -66,7 +65,7 @@ export function readingsOf(survey: Survey): Map<string, TopicReading> {
             ? null
             : known.reduce((sum, bytes) => sum + bytes, reading.stored + missing * Math.max(...known));
       }
-      return [name, reading];
+      return [name, reading] as const;
     }),
   );
 }
