@@ -57,7 +57,7 @@ export default defineConfig({
         rolldownOptions: {
           input: {
             desktop: fromRoot('main/desktop/main.ts'),
-            'engine-process': fromRoot('main/desktop/engine-process.ts'),
+            'engine-process': fromRoot('main/desktop/engine-start.ts'),
             cli: fromRoot('main/cli/start.ts'),
             'scan-thread': fromRoot('main/engine/messages/threads/entry.ts'),
             'sql-thread': fromRoot('main/engine/sql/thread-entry.ts'),

@@ -30,7 +30,9 @@ export const isAppUrl = (url: string): boolean => url.startsWith(`${APP_ORIGIN}/
 
 /** Must run before the app is ready. */
 export function registerAppScheme(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: 'app', privileges: { standard: true, secure: true } }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: 'app', privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
 }
 
 export function serveBundle(): void {

@@ -8,11 +8,12 @@ import { servePort } from './port-server.ts';
 import type { SupervisorMessage } from './supervisor.ts';
 
 const REOPEN_EVERY_MS = 3000;
+const FIRST_SCREEN_MS = 750;
 
 const dataDir = process.argv[2] ?? '';
 // If the data folder cannot be opened, the process stays up to tell each window why.
 const opened = attempt(() => {
-  const engine = openEngine({ dataDir, background: true });
+  const engine = openEngine({ dataDir, background: true, backgroundDelayMs: FIRST_SCREEN_MS });
   engine.subscribe((event) => event.type === 'incidents' && process.parentPort.postMessage(event.incidents));
   return engine;
 });

@@ -15,6 +15,8 @@ const PAUSE_FACTOR = 10;
 /** A refused login is not repeated often: that can lock an account. */
 const REFUSED_PAUSE_MS = 300_000;
 const WATCH_DATABASE_MS = 1000;
+/** The keepers begin one after another, so that a call can come between any two. */
+const STAGGER_MS = 10;
 
 /** Keeps every connection's cache and workspace current, and notices what other processes write. */
 export class Background {
@@ -23,7 +25,7 @@ export class Background {
   readonly #keepers: Keeper[];
   readonly #running = new Map<string, AbortController>();
 
-  constructor(context: Context, refresher: Refresher, keepers: Keeper[]) {
+  constructor(context: Context, refresher: Refresher, keepers: Keeper[], delayMs: number) {
     this.#context = context;
     this.#refresher = refresher;
     this.#keepers = keepers;
@@ -35,11 +37,11 @@ export class Background {
       if (version !== previous) context.emit({ type: 'changed' });
       return WATCH_DATABASE_MS;
     });
-    this.reconcile();
+    this.reconcile(delayMs);
   }
 
   /** Starts work for new connections, and starts it afresh for edited ones. */
-  reconcile(): void {
+  reconcile(delayMs = 0): void {
     const live = this.#context.connections.list().filter(({ recording }) => !recording);
     const signature = ({ clusterId, workspace, color, environment, ...settings }: Connection) =>
       JSON.stringify([
@@ -57,8 +59,11 @@ export class Background {
       const stop = new AbortController();
       this.#running.set(key, stop);
       const signal = AbortSignal.any([stop.signal, this.#context.closing]);
-      void this.#repeat(signal, () => this.#refresh(connection, signal));
-      for (const keeper of this.#keepers) void this.#repeat(signal, keeper(connection, signal));
+      // A cluster that was never reached has no cache to show first.
+      const firstMs = connection.clusterId === null ? 0 : delayMs;
+      void this.#repeat(signal, () => this.#refresh(connection, signal), firstMs);
+      for (const [at, keeper] of this.#keepers.entries())
+        void this.#repeat(signal, keeper(connection, signal), firstMs + at * STAGGER_MS);
     }
   }
 
@@ -82,9 +87,9 @@ export class Background {
   }
 
   /** A round returns the pause before the next. No failure ends the loop. */
-  async #repeat(signal: AbortSignal, round: () => number | Promise<number>): Promise<void> {
+  async #repeat(signal: AbortSignal, round: () => number | Promise<number>, firstMs = 0): Promise<void> {
     // The first round waits its turn, so that it never runs inside the call that started it.
-    for (let pauseMs = 0; ;) {
+    for (let pauseMs = firstMs; ;) {
       await sleep(pauseMs, undefined, { signal }).catch(() => {});
       if (signal.aborted) return;
       try {

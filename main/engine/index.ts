@@ -25,6 +25,8 @@ export interface EngineOptions {
   user?: string;
   /** Keep the cache and the governance topic up to date without being asked. */
   background?: boolean;
+  /** How long that work waits at the start, so that what is cached is shown first. */
+  backgroundDelayMs?: number;
   clock?: () => number;
   serving?: Serving;
 }
@@ -53,6 +55,7 @@ export function openEngine({
   dataDir,
   user,
   background: inBackground,
+  backgroundDelayMs = 0,
   clock = Date.now,
   serving,
 }: EngineOptions): Engine {
@@ -85,7 +88,7 @@ export function openEngine({
     },
   });
   const keepers = upkeep.flatMap(({ keeper }) => keeper ?? []);
-  const background = inBackground ? new Background(context, refresher, keepers) : null;
+  const background = inBackground ? new Background(context, refresher, keepers, backgroundDelayMs) : null;
   if (background) {
     const reconcile = throttled(() => background.reconcile(), RECONCILE_EVERY_MS, closing.signal);
     listeners.add(({ type }) => type === 'changed' && reconcile());

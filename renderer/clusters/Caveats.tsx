@@ -1,6 +1,6 @@
 import { CloudOff, Film, Lock } from 'lucide-react';
 import { useState } from 'react';
-import type { ClusterStatus, Part, PartStatus } from '../../shared/contract/discovery.ts';
+import type { ClusterSummary, Part, PartStatus } from '../../shared/contract/discovery.ts';
 import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
 import { navigate } from '../shell/navigation.ts';
 import { Button } from '../ui/Button.tsx';
@@ -20,7 +20,7 @@ const isStanding = ({ problem, state, syncedAt }: PartStatus) =>
   problem?.code === 'acls-off' ||
   (problem?.retriable === false && (state === 'partial' || syncedAt === null));
 
-function NotConnected({ cluster, problem, syncedAt }: ClusterStatus) {
+function NotConnected({ cluster, problem, syncedAt }: ClusterSummary) {
   const check = (
     <Button small onClick={() => navigate({ page: 'connect', cluster })}>
       Check connection
@@ -77,7 +77,7 @@ function inWords({ part, state, problem }: PartStatus): string {
   return `${label} are ${state === 'partial' ? `partly ${why}` : why}`;
 }
 
-function StandingGaps({ statuses }: { statuses: ClusterStatus[] }) {
+function StandingGaps({ statuses }: { statuses: ClusterSummary[] }) {
   const withGaps = statuses.filter(({ parts }) => parts.some(isStanding));
   if (withGaps.length === 0) return null;
   return (

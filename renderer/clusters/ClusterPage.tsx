@@ -1,6 +1,6 @@
 import { Settings2, Unplug } from 'lucide-react';
 import { describeSecurity, type Cluster } from '../../shared/contract/clusters.ts';
-import type { Broker, ClusterStatus, PartStatus } from '../../shared/contract/discovery.ts';
+import type { Broker, ClusterSummary, PartStatus } from '../../shared/contract/discovery.ts';
 import { formatBytes, formatCount } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { navigate } from '../shell/navigation.ts';
@@ -65,7 +65,7 @@ function PartState({ state, problem }: PartStatus) {
   return <Status tone={standing ? 'warning' : 'danger'}>{standing ?? 'Failed'}</Status>;
 }
 
-function Parts({ parts, problem: general }: ClusterStatus) {
+function Parts({ parts, problem: general }: ClusterSummary) {
   return (
     <ul className="parts">
       {parts.map((each) => (
@@ -86,7 +86,7 @@ function Parts({ parts, problem: general }: ClusterStatus) {
   );
 }
 
-function Counts({ cluster, counts, parts }: ClusterStatus) {
+function Counts({ cluster, counts, parts }: ClusterSummary) {
   const aclsOff = parts.some(({ problem }) => problem?.code === 'acls-off');
   return (
     <Stats>

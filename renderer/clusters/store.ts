@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Unlock } from '../../shared/contract/changes.ts';
 import type { Cluster } from '../../shared/contract/clusters.ts';
-import type { ClusterStatus } from '../../shared/contract/discovery.ts';
+import type { ClusterSummary } from '../../shared/contract/discovery.ts';
 import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
@@ -10,7 +10,7 @@ import { watch } from '../api/use-query.ts';
 interface ClustersState {
   /** Null until the engine has answered. */
   clusters: Cluster[] | null;
-  statuses: ClusterStatus[];
+  statuses: ClusterSummary[];
   workspaces: WorkspaceStatus[];
   unlocked: Unlock[];
   /** Why the engine cannot answer at all. */
@@ -57,7 +57,7 @@ export function followClusters(): void {
     }));
   });
   watch('clusters.unlocked', {}, (reply) => reply.ok && useClusters.setState({ unlocked: reply.value }));
-  watch('sync.status', {}, (reply) => reply.ok && useClusters.setState({ statuses: reply.value }));
+  watch('sync.summary', {}, (reply) => reply.ok && useClusters.setState({ statuses: reply.value }));
   watch('governance.status', {}, (reply) => reply.ok && useClusters.setState({ workspaces: reply.value }));
   api.subscribe((event) => {
     if (event.type !== 'sync-progress') return;

@@ -6,7 +6,7 @@ import { Switch } from '../ui/inputs.tsx';
 
 /** How much the lists of producers cover, so that an empty one is not taken for good news. */
 export function WatchStatus({ cluster }: { cluster: string | undefined }) {
-  const all = useQuery('writers.status', { cluster }).data;
+  const all = useQuery('writers.status', { cluster }, { costly: true }).data;
   if (!all?.length) return null;
   const sum = (key: 'topics' | 'surveyed') => sumOf(all, (each) => each[key]);
   const unreadable = all.flatMap((each) => each.unreadable);

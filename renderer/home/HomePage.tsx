@@ -69,10 +69,12 @@ function Findings({ items }: { items: Attention[] }) {
 
 export function HomePage() {
   const cluster = useClusters((state) => state.scope);
-  const { data: items, problem } = useQuery('attention.list', { cluster });
-  const writers = useQuery('writers.list', { cluster }).data;
-  const apps = useQuery('apps.list', { cluster }).data;
-  const inbox = useQuery('inbox.list', { cluster }).data?.filter(({ dismissed }) => !dismissed);
+  const { data: items, problem } = useQuery('attention.list', { cluster }, { costly: true });
+  const writers = useQuery('writers.list', { cluster }, { costly: true }).data;
+  const apps = useQuery('apps.list', { cluster }, { costly: true }).data;
+  const inbox = useQuery('inbox.list', { cluster }, { costly: true }).data?.filter(
+    ({ dismissed }) => !dismissed,
+  );
   const count = (to: Route, rows: unknown[] | undefined) => (
     <Link to={to}>
       <Figure value={rows?.length ?? null} format={formatCount} />

@@ -106,7 +106,8 @@ export function Palette() {
   const data = useMineFirst(matches) ?? [];
   const searches = usePersonal((view) => view.searches);
   const someUnread = useClusters(({ workspaces }) => workspaces.some(({ readProblem }) => readProblem));
-  const unsampled = useClusters(({ statuses }) => sumOf(statuses, ({ sampling }) => sampling.waiting));
+  const { data: statuses = [] } = useQuery('sync.status', matches?.length === 0 ? {} : null);
+  const unsampled = sumOf(statuses, ({ sampling }) => sampling.waiting);
   const noMatch = `Nothing matches.${someUnread ? ' A governance topic cannot be read, so tags and owners may be missing.' : ''}${unsampled > 0 ? ` The fields of ${plural(unsampled, 'topic')} are not known yet.` : ''}`;
   const shownQuery = answered?.query ?? '';
   // Enter must open what was named in full, whoever owns it.

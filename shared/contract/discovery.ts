@@ -63,6 +63,9 @@ export const ClusterStatus = z.object({
 });
 export type ClusterStatus = z.infer<typeof ClusterStatus>;
 
+export const ClusterSummary = ClusterStatus.omit({ sampling: true });
+export type ClusterSummary = z.infer<typeof ClusterSummary>;
+
 export const discoveryMethods = {
   /** Refreshes the cache, sends the outbox and reads the governance topic to its end. */
   'sync.run': {
@@ -75,6 +78,8 @@ export const discoveryMethods = {
   },
   'sync.stop': { effect: 'local-write', input: AnyCluster, output: z.null() },
   'sync.status': { effect: 'read', input: AnyCluster, output: z.array(ClusterStatus) },
+  /** The same without `sampling`, which takes a look at every topic's sample. */
+  'sync.summary': { effect: 'read', input: AnyCluster, output: z.array(ClusterSummary) },
   'brokers.list': { effect: 'read', input: OneCluster, output: z.array(Broker) },
 } as const satisfies Record<string, Method>;
 

@@ -43,6 +43,7 @@ export const GROUPS = {
   },
   mine: MINE_FIRST,
   tieBreak: 'e.name, c.id',
+  key: 'e.id',
   toResult: ({ metadata, topics, problem, ...row }: Row): Group => ({
     ...row,
     topics: JSON.parse(topics) as string[],

@@ -9,6 +9,8 @@ export interface Listing<Row, Result, SortKey extends string> {
   /** Unknown values sort last in both directions. */
   sorts: Record<SortKey, string>;
   tieBreak: string;
+  /** What tells the rows apart. With it, a page's columns are worked out only for the rows that made the page. */
+  key?: string;
   /** Sorts the user's own rows first. */
   mine?: string;
   toResult: (row: Row) => Result;
@@ -30,12 +32,16 @@ export function inCluster({ connections }: Context, cluster: string | undefined)
 
 export function selectRows<Row, Result, SortKey extends string>(
   store: Store,
-  { columns, from, sorts, tieBreak, mine, toResult }: Listing<Row, Result, SortKey>,
+  { columns, from, sorts, tieBreak, key, mine, toResult }: Listing<Row, Result, SortKey>,
   where: Conditions,
   { sort, descending = false, mineFirst, offset = 0, limit = -1 }: PageRequest<NoInfer<SortKey>>,
 ): Result[] {
   const order = `${mineFirst && mine ? `${mine}, ` : ''}${sorts[sort]} ${descending ? 'DESC' : 'ASC'} NULLS LAST, ${tieBreak}`;
-  const sql = `SELECT ${columns} FROM ${from} WHERE ${where.sql} ORDER BY ${order} LIMIT @limit OFFSET @offset`;
+  const page = `FROM ${from} WHERE ${where.sql} ORDER BY ${order} LIMIT @limit OFFSET @offset`;
+  const sql =
+    key && limit >= 0
+      ? `SELECT ${columns} FROM ${from} WHERE ${key} IN (SELECT ${key} ${page}) ORDER BY ${order}`
+      : `SELECT ${columns} ${page}`;
   return store.all<Row>(sql, { ...where.params, limit, offset }).map(toResult);
 }
 
@@ -47,6 +53,10 @@ export function selectPage<Row, Result, SortKey extends string>(
 ): { rows: Result[]; total: number } {
   return {
     rows: selectRows(store, listing, where, request),
-    total: store.count(`SELECT count(*) FROM ${listing.from} WHERE ${where.sql}`, where.params),
+    // SQLite leaves out a join that nothing reads, but not from a count. The offset keeps the two queries apart.
+    total: store.count(
+      `SELECT count(*) FROM (SELECT 1 FROM ${listing.from} WHERE ${where.sql} LIMIT -1 OFFSET 0)`,
+      where.params,
+    ),
   };
 }

@@ -31,10 +31,11 @@ export const TOPICS = {
     sizeBytes: 't.size_bytes',
     // A topic that never deletes by time keeps records longest.
     retentionMs: "iif(t.retention_ms < 0 OR NOT instr(t.cleanup_policy, 'delete'), 9e999, t.retention_ms)",
-    groups: '"groups"',
+    groups: GROUP_COUNT,
   },
   mine: MINE_FIRST,
   tieBreak: 'e.name, c.id',
+  key: 'e.id',
   toResult: ({ metadata, internal, ...row }: Row): Topic => ({
     ...row,
     internal: internal === 1,

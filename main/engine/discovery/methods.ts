@@ -2,6 +2,7 @@ import {
   PARTS,
   type Broker,
   type ClusterStatus,
+  type ClusterSummary,
   type discoveryMethods,
   type Part,
 } from '../../../shared/contract/discovery.ts';
@@ -32,7 +33,7 @@ export const discoveryCapability: Capability<typeof discoveryMethods> = (
       await courier.exchange(connections.governanceHost(connection).key);
   }
 
-  function statusOf(connection: Connection): ClusterStatus {
+  function summaryOf(connection: Connection): ClusterSummary {
     const { key, name, clusterId, registryUrl } = connection;
     const parts = readParts(store, key, registryUrl ? [...PARTS, 'schemas'] : PARTS);
     const status = (wanted: Part) => parts.find(({ part }) => part === wanted);
@@ -57,9 +58,13 @@ export const discoveryCapability: Capability<typeof discoveryMethods> = (
         quotas: count('quotas', 'cache_quotas'),
       },
       subjects: count('schemas', 'cache_subjects'),
-      sampling: samplingStatus(store, connection),
     };
   }
+
+  const statusOf = (connection: Connection): ClusterStatus => ({
+    ...summaryOf(connection),
+    sampling: samplingStatus(store, connection),
+  });
 
   return {
     methods: {
@@ -89,6 +94,7 @@ export const discoveryCapability: Capability<typeof discoveryMethods> = (
         return null;
       },
       'sync.status': ({ cluster }) => connections.select(cluster).map(statusOf),
+      'sync.summary': ({ cluster }) => connections.select(cluster).map(summaryOf),
       'brokers.list': ({ cluster }) =>
         store
           .all<Omit<Broker, 'problem'> & { problem: string | null }>(

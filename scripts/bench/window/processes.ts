@@ -1,14 +1,15 @@
 // What an Electron app and all its processes use, from Linux's /proc.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 
 /** USER_HZ, which is 100 on every Linux. */
 const MS_PER_TICK = 10;
 
+/** By command line, or by the name of a thread: a process that a zygote forked keeps the zygote's. */
 const ROLES = {
-  page: '--type=renderer',
-  engine: 'node.mojom.NodeService',
-  graphics: '--type=gpu-process',
-  helpers: '--type=',
+  engine: /node\.mojom\.NodeService/,
+  page: /--type=[^]*^Compositor$/m,
+  graphics: /^VizCompositor/m,
+  helpers: /--type=/,
 };
 
 export interface Usage {
@@ -29,6 +30,8 @@ function read(pid: number, file: string): string {
   }
 }
 
+const threadsOf = (pid: number) => (existsSync(`/proc/${pid}`) ? readdirSync(`/proc/${pid}/task`) : []);
+
 /** The fields after the name, which may hold spaces. */
 const statOf = (pid: number) =>
   read(pid, 'stat')
@@ -37,10 +40,13 @@ const statOf = (pid: number) =>
     .map(Number);
 
 function usageOfOne(pid: number): Usage {
-  const [command, memory, stat] = [read(pid, 'cmdline'), read(pid, 'smaps_rollup'), statOf(pid)];
+  const marks = `${read(pid, 'cmdline')}\n${threadsOf(pid)
+    .map((id) => read(pid, `task/${id}/comm`))
+    .join('')}`;
+  const [memory, stat] = [read(pid, 'smaps_rollup'), statOf(pid)];
   const mb = (name: string) => Number(new RegExp(`^${name}: +(\\d+)`, 'm').exec(memory)?.[1] ?? 0) / 1024;
   return {
-    role: Object.entries(ROLES).find(([, flag]) => command.includes(flag))?.[0] ?? 'main',
+    role: Object.entries(ROLES).find(([, mark]) => mark.test(marks))?.[0] ?? 'main',
     cpuMs: ((stat[11] ?? 0) + (stat[12] ?? 0)) * MS_PER_TICK,
     pssMb: mb('Pss'),
     ownMb: mb('Pss') - mb('Pss_File'),
@@ -54,7 +60,7 @@ export function usageOf(mainPid: number): Usage[] {
   return family(mainPid).map(usageOfOne);
 }
 
-export const ALL_ROLES = ['main', ...Object.keys(ROLES)];
+const ALL_ROLES = ['main', ...Object.keys(ROLES)];
 
 /** Over the processes of one role, or over all. */
 export const total = (usage: Usage[], figure: Exclude<keyof Usage, 'role'>, role?: string): number =>
