@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatCount } from '../../../shared/format.ts';
-import { openWiretap } from '../../../tests/support/wiretap.ts';
+import { openTap } from '../../../tests/support/tap.ts';
 import { say } from '../../setup/boot/error.js';
 import { HUGE } from '../scale/generated-cache.ts';
 import { launch } from './launch.ts';
@@ -44,7 +44,7 @@ function requestRow(requests: string[]): Row {
 
 /** The windows run one after another, since two at once would share Electron's pages and halve their weight. */
 export async function measureIdle(scene: Scene): Promise<Row[]> {
-  const tap = await openWiretap(await scene.bootstrap());
+  const tap = await openTap(await scene.bootstrap());
   try {
     const [connected, huge] = [join(scene.dir, 'idle'), await scene.hugeFolder('idle-huge')];
     await connect(connected, tap.address);
