@@ -45,11 +45,12 @@ const withSubcommands = (command: Command): Command[] => [
   ...command.commands.flatMap(withSubcommands),
 ];
 
+const program = await createProgram(true);
+for (const command of withSubcommands(program))
+  command.configureOutput({ writeOut: () => {} }).action(() => {});
+
 /** What the real command line makes of these arguments, short of running the command. */
 function refusalOf(args: string[]): CommanderError | null {
-  const program = createProgram(true);
-  for (const command of withSubcommands(program))
-    command.configureOutput({ writeOut: () => {} }).action(() => {});
   try {
     program.parse(args, { from: 'user' });
     return null;
@@ -88,7 +89,6 @@ test('every headwater command in a shell block parses', () => {
 });
 
 test('every command and flag that a sentence names exists', () => {
-  const program = createProgram(true);
   const names = program.commands.map((command) => command.name());
   const flags = withSubcommands(program).flatMap(({ options }) => options.map(({ long }) => long));
   /** A sentence may leave values out, or put a word in capitals for one. */
