@@ -18,7 +18,12 @@ import { MatrixTab } from './MatrixTab.tsx';
 export function AccessPage({ cluster: wanted, tab, finding, app }: Extract<Route, { page: 'access' }>) {
   const cluster = useOneCluster(wanted);
   const ranger = useGuardingRanger(cluster);
-  if (!cluster || ranger === undefined) return <Loading />;
+  if (!cluster || ranger === undefined)
+    return (
+      <Page title="Access" icon={ShieldAlert}>
+        <Loading />
+      </Page>
+    );
   const withAcls = (content: ReactNode) =>
     ranger ? (
       <>

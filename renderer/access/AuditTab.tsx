@@ -12,7 +12,7 @@ import { report } from '../metadata/edit.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { openDialog } from '../ui/DialogHost.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter, Select, Switch } from '../ui/inputs.tsx';
 import { Card, Scroll, Section, Toolbar } from '../ui/layout.tsx';
 import { TaskButton } from '../ui/TaskButton.tsx';
@@ -156,16 +156,18 @@ export function AuditTab({ cluster, wanted }: { cluster: string; wanted: string 
                 <Row key={finding.id} finding={finding} isWanted={finding.id === wanted} />
               ))}
             </ul>
+          ) : all.length > 0 ? (
+            <NoMatch
+              noun="finding"
+              onClear={() => {
+                setFilter('');
+                setKind('');
+              }}
+            />
           ) : (
             <EmptyState
               icon={CircleCheck}
-              title={
-                all.length > 0
-                  ? 'No match'
-                  : showsAccepted
-                    ? 'No finding has been accepted'
-                    : 'No finding is open'
-              }
+              title={showsAccepted ? 'No finding has been accepted' : 'No finding is open'}
             />
           )}
         </Card>

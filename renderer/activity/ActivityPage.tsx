@@ -10,11 +10,12 @@ import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
 import { acceptUnmasking } from '../masking/MaskNotice.tsx';
+import { NoEdits } from '../metadata/absence.tsx';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge, Status } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { textColumn } from '../ui/columns.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter } from '../ui/inputs.tsx';
 import { Page, Tabs, Toolbar } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
@@ -104,7 +105,7 @@ function Log({ cluster }: { cluster: string | undefined }) {
       {rows.length > 0 ? (
         <ArrayTable label="Activity" columns={columns} rows={rows} />
       ) : (
-        <EmptyState icon={History} title="No match" />
+        <NoMatch noun="entry" onClear={() => setFilter('')} />
       )}
       {data.length >= MAX_ROWS && (
         <p className="footnote">
@@ -150,9 +151,11 @@ function Masks({ cluster }: { cluster: string | undefined }) {
       {data.masks.length > 0 ? (
         <ArrayTable label="Masked fields" columns={columns} rows={data.masks} />
       ) : (
-        <EmptyState icon={EyeOff} title="No field is masked by a tag">
-          Open a record and mark a field as sensitive. It is then masked for the whole team.
-        </EmptyState>
+        <NoEdits cluster={cluster}>
+          <EmptyState icon={EyeOff} title="No field is masked by a tag">
+            Open a record and mark a field as sensitive. It is then masked for the whole team.
+          </EmptyState>
+        </NoEdits>
       )}
       {data.unmasked.length > 0 && (
         <p className="footnote">

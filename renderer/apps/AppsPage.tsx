@@ -9,13 +9,14 @@ import { useClusters } from '../clusters/store.ts';
 import { GradeBadge } from '../evidence/labels.tsx';
 import { Lag } from '../group/labels.tsx';
 import { LagByOwner } from '../group/LagByOwner.tsx';
+import { NoEdits } from '../metadata/absence.tsx';
 import { useMineColumn } from '../personal/labels.tsx';
 import { useMineFirst } from '../personal/store.ts';
-import { navigate, routeOf } from '../shell/navigation.ts';
+import { navigate, routeOf, openTab } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Button } from '../ui/Button.tsx';
 import { figureColumn, textColumn } from '../ui/columns.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter } from '../ui/inputs.tsx';
 import { Page, Tabs, Toolbar } from '../ui/layout.tsx';
 import { TaskButton } from '../ui/TaskButton.tsx';
@@ -82,11 +83,19 @@ function Apps({ cluster }: { cluster: string | undefined }) {
           rows={rows}
           onOpen={(app) => navigate(routeOf(app))}
         />
+      ) : query ? (
+        <NoMatch noun="application" onClear={() => setQuery('')} />
       ) : (
-        <EmptyState icon={AppWindow} title={query ? 'No application matches' : 'No application is known yet'}>
-          {!query &&
-            'Kafka does not know what an application is. Register one, confirm a suggestion in the inbox, or add a source.'}
-        </EmptyState>
+        <NoEdits cluster={cluster}>
+          <EmptyState
+            icon={AppWindow}
+            title="No application is known yet"
+            action={<Button onClick={() => openTab('inbox')}>Open the inbox</Button>}
+          >
+            Kafka does not know what an application is. Register one, confirm a suggestion in the inbox, or
+            add a source.
+          </EmptyState>
+        </NoEdits>
       )}
     </>
   );
@@ -129,7 +138,7 @@ export function AppsPage({ tab }: { tab?: string }) {
             id: 'inbox',
             label: 'Inbox',
             count: inbox.data?.filter(({ dismissed }) => !dismissed).length || null,
-            content: <Inbox {...inbox} />,
+            content: <Inbox cluster={scope} {...inbox} />,
           },
           { id: 'teams', label: 'Teams', content: <Teams cluster={scope} /> },
           {

@@ -7,12 +7,13 @@ import { act } from '../api/act.ts';
 import { api } from '../api/client.ts';
 import { useQuery, type Query } from '../api/use-query.ts';
 import { iconOf } from '../catalog/kinds.ts';
+import { Absence } from '../clusters/Absence.tsx';
 import { ClusterName } from '../clusters/labels.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter, Select, Switch } from '../ui/inputs.tsx';
 import { Card, Scroll, Toolbar } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
@@ -112,7 +113,7 @@ function Row({ item, onAssign }: { item: InboxItem; onAssign: () => void }) {
   );
 }
 
-export function Inbox({ data, problem }: Query<InboxItem[]>) {
+export function Inbox({ cluster, data, problem }: Query<InboxItem[]> & { cluster: string | undefined }) {
   const [text, setText] = useState('');
   const [withDismissed, setWithDismissed] = useState(false);
   const [assigning, setAssigning] = useState<InboxItem>();
@@ -133,9 +134,15 @@ export function Inbox({ data, problem }: Query<InboxItem[]>) {
         <span className="muted truncate">Nothing claims these. A suggestion is only a guess.</span>
       </Toolbar>
       {items.length === 0 ? (
-        <EmptyState icon={InboxIcon} title={text ? 'Nothing matches' : 'Nothing waits'}>
-          {!text && 'Every visible group, and every producer surveyed so far, is claimed or dismissed.'}
-        </EmptyState>
+        text ? (
+          <NoMatch noun="group or producer" onClear={() => setText('')} />
+        ) : (
+          <Absence cluster={cluster} part="groups">
+            <EmptyState icon={InboxIcon} title="Nothing waits">
+              Every visible group, and every producer surveyed so far, is claimed or dismissed.
+            </EmptyState>
+          </Absence>
+        )
       ) : (
         <Scroll>
           <Card>

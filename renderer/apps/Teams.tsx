@@ -1,6 +1,7 @@
 import { Contact } from 'lucide-react';
 import type { Team } from '../../shared/contract/apps.ts';
 import { useQuery } from '../api/use-query.ts';
+import { NoEdits } from '../metadata/absence.tsx';
 import { navigate, routeOf } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { figureColumn, textColumn } from '../ui/columns.tsx';
@@ -27,9 +28,11 @@ export function Teams({ cluster }: { cluster: string | undefined }) {
   if (!rows) return <Pending problem={problem} />;
   if (rows.length === 0)
     return (
-      <EmptyState icon={Contact} title="No teams yet">
-        A team appears once it owns a topic, a group or an application.
-      </EmptyState>
+      <NoEdits cluster={cluster}>
+        <EmptyState icon={Contact} title="No teams yet">
+          A team appears once it owns a topic, a group or an application.
+        </EmptyState>
+      </NoEdits>
     );
   return (
     <ArrayTable label="Teams" columns={COLUMNS} rows={rows} onOpen={(team) => navigate(routeOf(team))} />

@@ -3,7 +3,9 @@ import type { Denial } from '../../shared/contract/audit.ts';
 import { useQuery } from '../api/use-query.ts';
 import { inWords } from '../catalog/kinds.ts';
 import { PrincipalLink } from '../catalog/links.tsx';
+import { openTab } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
+import { Button } from '../ui/Button.tsx';
 import { figureColumn, textColumn } from '../ui/columns.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Age } from '../ui/values.tsx';
@@ -47,7 +49,11 @@ export function DenialsTab({ cluster }: { cluster: string }) {
   const columns = rows.some(({ instance }) => instance) ? [...COLUMNS, SEEN_BY] : COLUMNS;
   if (rows.length > 0) return <ArrayTable label="Denials" columns={columns} rows={rows} />;
   return (
-    <EmptyState icon={ShieldX} title="No denial is known">
+    <EmptyState
+      icon={ShieldX}
+      title="No denial is known"
+      action={<Button onClick={() => openTab('logs')}>Ingest a log</Button>}
+    >
       Only logs tell of refused access. Ingest an authorizer log or Ranger’s audit to see it here.
     </EmptyState>
   );

@@ -17,7 +17,7 @@ export const nameColumn = <Row extends Entity & Metadata>(
 ): SortableColumn<Row> => ({
   id: 'name',
   header,
-  width: 'minmax(170px, 2fr)',
+  width: 'minmax(200px, 2.4fr)',
   sortable: true,
   sortBy: ({ name }) => name,
   cell: (row) => (
@@ -36,7 +36,7 @@ export const nameColumn = <Row extends Entity & Metadata>(
 export const OWNER_COLUMN: SortableColumn<Entity & Metadata> = {
   id: 'owner',
   header: 'Owner',
-  width: 'minmax(90px, 1.1fr)',
+  width: 'minmax(110px, 1.1fr)',
   sortable: true,
   sortBy: ({ owner }) => owner,
   cell: ({ cluster, kind, owner }) =>

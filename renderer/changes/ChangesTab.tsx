@@ -5,13 +5,14 @@ import { OUTCOME_TONES } from '../activity/outcomes.ts';
 import { useQuery } from '../api/use-query.ts';
 import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';
+import { NoEdits } from '../metadata/absence.tsx';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge, Status } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { actionsColumn, textColumn } from '../ui/columns.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { openDialog } from '../ui/DialogHost.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 import { ProblemNotice } from '../ui/Notice.tsx';
@@ -92,10 +93,12 @@ export function ChangesTab({ cluster }: { cluster: string | undefined }) {
   if (!data) return <Pending problem={problem} />;
   if (data.length === 0)
     return (
-      <EmptyState icon={PenLine} title="No change is recorded">
-        What you and your team change on a cluster through Headwater is listed here, with its diff and a way
-        back.
-      </EmptyState>
+      <NoEdits cluster={cluster}>
+        <EmptyState icon={PenLine} title="No change is recorded">
+          What you and your team change on a cluster through Headwater is listed here, with its diff and a way
+          back.
+        </EmptyState>
+      </NoEdits>
     );
   const rows = data.filter((record) =>
     [titleOf(record), record.user, ...record.steps.map(({ what }) => what)]
@@ -118,7 +121,7 @@ export function ChangesTab({ cluster }: { cluster: string | undefined }) {
           onOpen={(record) => openDialog((close) => <Details record={record} onClose={close} />)}
         />
       ) : (
-        <EmptyState icon={PenLine} title="No match" />
+        <NoMatch noun="change" onClear={() => setFilter('')} />
       )}
     </>
   );

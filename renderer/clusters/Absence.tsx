@@ -1,4 +1,4 @@
-import { CircleDashed, Lock, ShieldOff } from 'lucide-react';
+import { CircleDashed, CloudOff, Lock, ShieldOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Part } from '../../shared/contract/discovery.ts';
 import { Button } from '../ui/Button.tsx';
@@ -23,11 +23,18 @@ export function Absence({ cluster, part, children }: AbsenceProps) {
   const retry = <Button onClick={() => void refresh(cluster)}>Refresh</Button>;
   if (problem?.code === 'acls-off' || problem?.code === 'denied') {
     return (
-      <EmptyState icon={problem.code === 'denied' ? Lock : ShieldOff} title={problem.message}>
+      <EmptyState icon={problem.code === 'denied' ? Lock : ShieldOff} title={problem.message} action={retry}>
         {problem.remedy}
       </EmptyState>
     );
   }
+  // The banner above the page gives the cause.
+  if (statuses.length > 0 && statuses.every((status) => status.problem))
+    return (
+      <EmptyState icon={CloudOff} title={`${PART_LABELS[part]} are unknown`} action={retry}>
+        They have never been read, and will be once the cluster answers.
+      </EmptyState>
+    );
   if (problem) return <ProblemState problem={problem} action={retry} />;
   if (statuses.length === 0 || statuses.some(({ progress }) => progress))
     return <Loading>Reading the cluster…</Loading>;

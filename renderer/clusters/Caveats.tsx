@@ -1,17 +1,12 @@
-import { CloudOff, Film, Lock } from 'lucide-react';
-import { useState } from 'react';
+import { Film, Lock } from 'lucide-react';
 import type { ClusterSummary, Part, PartStatus } from '../../shared/contract/discovery.ts';
 import type { WorkspaceStatus } from '../../shared/contract/governance.ts';
-import { navigate } from '../shell/navigation.ts';
-import { Button } from '../ui/Button.tsx';
+import { Banners } from '../ui/Banners.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Age } from '../ui/values.tsx';
-import { AdoptButton } from './AdoptButton.tsx';
 import { PART_LABELS } from './parts.ts';
 import { useClusters, useStatuses } from './store.ts';
-
-const BANNERS_AT_FIRST = 2;
 
 const inList = new Intl.ListFormat('en-GB');
 
@@ -19,30 +14,6 @@ const inList = new Intl.ListFormat('en-GB');
 const isStanding = ({ problem, state, syncedAt }: PartStatus) =>
   problem?.code === 'acls-off' ||
   (problem?.retriable === false && (state === 'partial' || syncedAt === null));
-
-function NotConnected({ cluster, problem, syncedAt }: ClusterSummary) {
-  const check = (
-    <Button small onClick={() => navigate({ page: 'connect', cluster })}>
-      Check connection
-    </Button>
-  );
-  const action = problem?.code === 'cluster-changed' ? <AdoptButton cluster={cluster} /> : check;
-  const title = (
-    <>
-      {cluster} is not connected.{' '}
-      {syncedAt && (
-        <>
-          This is what it showed <Age time={syncedAt} />.
-        </>
-      )}
-    </>
-  );
-  return (
-    <Notice banner tone="danger" icon={CloudOff} action={action} title={title}>
-      {problem?.message} {problem?.remedy}
-    </Notice>
-  );
-}
 
 const lastRead = (time: string | null) =>
   time ? (
@@ -125,7 +96,6 @@ interface CaveatsProps {
 export function Caveats({ cluster, parts, withEdits }: CaveatsProps) {
   const workspaces = useClusters((state) => state.workspaces);
   const clusters = useClusters((state) => state.clusters) ?? [];
-  const [expanded, setExpanded] = useState(false);
   const statuses = useStatuses(cluster).map((status) => ({
     ...status,
     parts: status.parts.filter(({ part, problem }) => problem && parts.includes(part)),
@@ -139,9 +109,6 @@ export function Caveats({ cluster, parts, withEdits }: CaveatsProps) {
           Nothing here is live, and it holds no messages.
         </Notice>
       )),
-    ...statuses.flatMap((status) =>
-      status.problem ? <NotConnected key={`down ${status.cluster}`} {...status} /> : [],
-    ),
     ...connected.flatMap(({ cluster, parts }) =>
       parts.flatMap((each) =>
         isStanding(each) ? [] : <Gap key={`${each.part} ${cluster}`} cluster={cluster} {...each} />,
@@ -154,18 +121,9 @@ export function Caveats({ cluster, parts, withEdits }: CaveatsProps) {
       )
       .map((each) => <UnreadEdits key={`edits ${each.topic} ${each.cluster}`} {...each} />),
   ];
-  const hidden = expanded || banners.length <= BANNERS_AT_FIRST + 1 ? 0 : banners.length - BANNERS_AT_FIRST;
-  const showAll = (
-    <Button small onClick={() => setExpanded(true)}>
-      Show
-    </Button>
-  );
   return (
     <>
-      {banners.slice(0, banners.length - hidden)}
-      {hidden > 0 && (
-        <Notice banner title={`There are ${hidden} more gaps in what is shown.`} action={showAll} />
-      )}
+      <Banners banners={banners} what="gaps in what is shown" />
       <StandingGaps statuses={connected} />
     </>
   );

@@ -79,10 +79,21 @@ export const useStatuses = (cluster: string | undefined) =>
 export const attentionIn = ({ conflicts, blocked, queued, missing }: WorkspaceStatus) =>
   conflicts + blocked + queued + missing;
 
-/** Whether the team's edits have ever been read. Until then, a field with no value is unknown, not unset. */
-export const useKnowsEdits = (cluster: string): boolean =>
+/**
+ * Whether the team's edits have ever been read, on this cluster or on any. Until then, a field with no value
+ * is unknown, not unset.
+ */
+export const useKnowsEdits = (cluster: string | undefined): boolean =>
   useClusters(
     ({ clusters, workspaces }) =>
-      clusters?.find(({ name }) => name === cluster)?.recording ||
-      workspaces.some((each) => each.clusters.includes(cluster) && each.readAt !== null),
+      clusters?.some(({ name, recording }) => recording && (cluster ?? name) === name) ||
+      workspaces.some((each) => isOn(each, cluster) && each.readAt !== null),
+  );
+
+const isOn = ({ clusters }: WorkspaceStatus, cluster: string | undefined) =>
+  cluster === undefined || clusters.includes(cluster);
+
+export const useEditsProblem = (cluster: string | undefined) =>
+  useClusters(
+    ({ workspaces }) => workspaces.find((each) => isOn(each, cluster) && each.readProblem)?.readProblem,
   );

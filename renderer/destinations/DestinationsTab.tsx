@@ -2,6 +2,7 @@ import { Webhook } from 'lucide-react';
 import { useEffect } from 'react';
 import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
+import { NoEdits } from '../metadata/absence.tsx';
 import { EmptyState, Pending, ProblemState } from '../ui/EmptyState.tsx';
 import { Card, Scroll } from '../ui/layout.tsx';
 import { ProblemNotice } from '../ui/Notice.tsx';
@@ -37,10 +38,12 @@ export function DestinationsTab({ cluster }: { cluster: string }) {
     return unread ? (
       <ProblemState problem={unread} />
     ) : (
-      <EmptyState icon={Webhook} title="No destination has reported">
-        The service can send what changes here to webhooks, Slack, OpenLineage, Atlas and Ranger. List them
-        under <code>destinations</code> in the config of <code>headwater serve</code>.
-      </EmptyState>
+      <NoEdits cluster={cluster}>
+        <EmptyState icon={Webhook} title="No destination has reported">
+          The service can send what changes here to webhooks, Slack, OpenLineage, Atlas and Ranger. List them
+          under <code>destinations</code> in the config of <code>headwater serve</code>.
+        </EmptyState>
+      </NoEdits>
     );
   }
   const caveat = unread ?? destinations.find(({ checkProblem }) => checkProblem)?.checkProblem;

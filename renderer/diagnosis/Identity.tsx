@@ -6,6 +6,7 @@ import { PrincipalLink } from '../catalog/links.tsx';
 import { AppOf, OwnerOf } from '../producers/columns.tsx';
 import { CopyButton } from '../ui/Button.tsx';
 import { Properties, Property, Section } from '../ui/layout.tsx';
+import { Link } from '../ui/Link.tsx';
 import { SidePanel } from '../ui/SidePanel.tsx';
 import { Age, Figure, None, Unknown } from '../ui/values.tsx';
 
@@ -24,6 +25,11 @@ export function Identity({ diagnosis: { writer, contact } }: { diagnosis: Diagno
           </Property>
           {owner !== null && <ContactProperties cluster={cluster} name={owner} contact={contact} />}
         </Properties>
+        {app === null && (
+          <Link to={{ page: 'apps', tab: 'inbox' }} className="link text-link">
+            Name its application in the inbox
+          </Link>
+        )}
       </Section>
       <Section title="How Kafka knows it">
         <Properties>

@@ -7,6 +7,7 @@ import { Progress } from '../act/Progress.tsx';
 import { useQuery } from '../api/use-query.ts';
 import { useRun } from '../api/use-run.ts';
 import { TopicLink } from '../catalog/links.tsx';
+import { Absence } from '../clusters/Absence.tsx';
 import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
@@ -15,10 +16,10 @@ import { navigate, openTab } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Button } from '../ui/Button.tsx';
 import { figureColumn, textColumn } from '../ui/columns.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter, Segmented } from '../ui/inputs.tsx';
 import { Page, Toolbar } from '../ui/layout.tsx';
-import { ProblemNotice } from '../ui/Notice.tsx';
+import { Notice, ProblemNotice } from '../ui/Notice.tsx';
 import { Age } from '../ui/values.tsx';
 import { FindingBadges } from './labels.tsx';
 import { WatchStatus } from './WatchStatus.tsx';
@@ -109,6 +110,21 @@ export function ProducersPage({ tab = 'currentBytesPerSecond' }: { tab?: string 
         )}
       </Toolbar>
       {survey.problem && <ProblemNotice banner problem={survey.problem} />}
+      {data?.length && data.every(({ app }) => app === null) ? (
+        <Notice
+          banner
+          tone="accent"
+          title="No producer has a name yet."
+          action={
+            <Button small onClick={() => navigate({ page: 'apps', tab: 'inbox' })}>
+              Name them
+            </Button>
+          }
+        >
+          Kafka does not record who writes. Say once which application has a login, and the whole team sees
+          it.
+        </Notice>
+      ) : null}
       {!rows ? (
         <Pending problem={problem} />
       ) : rows.length > 0 ? (
@@ -120,10 +136,14 @@ export function ProducersPage({ tab = 'currentBytesPerSecond' }: { tab?: string 
           initialSort={{ by: tab, descending: true }}
           onOpen={(row) => navigate(producerRoute(row))}
         />
+      ) : text ? (
+        <NoMatch noun="producer" onClear={() => setText('')} />
       ) : (
-        <EmptyState icon={Send} title={text ? 'No producer matches' : 'No producer has been seen yet'}>
-          {!text && 'A survey reads the latest batches of each topic that is being written.'}
-        </EmptyState>
+        <Absence cluster={cluster} part="topics">
+          <EmptyState icon={Send} title="No producer has been seen yet">
+            A survey reads the latest batches of each topic that is being written.
+          </EmptyState>
+        </Absence>
       )}
       <WatchStatus cluster={cluster} />
     </Page>

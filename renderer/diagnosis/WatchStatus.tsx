@@ -12,7 +12,7 @@ export function WatchStatus({ cluster }: { cluster: string | undefined }) {
   const unreadable = all.flatMap((each) => each.unreadable);
   return (
     <footer className="status-bar">
-      <span>
+      <span hidden={sum('topics') === 0}>
         Producers surveyed on {formatCount(sum('surveyed'))} of {plural(sum('topics'), 'topic')}
       </span>
       {unreadable.length > 0 && (

@@ -10,6 +10,7 @@ import {
   type DutyRoll,
 } from '../../shared/wording/duty.ts';
 import { useQuery } from '../api/use-query.ts';
+import { NoEdits } from '../metadata/absence.tsx';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Status, type Tone } from '../ui/Badge.tsx';
 import { CopyButton } from '../ui/Button.tsx';
@@ -110,20 +111,22 @@ function Problems({ instances }: { instances: Instance[] }) {
 function NoService({ cluster }: { cluster: string }) {
   const command = 'headwater serve';
   return (
-    <EmptyState
-      icon={ServerCog}
-      title={`No service is known for ${cluster}`}
-      action={
-        <span className="row">
-          <code>{command}</code>
-          <CopyButton text={command} label="Copy the command" />
-        </span>
-      }
-    >
-      The service is optional: Headwater without a window, always on. It takes metadata from other systems,
-      and runs audits, checks, alerts and policies while laptops sleep. Start it on a server that has a
-      connection to this cluster and its governance topic, and it appears here.
-    </EmptyState>
+    <NoEdits cluster={cluster}>
+      <EmptyState
+        icon={ServerCog}
+        title={`No service is known for ${cluster}`}
+        action={
+          <span className="row">
+            <code>{command}</code>
+            <CopyButton text={command} label="Copy the command" />
+          </span>
+        }
+      >
+        The service is optional: Headwater without a window, always on. It takes metadata from other systems,
+        and runs audits, checks, alerts and policies while laptops sleep. Start it on a server that has a
+        connection to this cluster and its governance topic, and it appears here.
+      </EmptyState>
+    </NoEdits>
   );
 }
 

@@ -7,6 +7,7 @@ import { useQuery } from '../api/use-query.ts';
 import { ClusterSelect, useOneCluster } from '../clusters/ClusterSelect.tsx';
 import { EndpointDialog } from '../endpoints/EndpointDialog.tsx';
 import { EndpointRow } from '../endpoints/EndpointsTab.tsx';
+import { NoEdits } from '../metadata/absence.tsx';
 import { navigate, type GovernRoute } from '../shell/navigation.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -92,10 +93,12 @@ function JobList({ cluster, jobs }: { cluster: string; jobs: FlinkJob[] }) {
               ))}
             </ul>
           ) : (
-            <EmptyState icon={Workflow} title="No job has been made">
-              For more traffic than one machine can read, Flink can look for personal data in every record,
-              keep a pseudonymised copy, or run a saved query without end.
-            </EmptyState>
+            <NoEdits cluster={cluster}>
+              <EmptyState icon={Workflow} title="No job has been made">
+                For more traffic than one machine can read, Flink can look for personal data in every record,
+                keep a pseudonymised copy, or run a saved query without end.
+              </EmptyState>
+            </NoEdits>
           )}
         </Card>
       </Section>

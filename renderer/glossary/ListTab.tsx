@@ -1,10 +1,10 @@
-import { Pencil, Plus, SearchX, Trash2 } from 'lucide-react';
+import { Pencil, Plus, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Query } from '../api/use-query.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { actionsColumn } from '../ui/columns.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 
@@ -71,11 +71,7 @@ export function ListTab<Row extends { name: string }>(props: ListTabProps<Row>) 
       {rows.length > 0 ? (
         <ArrayTable label={label} columns={[...columns, actions]} rows={rows} onOpen={onOpen} />
       ) : (
-        <EmptyState
-          icon={SearchX}
-          title={`No ${noun} matches`}
-          action={<Button onClick={() => setFilter('')}>Clear the filter</Button>}
-        />
+        <NoMatch noun={noun} onClear={() => setFilter('')} />
       )}
       <p className="footnote">{props.footnote}</p>
     </>

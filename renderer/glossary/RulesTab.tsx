@@ -3,6 +3,7 @@ import type { RuleInfo } from '../../shared/contract/glossary.ts';
 import { formatCount, plural } from '../../shared/format.ts';
 import { describePattern, RULE_KIND_PLURALS } from '../../shared/wording/glossary.ts';
 import { labelOf } from '../catalog/kinds.ts';
+import { NoEdits } from '../metadata/absence.tsx';
 import { TagLine } from '../metadata/labels.tsx';
 import type { ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
@@ -77,10 +78,12 @@ export const RulesTab = ({ cluster, query, item }: Listed<RuleInfo>) => (
     columns={COLUMNS}
     textsOf={({ rule }) => (rule ? [rule.kind, describePattern(rule), rule.owner, ...rule.tags] : [])}
     empty={(add) => (
-      <EmptyState icon={WandSparkles} title="No rules yet" action={add}>
-        A rule gives an owner and tags to everything whose name fits a pattern, now and later: payments.*
-        belongs to payments, and every *email* field is PII.
-      </EmptyState>
+      <NoEdits cluster={cluster}>
+        <EmptyState icon={WandSparkles} title="No rules yet" action={add}>
+          A rule gives an owner and tags to everything whose name fits a pattern, now and later: payments.*
+          belongs to payments, and every *email* field is PII.
+        </EmptyState>
+      </NoEdits>
     )}
     notices={query.data?.map(
       ({ name, trouble }) =>

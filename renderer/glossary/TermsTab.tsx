@@ -1,6 +1,7 @@
 import { BookA, CornerDownRight } from 'lucide-react';
 import type { Term } from '../../shared/contract/glossary.ts';
 import type { Query } from '../api/use-query.ts';
+import { NoEdits } from '../metadata/absence.tsx';
 import { navigate, routeOf } from '../shell/navigation.ts';
 import type { ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
@@ -53,10 +54,12 @@ export const TermsTab = ({ cluster, query }: { cluster: string; query: Query<Ter
     columns={COLUMNS}
     textsOf={({ description, synonyms, steward }) => [description, steward, ...synonyms]}
     empty={(add) => (
-      <EmptyState icon={BookA} title="No terms yet" action={add}>
-        Define the words of your business once, such as Customer or Net revenue, and link them to the topics,
-        fields and columns that hold them.
-      </EmptyState>
+      <NoEdits cluster={cluster}>
+        <EmptyState icon={BookA} title="No terms yet" action={add}>
+          Define the words of your business once, such as Customer or Net revenue, and link them to the
+          topics, fields and columns that hold them.
+        </EmptyState>
+      </NoEdits>
     )}
     footnote="Searching for a term or one of its synonyms also finds what is linked to it."
     onOpen={(term) => navigate(routeOf(term))}

@@ -50,7 +50,7 @@ function AttentionRow({ item }: { item: Attention }) {
       </Link>
       <span className="attention-owner muted">
         {owner === null ? (
-          !['review', 'store', 'policy', 'destination', 'service'].includes(item.about.kind) &&
+          !['cluster', 'review', 'store', 'policy', 'destination', 'service'].includes(item.about.kind) &&
           'no known owner'
         ) : (
           <TeamLink cluster={cluster} name={owner} />

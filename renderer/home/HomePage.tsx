@@ -4,10 +4,11 @@ import { formatCount } from '../../shared/format.ts';
 import { hasChoices } from '../../shared/metadata/personal.ts';
 import { formatByteRate } from '../../shared/wording/producer.ts';
 import { useQuery } from '../api/use-query.ts';
+import { Absence } from '../clusters/Absence.tsx';
 import { Caveats } from '../clusters/Caveats.tsx';
 import { Freshness } from '../clusters/Freshness.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
-import { useClusters } from '../clusters/store.ts';
+import { useClusters, useKnowsEdits, useStatuses } from '../clusters/store.ts';
 import { WatchStatus } from '../diagnosis/WatchStatus.tsx';
 import { ChooseDialog } from '../personal/ChooseDialog.tsx';
 import { Shortcuts } from '../personal/Shortcuts.tsx';
@@ -33,13 +34,15 @@ const BUSIEST_COLUMNS: ArrayColumn<Writer>[] = [
   figureColumn('currentBytesPerSecond', 'Rate', 100, formatByteRate),
 ];
 
-function Findings({ items }: { items: Attention[] }) {
+function Findings({ cluster, items }: { cluster: string | undefined; items: Attention[] }) {
   const view = usePersonal();
   const nothing = (
-    <EmptyState icon={CircleCheck} title="Nothing has been found">
-      Trouble with brokers, partitions, producers, groups, connectors, access and data shows here, and so do
-      open alerts.
-    </EmptyState>
+    <Absence cluster={cluster} part="topics">
+      <EmptyState icon={CircleCheck} title="Nothing has been found">
+        Trouble with brokers, partitions, producers, groups, connectors, access and data shows here, and so do
+        open alerts.
+      </EmptyState>
+    </Absence>
   );
   if (!hasChoices(view) || items.length === 0)
     return <AttentionList title="Needs attention" items={items} empty={nothing} />;
@@ -75,9 +78,13 @@ export function HomePage() {
   const inbox = useQuery('inbox.list', { cluster }, { costly: true }).data?.filter(
     ({ dismissed }) => !dismissed,
   );
-  const count = (to: Route, rows: unknown[] | undefined) => (
+  const knowsEdits = useKnowsEdits(cluster);
+  const knowsGroups = useStatuses(cluster).some(({ parts }) => parts.some(({ part, syncedAt }) => part === 'groups' && syncedAt));
+  const isSurveyed = useQuery('writers.status', { cluster }).data?.some(({ surveyed }) => surveyed > 0);
+  // An empty list is a count of zero only if its source has been read.
+  const count = (to: Route, rows: unknown[] | undefined, isRead: boolean | undefined) => (
     <Link to={to}>
-      <Figure value={rows?.length ?? null} format={formatCount} />
+      <Figure value={rows && (isRead || rows.length > 0) ? rows.length : null} format={formatCount} />
     </Link>
   );
   return (
@@ -94,23 +101,23 @@ export function HomePage() {
         </>
       }
     >
-      <Caveats cluster={cluster} parts={['topics']} />
+      <Caveats cluster={cluster} parts={['topics', 'groups', 'acls']} withEdits />
       {!items ? (
         <Pending problem={problem} />
       ) : (
         <Scroll>
           <Journeys />
           <Shortcuts cluster={cluster} />
-          <Findings items={items} />
+          <Findings cluster={cluster} items={items} />
           <Stats>
             <Stat label="Applications" note="in the catalog">
-              {count({ page: 'apps' }, apps)}
+              {count({ page: 'apps' }, apps, knowsEdits)}
             </Stat>
             <Stat label="Writers" note="each producer, on each topic surveyed">
-              {count({ page: 'producers' }, writers)}
+              {count({ page: 'producers' }, writers, isSurveyed)}
             </Stat>
             <Stat label="Inbox" note="groups and producers that no application claims">
-              {count({ page: 'apps', tab: 'inbox' }, inbox)}
+              {count({ page: 'apps', tab: 'inbox' }, inbox, knowsGroups)}
             </Stat>
           </Stats>
           <Section
@@ -131,7 +138,9 @@ export function HomePage() {
                   onOpen={(row) => navigate(producerRoute(row))}
                 />
               ) : (
-                <EmptyState icon={Send} title="No producer has been seen yet" />
+                <Absence cluster={cluster} part="topics">
+                  <EmptyState icon={Send} title="No producer has been seen yet" />
+                </Absence>
               )}
             </Card>
           </Section>

@@ -1,6 +1,7 @@
 import { CircleCheck } from 'lucide-react';
 import { useQuery } from '../api/use-query.ts';
 import { AppLink, TeamLink } from '../apps/labels.tsx';
+import { NoEdits } from '../metadata/absence.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Card, Scroll } from '../ui/layout.tsx';
 
@@ -9,10 +10,12 @@ export function Duplicates({ cluster }: { cluster: string }) {
   if (!data) return <Pending problem={problem} />;
   if (data.length === 0)
     return (
-      <EmptyState icon={CircleCheck} title="No two known pipelines look alike">
-        Applications show here when they have the same inputs, and their outputs are the same, have the same
-        fields or are named alike.
-      </EmptyState>
+      <NoEdits cluster={cluster}>
+        <EmptyState icon={CircleCheck} title="No two known pipelines look alike">
+          Applications show here when they have the same inputs, and their outputs are the same, have the same
+          fields or are named alike.
+        </EmptyState>
+      </NoEdits>
     );
   return (
     <Scroll>

@@ -1,4 +1,4 @@
-import { CircleCheck, CircleHelp, SearchX, Siren } from 'lucide-react';
+import { CircleCheck, CircleHelp, Siren } from 'lucide-react';
 import { useState } from 'react';
 import type { DataIncident, IncidentTable } from '../../shared/contract/inbound.ts';
 import { describeUnplaced, MAP_REMEDY } from '../../shared/metadata/data-incidents.ts';
@@ -7,11 +7,12 @@ import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
 import { ClusterName } from '../clusters/labels.tsx';
 import { useHasSeveralClusters } from '../clusters/store.ts';
+import { NoEdits } from '../metadata/absence.tsx';
 import { report, undoDecisions } from '../metadata/edit.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter, Segmented } from '../ui/inputs.tsx';
 import { Card, Scroll, Toolbar } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
@@ -102,10 +103,12 @@ export function DataIncidentsTab({ cluster }: { cluster: string | undefined }) {
   if (!data) return <Pending problem={problem} />;
   if (data.length === 0)
     return (
-      <EmptyState icon={Siren} title="No data incident has been reported">
-        Point Monte Carlo’s webhook at <code>headwater serve</code>, and its incidents show here, on their
-        tables and on everything downstream.
-      </EmptyState>
+      <NoEdits cluster={cluster}>
+        <EmptyState icon={Siren} title="No data incident has been reported">
+          Point Monte Carlo’s webhook at <code>headwater serve</code>, and its incidents show here, on their
+          tables and on everything downstream.
+        </EmptyState>
+      </NoEdits>
     );
   const byState = Map.groupBy(data, (each): string => each.state);
   const wanted = query.trim().toLowerCase();
@@ -145,11 +148,10 @@ export function DataIncidentsTab({ cluster }: { cluster: string | undefined }) {
             <p className="muted">A table that is not placed marks no page and no graph. {MAP_REMEDY}</p>
           )}
         </Scroll>
+      ) : wanted ? (
+        <NoMatch noun="incident" onClear={() => setQuery('')} />
       ) : (
-        <EmptyState
-          icon={wanted ? SearchX : CircleCheck}
-          title={wanted ? 'No incident matches' : `No data incident is ${state}`}
-        />
+        <EmptyState icon={CircleCheck} title={`No data incident is ${state}`} />
       )}
     </>
   );

@@ -78,7 +78,11 @@ export function LineageView({ focus }: { focus: Entity | undefined }) {
     if (graph.nodes.length === 0)
       return (
         <Absence cluster={cluster} part="groups">
-          <EmptyState icon={Waypoints} title="Nothing is known to read or write here">
+          <EmptyState
+            icon={Waypoints}
+            title="Nothing is known to read or write here"
+            action={<Button onClick={() => navigate({ page: 'sources', cluster })}>Add a source</Button>}
+          >
             The graph is drawn from consumer groups, registered applications and the sources that you add.
           </EmptyState>
         </Absence>

@@ -6,7 +6,7 @@ import { captionWidth, drawnKind, labelWidth, nodeMetrics } from './graph-style.
 
 cytoscape.use(dagre);
 
-const MARGIN_PX = 48;
+const MARGIN_PX = 28;
 const MAX_FIT_ZOOM = 1;
 /** Below this the labels cannot be read. */
 const MIN_LEGIBLE_ZOOM = 0.38;
@@ -16,7 +16,7 @@ const LAYOUT: DagreLayoutOptions = {
   rankDir: 'LR',
   nodeSep: 12,
   edgeSep: 0,
-  rankSep: 110,
+  rankSep: 80,
   fit: false,
 };
 
@@ -39,9 +39,9 @@ function elementsOf({ nodes, edges, focus }: Topology): ElementDefinition[] {
     caption: nodeCaption(node),
     labelPx: labelWidth(nodeLabel(node)),
   }));
-  const widest = Math.max(
-    ...measured.map(({ labelPx, caption }) => Math.max(labelPx, captionWidth(caption))),
-  );
+  const widest = new Map<string, number>();
+  for (const { kind, labelPx, caption } of measured)
+    widest.set(kind, Math.max(widest.get(kind) ?? 0, labelPx, captionWidth(caption)));
   const possible = new Set(nodes.flatMap(({ id, possible }) => (possible ? id : [])));
   return [
     ...measured.map(
@@ -79,7 +79,7 @@ function elementsOf({ nodes, edges, focus }: Topology): ElementDefinition[] {
           kind: drawnKind(kind),
           sensitive: holds.length > 0 || ![null, 'public', 'internal'].includes(sensitivity),
           isFocus: id === focus,
-          ...nodeMetrics(labelPx, widest),
+          ...nodeMetrics(labelPx, widest.get(kind) ?? labelPx),
         },
       }),
     ),

@@ -1,4 +1,5 @@
 import type { NodeSingular, StylesheetJson } from 'cytoscape';
+import { shortened } from '../../shared/wording/topology.ts';
 
 export const NODE_HEIGHT_PX = 44;
 export const DRAWN_KINDS = {
@@ -13,6 +14,7 @@ export const DRAWN_KINDS = {
 export const drawnKind = (kind: string): string => (Object.hasOwn(DRAWN_KINDS, kind) ? kind : 'dataset');
 const CAPTION_SIZE_PX = 11;
 const CAPTION_HEIGHT_PX = 14;
+const MAX_CAPTION_PX = 190;
 
 const LABEL_SIZE_PX = 13;
 const MAX_LABEL_PX = 260;
@@ -31,7 +33,16 @@ function widthOf(text: string, font: string): number {
 }
 
 export const labelWidth = (label: string) => widthOf(label, `500 ${LABEL_SIZE_PX}px ${token('--font')}`);
-export const captionWidth = (caption: string) => widthOf(caption, captionFont());
+
+/** A long caption would widen its neighbours too, and so shrink the whole graph. The side panel has all of it. */
+function fitted(caption: string): string {
+  let text = caption;
+  for (let length = 48; widthOf(text, captionFont()) > MAX_CAPTION_PX; length--)
+    text = shortened(caption, length);
+  return text;
+}
+
+export const captionWidth = (caption: string) => widthOf(fitted(caption), captionFont());
 
 /** Cytoscape gives a node one label, so the line under it is a picture. */
 function captionImage(caption: string, color: string): string {
@@ -43,7 +54,7 @@ function captionImage(caption: string, color: string): string {
   const pen = canvas.getContext('2d', { willReadFrequently: true });
   if (pen) Object.assign(pen, { font: captionFont(), fillStyle: color });
   pen?.scale(scale, scale);
-  pen?.fillText(caption, 0, CAPTION_SIZE_PX, MAX_LABEL_PX);
+  pen?.fillText(fitted(caption), 0, CAPTION_SIZE_PX);
   return canvas.toDataURL();
 }
 
@@ -62,7 +73,7 @@ function nodeImages(legend: Element): (node: NodeSingular) => string[] {
   };
 }
 
-/** Every node is as wide as the widest, so that they line up. Cytoscape centres a label; `shift` moves it left. */
+/** A node is as wide as the widest of its kind, so that they line up. Cytoscape centres a label; `shift` moves it left. */
 export const nodeMetrics = (labelPx: number, widestPx: number) => ({
   width: Math.ceil(widestPx / 2) * 2 + ICON_SPACE_PX + 2 * PADDING_PX,
   shift: (ICON_SPACE_PX + labelPx - widestPx) / 2,

@@ -27,12 +27,16 @@ function WhatChanged({ field, value, redacted, live }: Decision) {
       ? [value === true ? 'Added' : 'Removed', <Tag tag={tag} />]
       : value === null
         ? [`${fieldLabel(field)} cleared`, null]
-        : [
-            fieldLabel(field),
-            <span className="truncate" title={formatValue(value)}>
-              {formatValue(value)}
-            </span>,
-          ];
+        : field === 'exists'
+          ? [value === true ? 'Created' : 'Deleted', null]
+          : [
+              fieldLabel(field),
+              value !== true && (
+                <span className="truncate" title={formatValue(value)}>
+                  {formatValue(value)}
+                </span>
+              ),
+            ];
   return (
     <span className="row decision" data-superseded={!live || undefined}>
       <span className="muted">{verb}</span>

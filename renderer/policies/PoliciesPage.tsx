@@ -6,7 +6,8 @@ import { useQuery } from '../api/use-query.ts';
 import { useOneCluster } from '../clusters/ClusterSelect.tsx';
 import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
-import { useClusters, useHasSeveralClusters, useKnowsEdits } from '../clusters/store.ts';
+import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
+import { NoEdits } from '../metadata/absence.tsx';
 import { Tag } from '../metadata/labels.tsx';
 import { navigate, type GovernRoute } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
@@ -72,24 +73,26 @@ const COLUMNS: ArrayColumn<Policy>[] = [
 ];
 
 function NoPolicies({ cluster }: { cluster: string }) {
-  const isKnown = useKnowsEdits(cluster);
   return (
-    <EmptyState
-      icon={Scale}
-      title={isKnown ? 'The team has no policy yet' : 'The governance topic has not been read'}
-      action={
-        <div className="policy-kinds">
-          {ACTION_NAMES.map((action) => (
-            <button key={action} type="button" onClick={() => openEditor({ cluster, action })}>
-              <strong>{specOf(action).label}</strong>
-              <span className="soft">{specOf(action).summary}</span>
-            </button>
-          ))}
-        </div>
-      }
-    >
-      A policy says: when something has this tag, do that. It runs only on the computers where it is approved.
-    </EmptyState>
+    <NoEdits cluster={cluster}>
+      <EmptyState
+        icon={Scale}
+        title="The team has no policy yet"
+        action={
+          <div className="policy-kinds">
+            {ACTION_NAMES.map((action) => (
+              <button key={action} type="button" onClick={() => openEditor({ cluster, action })}>
+                <strong>{specOf(action).label}</strong>
+                <span className="soft">{specOf(action).summary}</span>
+              </button>
+            ))}
+          </div>
+        }
+      >
+        A policy says: when something has this tag, do that. It runs only on the computers where it is
+        approved.
+      </EmptyState>
+    </NoEdits>
   );
 }
 
@@ -126,7 +129,7 @@ export function PoliciesPage({ tab }: GovernRoute) {
       <Tabs
         open={tab}
         tabs={[
-          { id: 'policies', label: 'Policies', count: data?.length, content: list },
+          { id: 'policies', label: 'Policies', count: data?.length || null, content: list },
           { id: 'log', label: 'Log', content: <PolicyLog cluster={scope} /> },
         ]}
       />

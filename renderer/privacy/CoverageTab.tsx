@@ -1,17 +1,18 @@
-import { Rows3, ScanSearch, SearchX } from 'lucide-react';
+import { Rows3, ScanSearch } from 'lucide-react';
 import { useState } from 'react';
 import type { TopicCoverage } from '../../shared/contract/pii.ts';
 import { formatCount } from '../../shared/format.ts';
 import { isCovered } from '../../shared/metadata/pii.ts';
 import { TopicLink } from '../catalog/links.tsx';
+import { Absence } from '../clusters/Absence.tsx';
 import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
-import { useHasSeveralClusters } from '../clusters/store.ts';
+import { useHasSeveralClusters, useClusters } from '../clusters/store.ts';
 import { navigate } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Status, type Tone } from '../ui/Badge.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { actionsColumn, figureColumn, textColumn } from '../ui/columns.tsx';
-import { EmptyState } from '../ui/EmptyState.tsx';
+import { EmptyState, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter, Segmented } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 import { Age, None } from '../ui/values.tsx';
@@ -79,10 +80,16 @@ const COLUMNS: ArrayColumn<Row>[] = [
 ];
 
 export function CoverageTab({ findings, coverage }: Known) {
+  const scope = useClusters((state) => state.scope);
   const [text, setText] = useState('');
   const [shown, setShown] = useState<'all' | 'gaps'>('all');
   const several = useHasSeveralClusters();
-  if (coverage.length === 0) return <EmptyState icon={Rows3} title="No topic is visible" />;
+  if (coverage.length === 0)
+    return (
+      <Absence cluster={scope} part="topics">
+        <EmptyState icon={Rows3} title="No topic is visible" />
+      </Absence>
+    );
   const standing = Map.groupBy(
     findings.filter(({ state }) => state !== 'rejected'),
     ({ cluster, topic }) => `${cluster} ${topic}`,
@@ -117,7 +124,13 @@ export function CoverageTab({ findings, coverage }: Known) {
           onOpen={({ topic }) => navigate({ page: 'privacy', tab: 'review', item: `${topic}#` })}
         />
       ) : (
-        <EmptyState icon={SearchX} title="No topic matches" />
+        <NoMatch
+          noun="topic"
+          onClear={() => {
+            setText('');
+            setShown('all');
+          }}
+        />
       )}
       <p className="footnote">A sample may miss what is rare. Internal topics are left out.</p>
     </>

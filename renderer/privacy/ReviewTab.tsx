@@ -1,12 +1,14 @@
-import { CircleCheck, CircleHelp, Fingerprint, Inbox, SearchX } from 'lucide-react';
+import { CircleCheck, CircleHelp, Fingerprint, Inbox } from 'lucide-react';
 import { useEffect } from 'react';
 import type { PiiFinding, TopicCoverage } from '../../shared/contract/pii.ts';
 import { formatCount, plural } from '../../shared/format.ts';
 import { isCovered, KIND_LABELS, PII_KINDS } from '../../shared/metadata/pii.ts';
 import { readablePath } from '../../shared/store-ids.ts';
+import { Absence } from '../clusters/Absence.tsx';
+import { useClusters } from '../clusters/store.ts';
 import { openTab } from '../shell/navigation.ts';
 import { Button } from '../ui/Button.tsx';
-import { EmptyState, Loading } from '../ui/EmptyState.tsx';
+import { EmptyState, Loading, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter, Segmented, Select } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 import { forgetGiven, keyOf, useQueue } from './queue-store.ts';
@@ -41,6 +43,7 @@ function NothingOpen({ coverage }: Pick<Known, 'coverage'>) {
 
 /** `item` is a topic or a field, as `TOPIC#` or `TOPIC#path`, whose findings are shown. */
 export function ReviewTab({ findings: saved, coverage, item }: Known & { item?: string }) {
+  const scope = useClusters((state) => state.scope);
   const { state, kind, text, given } = useQueue();
   const scanning = useScan(({ running }) => running !== null);
   useEffect(
@@ -55,14 +58,16 @@ export function ReviewTab({ findings: saved, coverage, item }: Known & { item?: 
   if (saved.length === 0 && scanning) return <Loading>Scanning…</Loading>;
   if (saved.length === 0 && coverage.every((each) => each.state === 'never'))
     return (
-      <EmptyState
-        icon={Fingerprint}
-        title="No topic has been scanned"
-        action={<ScanButton primary>Scan all topics</ScanButton>}
-      >
-        A scan samples each topic for mail addresses, cards, national ids, credentials and more. It keeps
-        which field holds what, and never a value.
-      </EmptyState>
+      <Absence cluster={scope} part="topics">
+        <EmptyState
+          icon={Fingerprint}
+          title="No topic has been scanned"
+          action={<ScanButton primary>Scan all topics</ScanButton>}
+        >
+          A scan samples each topic for mail addresses, cards, national ids, credentials and more. It keeps
+          which field holds what, and never a value.
+        </EmptyState>
+      </Absence>
     );
 
   const words = text.toLowerCase().split(/\s+/);
@@ -75,11 +80,7 @@ export function ReviewTab({ findings: saved, coverage, item }: Known & { item?: 
   const rows = byState[state] ?? [];
   const none =
     text || kind ? (
-      <EmptyState
-        icon={SearchX}
-        title={`No ${state} finding matches`}
-        action={<Button onClick={() => useQueue.setState({ text: '', kind: '' })}>Clear the filters</Button>}
-      />
+      <NoMatch noun={`${state} finding`} onClear={() => useQueue.setState({ text: '', kind: '' })} />
     ) : state === 'open' ? (
       <NothingOpen coverage={coverage} />
     ) : (

@@ -1,4 +1,4 @@
-import { HeartPulse, SearchX } from 'lucide-react';
+import { HeartPulse } from 'lucide-react';
 import { useState } from 'react';
 import type { TopicQuality } from '../../shared/contract/quality.ts';
 import { QUALITY_STATES } from '../../shared/contract/topology.ts';
@@ -9,13 +9,14 @@ import { useRun } from '../api/use-run.ts';
 import { CLUSTER_COLUMN } from '../clusters/cluster-column.tsx';
 import { ScopeSelect } from '../clusters/ScopeSelect.tsx';
 import { useClusters, useHasSeveralClusters } from '../clusters/store.ts';
+import { NoEdits } from '../metadata/absence.tsx';
 import { useMineColumn } from '../personal/labels.tsx';
 import { useMineFirst } from '../personal/store.ts';
 import { navigate, openTab, type GovernRoute, type Route } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Button } from '../ui/Button.tsx';
 import { textColumn } from '../ui/columns.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter, Segmented } from '../ui/inputs.tsx';
 import { Page, Toolbar } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
@@ -101,7 +102,13 @@ function Topics({ topics, chosen }: { topics: TopicQuality[]; chosen: string }) 
           onOpen={(row) => navigate(routeTo(row))}
         />
       ) : (
-        <EmptyState icon={SearchX} title="No topic matches" />
+        <NoMatch
+          noun="topic"
+          onClear={() => {
+            setQuery('');
+            openTab('all');
+          }}
+        />
       )}
     </>
   );
@@ -135,14 +142,16 @@ export function QualityPage({ tab = 'all' }: GovernRoute) {
       ) : topics.length > 0 ? (
         <Topics topics={topics} chosen={tab} />
       ) : (
-        <EmptyState
-          icon={HeartPulse}
-          title="No visible topic has a check"
-          action={<Button onClick={() => navigate({ page: 'topics' })}>Choose a topic</Button>}
-        >
-          Add checks on a topic’s Quality tab, or give every topic with a tag the same ones with a High SLA
-          policy.
-        </EmptyState>
+        <NoEdits cluster={cluster}>
+          <EmptyState
+            icon={HeartPulse}
+            title="No visible topic has a check"
+            action={<Button onClick={() => navigate({ page: 'topics' })}>Choose a topic</Button>}
+          >
+            Add checks on a topic’s Quality tab, or give every topic with a tag the same ones with a High SLA
+            policy.
+          </EmptyState>
+        </NoEdits>
       )}
     </Page>
   );

@@ -10,7 +10,7 @@ import { Badge } from '../ui/Badge.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { openDialog } from '../ui/DialogHost.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter } from '../ui/inputs.tsx';
 import { Card, Scroll, Section } from '../ui/layout.tsx';
 import { Notice } from '../ui/Notice.tsx';
@@ -77,11 +77,10 @@ function PolicySection({ cluster }: { cluster: string }) {
       <Card>
         {shown.length > 0 ? (
           <Policies label="Policies" policies={shown} />
+        ) : all.length > 0 ? (
+          <NoMatch noun="policy" onClear={() => setFilter('')} />
         ) : (
-          <EmptyState
-            icon={ShieldCheck}
-            title={all.length > 0 ? 'No match' : 'Ranger shows no enabled policy'}
-          />
+          <EmptyState icon={ShieldCheck} title="Ranger shows no enabled policy" />
         )}
       </Card>
     </Section>

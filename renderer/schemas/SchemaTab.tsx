@@ -1,4 +1,4 @@
-import { RefreshCw, SearchX, Square } from 'lucide-react';
+import { RefreshCw, Square } from 'lucide-react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { Topic } from '../../shared/contract/catalog.ts';
 import type { TopicField, TopicFields } from '../../shared/contract/schemas.ts';
@@ -15,7 +15,7 @@ import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { textColumn } from '../ui/columns.tsx';
-import { EmptyState, Loading, Pending, ProblemState } from '../ui/EmptyState.tsx';
+import { EmptyState, Loading, Pending, ProblemState, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 import { ProblemNotice } from '../ui/Notice.tsx';
@@ -147,7 +147,7 @@ export function SchemaTab({
     if (fields.length === 0 && run?.busy) return <Loading>Reading the newest records…</Loading>;
     if (fields.length === 0)
       return failure ? <ProblemState problem={failure} /> : <NoFields sample={sample} />;
-    if (rows.length === 0) return <EmptyState icon={SearchX} title="No field matches" />;
+    if (rows.length === 0) return <NoMatch noun="field" onClear={() => setFilter('')} />;
     return (
       <ArrayTable
         label="Fields"

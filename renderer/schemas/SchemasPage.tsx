@@ -1,4 +1,3 @@
-import { SearchX } from 'lucide-react';
 import { create } from 'zustand';
 import type { Subject } from '../../shared/contract/schemas.ts';
 import { formatCount } from '../../shared/format.ts';
@@ -15,7 +14,7 @@ import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { figureColumn, textColumn } from '../ui/columns.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter } from '../ui/inputs.tsx';
 import { Page, Toolbar } from '../ui/layout.tsx';
 import { Figure, None, Unknown } from '../ui/values.tsx';
@@ -114,7 +113,7 @@ export function SchemasPage() {
         </Absence>
       );
     }
-    if (rows.length === 0) return <EmptyState icon={SearchX} title={`Nothing matches “${filter.trim()}”`} />;
+    if (rows.length === 0) return <NoMatch noun="subject" onClear={() => useFilter.setState('', true)} />;
     return (
       <ArrayTable
         label="Subjects"

@@ -1,11 +1,12 @@
-import { CircleCheck, Fingerprint, SearchX } from 'lucide-react';
+import { CircleCheck, Fingerprint } from 'lucide-react';
 import { useState } from 'react';
 import { CERTAINTIES, groupOfLeak, LeakGroup } from '../../shared/contract/sensitivity.ts';
 import { formatCount, plural } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { labelOf } from '../catalog/kinds.ts';
+import { NoEdits } from '../metadata/absence.tsx';
 import { useMineFirst } from '../personal/store.ts';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter, Segmented } from '../ui/inputs.tsx';
 import { Card, Scroll, Section, Toolbar } from '../ui/layout.tsx';
 import { LeakList } from './LeakList.tsx';
@@ -20,11 +21,13 @@ const MEANINGS: Record<LeakGroup, string> = {
   accepted: 'Someone gave a reason to live with these.',
 };
 
-export const NothingTagged = () => (
-  <EmptyState icon={Fingerprint} title="Nothing is tagged as sensitive yet">
-    Scan the topics and accept a finding, or tag a field PII, PHI or PCI. Headwater then follows it
-    downstream.
-  </EmptyState>
+export const NothingTagged = ({ cluster }: { cluster: string | undefined }) => (
+  <NoEdits cluster={cluster}>
+    <EmptyState icon={Fingerprint} title="Nothing is tagged as sensitive yet">
+      Scan the topics and accept a finding, or tag a field PII, PHI or PCI. Headwater then follows it
+      downstream.
+    </EmptyState>
+  </NoEdits>
 );
 
 /** The `wanted` leak comes first. */
@@ -51,9 +54,9 @@ export function LeaksTab({ cluster, wanted }: { cluster: string | undefined; wan
 
   const empty =
     data.datasets === 0 && leaks.length === 0 ? (
-      <NothingTagged />
+      <NothingTagged cluster={cluster} />
     ) : filter.trim() && leaks.length === 0 ? (
-      <EmptyState icon={SearchX} title="No leak matches" />
+      <NoMatch noun="leak" onClear={() => setFilter('')} />
     ) : (
       <EmptyState icon={CircleCheck} title={`No ${group} leak`}>
         Followed {plural(data.datasets, 'sensitive dataset')}.
@@ -70,7 +73,11 @@ export function LeaksTab({ cluster, wanted }: { cluster: string | undefined; wan
           onChange={setChosen}
           options={LeakGroup.options.map((value) => ({
             value,
-            label: `${labelOf(value)} ${formatCount(counts[value])}`,
+            // With nothing to follow, nothing was counted.
+            label:
+              data.datasets === 0 && counts[value] === 0
+                ? labelOf(value)
+                : `${labelOf(value)} ${formatCount(counts[value])}`,
           }))}
         />
         <span className="muted truncate">{MEANINGS[group]}</span>

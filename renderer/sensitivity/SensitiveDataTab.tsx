@@ -1,4 +1,3 @@
-import { SearchX } from 'lucide-react';
 import { useState } from 'react';
 import { isGuess, type SensitiveDataset } from '../../shared/contract/sensitivity.ts';
 import { plural } from '../../shared/format.ts';
@@ -13,7 +12,7 @@ import { navigate, routeOf } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { textColumn } from '../ui/columns.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter, Select, Switch } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 import { NothingTagged } from './LeaksTab.tsx';
@@ -86,7 +85,7 @@ export function SensitiveDataTab({ cluster }: { cluster: string | undefined }) {
   const [tag, setTag] = useState('');
   const [withPossible, setWithPossible] = useState(true);
   if (!rows) return <Pending problem={problem} />;
-  if (rows.length === 0) return <NothingTagged />;
+  if (rows.length === 0) return <NothingTagged cluster={cluster} />;
   const words = filter.toLowerCase().split(/\s+/);
   const shown = rows.filter((row) => {
     const tags = withPossible ? row.tags : certainTags(row);
@@ -118,7 +117,14 @@ export function SensitiveDataTab({ cluster }: { cluster: string | undefined }) {
           onOpen={(row) => navigate(routeOf(row, 'sensitivity'))}
         />
       ) : (
-        <EmptyState icon={SearchX} title="No dataset matches" />
+        <NoMatch
+          noun="dataset"
+          onClear={() => {
+            setFilter('');
+            setTag('');
+            setWithPossible(true);
+          }}
+        />
       )}
     </>
   );

@@ -1,4 +1,5 @@
 import { useRef } from 'react';
+import { OfflineNotices } from '../clusters/OfflineNotices.tsx';
 import { useClusters } from '../clusters/store.ts';
 import { RequestLogNotices } from '../request-log/RequestLogNotices.tsx';
 import { DialogHost } from '../ui/DialogHost.tsx';
@@ -43,6 +44,7 @@ export function App() {
       <Sidebar route={route} clusters={clusters} />
       <main ref={main} tabIndex={-1}>
         <RequestLogNotices />
+        <OfflineNotices route={route} />
         <ErrorBoundary key={pageKey}>{pageAt(route)}</ErrorBoundary>
       </main>
       {paletteOpen && <Palette />}

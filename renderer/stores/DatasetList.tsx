@@ -1,4 +1,3 @@
-import { SearchX } from 'lucide-react';
 import { create } from 'zustand';
 import type { Dataset, DataStore } from '../../shared/contract/stores.ts';
 import { describeType } from '../../shared/wording/store.ts';
@@ -12,7 +11,7 @@ import { useMineFirst } from '../personal/store.ts';
 import { routeOf } from '../shell/navigation.ts';
 import type { ArrayColumn } from '../ui/ArrayTable.tsx';
 import { figureColumn, textColumn } from '../ui/columns.tsx';
-import { EmptyState, Loading, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Loading, Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
@@ -102,7 +101,7 @@ export function DatasetList({
     if (rows.length > 0)
       return <TickedTable label="Tables and indexes" columns={columns} rows={rows} filter={query} />;
     return query ? (
-      <EmptyState icon={SearchX} title="No table or index matches" />
+      <NoMatch noun="table or index" onClear={() => filterDatasets(store, '')} />
     ) : (
       <NoDatasets stores={stores} />
     );

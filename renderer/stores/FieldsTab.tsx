@@ -1,4 +1,4 @@
-import { CornerDownRight, KeyRound, SearchX } from 'lucide-react';
+import { CornerDownRight, KeyRound } from 'lucide-react';
 import { useState } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import type { Held } from '../../shared/contract/sensitivity.ts';
@@ -8,7 +8,7 @@ import { FieldTags } from '../schemas/FieldTags.tsx';
 import { FieldType } from '../schemas/labels.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { textColumn, type SortableColumn } from '../ui/columns.tsx';
-import { EmptyState } from '../ui/EmptyState.tsx';
+import { EmptyState, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 import { DESCRIPTION_COLUMN } from './labels.tsx';
@@ -100,7 +100,7 @@ export function FieldsTab({ noun, rows }: { noun: 'Column' | 'Field'; rows: Fiel
       {shown.length > 0 ? (
         <TickedTable label={`${noun}s`} columns={fieldColumns(noun)} rows={shown} filter={filter} />
       ) : (
-        <EmptyState icon={SearchX} title={`No ${one} matches`} />
+        <NoMatch noun={one} onClear={() => setFilter('')} />
       )}
     </>
   );

@@ -1,11 +1,11 @@
-import { Lock, Pencil, SearchX } from 'lucide-react';
+import { Lock, Pencil } from 'lucide-react';
 import { useState } from 'react';
 import type { ConfigEntry, TopicDetail } from '../../shared/contract/catalog.ts';
 import { configInWords, describeConfig } from '../../shared/wording/config.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { actionsColumn, textColumn } from '../ui/columns.tsx';
-import { EmptyState } from '../ui/EmptyState.tsx';
+import { EmptyState, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter, Switch } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 import { useQuery } from '../api/use-query.ts';
@@ -111,7 +111,7 @@ export function ConfigTab({ detail: { configs, topic } }: { detail: TopicDetail 
           initialSort={{ by: 'source', descending: false }}
         />
       ) : (
-        <EmptyState icon={SearchX} title="No setting matches" />
+        <NoMatch noun="setting" onClear={() => setFilter('')} />
       )}
     </>
   );

@@ -1,6 +1,7 @@
-import { CircleAlert, CloudOff, Lock, type LucideIcon } from 'lucide-react';
+import { CircleAlert, CloudOff, Lock, SearchX, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Problem } from '../../shared/problem.ts';
+import { Button } from './Button.tsx';
 import './feedback.css';
 import { Spinner } from './Spinner.tsx';
 
@@ -23,6 +24,15 @@ export function EmptyState({ icon: Icon, title, children, action }: EmptyStatePr
     </div>
   );
 }
+
+/** For a list that has rows, none of which passes its filter. */
+export const NoMatch = ({ noun, onClear }: { noun: string; onClear: () => void }) => (
+  <EmptyState
+    icon={SearchX}
+    title={`No ${noun} matches`}
+    action={<Button onClick={onClear}>Clear the filter</Button>}
+  />
+);
 
 /** Stands where the content would be, and says why it is not there. */
 export function ProblemState({ problem, action }: { problem: Problem; action?: ReactNode }) {
