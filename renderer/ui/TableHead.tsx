@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp, EllipsisVertical } from 'lucide-react';
-import { useRef, type CSSProperties, type PointerEvent } from 'react';
+import { useLayoutEffect, useRef, useState, type CSSProperties, type PointerEvent } from 'react';
 import { Button } from './Button.tsx';
 import { Popover } from './Popover.tsx';
 import { NARROWEST_PX, type Sort, type TableLayout } from './table-layout.ts';
@@ -35,16 +35,20 @@ function Title({ column, sort, onSort }: { column: Heading } & Pick<TableHeadPro
   );
 }
 
-type ArrangerProps = Pick<TableHeadProps, 'all' | 'layout'> & { widthOf: (id: string) => number | undefined };
+type ArrangerProps = Pick<TableHeadProps, 'all' | 'layout'> & {
+  measure: () => Map<string, number | undefined>;
+};
 
-function Arranger({ all, layout, widthOf }: ArrangerProps) {
+function Arranger({ all, layout, measure }: ArrangerProps) {
+  const [drawn, setDrawn] = useState(measure);
+  useLayoutEffect(() => setDrawn(measure()), [measure]);
   const named = all.filter(nameOf);
   const ticked = named.filter(({ id }) => !layout.hidden.includes(id));
   return (
     <div className="table-arranger">
       {named.map((column) => {
         const isTicked = ticked.includes(column);
-        const widthPx = layout.widths[column.id] ?? widthOf(column.id);
+        const widthPx = drawn.has(column.id) ? (layout.widths[column.id] ?? drawn.get(column.id)) : undefined;
         return (
           <div key={column.id} className="row">
             <label className="row grow">
@@ -111,21 +115,24 @@ export function TableHead({ all, shown, layout, style, sort, onSort }: TableHead
           aria-sort={sort?.by === column.id ? (sort.descending ? 'descending' : 'ascending') : undefined}
         >
           <Title column={column} sort={sort} onSort={onSort} />
-          {column === shown.at(-1) ? (
-            <Popover label="Arrange the table" trigger={arrange}>
-              <Arranger all={all} layout={layout} widthOf={(id) => boxOf(id)?.width} />
-            </Popover>
-          ) : (
-            nameOf(column) && (
-              <span
-                className="column-edge"
-                onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
-                onPointerMove={(event) => drag(column.id, event)}
-              />
-            )
+          {nameOf(column) && (
+            <span
+              className="column-edge"
+              onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
+              onPointerMove={(event) => drag(column.id, event)}
+            />
           )}
         </div>
       ))}
+      <span role="columnheader">
+        <Popover label="Arrange the table" trigger={arrange}>
+          <Arranger
+            all={all}
+            layout={layout}
+            measure={() => new Map(shown.map(({ id }) => [id, boxOf(id)?.width]))}
+          />
+        </Popover>
+      </span>
     </div>
   );
 }
