@@ -79,7 +79,9 @@ export function HomePage() {
     ({ dismissed }) => !dismissed,
   );
   const knowsEdits = useKnowsEdits(cluster);
-  const knowsGroups = useStatuses(cluster).some(({ parts }) => parts.some(({ part, syncedAt }) => part === 'groups' && syncedAt));
+  const knowsGroups = useStatuses(cluster).some(({ parts }) =>
+    parts.some(({ part, syncedAt }) => part === 'groups' && syncedAt),
+  );
   const isSurveyed = useQuery('writers.status', { cluster }).data?.some(({ surveyed }) => surveyed > 0);
   // An empty list is a count of zero only if its source has been read.
   const count = (to: Route, rows: unknown[] | undefined, isRead: boolean | undefined) => (

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { act } from '../api/act.ts';
 import { useEditsProblem, useKnowsEdits, useStatuses } from '../clusters/store.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
+import { Link } from '../ui/Link.tsx';
 import { TaskButton } from '../ui/TaskButton.tsx';
 import { Unknown } from '../ui/values.tsx';
 
@@ -37,7 +38,15 @@ export function NoEdits({ cluster, children }: Props) {
         </TaskButton>
       }
     >
-      What other people have written is unknown. {isDenied && `${problem.message} ${problem.remedy}`}
+      What other people have written is unknown.{' '}
+      {isDenied && (
+        <>
+          {problem.message}{' '}
+          <Link className="link text-link" to={{ page: 'governance', cluster }}>
+            See what to ask for
+          </Link>
+        </>
+      )}
     </EmptyState>
   );
 }

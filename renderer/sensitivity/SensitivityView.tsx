@@ -5,6 +5,7 @@ import { tagField } from '../../shared/metadata/fields.ts';
 import { describeReader } from '../../shared/wording/sensitivity.ts';
 import { readablePath } from '../../shared/store-ids.ts';
 import { useQuery } from '../api/use-query.ts';
+import { NoEdits } from '../metadata/absence.tsx';
 import { edit } from '../metadata/edit.ts';
 import { Tag } from '../metadata/labels.tsx';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
@@ -105,10 +106,12 @@ export function SensitivityView({ entity: { cluster, id } }: { entity: Entity })
   const leaks = data.leaks.filter(({ certainty }) => certainty !== 'permitted');
   if (held.length + stopped.length + rulings.length === 0)
     return (
-      <EmptyState icon={Fingerprint} title="No sensitive data is known here">
-        Nothing here has a sensitive tag, and none arrives through the lineage. Data that nobody has tagged is
-        not followed.
-      </EmptyState>
+      <NoEdits cluster={cluster}>
+        <EmptyState icon={Fingerprint} title="No sensitive data is known here">
+          Nothing here has a sensitive tag, and none arrives through the lineage. Data that nobody has tagged
+          is not followed.
+        </EmptyState>
+      </NoEdits>
     );
   return (
     <Scroll>

@@ -6,7 +6,7 @@ import './topic.css';
 /** An application may read without a group, as a Flink job does, or be stopped for now. */
 export function DeclaredReaders({ detail: { topic, consumers } }: { detail: TopicDetail }) {
   const seen = new Set(consumers.map(({ name }) => name));
-  const apps = useQuery('apps.list', { cluster: topic.cluster }).data?.filter(
+  const apps = useQuery('apps.list', { cluster: topic.cluster }, { costly: true }).data?.filter(
     ({ inputs, groups }) => inputs.includes(topic.name) && !groups.some((group) => seen.has(group)),
   );
   if (!apps?.length) return null;
