@@ -49,8 +49,8 @@ export function withSession<Args extends unknown[]>(
   return async function (this: Command, ...args: unknown[]): Promise<void> {
     const options = this.optsWithGlobals<GlobalOptions>();
     // Loaded late, so that --help and usage errors do not pay for it.
-    const { openEngine } = await import('../engine/index.ts');
-    const engine = openEngine({ dataDir: resolveDataDir(options.dataDir) });
+    const { openEngineOnDemand } = await import('../engine/on-demand.ts');
+    const engine = openEngineOnDemand(resolveDataDir(options.dataDir));
     const session: Session = {
       engine,
       call: async (name, input) => unwrap(await engine.call(name, input)),

@@ -1,6 +1,6 @@
 import type { methods, streams } from '../../shared/contract/index.ts';
-import type { Services, Upkeep } from './capability.ts';
-import type { Context, Handlers, StreamHandlers } from './context.ts';
+import type { AnyCapability } from './capability.ts';
+import type { Handlers, StreamHandlers } from './context.ts';
 import { accessCapability } from './access/methods.ts';
 import { activityCapability } from './activity/methods.ts';
 import { alertCapability } from './alerts/methods.ts';
@@ -49,7 +49,7 @@ import { tokenCapability } from './tokens/methods.ts';
 import { topologyCapability } from './topology/methods.ts';
 import { transferCapability } from './transfer/methods.ts';
 
-const CAPABILITIES = [
+const ALL = [
   clusterCapability,
   discoveryCapability,
   schemaCapability,
@@ -100,25 +100,17 @@ const CAPABILITIES = [
 ] as const;
 
 /** One part of all the capabilities, joined into a single table. */
-type Joined<Part extends string, List = typeof CAPABILITIES> = List extends readonly [
+type Joined<Part extends string, List = typeof ALL> = List extends readonly [
   (...inputs: never) => infer First,
   ...infer Rest,
 ]
   ? (First extends Record<Part, infer Table> ? Table : unknown) & Joined<Part, Rest>
   : unknown;
 
-interface Assembly {
-  methods: Handlers<typeof methods>;
-  streams: StreamHandlers<typeof streams>;
-  upkeep: Upkeep[];
-}
+type Covering<
+  _Methods extends Handlers<typeof methods>,
+  _Streams extends StreamHandlers<typeof streams>,
+> = readonly AnyCapability[];
 
 /** It compiles only if every method and stream of the contract has a handler. */
-export function assembleCapabilities(context: Context, services: Services): Assembly {
-  const all: (Upkeep & { methods: object; streams?: object })[] = CAPABILITIES.map((capability) =>
-    capability(context, services),
-  );
-  const join = <Part extends 'methods' | 'streams'>(part: Part) =>
-    Object.assign({}, ...all.map((each) => each[part])) as Joined<Part>;
-  return { methods: join('methods'), streams: join('streams'), upkeep: all };
-}
+export const CAPABILITIES: Covering<Joined<'methods'>, Joined<'streams'>> = ALL;

@@ -36,3 +36,8 @@ export type Capability<Methods extends Contract, Streams extends Contract | null
 ) => Upkeep & { methods: Handlers<Methods> } & (Streams extends Contract
     ? { streams: StreamHandlers<Streams> }
     : unknown);
+
+export type AnyCapability = (
+  context: Context,
+  services: Services,
+) => Upkeep & { methods: object; streams?: object };

@@ -1,3 +1,4 @@
+import { stringify } from 'yaml';
 import type { Input, Output } from '../../../shared/contract/index.ts';
 import { fail } from '../../../shared/problem.ts';
 import { subjectOf } from '../audit/subject.ts';
@@ -6,11 +7,7 @@ import { Roster } from '../policies/roster.ts';
 import { offerFingerprint } from '../policies/views.ts';
 import { textDigest } from './policy-word.ts';
 
-export async function approvalFor(
-  context: Context,
-  input: Input<'duties.approval'>,
-): Promise<Output<'duties.approval'>> {
-  const { stringify } = await import('yaml');
+export function approvalFor(context: Context, input: Input<'duties.approval'>): Output<'duties.approval'> {
   const { cluster, name, patterns = [], automatic = false, fingerprint } = input;
   const offer = new Roster(context.store, subjectOf(context, cluster)).mandate(name, 'latest');
   if (fingerprint !== undefined && fingerprint !== offerFingerprint(offer))
