@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { startCluster } from '../kafka/cluster.ts';
+import type { ClusterOptions } from '../kafka/config.ts';
 import { freePorts, LOOPBACK } from '../kafka/ports.ts';
 import { SetupError } from '../setup/boot/error.js';
 
@@ -17,7 +18,7 @@ export function chosenRounds(): number {
 }
 
 /** One plaintext broker in a scratch folder. */
-export async function startBenchBroker(dir: string) {
+export async function startBenchBroker(dir: string, options: Partial<ClusterOptions> = {}) {
   const { client, controller } = await freePorts('client', 'controller');
   const cluster = await startCluster({
     dir,
@@ -30,6 +31,7 @@ export async function startBenchBroker(dir: string) {
     ],
     authorizer: false,
     properties: { 'log.index.size.max.bytes': 10 * 1024 * 1024 },
+    ...options,
   });
   // Ctrl+C would otherwise leave gigabytes behind.
   const abandon = async () => {

@@ -9,7 +9,7 @@ import { ensureElectron } from '../setup/electron.ts';
 import { measureBusy } from './window/busy.ts';
 import { measureIdle } from './window/idle.ts';
 import { chosenOptions } from './window/options.ts';
-import { tableOf, type Row } from './window/rows.ts';
+import { tableOf, type Row } from './rows.ts';
 import { Scene } from './window/scene.ts';
 import { measureStart } from './window/start.ts';
 import { measureTail } from './window/tail.ts';
@@ -33,7 +33,7 @@ await inScratch(async (dir) => {
     const rows: Row[] = [];
     for (const part of parts) rows.push(...(await MEASURES[part](scene)));
     const machine = `${availableParallelism()} cores (${cpus()[0]?.model}), Electron ${electron.version}`;
-    process.stdout.write(`${machine}\n\n${tableOf(rows)}\n`);
+    process.stdout.write(`${machine}\n\n${tableOf(rows, 'Empty window')}\n`);
   } finally {
     await scene.close();
     await display.stop();

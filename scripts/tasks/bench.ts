@@ -8,6 +8,7 @@ const BENCHMARKS: Record<string, () => Promise<unknown>> = {
   pii: () => import('../bench/pii-bench.ts'),
   service: () => import('../bench/service-bench.ts'),
   topology: () => import('../bench/topology-bench.ts'),
+  scale: () => import('../bench/scale-bench.ts'),
   window: () => import('../bench/window-bench.ts'),
 };
 

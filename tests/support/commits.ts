@@ -2,13 +2,17 @@ import { api as offsetCommitV8 } from '@kafka-codecs/apis/consumer/offset-commit
 import { defineRequest } from '../../main/engine/kafka/bridge.ts';
 import { KafkaClient } from '../../main/engine/kafka/client.ts';
 import { findCoordinators } from '../../main/engine/kafka/groups.ts';
-import { until } from './broker.ts';
+import { until } from '../../scripts/kafka/until.ts';
 
 const OffsetCommit = defineRequest('OffsetCommit', 'writes', offsetCommitV8);
 const AT_ONCE = 200;
 
-/** Commits on partition 0 for groups with no members, far faster than Kafka's tool. For a cluster of one broker. */
-export async function commit(address: string, commits: [group: string, topic: string, offset: number][]) {
+/** Commits on the first partitions for groups with no members, far faster than Kafka's tool. For a cluster of one broker. */
+export async function commit(
+  address: string,
+  commits: [group: string, topic: string, offset: number][],
+  partitionCount = 1,
+) {
   const [host = '', port] = address.split(':');
   const client = new KafkaClient({
     bootstrap: [{ host, port: Number(port) }],
@@ -16,16 +20,14 @@ export async function commit(address: string, commits: [group: string, topic: st
     readOnly: false,
   });
   async function send([group, name, offset]: (typeof commits)[number]) {
-    const partitions = [
-      {
-        partitionIndex: 0,
-        committedOffset: BigInt(offset),
-        committedLeaderEpoch: -1,
-        committedMetadata: null,
-      },
-    ];
+    const partitions = Array.from({ length: partitionCount }, (_, partitionIndex) => ({
+      partitionIndex,
+      committedOffset: BigInt(offset),
+      committedLeaderEpoch: -1,
+      committedMetadata: null,
+    }));
     const { topics } = await client.send('any', OffsetCommit, group, -1, '', null, [{ name, partitions }]);
-    return topics[0]?.partitions[0]?.errorCode === 0;
+    return topics[0]?.partitions.every(({ errorCode }) => errorCode === 0);
   }
   try {
     await until('a coordinator', async () => (await findCoordinators(client, ['any'])).size > 0);

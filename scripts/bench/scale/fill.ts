@@ -58,6 +58,7 @@ export async function fill(dataDir: string, size: Size): Promise<void> {
         ledger.receive(event, Buffer.from(key), null);
       }
     });
+    store.run('UPDATE workspaces SET topic_exists = 1, read_at = @time', { time });
   } finally {
     store.close();
   }

@@ -1,4 +1,5 @@
 // What a refresh would find on a cluster of any size, and what its people would have written about it.
+import type { Registration } from '../../../shared/contract/apps.ts';
 import type { ConfigEntry } from '../../../shared/contract/catalog.ts';
 import { kafkaId, userSource } from '../../../shared/ids.ts';
 import type { Survey } from '../../../main/engine/discovery/survey.ts';
@@ -49,12 +50,14 @@ const readBy = (group: number, topics: number) => [
   ...new Set(numbered(1 + (group % 2), (nth) => seeded(`${group} reads ${nth}`, topics))),
 ];
 
-export function generatedAcls({ topics, acls = 0 }: Size): Extract<Survey['acls'], { ok: true }>['value'] {
+const writtenBy = (app: number, topics: number) => seeded(`${app} writes`, topics);
+
+function generatedAcls({ topics, acls = 0 }: Size): Extract<Survey['acls'], { ok: true }>['value'] {
   return numbered(acls, (index) => {
     const app = Math.floor(index / 5);
     const name = groupName(app);
     const read = topicName(readBy(app, topics)[0] ?? 0);
-    const written = topicName(seeded(`${app} writes`, topics));
+    const written = topicName(writtenBy(app, topics));
     const family = `${written.split('.').slice(0, 3).join('.')}.`;
     const [operation = '', resourceType = '', patternType = '', resourceName = ''] =
       [
@@ -68,6 +71,17 @@ export function generatedAcls({ topics, acls = 0 }: Size): Extract<Survey['acls'
     return { principal, permission: 'ALLOW', operation, resourceType, patternType, resourceName, host: '*' };
   });
 }
+
+/** The applications behind the first groups and principals. */
+export const generatedApps = ({ topics }: Size, apps: number): Registration[] =>
+  numbered(apps, (app) => ({
+    name: groupName(app),
+    owner: teamOf(groupName(app)),
+    groups: [groupName(app)],
+    principals: [`User:${groupName(app)}`],
+    inputs: readBy(app, topics).slice(0, 1).map(topicName),
+    outputs: [topicName(writtenBy(app, topics))],
+  }));
 
 /** Each later `round` is the next refresh, in which the busy topics have grown and their readers followed. */
 export function generatedSurvey(size: Size, round = 0): Survey {

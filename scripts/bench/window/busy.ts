@@ -4,7 +4,7 @@ import { plural } from '../../../shared/format.ts';
 import { say } from '../../setup/boot/error.js';
 import { drive } from './launch.ts';
 import { openLiveTail, recordsPassed } from './live-view.ts';
-import type { Row } from './rows.ts';
+import type { Row } from '../rows.ts';
 import { connect, type Scene } from './scene.ts';
 import { produceOrders } from './traffic.ts';
 

@@ -6,7 +6,7 @@ import { say } from '../../setup/boot/error.js';
 import { HUGE } from '../scale/generated-cache.ts';
 import { launch } from './launch.ts';
 import { byRole, total, usageOf, type Usage } from './processes.ts';
-import { withinTwice, type Row } from './rows.ts';
+import { withinTwice, type Row } from '../rows.ts';
 import { connect, type Scene } from './scene.ts';
 import { REAL } from './traffic.ts';
 

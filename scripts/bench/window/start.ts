@@ -7,7 +7,7 @@ import { LOOPBACK } from '../../kafka/ports.ts';
 import { say } from '../../setup/boot/error.js';
 import { HUGE } from '../scale/generated-cache.ts';
 import { launch } from './launch.ts';
-import { median, withinTwice, type Row } from './rows.ts';
+import { median, withinTwice, type Row } from '../rows.ts';
 import type { Scene } from './scene.ts';
 
 /**

@@ -5,7 +5,7 @@ import { say } from '../../setup/boot/error.js';
 import { drive } from './launch.ts';
 import { openLiveTail, recordsPassed } from './live-view.ts';
 import { byRole, total, usageOf, type Usage } from './processes.ts';
-import { median, type Row } from './rows.ts';
+import { median, type Row } from '../rows.ts';
 import { connect, type Scene } from './scene.ts';
 import { produceOrders } from './traffic.ts';
 

@@ -13,10 +13,10 @@ export const withinTwice = (ours: number, empty: number): Row['target'] => ({
   isMet: ours <= 2 * empty,
 });
 
-export function tableOf(rows: Row[]): string {
+export function tableOf(rows: Row[], baselines: string): string {
   const lines = rows.map(({ work, figure, baseline = '', target }) => {
     const verdict = target ? `${target.text}: ${target.isMet ? 'met' : '**missed**'}` : '';
     return `| ${work} | ${figure} | ${baseline} | ${verdict} |`;
   });
-  return ['| Work | Headwater | Empty window | Target |', '| --- | --- | --- | --- |', ...lines].join('\n');
+  return [`| Work | Headwater | ${baselines} | Target |`, '| --- | --- | --- | --- |', ...lines].join('\n');
 }
