@@ -14,6 +14,8 @@ const REFRESH_EVERY_MS = 30_000;
 const PAUSE_FACTOR = 10;
 /** A refused login is not repeated often: that can lock an account. */
 const REFUSED_PAUSE_MS = 300_000;
+/** What a hotel's login page or a stray port-forward causes. It is often over within seconds, and locks no account. */
+const ASTRAY = /^(cluster-changed|not-kafka|tls-)/;
 const WATCH_DATABASE_MS = 1000;
 /** The keepers begin one after another, so that a call can come between any two. */
 const STAGGER_MS = 10;
@@ -81,8 +83,7 @@ export class Background {
     const failure = () => unreachableBecause(this.#context.store, key);
     const problem = failure();
     if (!problem) return Math.max(REFRESH_EVERY_MS, (performance.now() - startedAt) * PAUSE_FACTOR);
-    // A port-forward that leads astray is often put right within seconds.
-    if (problem.retriable || problem.code === 'cluster-changed') return REFRESH_EVERY_MS / 3;
+    if (problem.retriable || ASTRAY.test(problem.code)) return REFRESH_EVERY_MS / 3;
     return (await pauseUntil(() => !failure(), REFUSED_PAUSE_MS, signal)) ? REFRESH_EVERY_MS : 0;
   }
 

@@ -14,7 +14,12 @@ function NotConnected({ cluster, problem, syncedAt }: ClusterSummary) {
       Check connection
     </Button>
   );
-  const action = problem?.code === 'cluster-changed' ? <AdoptButton cluster={cluster} /> : check;
+  const action = (
+    <>
+      {check}
+      {problem?.code === 'cluster-changed' && <AdoptButton cluster={cluster} />}
+    </>
+  );
   const title = (
     <>
       {cluster} is not connected.{' '}

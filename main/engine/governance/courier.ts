@@ -63,10 +63,16 @@ export class Courier {
     });
   }
 
-  async #exchange(channel: Channel, retryBlocked: boolean): Promise<void> {
+  async #exchange(channel: Channel, isAskedToRetry: boolean): Promise<void> {
+    const wasRefused = this.#context.store.count(
+      "SELECT count(*) FROM workspaces WHERE id = @workspace AND NOT read_problem ->> 'retriable'",
+      { workspace: channel.workspace },
+    );
     // Reading first drops from the outbox whatever someone has erased meanwhile.
     const readProblem = await this.#read(channel);
     if (channel.host.mode === 'read-only') return;
+    // What kept this laptop from reading, such as a refused login, blocked its edits too.
+    const retryBlocked = isAskedToRetry || (wasRefused > 0 && !readProblem);
     await this.#sendEdits(channel, readProblem, retryBlocked);
     await this.#sendActivity(channel, readProblem, retryBlocked);
     // Unless the topic has been read, what is news to the team cannot be told.

@@ -49,7 +49,7 @@ export function governanceFollower(
       before = failures();
       return before.some((fails, index) => earlier[index] && !fails);
     }
-    if (await pauseUntil(isMended, pauseMs, signal)) [backoffMs, retriedBlockedAt] = [0, 0];
+    if (await pauseUntil(isMended, pauseMs, signal)) backoffMs = 0;
     return 0;
   }
 

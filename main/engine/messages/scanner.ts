@@ -14,6 +14,7 @@ import { withBuffers } from '../kafka/records/buffers.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import { planMasks } from '../masking/plan.ts';
 import { planWhere, type SelectionPlan, type SqlValue } from '../sql/selection.ts';
+import { unlessStopped } from '../unless-stopped.ts';
 import { gather } from './gather.ts';
 import type { Job, Product, ScanUpdate } from './job.ts';
 import { failOnCluster, locate } from './locate.ts';
@@ -67,7 +68,7 @@ export async function* scanTopic(
   context.scanners.warm(threads);
   if (
     clusterId !== null &&
-    (await context.connections.client(connection).metadata([])).clusterId !== clusterId
+    (await unlessStopped(context.connections.client(connection).metadata([]), signal)).clusterId !== clusterId
   )
     failOnCluster(clusterId);
   const decoding = await planDecoding(context, connection, name, query);
@@ -83,7 +84,10 @@ export async function* scanTopic(
     decoding,
     masks: options.unmasked
       ? null
-      : await planMasks(context, connection, name, { reveal: query.reveal, purpose, decoding }),
+      : await unlessStopped(
+          planMasks(context, connection, name, { reveal: query.reveal, purpose, decoding }),
+          signal,
+        ),
     key: sameKeyAs && (await getRecord(context, { cluster, topic, ...sameKeyAs }, signal)).key,
   };
   const run = (part: Job, partSignal: AbortSignal) =>

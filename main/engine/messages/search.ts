@@ -1,4 +1,3 @@
-import { aborted } from 'node:util';
 import type { z } from 'zod';
 import {
   SearchQuery,
@@ -9,6 +8,7 @@ import {
 import { attempt, type Problem } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import { planWhere } from '../sql/selection.ts';
+import { unlessStopped } from '../unless-stopped.ts';
 import { Arrivals } from './arrivals.ts';
 import { chooseTopics } from './choose-topics.ts';
 import type { ScanUpdate } from './job.ts';
@@ -52,7 +52,8 @@ export async function* searchTopics(
   const connection = context.connections.choose(query.cluster);
   // A mistake in the condition is one error, and not one for each topic.
   if (query.where?.trim()) await planWhere(query.where);
-  const all = (await chooseTopics(context, connection, query)).map(({ topic, offsets }): Searched => ({
+  const chosen = await unlessStopped(chooseTopics(context, connection, query), callerSignal);
+  const all = chosen.map(({ topic, offsets }): Searched => ({
     state: { topic, state: 'waiting', matched: 0, masked: [], undecoded: 0, problem: null },
     weight: 1 + offsets,
   }));
@@ -83,9 +84,8 @@ export async function* searchTopics(
   async function giveUpIfLost(problem: Problem | null): Promise<void> {
     if (waiting.length === 0 || !problem || !CONNECTION_CODES.test(problem.code)) return;
     const asking = attempt(() => context.connections.client(connection).metadata([]));
-    const reply = await Promise.race([asking, aborted(signal, asking)]);
-    signal.throwIfAborted();
-    if (reply?.ok !== false) return;
+    const reply = await unlessStopped(asking, signal);
+    if (reply.ok) return;
     for (const searched of waiting.splice(0)) {
       searched.state = { ...searched.state, state: 'failed', problem: reply.problem };
       changed.add(searched);
