@@ -16,6 +16,9 @@ export const termOf = (field: string): string | null => /^term:(.+)$/s.exec(fiel
 export const synonymField = (synonym: string): string => `synonym:${synonym}`;
 export const synonymOf = (field: string): string | null => /^synonym:(.+)$/s.exec(field)?.[1] ?? null;
 
+/** A policy's YAML. Approvals pin its every byte. */
+export const POLICY_TEXT_FIELD = 'definition';
+
 /** With a user's name, a field of a team. */
 export const MEMBER_PREFIX = 'member:';
 

@@ -1,5 +1,11 @@
 import { v7 as uuidV7 } from 'uuid';
-import { isMemberField, isTextField, tagField, tagOf } from '../../../shared/metadata/fields.ts';
+import {
+  isMemberField,
+  isTextField,
+  POLICY_TEXT_FIELD,
+  tagField,
+  tagOf,
+} from '../../../shared/metadata/fields.ts';
 import { fail } from '../../../shared/problem.ts';
 import type { ResolvedEntity } from '../catalog/entities.ts';
 import type { Context } from '../context.ts';
@@ -26,7 +32,8 @@ export function normalizeChange({ field: typed, value: given, seen }: FieldChang
   const tag = tagOf(typed)?.trim();
   const lowered = typed.trim().toLowerCase();
   const field = tag !== undefined ? tagField(tag) : isTextField(lowered) ? lowered : typed.trim();
-  const value = typeof given === 'string' ? given.trim() || null : given;
+  const isTrimmed = typeof given === 'string' && (field !== POLICY_TEXT_FIELD || given.trim() === '');
+  const value = isTrimmed ? given.trim() || null : given;
   if (tag !== undefined && (tag === '' || tag.length > MAX_TAG_LENGTH || /\p{Cc}/u.test(tag))) {
     fail(
       'bad-input',

@@ -1,6 +1,7 @@
 import type { DryRun, policyMethods, policyStreams } from '../../../shared/contract/policies.ts';
 import { plural } from '../../../shared/format.ts';
 import { namedId } from '../../../shared/ids.ts';
+import { POLICY_TEXT_FIELD } from '../../../shared/metadata/fields.ts';
 import { readPolicies, readPolicy } from '../../../shared/policies/read-yaml.ts';
 import { attempt, fail } from '../../../shared/problem.ts';
 import { isReached, subjectOf } from '../audit/subject.ts';
@@ -18,7 +19,6 @@ import { PolicyRunner } from './runner.ts';
 import { entitiesOf } from './states.ts';
 import { survey } from './survey.ts';
 import { entityName } from './targets.ts';
-import { TEXT_FIELD } from './team.ts';
 import { listPolicies, policyDetail } from './views.ts';
 
 export const policyCapability: Capability<typeof policyMethods, typeof policyStreams> = (
@@ -53,7 +53,7 @@ export const policyCapability: Capability<typeof policyMethods, typeof policyStr
           over === null ? 'Choose another name.' : 'Copy your text, and open the policy again.',
         );
       const entity = entityVia([connection], namedId('policy', name));
-      const values = { exists: true, description: description || null, [TEXT_FIELD]: text };
+      const values = { exists: true, description: description || null, [POLICY_TEXT_FIELD]: text };
       return Object.entries(values).map(([field, value]) => ({ entity, field, value }));
     });
     return apply([...new Set(edits.map(({ entity }) => entity))], edits, wait);

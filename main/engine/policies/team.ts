@@ -2,11 +2,10 @@
 import type { Definition } from '../../../shared/policies/definition.ts';
 import { readPolicy } from '../../../shared/policies/read-yaml.ts';
 import { parseId } from '../../../shared/ids.ts';
+import { POLICY_TEXT_FIELD } from '../../../shared/metadata/fields.ts';
 import { problem, toProblem, type Reply } from '../../../shared/problem.ts';
 import { inScheme } from '../glossary/tag-rules.ts';
 import type { Store } from '../store/store.ts';
-
-export const TEXT_FIELD = 'definition';
 
 export interface TeamPolicy {
   text: string;
@@ -40,7 +39,7 @@ export function definitionOf(name: string, text: string): Reply<Definition> {
 export function teamPolicies(store: Store, workspace: number): Map<string, TeamPolicy> {
   const rows = store.all<{ subject: string; text: string; conflict: number }>(
     `SELECT subject, iif(json_type(value) = 'text', value ->> '$', value) AS text, conflict FROM fields p
-     WHERE workspace = @workspace AND ${inScheme('policy')} AND field = '${TEXT_FIELD}' AND value != 'null'
+     WHERE workspace = @workspace AND ${inScheme('policy')} AND field = '${POLICY_TEXT_FIELD}' AND value != 'null'
        AND NOT EXISTS (SELECT 1 FROM fields WHERE workspace = @workspace AND subject = p.subject
          AND field = 'exists' AND value = 'false')`,
     { workspace },

@@ -174,6 +174,9 @@ test.each(METADATA_FORMATS)(
       description: '+1',
     });
     await ana.call('terms.save', { name: 'Party' });
+    await ana.call('policies.save', {
+      text: 'name: sla\nwhen: { tag: t }\ndo: check-quality\nwith: { every: 1m }\n',
+    });
     await ana.call('terms.save', {
       name: 'Net, revenue',
       parent: 'Party',
