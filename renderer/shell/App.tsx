@@ -4,7 +4,7 @@ import { useClusters } from '../clusters/store.ts';
 import { RequestLogNotices } from '../request-log/RequestLogNotices.tsx';
 import { DialogHost } from '../ui/DialogHost.tsx';
 import { Button } from '../ui/Button.tsx';
-import { Pending, ProblemState } from '../ui/EmptyState.tsx';
+import { Loading, ProblemState } from '../ui/EmptyState.tsx';
 import { useLanding } from '../ui/focus.ts';
 import { Toasts } from '../ui/Toasts.tsx';
 import { runCommand, usePalette } from './commands.ts';
@@ -24,16 +24,16 @@ export function App() {
   const pageKey = JSON.stringify({ ...route, tab: undefined });
   const main = useRef<HTMLElement>(null);
   useLanding(main, clusters && pageKey);
-  if (!clusters)
+  if (!clusters && problem)
     return (
       <div className="app">
-        {problem?.code === 'database-damaged' ? (
+        {problem.code === 'database-damaged' ? (
           <ProblemState
             problem={problem}
             action={<Button onClick={() => runCommand('repair')}>Repair</Button>}
           />
         ) : (
-          <Pending problem={problem} />
+          <ProblemState problem={problem} />
         )}
         <Toasts />
       </div>
@@ -45,7 +45,7 @@ export function App() {
       <main ref={main} tabIndex={-1}>
         <RequestLogNotices />
         <OfflineNotices route={route} />
-        <ErrorBoundary key={pageKey}>{pageAt(route)}</ErrorBoundary>
+        {clusters ? <ErrorBoundary key={pageKey}>{pageAt(route)}</ErrorBoundary> : <Loading />}
       </main>
       {paletteOpen && <Palette />}
       <DialogHost />

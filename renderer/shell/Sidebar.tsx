@@ -29,9 +29,10 @@ function ClusterItem({ cluster, current }: { cluster: Cluster; current: boolean 
   );
 }
 
-export function Sidebar({ route, clusters }: { route: Route; clusters: Cluster[] }) {
+/** It shows while the engine starts and the clusters are null, so that a page can be chosen meanwhile. */
+export function Sidebar({ route, clusters }: { route: Route; clusters: Cluster[] | null }) {
   const chosenTheme = useTheme(({ theme }) => theme);
-  const isEmpty = clusters.length === 0;
+  const isEmpty = clusters?.length === 0;
   return (
     <nav className="sidebar" aria-label="Main">
       <div className="sidebar-brand">
@@ -69,7 +70,7 @@ export function Sidebar({ route, clusters }: { route: Route; clusters: Cluster[]
       </div>
       <div className="sidebar-clusters">
         {isEmpty && <p className="muted">None yet</p>}
-        {clusters.map((cluster) => (
+        {clusters?.map((cluster) => (
           <ClusterItem
             key={cluster.name}
             cluster={cluster}

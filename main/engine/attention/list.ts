@@ -11,6 +11,7 @@ import { incidentAttention } from '../inbound/incidents/list.ts';
 import { loadView, ownIds } from '../personal/view.ts';
 import { qualityAttention } from '../quality/attention.ts';
 import { leakAttention } from '../sensitivity/summary.ts';
+import { inSlices, mapSliced } from '../slices.ts';
 import { access, brokers, groups, incidents, topics } from './operations.ts';
 import { policies, reviews, stores } from './stewardship.ts';
 import { degradedApps, denials, producers } from './traffic.ts';
@@ -32,7 +33,7 @@ function minesOf({ store }: Context, connections: Connection[]): (item: Attentio
 export async function listAttention(context: Context, cluster: string | undefined): Promise<Attention[]> {
   const connections = context.connections.select(cluster);
   const audits = await Promise.all(connections.map((each) => access(context, each)));
-  const found = [
+  const sources = [
     ...connections.flatMap((each, at) =>
       [
         brokers,
@@ -46,13 +47,19 @@ export async function listAttention(context: Context, cluster: string | undefine
         reviews,
         leakAttention,
         qualityAttention,
-      ].flatMap((list) => list(context, each)),
+      ].map((list) => () => list(context, each)),
     ),
-    ...workspacesOf(context, cluster).flatMap((via) => degradedApps(context, via)),
-    ...workspacesOf(context, cluster).flatMap((via) => destinationAttention(context, via)),
-    ...workspacesOf(context, cluster).flatMap((via) => serviceAttention(context, via)),
-    ...incidentAttention(context, connections),
+    ...workspacesOf(context, cluster).map((via) => () => degradedApps(context, via)),
+    ...workspacesOf(context, cluster).map((via) => () => destinationAttention(context, via)),
+    ...workspacesOf(context, cluster).map((via) => () => serviceAttention(context, via)),
+    () => incidentAttention(context, connections),
   ];
+  const found = (
+    await inSlices(
+      mapSliced(sources, (read) => read()),
+      context.closing,
+    )
+  ).flat();
   // An alert's entry takes the place of a finding about the same thing, unless that is as grave.
   const placeOf = (item: Attention) => JSON.stringify([item.cluster, item.about]);
   const grave = new Set(found.filter(({ severity }) => severity === 'critical').map(placeOf));
