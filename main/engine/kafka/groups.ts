@@ -1,10 +1,9 @@
-import type { DescribeGroupsResponseMember } from '@kafka-codecs/apis/admin/describe-groups-v5.js';
-import { Reader } from '@kafka-codecs/protocol/reader.js';
 import type { Member } from '../../../shared/contract/catalog.ts';
 import { attempt, ProblemError, type Problem, type Reply } from '../../../shared/problem.ts';
 import { chooseCodec, inChunks } from './bridge.ts';
 import type { KafkaClient } from './client.ts';
 import { ErrorCode, kafkaProblem } from './codes.ts';
+import { readAssignment } from './membership/consumer-bytes.ts';
 import {
   ConsumerGroupDescribe,
   DescribeGroups,
@@ -64,20 +63,6 @@ async function askAbout<T>(
   });
 }
 
-/** The bytes are the clients' own business, so they may be empty or in a format of their own. */
-function readAssignment({ memberAssignment }: DescribeGroupsResponseMember): Member['assignment'] {
-  try {
-    const reader = Reader.from(memberAssignment).skip(2);
-    const readTopic = () => ({
-      topic: reader.readString(false),
-      partitions: reader.readArray(() => reader.readInt32(), false, false),
-    });
-    return reader.readArray(readTopic, false, false);
-  } catch {
-    return [];
-  }
-}
-
 const hostOf = (clientHost: string) => clientHost.replace(/^.*\//, '');
 
 async function describeClassic(
@@ -99,7 +84,7 @@ async function describeClassic(
               instanceId: member.groupInstanceId ?? null,
               clientId: member.clientId,
               host: hostOf(member.clientHost),
-              assignment: group.protocolType === 'consumer' ? readAssignment(member) : [],
+              assignment: group.protocolType === 'consumer' ? readAssignment(member.memberAssignment) : [],
             })),
     })),
   );

@@ -8,9 +8,9 @@ import { api as leaveGroupV2 } from '@kafka-codecs/apis/consumer/leave-group-v2.
 import { api as leaveGroupV4 } from '@kafka-codecs/apis/consumer/leave-group-v4.js';
 import { api as syncGroupV2 } from '@kafka-codecs/apis/consumer/sync-group-v2.js';
 import { api as syncGroupV5 } from '@kafka-codecs/apis/consumer/sync-group-v5.js';
-import { Reader } from '@kafka-codecs/protocol/reader.js';
 import { Writer } from '@kafka-codecs/protocol/writer.js';
 import { defineRequest } from '../bridge.ts';
+import { readAssignment, readSubscription, type TopicPartitions } from './consumer-bytes.ts';
 
 export const JoinGroup = defineRequest('JoinGroup', 'writes', joinGroupV9, joinGroupV5, joinGroupV3);
 export const SyncGroup = defineRequest('SyncGroup', 'writes', syncGroupV5, syncGroupV2);
@@ -47,13 +47,8 @@ const writePlaces = (writer: Writer, places: Place[]) =>
     false,
   );
 
-function readPlaces(reader: Reader): Place[] {
-  const readTopic = () => {
-    const topic = reader.readString(false);
-    return reader.readArray(() => ({ topic, partition: reader.readInt32() }), false, false);
-  };
-  return reader.readArray(readTopic, false, false).flat();
-}
+const placesOf = (topics: TopicPartitions[]): Place[] =>
+  topics.flatMap(({ topic, partitions }) => partitions.map((partition) => ({ topic, partition })));
 
 export function encodeSubscription({ instance, topics, owned }: Subscription): Buffer {
   const writer = Writer.create()
@@ -65,17 +60,11 @@ export function encodeSubscription({ instance, topics, owned }: Subscription): B
 
 /** A member that cannot be understood is given nothing. */
 export function decodeSubscription(bytes: Buffer): Subscription {
-  try {
-    const reader = Reader.from(bytes).skip(2);
-    const topics = reader.readArray(() => reader.readString(false), false, false);
-    return { topics, instance: reader.readBytes(false).toString(), owned: readPlaces(reader) };
-  } catch {
-    return { instance: '', topics: [], owned: [] };
-  }
+  const { topics = [], userData, owned = [] } = readSubscription(bytes) ?? {};
+  return { topics, instance: userData?.toString() ?? '', owned: placesOf(owned) };
 }
 
 export const encodeAssignment = (places: Place[]): Buffer =>
   writePlaces(Writer.create().appendInt16(VERSION), places).appendBytes(Buffer.alloc(0), false).buffer;
 
-export const decodeAssignment = (bytes: Buffer): Place[] =>
-  bytes.length === 0 ? [] : readPlaces(Reader.from(bytes).skip(2));
+export const decodeAssignment = (bytes: Buffer): Place[] => placesOf(readAssignment(bytes));
