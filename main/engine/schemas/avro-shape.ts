@@ -1,4 +1,4 @@
-import { isObject } from '../../../shared/json-object.ts';
+import { isObject, scalarText } from '../../../shared/json-object.ts';
 import { withoutComments } from '../formats/avro/schema.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { stringsIn, unionOf, type Json, type Shape } from './shape.ts';
@@ -8,7 +8,7 @@ const TAGS = 'confluent:tags';
 
 function fullName({ name, namespace }: Json, enclosing: string): string {
   const space = typeof namespace === 'string' ? namespace : enclosing;
-  return String(name).includes('.') || !space ? String(name) : `${space}.${String(name)}`;
+  return scalarText(name).includes('.') || !space ? scalarText(name) : `${space}.${scalarText(name)}`;
 }
 
 const namespaceOf = (name: string) => name.slice(0, Math.max(0, name.lastIndexOf('.')));
@@ -19,7 +19,7 @@ export function avroShape({ text, references }: SchemaBundle): { shape: Shape; n
   function declare(node: unknown, namespace: string): void {
     if (Array.isArray(node)) for (const branch of node) declare(branch, namespace);
     if (!isObject(node)) return;
-    const name = NAMED.includes(String(node.type)) ? fullName(node, namespace) : null;
+    const name = NAMED.includes(scalarText(node.type)) ? fullName(node, namespace) : null;
     if (name) named.set(name, node);
     for (const inner of [node.type, node.items, node.values, ...fieldsOf(node).map(({ type }) => type)])
       declare(inner, name ? namespaceOf(name) : namespace);
@@ -28,29 +28,30 @@ export function avroShape({ text, references }: SchemaBundle): { shape: Shape; n
   function shapeOf(node: unknown, namespace: string): Shape {
     if (Array.isArray(node)) return unionOf(node.map((branch) => shapeOf(branch, namespace)));
     if (!isObject(node)) {
-      const name = [`${namespace}.${String(node)}`, String(node)].find((each) => named.has(each));
-      return name ? shapeOf(named.get(name), namespaceOf(name)) : { type: String(node) };
+      const name = [`${namespace}.${scalarText(node)}`, scalarText(node)].find((each) => named.has(each));
+      return name ? shapeOf(named.get(name), namespaceOf(name)) : { type: scalarText(node) };
     }
     const { type, logicalType, precision, scale = 0 } = node;
     const tags = stringsIn(node[TAGS]);
-    if (logicalType === 'decimal') return { type: `decimal(${String(precision)},${String(scale)})`, tags };
-    if (typeof logicalType === 'string' && !['array', 'record'].includes(String(type)))
+    if (logicalType === 'decimal')
+      return { type: `decimal(${scalarText(precision)},${scalarText(scale)})`, tags };
+    if (typeof logicalType === 'string' && !['array', 'record'].includes(scalarText(type)))
       return { type: logicalType, tags };
     if (type === 'array' || type === 'map') {
       const each = shapeOf(type === 'map' ? node.values : node.items, namespace);
       return { type: `${type}<${each.type}>`, tags, each: () => each };
     }
-    if (!NAMED.includes(String(type))) {
+    if (!NAMED.includes(scalarText(type))) {
       const inner = shapeOf(type, namespace);
       return { ...inner, tags: [...tags, ...(inner.tags ?? [])] };
     }
     const owner = fullName(node, namespace);
     const short = owner.slice(owner.lastIndexOf('.') + 1);
     if (type === 'enum') return { type: `enum ${short}`, tags };
-    if (type === 'fixed') return { type: `fixed(${String(node.size)})`, tags };
+    if (type === 'fixed') return { type: `fixed(${scalarText(node.size)})`, tags };
     const members = () =>
       fieldsOf(node).map((field) => ({
-        name: String(field.name),
+        name: scalarText(field.name),
         shape: shapeOf(field.type, namespaceOf(owner)),
         owner,
         default: field.default,

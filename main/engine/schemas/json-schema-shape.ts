@@ -1,4 +1,4 @@
-import { isObject } from '../../../shared/json-object.ts';
+import { isObject, scalarText } from '../../../shared/json-object.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { stringsIn, unionOf, type Json, type Member, type Shape } from './shape.ts';
 
@@ -16,7 +16,7 @@ function typeOfValue(value: unknown): string {
 
 /** The subschema with this `$id` or `$anchor`. */
 function findNamed(node: unknown, name: string): unknown {
-  if (isObject(node) && (node.$id === name || `#${String(node.$anchor)}` === name)) return node;
+  if (isObject(node) && (node.$id === name || `#${scalarText(node.$anchor)}` === name)) return node;
   for (const inner of [...valuesOf(node), ...listOf(node)]) {
     const found = findNamed(inner, name);
     if (found) return found;

@@ -54,7 +54,7 @@ function tidyPostgres({ url: text, login, tls }: Access): Access {
     /[,%]/.test(url.hostname) ||
     url.hash ||
     /@|.\//.test(url.pathname) ||
-    /\?[^=]*@/.test(url.search)
+    /\?[^=?]*@/.test(url.search)
   ) {
     fail(
       'bad-input',

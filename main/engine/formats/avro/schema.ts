@@ -1,3 +1,4 @@
+import { scalarText } from '../../../../shared/json-object.ts';
 import type { SchemaBundle } from '../../registry/types.ts';
 import { SchemaError } from '../codec.ts';
 import { reasonOf } from '../cursor.ts';
@@ -47,7 +48,7 @@ function logicalOf(kind: string, node: Record<string, unknown>) {
     return fits({ is: 'uuid' }, kind === 'string' || (kind === 'fixed' && size === 16));
   if (logicalType === 'duration') return fits({ is: 'duration' }, kind === 'fixed' && size === 12);
   const [, is, unit = ''] =
-    /^(time|timestamp|local-timestamp)-(millis|micros|nanos)$/.exec(String(logicalType)) ?? [];
+    /^(time|timestamp|local-timestamp)-(millis|micros|nanos)$/.exec(scalarText(logicalType)) ?? [];
   if (!is) return undefined;
   const logical = { is: is as 'time', digits: DIGITS[unit] ?? 0 };
   return fits(logical, kind === (logicalType === 'time-millis' ? 'int' : 'long'));
@@ -102,7 +103,7 @@ export function parseAvro({ text, references }: Pick<SchemaBundle, 'text' | 'ref
         : reject(`${name} has no size`, short);
     if (kind === 'enum')
       return Array.isArray(symbols)
-        ? keep({ kind, name, symbols: symbols.map(String) })
+        ? keep({ kind, name, symbols: symbols.map(scalarText) })
         : reject(`${name} has no list of symbols`, short);
     if (!Array.isArray(fields)) reject(`${name} has no list of fields`, short);
     const record = keep({ kind: 'record', name, fields: [] as AvroField[] });
