@@ -1,4 +1,4 @@
-import { writeLedger } from '../governance/ledger.ts';
+import { continueLedger } from '../governance/ledger.ts';
 import type { Store } from '../store/store.ts';
 import { reassign } from './rule-values.ts';
 
@@ -7,7 +7,7 @@ export function settleRules(store: Store): boolean {
   if (store.count('SELECT EXISTS (SELECT 1 FROM rules_due)') === 0) return false;
   return store.transaction(() => {
     const changes = store.all<{ id: number }>('SELECT id FROM workspaces').flatMap(({ id }) =>
-      writeLedger(store, id, (ledger) => {
+      continueLedger(store, id, (ledger) => {
         const places = reassign(store, id, true);
         for (const place of places) ledger.touch(place);
         return places;

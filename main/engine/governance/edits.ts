@@ -15,7 +15,7 @@ import { fromJson } from '../store/store.ts';
 import { decisionsOn, type StoredDecision } from './decisions.ts';
 import { decisionEvent, parseEvent, sortableTime, type DecisionEvent } from './events.ts';
 import type { FieldChange } from './field-change.ts';
-import { writeLedger } from './ledger.ts';
+import { continueLedger } from './ledger.ts';
 import { newestFirst, resolveField, sameValue } from './resolve.ts';
 
 export interface Edit extends FieldChange {
@@ -127,7 +127,7 @@ export function commitEdits(context: Context, edits: Edit[]): { written: string[
       const { workspace, via } = placeOf(context, (group[0] as Edit).entity);
       const ruleIds = group.map(({ entity }) => entity.id).filter(isRule);
       const ruled = fieldTagsFrom(context.store, workspace, ruleIds);
-      writeLedger(context.store, workspace, (ledger) => {
+      continueLedger(context.store, workspace, (ledger) => {
         for (const edit of group) {
           const event = draft(context, workspace, edit);
           if (!event) unchanged.push(edit);

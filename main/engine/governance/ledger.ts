@@ -8,7 +8,7 @@ import type { DecisionEvent, GovernanceEvent, ObservationEvent } from './events.
 
 type Place = { subject: string; field: string };
 
-/** The one way to change a workspace's events. It exists only inside `writeLedger`'s transaction. */
+/** The one way to change a workspace's events. It exists only inside a transaction. */
 class Ledger {
   readonly #store: Store;
   readonly #workspace: number;
@@ -219,15 +219,20 @@ class Ledger {
 
 export type { Ledger };
 
-/** Events, outbox rows, current values and the search index change together or not at all. */
-export function writeLedger<T>(store: Store, workspace: number, write: (ledger: Ledger) => T): T {
-  return store.transaction(() => {
-    const ledger = new Ledger(store, workspace);
-    const result = write(ledger);
-    ledger.finish();
-    return result;
-  });
+/**
+ * For a caller that holds a transaction, and lets a failure end it. Within a nested one, each statement takes
+ * longer the more has been written, which makes thousands of edits take seconds.
+ */
+export function continueLedger<T>(store: Store, workspace: number, write: (ledger: Ledger) => T): T {
+  const ledger = new Ledger(store, workspace);
+  const result = write(ledger);
+  ledger.finish();
+  return result;
 }
+
+/** Events, outbox rows, current values and the search index change together or not at all. */
+export const writeLedger = <T>(store: Store, workspace: number, write: (ledger: Ledger) => T): T =>
+  store.transaction(() => continueLedger(store, workspace, write));
 
 /** Removes the last traces of erased values. The flag outlives a crash, so a scrub is never skipped. */
 export function scrubIfDue(store: Store): void {
