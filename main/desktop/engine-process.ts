@@ -8,12 +8,16 @@ import { servePort } from './port-server.ts';
 import type { SupervisorMessage } from './supervisor.ts';
 
 const REOPEN_EVERY_MS = 3000;
-const FIRST_SCREEN_MS = 750;
+/** After the last key, or move of the mouse over the window. */
+const PRESENT_FOR_MS = 300_000;
+
+let presentUntilMs = 0;
+const audience = { firstScreenMs: 750, isPresent: () => Date.now() < presentUntilMs };
 
 const dataDir = process.argv[2] ?? '';
 // If the data folder cannot be opened, the process stays up to tell each window why.
 const opened = attempt(() => {
-  const engine = openEngine({ dataDir, background: true, backgroundDelayMs: FIRST_SCREEN_MS });
+  const engine = openEngine({ dataDir, background: true, audience });
   engine.subscribe((event) => event.type === 'incidents' && process.parentPort.postMessage(event.incidents));
   return engine;
 });
@@ -39,6 +43,7 @@ async function handle(message: SupervisorMessage, port: MessagePortMain | undefi
   const engine = await opened;
   if (message === 'attach' && port) servePort(port, engine);
   if (typeof message === 'object') port?.postMessage(engine.ok ? engine.value.issueTicket(message) : '');
+  if (message === 'in-use') presentUntilMs = Date.now() + PRESENT_FOR_MS;
   if (message === 'resume' && engine.ok) engine.value.reconnect();
   if (message === 'repair' && port) port.postMessage(await attempt(() => repair(engine, port)));
   if (message === 'stop') {

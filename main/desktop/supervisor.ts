@@ -8,8 +8,9 @@ import { passingProblem, type Reply } from '../../shared/problem.ts';
 import type { Repair } from '../../shared/repair.ts';
 import type { ChosenFile } from '../engine/tickets.ts';
 
-export type SupervisorMessage = 'attach' | 'resume' | 'repair' | 'stop' | ChosenFile;
+export type SupervisorMessage = 'attach' | 'in-use' | 'resume' | 'repair' | 'stop' | ChosenFile;
 
+const TELL_OF_USE_EVERY_MS = 5000;
 const STABLE_AFTER_MS = 10_000;
 const MAX_RESTART_DELAY_MS = 10_000;
 /** Longer than the engine takes to give up restoring a broker's log level. */
@@ -29,6 +30,7 @@ export class EngineSupervisor {
   #process: UtilityProcess | null = null;
   #restartDelayMs = 0;
   #stopping = false;
+  #toldOfUseAtMs = 0;
 
   constructor(dataDir: string, onIncidents: (incidents: Incident[]) => void) {
     this.#dataDir = dataDir;
@@ -37,7 +39,8 @@ export class EngineSupervisor {
   }
 
   attach(page: WebContents): void {
-    if (!this.#pages.has(page)) page.once('destroyed', () => this.#pages.delete(page));
+    if (!this.#pages.has(page))
+      page.once('destroyed', () => this.#pages.delete(page)).on('input-event', () => this.#noteUse());
     this.#pages.add(page);
     if (!this.#process) return;
     const { port1, port2 } = new MessageChannelMain();
@@ -66,6 +69,12 @@ export class EngineSupervisor {
     running.postMessage('stop' satisfies SupervisorMessage);
     await Promise.race([once(running, 'exit'), sleep(STOP_TIMEOUT_MS)]);
     running.kill();
+  }
+
+  #noteUse(): void {
+    if (Math.abs(Date.now() - this.#toldOfUseAtMs) < TELL_OF_USE_EVERY_MS) return;
+    this.#toldOfUseAtMs = Date.now();
+    this.#process?.postMessage('in-use' satisfies SupervisorMessage);
   }
 
   #ask<Answer>(message: SupervisorMessage, ifDown: Answer): Promise<Answer> {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { listRules } from './alerts/rules.ts';
 import type { Upkeep } from './capability.ts';
 import type { Connection } from './clusters/connections.ts';
 import type { Context } from './context.ts';
@@ -6,12 +7,19 @@ import { unreachableBecause } from './discovery/reach.ts';
 import type { Refresher } from './discovery/refresher.ts';
 import { explain } from './dispatcher.ts';
 import { pauseUntil } from './pause-until.ts';
+import { pausesAfter, REFRESH_EVERY_MS } from './refresh-pace.ts';
 
 type Keeper = NonNullable<Upkeep['keeper']>;
 
-const REFRESH_EVERY_MS = 30_000;
-/** On a large cluster the pause grows, so that refreshing takes at most a tenth of the time. */
-const PAUSE_FACTOR = 10;
+/** What a window tells of its user. */
+export interface Audience {
+  /** How long background work waits at the start, so that what is cached is shown first. */
+  firstScreenMs: number;
+  isPresent(): boolean;
+}
+
+const ALWAYS_THERE: Audience = { firstScreenMs: 0, isPresent: () => true };
+
 /** A refused login is not repeated often: that can lock an account. */
 const REFUSED_PAUSE_MS = 300_000;
 /** What a hotel's login page or a stray port-forward causes. It is often over within seconds, and locks no account. */
@@ -25,12 +33,14 @@ export class Background {
   readonly #context: Context;
   readonly #refresher: Refresher;
   readonly #keepers: Keeper[];
+  readonly #audience: Audience;
   readonly #running = new Map<string, AbortController>();
 
-  constructor(context: Context, refresher: Refresher, keepers: Keeper[], delayMs: number) {
+  constructor(context: Context, refresher: Refresher, keepers: Keeper[], audience = ALWAYS_THERE) {
     this.#context = context;
     this.#refresher = refresher;
     this.#keepers = keepers;
+    this.#audience = audience;
 
     let version = context.store.foreignVersion;
     void this.#repeat(context.closing, () => {
@@ -39,7 +49,7 @@ export class Background {
       if (version !== previous) context.emit({ type: 'changed' });
       return WATCH_DATABASE_MS;
     });
-    this.reconcile(delayMs);
+    this.reconcile(audience.firstScreenMs);
   }
 
   /** Starts work for new connections, and starts it afresh for edited ones. */
@@ -77,14 +87,31 @@ export class Background {
     this.reconcile();
   }
 
-  async #refresh({ key }: Connection, signal: AbortSignal): Promise<number> {
-    const startedAt = performance.now();
+  async #refresh(connection: Connection, signal: AbortSignal): Promise<number> {
+    const { key } = connection;
+    const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()];
     await this.#refresher.refresh(key);
     const failure = () => unreachableBecause(this.#context.store, key);
     const problem = failure();
-    if (!problem) return Math.max(REFRESH_EVERY_MS, (performance.now() - startedAt) * PAUSE_FACTOR);
+    if (!problem) {
+      const { user, system } = process.cpuUsage(cpuBefore);
+      const cost = { tookMs: performance.now() - startedAt, cpuMs: (user + system) / 1000 };
+      return this.#rest(connection, pausesAfter(cost), signal).then(() => 0);
+    }
     if (problem.retriable || ASTRAY.test(problem.code)) return REFRESH_EVERY_MS / 3;
     return (await pauseUntil(() => !failure(), REFUSED_PAUSE_MS, signal)) ? REFRESH_EVERY_MS : 0;
+  }
+
+  /** An alert waits for news as much as a person does, so a cluster that has one keeps its pace. */
+  async #rest(
+    connection: Connection,
+    { usualMs, unattendedMs }: ReturnType<typeof pausesAfter>,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const isAwaited = () =>
+      this.#audience.isPresent() || listRules(this.#context, connection).some(({ enabled }) => enabled);
+    await sleep(usualMs, undefined, { signal });
+    if (!isAwaited()) await pauseUntil(isAwaited, unattendedMs - usualMs, signal);
   }
 
   /** A round returns the pause before the next. No failure ends the loop. */

@@ -2,7 +2,7 @@ import { userInfo } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { methods, streams, type Api, type EngineEvent } from '../../shared/contract/index.ts';
 import { userSource } from '../../shared/ids.ts';
-import { Background } from './background.ts';
+import { Background, type Audience } from './background.ts';
 import type { AnyCapability, Services, Upkeep } from './capability.ts';
 import { Connections } from './clusters/connections.ts';
 import type { Context } from './context.ts';
@@ -25,8 +25,7 @@ export interface EngineOptions {
   user?: string;
   /** Keep the cache and the governance topic up to date without being asked. */
   background?: boolean;
-  /** How long that work waits at the start, so that what is cached is shown first. */
-  backgroundDelayMs?: number;
+  audience?: Audience;
   clock?: () => number;
   serving?: Serving;
 }
@@ -53,14 +52,7 @@ function loginName(): string {
 
 /** With `loadAll`, it starts with some capabilities, which must be able to answer their own reads alone. */
 export function startEngine(
-  {
-    dataDir,
-    user,
-    background: inBackground,
-    backgroundDelayMs = 0,
-    clock = Date.now,
-    serving,
-  }: EngineOptions,
+  { dataDir, user, background: inBackground, audience, clock = Date.now, serving }: EngineOptions,
   capabilities: readonly AnyCapability[],
   loadAll?: () => Promise<readonly AnyCapability[]>,
 ): Engine {
@@ -112,7 +104,7 @@ export function startEngine(
     name in methodTable.handlers && methodTable.contract[name]?.effect === 'read';
 
   const keepers = upkeep.flatMap(({ keeper }) => keeper ?? []);
-  const background = inBackground ? new Background(context, refresher, keepers, backgroundDelayMs) : null;
+  const background = inBackground ? new Background(context, refresher, keepers, audience) : null;
   if (background) {
     const reconcile = throttled(() => background.reconcile(), RECONCILE_EVERY_MS, closing.signal);
     listeners.add(({ type }) => type === 'changed' && reconcile());

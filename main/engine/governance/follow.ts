@@ -11,6 +11,8 @@ const ROUND_MS = 20_000;
 const MIN_ROUND_MS = 100;
 const FIRST_CONTACT_POLL_MS = 500;
 const NO_TOPIC_POLL_MS = 5000;
+/** Then a missing topic is looked for once a round: many clusters never get one. */
+const QUICK_POLLS = 12;
 const RETRY_BLOCKED_MS = 120_000;
 const MAX_BACKOFF_MS = 30_000;
 
@@ -28,6 +30,7 @@ export function governanceFollower(
   const clients = new Map<number, KafkaClient>();
   const tailing = new Map<number, Promise<number>>();
   let backoffMs = 0;
+  const misses = new Map<number, number>();
   let retriedBlockedAt = 0;
   signal.addEventListener('abort', () => clients.forEach((client) => client.close()));
 
@@ -63,7 +66,10 @@ export function governanceFollower(
     const tailed = problem?.retriable === null ? await attempt(() => tail(context, channel, ROUND_MS)) : null;
     if (!tailed?.ok) return (backoffMs = Math.min(backoffMs * 2 + 1000, MAX_BACKOFF_MS));
     backoffMs = 0;
-    return tailed.value ? Math.max(0, soonestEndMs - performance.now()) : NO_TOPIC_POLL_MS;
+    const missed = tailed.value ? 0 : (misses.get(workspace) ?? 0) + 1;
+    misses.set(workspace, missed);
+    if (missed > 0) return missed > QUICK_POLLS ? ROUND_MS : NO_TOPIC_POLL_MS;
+    return Math.max(0, soonestEndMs - performance.now());
   }
 
   return async function round(): Promise<number> {

@@ -10,8 +10,9 @@ import { withinTwice, type Row } from '../rows.ts';
 import { connect, type Scene } from './scene.ts';
 import { REAL } from './traffic.ts';
 
-const SETTLE_MS = 20_000;
-const WATCH_MS = 120_000;
+const SETTLE_MS = 15_000;
+/** The longest pause between two refreshes, so that one is always counted. */
+const WATCH_MS = 180_000;
 
 /** Opens a window, leaves it alone until it has settled, and closes it after the work. */
 async function whenSettled<T>(

@@ -10,8 +10,10 @@ const LAUNCHER = join(import.meta.dirname, 'launcher.js');
 const GIVE_UP_MS = 120_000;
 
 /** With no debugger attached, which would cost time and memory. Without a data folder, an empty window. */
-export async function launch({ dir, electron, env }: Scene, dataDir?: string) {
-  const flags = dataDir ? [`--data-dir=${dataDir}`] : [`--data-dir=${join(dir, 'empty')}`, '--empty'];
+export async function launch({ dir, electron, env }: Scene, dataDir?: string, ...more: string[]) {
+  const flags = dataDir
+    ? [`--data-dir=${dataDir}`, ...more]
+    : [`--data-dir=${join(dir, 'empty')}`, '--empty'];
   const startMs = performance.now();
   const child = spawn(electron.executablePath, [...electron.args, LAUNCHER, ...flags], { env });
   const exited = once(child, 'exit');

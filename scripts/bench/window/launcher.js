@@ -4,7 +4,10 @@ import { app, BrowserWindow } from 'electron';
 
 const PAINTED = 'new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))';
 
-/** Goes from Home to Topics as soon as the link is there, and gives the number of rows once they are drawn. */
+const isEmpty = process.argv.includes('--empty');
+const viaHome = process.argv.includes('--via-home');
+
+/** Clicks on Topics as soon as the link is there, or once Home is at work. Gives the number of rows when they are drawn. */
 const OPEN_TOPICS = `(async () => {
   const when = (find) => new Promise((resolve) => {
     const look = () => {
@@ -15,13 +18,12 @@ const OPEN_TOPICS = `(async () => {
     observer.observe(document, { childList: true, subtree: true });
     look();
   });
+  if (${String(viaHome)}) await when(() => document.querySelector('h1')).then(() => ${PAINTED});
   (await when(() => [...document.querySelectorAll('nav a')].find((link) => link.textContent === 'Topics'))).click();
   const cell = await when(() => document.querySelector('[role=grid][aria-label=Topics] .name-cell'));
   await ${PAINTED};
   return cell.closest('[role=grid]').ariaRowCount - 1;
 })()`;
-
-const isEmpty = process.argv.includes('--empty');
 
 app.once('web-contents-created', (_event, page) => {
   // executeJavaScript on the contents would wait until the fonts have loaded too.

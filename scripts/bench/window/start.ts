@@ -31,9 +31,9 @@ const spread = (times: number[]) =>
 export async function measureStart(scene: Scene, rounds: number): Promise<Row[]> {
   const dataDir = await scene.hugeFolder('start');
   const stop = await goLive(dataDir);
-  const [empty, ours]: [number[], number[]] = [[], []];
-  async function time(folder?: string): Promise<number> {
-    const { ms, rows, close } = await launch(scene, folder);
+  const [empty, ours, viaHome]: [number[], number[], number[]] = [[], [], []];
+  async function time(folder?: string, ...flags: string[]): Promise<number> {
+    const { ms, rows, close } = await launch(scene, folder, ...flags);
     await close();
     if (folder && rows !== HUGE.topics) throw new Error(`The list has ${rows} topics, not ${HUGE.topics}.`);
     return ms;
@@ -47,6 +47,7 @@ export async function measureStart(scene: Scene, rounds: number): Promise<Row[]>
       say(`Round ${round} of ${rounds}…`);
       empty.push(await time());
       ours.push(await time(dataDir));
+      viaHome.push(await time(dataDir, '--via-home'));
     }
     return [
       {
@@ -55,6 +56,7 @@ export async function measureStart(scene: Scene, rounds: number): Promise<Row[]>
         baseline: spread(empty),
         target: withinTwice(median(ours), median(empty)),
       },
+      { work: 'The same, when Home has begun its work first', figure: spread(viaHome) },
       {
         work: 'The first start, with no compiled code kept',
         figure: `${Math.round(first.ours)} ms`,
