@@ -4,7 +4,7 @@ import { plural } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { inWords } from '../catalog/kinds.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, NoMatch } from '../ui/EmptyState.tsx';
 import { Filter, Input } from '../ui/inputs.tsx';
 import { Toolbar } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
@@ -88,10 +88,18 @@ export function MatrixTab({ cluster, byRanger }: { cluster: string; byRanger: bo
           </span>
         ))}
       </Toolbar>
-      {principals.length === 0 ? (
+      {principals.length === 0 && (wanted.topic || wanted.principal) ? (
+        <NoMatch
+          noun={byRanger ? 'policy' : 'ACL'}
+          onClear={() => {
+            bind('topic').onChange('');
+            bind('principal').onChange('');
+          }}
+        />
+      ) : principals.length === 0 ? (
         <EmptyState
           icon={Grid3x3}
-          title={`No ${byRanger ? 'policy' : 'ACL'} joins such topics and principals`}
+          title={`No ${byRanger ? 'policy' : 'ACL'} joins a topic and a principal`}
         />
       ) : (
         <div className="matrix-scroll" tabIndex={0}>

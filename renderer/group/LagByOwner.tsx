@@ -1,6 +1,5 @@
 import { Contact } from 'lucide-react';
 import type { OwnerLag } from '../../shared/contract/lag.ts';
-import { formatDuration } from '../../shared/format.ts';
 import { useQuery } from '../api/use-query.ts';
 import { TeamLink } from '../apps/labels.tsx';
 import { Absence } from '../clusters/Absence.tsx';
@@ -8,6 +7,7 @@ import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { figureColumn, textColumn } from '../ui/columns.tsx';
 import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Count, Figure } from '../ui/values.tsx';
+import { TimeLag } from './labels.tsx';
 
 const atLeast = ({ unknown }: OwnerLag) => unknown > 0 && <span className="muted">at least </span>;
 
@@ -37,18 +37,8 @@ const columnsOf = (cluster: string): ArrayColumn<OwnerLag>[] => [
     ),
   },
   {
-    ...figureColumn('lagMs', 'Oldest waiting', 160),
-    cell: (row) => (
-      <Figure
-        value={row.lagMs}
-        format={(ms) => (
-          <>
-            {atLeast(row)}
-            {formatDuration(ms)}
-          </>
-        )}
-      />
-    ),
+    ...figureColumn('lagMs', 'Time lag', 160),
+    cell: ({ lagMs, unknown }) => <TimeLag lagMs={unknown > 0 ? null : lagMs} lagMsAtLeast={lagMs ?? 0} />,
   },
 ];
 

@@ -73,7 +73,7 @@ function Findings({ cluster, items }: { cluster: string | undefined; items: Atte
 export function HomePage() {
   const cluster = useClusters((state) => state.scope);
   const { data: items, problem } = useQuery('attention.list', { cluster }, { costly: true });
-  const writers = useQuery('writers.list', { cluster }, { costly: true }).data;
+  const { data: writers, problem: writersProblem } = useQuery('writers.list', { cluster }, { costly: true });
   const apps = useQuery('apps.list', { cluster }, { costly: true }).data;
   const inbox = useQuery('inbox.list', { cluster }, { costly: true }).data?.filter(
     ({ dismissed }) => !dismissed,
@@ -131,7 +131,9 @@ export function HomePage() {
             }
           >
             <Card>
-              {writers?.length ? (
+              {!writers ? (
+                <Pending problem={writersProblem} />
+              ) : writers.length > 0 ? (
                 <ArrayTable
                   label="Busiest producers"
                   columns={BUSIEST_COLUMNS}

@@ -207,6 +207,7 @@ test('a second cluster joins the workspace of the first, which then cannot be re
   await expect(field(page, 'Name')).toHaveAccessibleDescription(/already a cluster named hub/);
   await field(page, 'Name').fill('edge');
   await button(page, 'Connect').click();
+  await expect(title(page)).toHaveText('Topics');
 
   await openSettings(page, 'hub');
   await field(page, 'Name').fill('core');

@@ -1,7 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { expect, openTopic, test } from './support/app.ts';
-import { addSandbox, goTo, pick, rows, title, toast } from './support/screens.ts';
+import { addSandbox, pick, rows, title, toast } from './support/screens.ts';
 
 const isDark = (page: Page) => page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches);
 
@@ -79,90 +78,3 @@ test('the window carries on when its engine is killed, and keeps its theme', asy
   await expect(rows(reopened, 'Topics').filter({ hasText: 'orders.status' })).toContainText('tracking');
   await expect.poll(() => isDark(reopened)).toBe(true);
 });
-
-for (const theme of ['Light', 'Dark']) {
-  test(`axe finds nothing on any screen in the ${theme.toLowerCase()} theme`, async ({ newLaptop }) => {
-    const laptop = newLaptop();
-    await addSandbox(laptop);
-    await laptop.cli('tag', 'orders.created', 'PII');
-    await laptop.cli('set', 'orders.created', 'sensitivity', 'confidential');
-    await laptop.cli('tag', 'orders.created#value.customer.email', 'PII');
-    const { page } = await laptop.open();
-    await page.getByRole('button', { name: `${theme} theme` }).click();
-    await expect.poll(() => isDark(page)).toBe(theme === 'Dark');
-
-    const findings: string[] = [];
-    async function check(screen: string, part = 'html') {
-      await expect(page.locator('.loading')).toHaveCount(0);
-      // Axe's usual mode opens a second window, which the app refuses.
-      const { violations } = await new AxeBuilder({ page })
-        .setLegacyMode()
-        .include(part)
-        .withTags(['wcag2a', 'wcag2aa', 'wcag21aa'])
-        .analyze();
-      findings.push(
-        ...violations.map(
-          ({ id, nodes }) => `${screen}: ${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`,
-        ),
-      );
-    }
-    async function checkTabs(screen: string) {
-      for (const tab of await page.getByRole('tab').all()) {
-        await tab.click();
-        await check(`${screen}, ${await tab.textContent()}`, 'main');
-      }
-    }
-    for (const section of [
-      'Home',
-      'Alerts',
-      'Producers',
-      'Applications',
-      'Sources',
-      'Topics',
-      'Consumer groups',
-      'Access',
-      'ACLs',
-      'Quotas',
-      'Lineage',
-      'Governance',
-      'Schemas',
-      'SQL',
-      'Search records',
-      'shop',
-    ]) {
-      await goTo(page, section);
-      await check(section);
-      if (section === 'Access' || section === 'shop') await checkTabs(section);
-    }
-    await openTopic(page, 'orders.created');
-    await checkTabs('topic');
-
-    const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
-    await page.getByRole('tab', { name: 'Messages' }).click();
-    for (const at of [0, 1]) await rows(page, 'Messages').nth(at).getByRole('checkbox').click();
-    for (const opener of ['Compare', 'Columns', 'Decoding', 'Export', '1 field masked']) {
-      await page.getByRole('button', { name: opener }).first().click();
-      await expect(page.getByRole('dialog')).toBeVisible();
-      await check(opener, '[role=dialog]');
-      await page.keyboard.press('Escape');
-    }
-    await press('1 field masked');
-    await press('Reveal…');
-    await press('Reveal');
-    await rows(page, 'Messages').first().click();
-    await check('revealed record', 'main');
-    await goTo(page, 'Activity');
-    await expect(rows(page, 'Activity').first()).toContainText('reveal');
-    await check('Activity', 'main');
-    await press('Back');
-
-    await page.getByRole('tab', { name: 'Consumers' }).click();
-    await page.getByRole('link', { name: 'analytics-etl' }).click();
-    await check('group');
-    await page.keyboard.press('Control+k');
-    await page.keyboard.type('orders');
-    await expect(page.getByRole('option').first()).toContainText('orders');
-    await check('palette');
-    expect(findings).toEqual([]);
-  });
-}

@@ -1,4 +1,5 @@
-import type { Page } from '@playwright/test';
+import { expect, type ElectronApplication, type Page } from '@playwright/test';
+import { linkTo } from '../../../shared/links.ts';
 import { addTestBrokerArgs, unique } from '../../support/broker.ts';
 import { sandboxConfig, type Laptop } from './app.ts';
 
@@ -39,4 +40,16 @@ export async function pick(page: Page, button: string | RegExp, value: string) {
   await page.getByRole('button', { name: button }).last().click();
   await page.getByRole('dialog').getByRole('combobox').fill(value);
   await page.getByRole('option').filter({ hasText: value }).first().click();
+}
+
+export interface Window {
+  app: ElectronApplication;
+  page: Page;
+}
+
+/** As a headwater:// link would. */
+export async function openEntity({ app, page }: Window, entity: string, heading: string | RegExp) {
+  const link = linkTo({ entity, clusterId: null, tab: null });
+  await app.evaluate(({ app }, link) => void app.emit('open-url', {}, link), link);
+  await expect(title(page)).toHaveText(heading);
 }
