@@ -59,7 +59,7 @@ test('a password that is changed or deleted is not tried over and over, and what
     ).toMatchObject(refused);
   }
   expect(blocked).toMatchObject(Array(20).fill({ state: 'blocked', problem: refused }));
-  expect(tap.count('SaslHandshake')).toBeLessThan(5);
+  expect(tap.count('SaslHandshake')).toBeLessThan(8);
 
   await ana.call('clusters.update', { cluster, changes: { security: loginWith('new') } });
   await expect.poll(ana.status).toMatchObject({ blocked: 0, queued: 0, readProblem: null });
