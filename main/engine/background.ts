@@ -28,6 +28,13 @@ const WATCH_DATABASE_MS = 1000;
 /** The keepers begin one after another, so that a call can come between any two. */
 const STAGGER_MS = 10;
 
+/** The frequent rounds are moved to the nearest second, so that together they wake the process once. */
+function onTheSecond(pauseMs: number): number {
+  if (pauseMs < 1000 || pauseMs > 5000) return pauseMs;
+  const nowMs = performance.now();
+  return Math.round((nowMs + pauseMs) / 1000) * 1000 - nowMs;
+}
+
 /** Keeps every connection's cache and workspace current, and notices what other processes write. */
 export class Background {
   readonly #context: Context;
@@ -121,7 +128,7 @@ export class Background {
       await sleep(pauseMs, undefined, { signal }).catch(() => {});
       if (signal.aborted) return;
       try {
-        pauseMs = await round();
+        pauseMs = onTheSecond(await round());
       } catch (error) {
         const problem = explain(this.#context, 'background', error);
         // Nothing can be recorded on a full disk, so no screen would say why it is out of date.

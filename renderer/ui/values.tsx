@@ -7,10 +7,10 @@ setInterval(() => useNow.setState(Date.now()), 5000);
 
 /** "3 min ago", kept up to date, with the exact time on hover. */
 export function Age({ time }: { time: string }) {
-  useNow();
+  const age = useNow(() => formatAge(time));
   return (
     <time dateTime={time} title={new Date(time).toLocaleString()}>
-      {formatAge(time)}
+      {age}
     </time>
   );
 }
