@@ -59,14 +59,16 @@ export async function applyFetched(
       nextOffset: records[to]?.offset ?? nextOffset,
     };
     // The topic has all of this, so what a power cut takes is only read again.
-    const applied = store.unsynced(() =>
-      writeLedger(store, workspace, (ledger) => {
-        // Another reader of this data folder may have applied the same records meanwhile.
-        if (savedOffset(store, workspace, partition) !== expected) return false;
-        applyRecords(context, channel, ledger, partition, slice);
-        erased ||= ledger.hasErased;
-        return true;
-      }),
+    const applied = store.unsynced(
+      () =>
+        writeLedger(store, workspace, (ledger) => {
+          // Another reader of this data folder may have applied the same records meanwhile.
+          if (savedOffset(store, workspace, partition) !== expected) return false;
+          applyRecords(context, channel, ledger, partition, slice);
+          erased ||= ledger.hasErased;
+          return true;
+        }),
+      slice.nextOffset + BigInt(SLICE_RECORDS) < endOffset,
     );
     if (!applied) break;
     expected = slice.nextOffset;

@@ -12,6 +12,8 @@ export const DATABASE_FILE = 'headwater.db';
 const BUSY_TIMEOUT_MS = 15_000;
 /** A wait holds up the whole thread, so a lock that has outlasted one is not waited for at length again. */
 const BUSY_AGAIN_TIMEOUT_MS = 100;
+/** The length at which SQLite, by default, copies its write-ahead log into the file. */
+const LOG_PAGES = 1000;
 const MAX_CACHED_STATEMENTS = 300;
 const WRITTEN_TABLE = /\b(?:INTO|UPDATE(?: OR \w+)?|DELETE\s+FROM)\s+(?:\w+\.)?(\w+)/;
 
@@ -87,13 +89,17 @@ export class Store {
     return this.#write(() => transact.immediate(work) as T);
   }
 
-  /** For transactions that a power cut may undo, whole. They do not wait for the disk. */
-  unsynced<T>(work: () => T): T {
-    this.#db.exec('PRAGMA synchronous = NORMAL');
+  /**
+   * For transactions that a power cut may undo, whole. They do not wait for the disk. If many more follow, the log
+   * may grow longer, so that a page which they all rewrite is copied into the file once.
+   */
+  unsynced<T>(work: () => T, manyFollow: boolean): T {
+    const logPages = manyFollow ? 10 * LOG_PAGES : LOG_PAGES;
+    this.#db.exec(`PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = ${logPages}`);
     try {
       return work();
     } finally {
-      this.#db.exec('PRAGMA synchronous = FULL');
+      this.#db.exec(`PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = ${LOG_PAGES}`);
     }
   }
 

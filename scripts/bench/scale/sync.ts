@@ -53,7 +53,7 @@ export function measureSync(dir: string, rounds: number): Promise<Row[]> {
     const { tool, ...ours } = await alternate(rounds, {
       tool: async () => (described = await describeGroups(bootstrap)),
       'the first, with `--no-sample`': () => syncAfresh('--no-sample'),
-      'the first, which also samples each topic': () => syncAfresh(),
+      'the first, which also samples topics': () => syncAfresh(),
       'a later one': () => headwater(dataDir, 'sync'),
     });
     await compare(dataDir, described);
