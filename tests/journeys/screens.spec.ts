@@ -124,6 +124,18 @@ async function openDialogs(
   await expect(page.getByRole('option').first()).toContainText('orders');
   await check('palette', '[role=dialog]');
   await page.keyboard.press('Escape');
+
+  await goTo(page, 'Sources');
+  await page.getByRole('tab', { name: 'Connect and Prometheus' }).click();
+  await press('Add a server…');
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Address').fill(`http://${await closedAddress()}`);
+  await dialog.getByRole('button', { name: 'Test' }).click();
+  await expect(dialog.getByRole('alert')).toBeVisible();
+  await check('a server that failed its test', '[role=dialog]');
+  await dialog.getByLabel('Address').press('Backspace');
+  await expect(dialog.getByRole('alert'), 'The failure was about another address').toHaveCount(0);
+  await page.keyboard.press('Escape');
 }
 
 async function offlineFindings(page: Page, screen: string) {
