@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { plural } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/format.ts';
 import { say } from '../../setup/boot/error.js';
 import { drive } from './launch.ts';
 import { openLiveTail, recordsPassed } from './live-view.ts';
@@ -13,14 +13,14 @@ const KEY_MS = 80;
 
 /** Notes every task over 50 ms, and starts a sync whenever none is running. */
 const WATCH = `
-  window.watched = { tasks: [], syncs: 0 };
+  window.watched = { tasks: [], looks: 0, syncing: 0 };
   new PerformanceObserver((list) => watched.tasks.push(...list.getEntries().map(({ duration }) => duration)))
     .observe({ type: 'longtask' });
   setInterval(() => {
-    if (document.querySelector('progress[aria-label=Refreshing]')) return;
-    document.querySelector('[aria-label="Refresh now"]').click();
-    watched.syncs++;
-  }, 500);`;
+    watched.looks++;
+    if (document.querySelector('progress[aria-label=Refreshing]')) watched.syncing++;
+    else document.querySelector('[aria-label="Refresh now"]').click();
+  }, 100);`;
 
 // The steps use only the mouse and the keys: Playwright's own search for an element is a task in the page.
 async function scroll(page: Page): Promise<void> {
@@ -50,14 +50,16 @@ async function useList(page: Page): Promise<void> {
 
 async function watch(page: Page, work: string, steps: () => Promise<void>): Promise<Row> {
   say(`${work}…`);
-  await page.evaluate('watched = { tasks: [], syncs: 0 }');
+  await page.evaluate('watched = { tasks: [], looks: 0, syncing: 0 }');
   await steps();
-  const { tasks, syncs } = await page.evaluate<{ tasks: number[]; syncs: number }>('watched');
+  const { tasks, looks, syncing } = await page.evaluate<{ tasks: number[]; looks: number; syncing: number }>(
+    'watched',
+  );
   const longest = Math.max(0, ...tasks);
   const found = tasks.length > 0 ? `${longest} ms; ${tasks.length} over 50 ms` : 'None over 50 ms';
   return {
     work: `Longest task: ${work}`,
-    figure: `${found}; ${plural(syncs, 'sync')} started`,
+    figure: `${found}; syncing ${Math.round((syncing / looks) * 100)}% of the time`,
     target: { text: `At most ${LIMIT_MS} ms`, isMet: longest <= LIMIT_MS },
   };
 }
@@ -75,7 +77,7 @@ export async function measureBusy(scene: Scene): Promise<Row[]> {
       await page.locator('nav a', { hasText: list }).click();
       const grid = page.locator(`[role=grid][aria-label="${list}"]`);
       const count = Number(await grid.getAttribute('aria-rowcount')) - 1;
-      const work = `scrolling, filter and palette on ${count.toLocaleString('en')} ${list.toLowerCase()}`;
+      const work = `scrolling, filter and palette on ${formatCount(count)} ${list.toLowerCase()}`;
       rows.push(await watch(page, work, () => useList(page)));
     }
     await openLiveTail(page);
