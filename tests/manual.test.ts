@@ -27,7 +27,7 @@ test('every link leads to a file, and to a heading in it', () => {
 
 test('every page is in the README or the index of the reference, and every picture is shown', () => {
   const contents = ['README.md', join('docs', 'reference', 'README.md')];
-  const listed = links.filter(({ from, target }) => contents.includes(from) || target.endsWith('.png'));
+  const listed = links.filter(({ from, target }) => contents.includes(from) || target.endsWith('.webp'));
   const files = globSync('docs/**/*.*', { cwd: ROOT });
   expect(files.filter((file) => !listed.some(({ target }) => target === file))).toEqual([]);
 });
