@@ -133,7 +133,7 @@ async function openDialogs(
   await dialog.getByRole('button', { name: 'Test' }).click();
   await expect(dialog.getByRole('alert')).toBeVisible();
   await check('a server that failed its test', '[role=dialog]');
-  await dialog.getByLabel('Address').press('Backspace');
+  await dialog.getByLabel('Address').fill('http://127.0.0.1:');
   await expect(dialog.getByRole('alert'), 'The failure was about another address').toHaveCount(0);
   await page.keyboard.press('Escape');
 }
