@@ -29,6 +29,9 @@ export function parseQuery<Own extends string = never>(text: string, own: Own[] 
 /** Short, and of characters that JSON does not escape. */
 const isPlain = (word: string) => /^[ !#-[\]-~]{1,1000}$/.test(word);
 
+/** For LIKE with the escape `\`. It refuses a long pattern, so only the start counts. */
+export const likeLiteral = (text: string): string => text.slice(0, 1000).replace(/[%_\\]/g, '\\$&');
+
 /** For MATCH, where it then stands for itself. */
 export const phraseOf = (word: string): string => `"${word.replaceAll('"', '""')}"`;
 
@@ -58,7 +61,7 @@ export class Conditions {
 
   contains(column: string, word: string): string {
     // LIKE ignores the case of ASCII alone, but needs no call into JavaScript for each row.
-    if (isPlain(word)) return `${column} LIKE ${this.bind(`%${word.replace(/[%_]/g, '\\$&')}%`)} ESCAPE '\\'`;
+    if (isPlain(word)) return `${column} LIKE ${this.bind(`%${likeLiteral(word)}%`)} ESCAPE '\\'`;
     return `instr(fold(${column}), ${this.bind(word.toLowerCase())})`;
   }
 

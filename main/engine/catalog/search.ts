@@ -8,7 +8,7 @@ import { searchStores } from '../stores/search.ts';
 import { deletedSql, toMetadata } from './entities.ts';
 import { searchFields } from './field-search.ts';
 import { inCluster } from './listing.ts';
-import { asksForNotes, parseQuery, type Query } from './query.ts';
+import { asksForNotes, likeLiteral, parseQuery, type Query } from './query.ts';
 
 type Row = Omit<Found, keyof Metadata | 'visible'> & { metadata: string | null; visible: number };
 
@@ -21,8 +21,13 @@ const typedOf = ({ words }: Query) => words.join(' ').toLowerCase();
 
 /** The very name comes first, then what is visible, and then it counts where in the name the words stand. */
 const BEST_FIRST = `ORDER BY found.name = @typed COLLATE NOCASE DESC, visible DESC, found.kind = 'principal',
-  min(nullif(instr(lower(found.name), @typed), 0), 2) NULLS LAST, found.kind <> 'topic', found.name, connection
-  LIMIT @limit`;
+  found.name LIKE @starts ESCAPE '\\' DESC, found.name LIKE @holds ESCAPE '\\' DESC,
+  found.kind <> 'topic', found.name, connection LIMIT @limit`;
+
+function rankingBy(query: Query, limit: number) {
+  const literal = likeLiteral(typedOf(query));
+  return { typed: typedOf(query), starts: `${literal}%`, holds: `%${literal}%`, limit };
+}
 
 /** The best of the cached entities whose names have all the words. */
 function searchNames(context: Context, cluster: string | undefined, query: Query, limit: number) {
@@ -32,7 +37,7 @@ function searchNames(context: Context, cluster: string | undefined, query: Query
   return context.store.all<{ id: number; kind: string; name: string }>(
     `SELECT found.id, kind, found.name, 1 AS visible FROM cache_entities found
      CROSS JOIN connections c ON c.id = found.connection WHERE ${where.sql} ${BEST_FIRST}`,
-    { ...where.params, typed: typedOf(query), limit },
+    { ...where.params, ...rankingBy(query, limit) },
   );
 }
 
@@ -49,20 +54,32 @@ function searchEntities(context: Context, cluster: string | undefined, query: Qu
   if (last && last.kind !== 'principal' && last.name.toLowerCase().includes(typed))
     where.add("a.cluster_id IS NULL OR a.kind = 'field' OR a.name = @typed COLLATE NOCASE");
   for (const word of query.words) where.add(where.matches('annotation_search', 'a.id', 'a.text', word));
-  const written = `SELECT c.id AS connection, a.subject, a.kind, a.name, ${IS_VISIBLE} AS visible
-    FROM annotations a CROSS JOIN connections c ON c.workspace = a.workspace
-      AND (c.cluster_id = a.cluster_id OR a.cluster_id IS NULL AND c.id = (SELECT min(id) FROM connections c
-        WHERE workspace = a.workspace AND (@only IS NULL OR name = @only)))
-    WHERE ${where.sql} AND (a.cluster_id NOT NULL OR ${inCatalogSql('a.subject', 'a.workspace')} IS NOT 1)`;
+  const params = { ...where.params, ...rankingBy(query, limit), only: cluster ?? null };
+  const bestNotes = (isVisible: string) =>
+    context.store.all<{ connection: number; note: number; visible: number }>(
+      `SELECT connection, note, ${IS_VISIBLE} AS visible FROM (SELECT * FROM (
+         SELECT c.id AS connection, a.id AS note, a.kind, a.name, ${isVisible} AS visible
+         FROM annotations a CROSS JOIN connections c ON c.workspace = a.workspace
+           AND (c.cluster_id = a.cluster_id OR a.cluster_id IS NULL AND c.id = (SELECT min(id) FROM connections c
+             WHERE workspace = a.workspace AND (@only IS NULL OR name = @only)))
+         WHERE ${where.sql} AND (a.cluster_id NOT NULL OR ${inCatalogSql('a.subject', 'a.workspace')} IS NOT 1)
+       ) found ${BEST_FIRST}) CROSS JOIN annotations a ON a.id = note CROSS JOIN connections c ON c.id = connection`,
+      params,
+    );
+  // Most are visible, and it is costly to ask that of every match.
+  const hoped = bestNotes('1');
+  const notes =
+    hoped.length !== limit || hoped.every(({ visible }) => visible) ? hoped : bestNotes(IS_VISIBLE);
   return context.store
     .all<Row>(
       `SELECT found.name, found.subject AS id, found.kind, c.name AS cluster, a.metadata, visible FROM (
          SELECT connection, subject, kind, name, 1 AS visible FROM cache_entities
-         WHERE id IN (SELECT value FROM json_each(@named))
-         UNION SELECT * FROM (SELECT * FROM (${written}) found ${BEST_FIRST})
+         WHERE id IN (SELECT value ->> 'id' FROM json_each(@named))
+         UNION SELECT n.value ->> 'connection', subject, kind, name, n.value ->> 'visible'
+         FROM json_each(@notes) n CROSS JOIN annotations a ON a.id = n.value ->> 'note'
        ) found CROSS JOIN connections c ON c.id = found.connection
        LEFT JOIN annotations a ON a.workspace = c.workspace AND a.subject = found.subject ${BEST_FIRST}`,
-      { ...where.params, named: toJson(named.map(({ id }) => id)), only: cluster ?? null, typed, limit },
+      { ...params, named: toJson(named), notes: toJson(notes) },
     )
     .map(({ metadata, visible, ...row }) => ({ ...row, visible: visible === 1, ...toMetadata(metadata) }));
 }
