@@ -106,11 +106,12 @@ export function* planTopics(target: CacheTarget, survey: Survey): Planning {
     for (const set of configSets.values())
       store.run('INSERT OR IGNORE INTO cache_config_sets VALUES (@key, @entries)', set);
     for (const { name, topic, partitions } of changed) {
+      const entity = entities.rowId(name);
+      const saved = { ...topic, entity };
       // On a broker with no topic ids, only fewer partitions show that it was created again.
       if (topic.entity !== null)
-        store.run('DELETE FROM cache_partitions WHERE topic = @entity AND partition >= @partitions', topic);
-      const entity = entities.rowId(name);
-      TOPICS.put(store, { ...topic, entity });
+        store.run('DELETE FROM cache_partitions WHERE topic = @entity AND partition >= @partitions', saved);
+      TOPICS.put(store, saved);
       for (const row of partitions) PARTITIONS.put(store, { ...row, topic: entity });
     }
     store.run(

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { fill } from '../../../scripts/bench/scale/fill.ts';
 import { CLUSTER_ID, generatedSurvey, type Size } from '../../../scripts/bench/scale/generated-cluster.ts';
 import { scratchDir } from '../../../tests/support/scratch.ts';
+import type { TopicMetadata } from '../kafka/metadata.ts';
 import { Store } from '../store/store.ts';
 import { saveSurvey, saveSurveyInSlices } from './save.ts';
 import type { Survey } from './survey.ts';
@@ -131,4 +132,16 @@ test('a refresh that another process saves meanwhile does not spoil the comparis
   other.saveAtOnce(generatedSurvey({ topics: 3, groups: 1 }, 1));
   await saving;
   expect(contents()).toEqual(before);
+});
+
+test('a new topic that gets the row of one that was created again keeps all its partitions', async () => {
+  const { store, save } = await filled({ topics: 12 });
+  const survey = generatedSurvey({ topics: 12 });
+  const [wide, narrow] = [6, 1].map((count) =>
+    survey.topics.found.find(({ partitions }) => partitions.length === count),
+  ) as [TopicMetadata, TopicMetadata];
+  store.run('DELETE FROM cache_entities');
+  for (const found of [[narrow], [wide, { ...narrow, uuid: 'another' }]])
+    await save({ ...survey, topics: { ...survey.topics, found } });
+  expect(store.count('SELECT count(*) FROM cache_partitions')).toBe(7);
 });
