@@ -280,7 +280,9 @@ export class Connections {
     const { key } = opened;
     // Work that outlives its connection still means that connection's cluster.
     const connection = opened.clusterId === null ? this.byKey(key) : opened;
-    if (!connection || connection.clusterId === clusterId) return;
+    if (!connection)
+      fail('unknown-cluster', `${opened.name} was removed or replaced meanwhile.`, 'Start again.');
+    if (connection.clusterId === clusterId) return;
     if (connection.clusterId !== null) throw new ProblemError(clusterChanged(connection, clusterId));
     this.#store.transaction(() => {
       this.#store.run('UPDATE connections SET cluster_id = @clusterId WHERE id = @key', { key, clusterId });
