@@ -77,7 +77,7 @@ const kept = keptUntilWritten<TroubledPartition[]>([
 ]);
 
 export const troubledPartitions = (store: Store, connection: Connection): TroubledPartition[] =>
-  kept(store, connection.key, () => readTroubled(store, connection));
+  kept(store, connection.key, () => readTroubled(store, connection), connection);
 
 const skewedTopics = (store: Store, { key, workspace }: Connection): Skew[] =>
   store.all<Skew>(

@@ -131,4 +131,9 @@ const kept = keptUntilWritten<Landscape>(LANDSCAPE_TABLES);
 
 /** Of the connections' whole workspaces. Callers share it, and must not alter it. */
 export const loadLandscape = (context: Context, connections: Connection[]): Landscape =>
-  kept(context.store, connections.map(({ key }) => key).join(), () => readLandscape(context, connections));
+  kept(
+    context.store,
+    connections.map(({ key }) => key).join(),
+    () => readLandscape(context, connections),
+    connections,
+  );

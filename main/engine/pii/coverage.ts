@@ -123,4 +123,4 @@ const kept = keptUntilWritten<TopicCoverage[]>([
 
 /** Each topic that is in the catalog or was scanned, by anyone in the team, with when and how far. Sorted by name. */
 export const listCoverage = (store: Store, connection: Connection): TopicCoverage[] =>
-  kept(store, connection.key, () => readCoverage(store, connection));
+  kept(store, connection.key, () => readCoverage(store, connection), connection);

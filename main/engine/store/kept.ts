@@ -2,7 +2,8 @@ import type { Store } from './store.ts';
 
 /**
  * Makes a memory for values that are costly to read. Each is kept until one of `tables` is written, or `also` differs.
- * Name the parent of a table that a deletion cascades into, too. Callers share a value, and must not alter it.
+ * Name the parent of a table that a deletion cascades into, too. What `read` takes from elsewhere belongs in `also`,
+ * such as a connection, of which long work holds an old copy. Callers share a value, and must not alter it.
  */
 export function keptUntilWritten<Value>(tables: string[]) {
   const memories = new WeakMap<Store, Map<string, { stamp: string; value: Value }>>();
