@@ -16,7 +16,8 @@ import { Filter } from '../ui/inputs.tsx';
 import { Page, Toolbar } from '../ui/layout.tsx';
 import { Table, type Column, type TableProps } from '../ui/Table.tsx';
 import './catalog.css';
-import { changeList, keepPlace, placeIn, type ListName } from './list-store.ts';
+import type { ListName } from './list-sort.ts';
+import { changeList, keepPlace, placeIn } from './list-store.ts';
 import type { List, RowOf } from './use-list.ts';
 
 interface ListPageProps<Name extends ListName> extends Pick<

@@ -1,28 +1,24 @@
 import { create } from 'zustand';
 import { setScope } from '../clusters/store.ts';
 import { navigate } from '../shell/navigation.ts';
-import { Sort, sortKeyOf } from '../ui/table-layout.ts';
-import { recall, remember } from '../ui/use-remembered.ts';
-
-export type ListName = 'topics' | 'groups' | 'acls' | 'quotas';
+import { sortKeyOf, type Sort } from '../ui/table-layout.ts';
+import { remember } from '../ui/use-remembered.ts';
+import { firstSortOf, type ListName } from './list-sort.ts';
 
 interface ListView {
   query: string;
   sort: Sort;
 }
 
-const firstView = (list: ListName, by: string): ListView => ({
-  query: '',
-  sort: recall(sortKeyOf(list), Sort) ?? { by, descending: false },
-});
+const firstView = (list: ListName): ListView => ({ query: '', sort: firstSortOf(list) });
 
 /** Outlives the pages, so that Back finds a list as it was left. */
 export const useLists = create<Record<ListName, ListView> & { internal: boolean; unhealthy: boolean }>(
   () => ({
-    topics: firstView('topics', 'name'),
-    groups: firstView('groups', 'name'),
-    acls: firstView('acls', 'principal'),
-    quotas: firstView('quotas', 'user'),
+    topics: firstView('topics'),
+    groups: firstView('groups'),
+    acls: firstView('acls'),
+    quotas: firstView('quotas'),
     internal: false,
     unhealthy: false,
   }),

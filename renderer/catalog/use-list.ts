@@ -6,7 +6,8 @@ import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
 import { useClusters } from '../clusters/store.ts';
 import { usePersonal } from '../personal/store.ts';
-import { useLists, type ListName } from './list-store.ts';
+import type { ListName } from './list-sort.ts';
+import { useLists } from './list-store.ts';
 
 const PAGE_ROWS = 100;
 const PAGES_HELD = 3;

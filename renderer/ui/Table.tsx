@@ -9,7 +9,7 @@ import {
   type ReactNode,
 } from 'react';
 import { onFirstClick } from './first-click.ts';
-import { useTableLayout, type Sort, type TableLayout } from './table-layout.ts';
+import { arranged, useTableLayout, type Sort } from './table-layout.ts';
 import './table.css';
 import { TableHead } from './TableHead.tsx';
 import { useWidth } from './use-width.ts';
@@ -68,11 +68,6 @@ export interface TableProps<Row> {
 
 const minWidthOf = <Row,>(columns: Column<Row>[]) =>
   columns.reduce((sum, { width }) => sum + Number(/(\d+)px/.exec(width)?.[1] ?? 0), ROW_PADDING_PX);
-
-const arranged = <Row,>(columns: Column<Row>[], { widths, hidden }: TableLayout): Column<Row>[] =>
-  columns
-    .filter(({ id }) => !hidden.includes(id))
-    .map((column) => (widths[column.id] ? { ...column, width: `${widths[column.id]}px` } : column));
 
 function columnsThatFit<Row>(
   columns: Column<Row>[],

@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp, EllipsisVertical } from 'lucide-react';
 import { useLayoutEffect, useRef, useState, type CSSProperties, type PointerEvent } from 'react';
 import { Button } from './Button.tsx';
 import { Popover } from './Popover.tsx';
-import { NARROWEST_PX, type Sort, type TableLayout } from './table-layout.ts';
+import { arranged, nameOf, NARROWEST_PX, type Sort, type TableLayout } from './table-layout.ts';
 import type { Column } from './Table.tsx';
 
 const WIDEST_ON_SLIDER_PX = 640;
@@ -18,9 +18,6 @@ interface TableHeadProps {
   sort: Sort | undefined;
   onSort: ((sort: Sort) => void) | undefined;
 }
-
-/** A column of ticks or buttons has no name, and stays as it is. */
-const nameOf = ({ header, hint }: Heading) => (typeof header === 'string' ? header : hint);
 
 function Title({ column, sort, onSort }: { column: Heading } & Pick<TableHeadProps, 'sort' | 'onSort'>) {
   if (!column.sortable || !onSort) return column.header;
@@ -43,11 +40,11 @@ function Arranger({ all, layout, measure }: ArrangerProps) {
   const [drawn, setDrawn] = useState(measure);
   useLayoutEffect(() => setDrawn(measure()), [measure]);
   const named = all.filter(nameOf);
-  const ticked = named.filter(({ id }) => !layout.hidden.includes(id));
+  const ticked = arranged(named, layout).map(({ id }) => id);
   return (
     <div className="table-arranger">
       {named.map((column) => {
-        const isTicked = ticked.includes(column);
+        const isTicked = ticked.includes(column.id);
         const widthPx = drawn.has(column.id) ? (layout.widths[column.id] ?? drawn.get(column.id)) : undefined;
         return (
           <div key={column.id} className="row">
@@ -57,7 +54,12 @@ function Arranger({ all, layout, measure }: ArrangerProps) {
                 className="row-check"
                 checked={isTicked}
                 disabled={isTicked && ticked.length === 1}
-                onChange={() => layout.toggle(column.id)}
+                onChange={() =>
+                  layout.show(
+                    named,
+                    isTicked ? ticked.filter((id) => id !== column.id) : [...ticked, column.id],
+                  )
+                }
               />
               <span className="truncate">{nameOf(column)}</span>
             </label>

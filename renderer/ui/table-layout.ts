@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { z } from 'zod';
 import { useRemembered } from './use-remembered.ts';
 
@@ -8,10 +8,34 @@ export const Sort = z.object({ by: z.string(), descending: z.boolean() });
 export type Sort = z.infer<typeof Sort>;
 
 /** What someone changed about a table's columns, by their ids. */
-const Layout = z.object({ widths: z.record(z.string(), z.number()), hidden: z.array(z.string()) });
+const Layout = z.object({
+  widths: z.record(z.string(), z.number().min(NARROWEST_PX).max(WIDEST_PX)),
+  hidden: z.array(z.string()),
+});
 type Layout = z.infer<typeof Layout>;
 
 const UNCHANGED: Layout = { widths: {}, hidden: [] };
+
+interface Arrangeable {
+  id: string;
+  header: ReactNode;
+  hint?: string;
+  width: string;
+}
+
+/** A column of ticks or buttons has no name, and stays as it is. */
+export const nameOf = ({ header, hint }: Arrangeable) => (typeof header === 'string' ? header : hint);
+
+/** A table's columns vary, as with the topic, so the only one that was left ticked may be gone. Then all show. */
+export function arranged<Column extends Arrangeable>(
+  columns: Column[],
+  { widths, hidden }: Layout,
+): Column[] {
+  const ticked = columns.filter(({ id }) => !hidden.includes(id));
+  return (ticked.some(nameOf) ? ticked : columns).map((column) =>
+    Object.hasOwn(widths, column.id) ? { ...column, width: `${widths[column.id]}px` } : column,
+  );
+}
 
 export type TableLayout = ReturnType<typeof useTableLayout>;
 
@@ -29,8 +53,11 @@ export function useTableLayout(label: string, transient: boolean | undefined) {
       );
       save({ hidden, widths: { ...widths, ...Object.fromEntries(within) } });
     },
-    toggle: (id: string) =>
-      save({ widths, hidden: hidden.includes(id) ? hidden.filter((each) => each !== id) : [...hidden, id] }),
+    /** Hides the rest of `columns`. Those that the table does not have just now stay as they were. */
+    show(columns: Arrangeable[], ids: string[]): void {
+      const known = new Set([...hidden, ...columns.map(({ id }) => id)]);
+      save({ widths, hidden: [...known].filter((id) => !ids.includes(id)) });
+    },
     reset: () => save(undefined),
   };
 }
