@@ -82,7 +82,9 @@ export function HomePage() {
   const knowsGroups = useStatuses(cluster).some(({ parts }) =>
     parts.some(({ part, syncedAt }) => part === 'groups' && syncedAt),
   );
-  const isSurveyed = useQuery('writers.status', { cluster }).data?.some(({ surveyed }) => surveyed > 0);
+  const isSurveyed = useQuery('writers.status', { cluster }, { costly: true }).data?.some(
+    ({ surveyed }) => surveyed > 0,
+  );
   // An empty list is a count of zero only if its source has been read.
   const count = (to: Route, rows: unknown[] | undefined, isRead: boolean | undefined) => (
     <Link to={to}>

@@ -19,7 +19,7 @@ interface GraphCanvasProps {
   onFocus: (id: string) => void;
 }
 
-export default function GraphCanvas({ graph, chosen, picked, onChoose, onFocus }: GraphCanvasProps) {
+export function GraphCanvas({ graph, chosen, picked, onChoose, onFocus }: GraphCanvasProps) {
   const container = useRef<HTMLDivElement>(null);
   const legend = useRef<HTMLDivElement>(null);
   const [drawing, setDrawing] = useState<Core>();

@@ -1,5 +1,5 @@
 import { Waypoints } from 'lucide-react';
-import { lazy, Suspense, useState } from 'react';
+import { useState } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import type { Topology, TopologyView } from '../../shared/contract/topology.ts';
 import { formatCount, plural } from '../../shared/format.ts';
@@ -8,6 +8,7 @@ import { useQuery } from '../api/use-query.ts';
 import { Absence } from '../clusters/Absence.tsx';
 import { useClusters } from '../clusters/store.ts';
 import { navigate } from '../shell/navigation.ts';
+import { onDemand } from '../shell/on-demand.tsx';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState, Loading, Pending } from '../ui/EmptyState.tsx';
 import { useEscape } from '../ui/focus.ts';
@@ -20,7 +21,7 @@ import { NodeList, NodePanel } from './NodePanel.tsx';
 import { NO_NARROWING, useLineage } from './view-store.ts';
 
 // Cytoscape is a third of the page's code, so it loads when a graph is first shown.
-const GraphCanvas = lazy(() => import('./GraphCanvas.tsx'));
+const GraphCanvas = onDemand(async () => (await import('./GraphCanvas.tsx')).GraphCanvas, <Loading />);
 
 function Comparison({ graph: { edges, knownSince }, since }: { graph: Topology; since: string }) {
   const count = (change: string) => sumOf(edges, (edge) => (edge.change === change ? edge.count : 0));
@@ -90,15 +91,14 @@ export function LineageView({ focus }: { focus: Entity | undefined }) {
     if (shownAs === 'table') return <EdgeTable graph={graph} onFocus={open} />;
     return (
       <div className="split">
-        <Suspense fallback={<Loading />}>
-          <GraphCanvas
-            graph={graph}
-            chosen={chosen?.id ?? null}
-            picked={picked}
-            onChoose={setPicked}
-            onFocus={open}
-          />
-        </Suspense>
+        <GraphCanvas
+          graph={graph}
+          chosen={chosen?.id ?? null}
+          picked={picked}
+          onChoose={setPicked}
+          onFocus={open}
+        />
+
         {chosen ? (
           <NodePanel
             node={chosen}

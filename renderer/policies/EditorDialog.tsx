@@ -1,10 +1,11 @@
-import { lazy, Suspense, useEffect, useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { DryRun } from '../../shared/contract/policies.ts';
 import type { ActionName } from '../../shared/policies/actions.ts';
 import { sentenceOf } from '../../shared/policies/definition.ts';
 import { problem as problemOf, type Problem, type Reply } from '../../shared/problem.ts';
 import { api } from '../api/client.ts';
 import { ClusterSelect } from '../clusters/ClusterSelect.tsx';
+import { onDemand } from '../shell/on-demand.tsx';
 import { report } from '../metadata/edit.ts';
 import { navigate } from '../shell/navigation.ts';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -15,7 +16,7 @@ import { DryRunView } from './DryRunView.tsx';
 import { PolicyForm } from './PolicyForm.tsx';
 import { useDraft } from './use-draft.ts';
 
-const YamlEditor = lazy(() => import('./YamlEditor.tsx'));
+const YamlEditor = onDemand(async () => (await import('./YamlEditor.tsx')).YamlEditor);
 
 const VIEWS = [
   { value: 'form', label: 'Form' },
@@ -30,7 +31,7 @@ interface EditorDialogProps {
   onClose: () => void;
 }
 
-export default function EditorDialog({ action = 'grant-access', onClose, ...props }: EditorDialogProps) {
+export function EditorDialog({ action = 'grant-access', onClose, ...props }: EditorDialogProps) {
   // As it was opened, so that saving notices a teammate's edit.
   const [editing] = useState(props.editing);
   const [cluster, setCluster] = useState(props.cluster);
@@ -93,9 +94,7 @@ export default function EditorDialog({ action = 'grant-access', onClose, ...prop
           <PolicyForm cluster={cluster} isNew={!editing} value={draft.form} onChange={draft.setForm} />
         ) : (
           <div className="policy-yaml">
-            <Suspense>
-              <YamlEditor initial={text} onChange={draft.setText} problem={mistake} />
-            </Suspense>
+            <YamlEditor initial={text} onChange={draft.setText} problem={mistake} />
           </div>
         )}
         <div ref={outcome} className="stack">

@@ -11,7 +11,7 @@ interface YamlEditorProps {
   problem: Problem | null;
 }
 
-export default function YamlEditor({ initial, onChange, problem }: YamlEditorProps) {
+export function YamlEditor({ initial, onChange, problem }: YamlEditorProps) {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const open = useEffectEvent(() => initial);

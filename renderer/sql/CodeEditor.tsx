@@ -70,16 +70,7 @@ function mark(view: EditorView, problem: Problem | null | undefined): void {
   view.dispatch(setDiagnostics(view.state, [marked]));
 }
 
-export default function CodeEditor({
-  label,
-  hint,
-  cluster,
-  topic,
-  value,
-  onChange,
-  onSubmit,
-  problem,
-}: EditorProps) {
+export function CodeEditor({ label, hint, cluster, topic, value, onChange, onSubmit, problem }: EditorProps) {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const isCondition = topic !== undefined;
