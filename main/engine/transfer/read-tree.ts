@@ -78,7 +78,6 @@ class TreeReader {
     const merged = map.items
       .filter((pair) => keyOf(pair) === '<<' && depth < 5)
       .flatMap(({ value }) => (yaml.isSeq(value) ? value.items : [value]))
-
       .flatMap((each) => (yaml.isMap(each) ? [...this.#pairsOf(each, depth + 1)] : []));
     const own = map.items.filter((pair) => keyOf(pair) !== '<<');
     return new Map([...merged.reverse(), ...own.map((pair) => [keyOf(pair), pair.value] as const)]);

@@ -1,5 +1,5 @@
 // How Ranger matches names and addresses.
-import { fitsGlobExactly } from '../../glob.ts';
+import { fitsGlob, fitsGlobExactly } from '../../glob.ts';
 import type { Pattern } from '../wire.ts';
 import { anyOf, not, type Truth } from './truth.ts';
 
@@ -80,4 +80,4 @@ export function fitsAddress(ranges: string[], host: string | null): boolean {
 
 /** For the patterns of Headwater's own settings. */
 export const fitsAny = (patterns: string[], name: string): boolean =>
-  patterns.some((pattern) => fitsGlobExactly(pattern.toLowerCase(), name.toLowerCase()));
+  patterns.some((pattern) => fitsGlob(pattern, name));
