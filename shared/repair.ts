@@ -5,10 +5,11 @@ export interface Repair {
   repaired: boolean;
   /** The folder that now holds the damaged files. */
   keptIn: string | null;
-  connections: number;
-  edits: number;
+  /** What was rescued. Null if the database was sound, since nothing is counted then. */
+  connections: number | null;
+  edits: number | null;
   /** Those of the edits that the governance topic does not have. */
-  unpublished: number;
+  unpublished: number | null;
   /** The tables of which some rows could not be read. How many is unknown. */
   incomplete: string[];
 }
@@ -27,10 +28,11 @@ function losses(incomplete: string[]): string[] {
 }
 
 export function describeRepair(repair: Repair): { title: string; details: string[] } {
-  const { repaired, keptIn, connections, edits, unpublished, incomplete } = repair;
-  if (!repaired) return { title: 'The database is sound. Nothing was changed.', details: [] };
+  const { keptIn, connections, edits, unpublished, incomplete } = repair;
+  if (connections === null || edits === null)
+    return { title: 'The database is sound. Nothing was changed.', details: [] };
   return {
-    title: `Rescued ${plural(connections, 'connection')} and ${plural(edits, 'edit')}${unpublished > 0 ? ` (${unpublished} unpublished)` : ''}.`,
+    title: `Rescued ${plural(connections, 'connection')} and ${plural(edits, 'edit')}${unpublished ? ` (${unpublished} unpublished)` : ''}.`,
     details: [
       ...losses(incomplete),
       `The next refresh rebuilds the cache. The damaged files are in ${keptIn}; delete it when all is well.`,

@@ -98,7 +98,7 @@ test('every command and flag that a sentence names exists', () => {
     const [first = ''] = words;
     if (/^--\w[\w-]+$/.test(first))
       // These pages give the flags of npm scripts.
-      return !/benchmark|sandbox/.test(path) && ![...flags, '--help'].includes(first);
+      return !/performance|sandbox/.test(path) && ![...flags, '--help'].includes(first);
     return (span.startsWith('headwater ') || names.includes(first)) && isFault(refusalOf(words));
   };
   const wrong = pages.flatMap(({ path, spans }) =>

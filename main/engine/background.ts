@@ -6,8 +6,9 @@ import type { Context } from './context.ts';
 import { unreachableBecause } from './discovery/reach.ts';
 import type { Refresher } from './discovery/refresher.ts';
 import { explain } from './dispatcher.ts';
-import { pauseUntil } from './pause-until.ts';
+import { pauseUntil } from './timing/pause-until.ts';
 import { pausesAfter, REFRESH_EVERY_MS } from './refresh-pace.ts';
+import { pause } from './timing/pause.ts';
 
 type Keeper = NonNullable<Upkeep['keeper']>;
 
@@ -125,7 +126,7 @@ export class Background {
   async #repeat(signal: AbortSignal, round: () => number | Promise<number>, firstMs = 0): Promise<void> {
     // The first round waits its turn, so that it never runs inside the call that started it.
     for (let pauseMs = firstMs; ;) {
-      await sleep(pauseMs, undefined, { signal }).catch(() => {});
+      await pause(pauseMs, signal);
       if (signal.aborted) return;
       try {
         pauseMs = onTheSecond(await round());

@@ -1,5 +1,4 @@
 import { userInfo } from 'node:os';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { methods, streams, type Api, type EngineEvent } from '../../shared/contract/index.ts';
 import { userSource } from '../../shared/ids.ts';
 import { Background, type Audience } from './background.ts';
@@ -16,8 +15,9 @@ import { ScanPool } from './messages/threads/pool.ts';
 import { SchemaSync } from './schemas/schema-sync.ts';
 import type { Serving } from './serving.ts';
 import { Store } from './store/store.ts';
-import { throttled } from './throttled.ts';
+import { throttled } from './timing/throttled.ts';
 import { Tickets, type ChosenFile } from './tickets.ts';
+import { within } from './timing/pause.ts';
 
 export interface EngineOptions {
   dataDir: string;
@@ -132,8 +132,7 @@ export function startEngine(
     async close() {
       if (closing.signal.aborted) return;
       const undoing = upkeep.flatMap(({ beforeClose }) => beforeClose?.() ?? []);
-      if (undoing.length > 0)
-        await Promise.race([Promise.all(undoing), sleep(UNDO_MS, null, { ref: false })]);
+      if (undoing.length > 0) await within(UNDO_MS, Promise.allSettled(undoing));
       closing.abort();
       context.connections.closeClients();
       store.close();

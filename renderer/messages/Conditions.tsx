@@ -1,4 +1,5 @@
 import { formatCount, plural } from '../../shared/format.ts';
+import { sumOf } from '../../shared/lists.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
 import type { TailState } from './tail.ts';
@@ -16,7 +17,7 @@ export function Conditions({ state, onShowAborted }: { state: TailState; onShowA
   const { status, gaps, gapCount } = state;
   const { unavailable = [], heldBack = [] } = status ?? {};
   const cause = unavailable[0]?.problem;
-  const hidden = heldBack.reduce((sum, { offsets }) => sum + offsets, 0);
+  const hidden = sumOf(heldBack, ({ offsets }) => offsets);
   return (
     <>
       {cause && (

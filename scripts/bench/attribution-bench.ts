@@ -1,4 +1,4 @@
-// Right, unknown and wrong for each level of evidence. docs/benchmark.md has the method.
+// Right, unknown and wrong for each level of evidence. docs/performance.md has the method.
 import { inScratch } from '../demo/scratch.ts';
 import { ensureBuild } from '../setup/build.ts';
 import { countOf, describeLine, measureAttribution, shareRight } from './attribution/measure.ts';

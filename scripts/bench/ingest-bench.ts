@@ -1,4 +1,4 @@
-// A million log events, against one transaction an event. docs/benchmark.md has the method.
+// A million log events, against one transaction an event. docs/performance.md has the method.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,4 +1,4 @@
-// Precision and recall of the personal-data scan on generated topics. docs/benchmark.md has the method.
+// Precision and recall of the personal-data scan on generated topics. docs/performance.md has the method.
 import { parseArgs } from 'node:util';
 import { PII_KINDS, type PiiKind } from '../../shared/metadata/pii.ts';
 import { generate } from '../../tests/pii/generate.ts';

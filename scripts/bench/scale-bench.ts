@@ -1,4 +1,4 @@
-// The engine and the command line on huge clusters, beside their baselines. docs/benchmark.md has the method.
+// The engine and the command line on huge clusters, beside their baselines. docs/performance.md has the method.
 import './engine-source.ts';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';

@@ -1,4 +1,4 @@
-// Measures scans beside their baselines, on a broker of its own. docs/benchmark.md has the method.
+// Measures scans beside their baselines, on a broker of its own. docs/performance.md has the method.
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { CLI } from './contenders.ts';

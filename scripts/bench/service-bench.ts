@@ -1,4 +1,4 @@
-// Measures the service beside bare kafkajs, on a broker of its own. docs/benchmark.md has the method.
+// Measures the service beside bare kafkajs, on a broker of its own. docs/performance.md has the method.
 import { availableParallelism, cpus } from 'node:os';
 import { inScratch } from '../demo/scratch.ts';
 import { say } from '../setup/boot/error.js';

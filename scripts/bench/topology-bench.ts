@@ -1,4 +1,4 @@
-// The real window on a generated landscape of 5,000 nodes, beside the demo alone. docs/benchmark.md has the method.
+// The real window on a generated landscape of 5,000 nodes, beside the demo alone. docs/performance.md has the method.
 import { _electron } from '@playwright/test';
 import { join } from 'node:path';
 import type { Registration } from '../../shared/contract/apps.ts';

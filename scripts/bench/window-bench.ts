@@ -1,4 +1,4 @@
-// Measures the real window's start, responsiveness, memory and idle cost. docs/benchmark.md has the method.
+// Measures the real window's start, responsiveness, memory and idle cost. docs/performance.md has the method.
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { inScratch } from '../demo/scratch.ts';

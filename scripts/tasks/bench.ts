@@ -1,4 +1,4 @@
-// Runs the benchmarks that are named, or all. docs/benchmark.md has their methods.
+// Runs the benchmarks that are named, or all. docs/performance.md has their methods.
 import { SetupError } from '../setup/boot/error.js';
 
 const BENCHMARKS: Record<string, () => Promise<unknown>> = {

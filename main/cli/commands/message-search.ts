@@ -6,6 +6,7 @@ import {
   type TopicMessage,
 } from '../../../shared/contract/messages.ts';
 import { plural } from '../../../shared/format.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { jsonLine } from '../../../shared/payloads/message-json.ts';
 import { Exit, type Session } from '../session.ts';
 import { MessageTable } from './message-lines.ts';
@@ -81,7 +82,7 @@ export async function printSearch(
   if (query.contains || query.where) {
     warnOfUnsearched(out, {
       masked: all.flatMap(({ topic, masked }) => masked.map((path) => `${topic}#${path}`)),
-      undecoded: all.reduce((sum, { undecoded }) => sum + undecoded, 0),
+      undecoded: sumOf(all, ({ undecoded }) => undecoded),
     });
   }
   return incomplete.length > 0 ? Exit.FAILED : Exit.DONE;

@@ -8,7 +8,7 @@ import { formatSome, plural } from '../../../shared/format.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { ownPrincipal } from '../clusters/principal.ts';
 import type { Context } from '../context.ts';
-import { atOnce } from '../slices.ts';
+import { atOnce } from '../timing/slices.ts';
 import { Authorizer, CLUSTER, type Resource, type Right } from './authorize.ts';
 import { authorizerOf } from './authorizer.ts';
 import { isMet, loadConsumers, waysToMeet, type Consumer } from './needs.ts';

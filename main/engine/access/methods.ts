@@ -10,7 +10,7 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { publisher } from '../governance/publisher.ts';
 import { refreshRanger } from '../ranger/refresh.ts';
-import { atOnce, inSlices, mapSliced } from '../slices.ts';
+import { atOnce, inSlices, mapSliced } from '../timing/slices.ts';
 import { auditAccess, subjectOfFinding } from './audit/audit.ts';
 import { Authorizer } from './authorize.ts';
 import { hasAuthorizer, loadAuthorizer, readAuthorizer } from './authorizer.ts';

@@ -8,7 +8,7 @@ import type { Connection } from '../clusters/connections.ts';
 import { ownPrincipal } from '../clusters/principal.ts';
 import type { Context } from '../context.ts';
 import { loadLandscape } from '../lineage/landscape.ts';
-import { mapSliced } from '../slices.ts';
+import { mapSliced } from '../timing/slices.ts';
 import type { Authorizer, Right } from './authorize.ts';
 import { visibleNames } from './reach.ts';
 

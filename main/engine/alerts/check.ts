@@ -1,5 +1,6 @@
 // Moves each rule's incidents on by what it observes now.
 import type { AlertKind, AlertRule } from '../../../shared/contract/alerts.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { toJson, type Store } from '../store/store.ts';
@@ -129,7 +130,7 @@ export function checkRules(context: Context, key: number, wanted: (rule: AlertRu
   const due = () => listRules(context, connection).filter((rule) => rule.enabled && wanted(rule));
   if (due().length === 0) return;
   const changes = store.transaction(() => {
-    const changed = due().reduce((sum, rule) => sum + checkRule(context, connection, rule), 0);
+    const changed = sumOf(due(), (rule) => checkRule(context, connection, rule));
     store.run(
       `DELETE FROM alert_incidents WHERE id IN (SELECT id FROM alert_incidents WHERE connection = @key
          AND closed_at NOT NULL ORDER BY closed_at DESC LIMIT -1 OFFSET @kept)`,

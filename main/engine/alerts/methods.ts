@@ -1,7 +1,7 @@
 import type { alertMethods, AlertRule } from '../../../shared/contract/alerts.ts';
 import type { Capability } from '../capability.ts';
 import { readParts } from '../discovery/parts.ts';
-import { gapDetector } from '../sleep.ts';
+import { gapDetector } from '../timing/clock-gaps.ts';
 import { checkRules, restartWaits } from './check.ts';
 import { claimUntold, listIncidents } from './incidents.ts';
 import { addRule, editRule, findRule, listRules, removeRule } from './rules.ts';

@@ -5,7 +5,7 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { onOneInstance, shareTopics, type Share } from '../duties/sharing.ts';
 import type { KafkaClient } from '../kafka/client.ts';
-import { pause } from '../kafka/membership/pause.ts';
+import { pause } from '../timing/pause.ts';
 import { noLeader } from '../kafka/offsets.ts';
 import { fetchRecords } from '../kafka/records/read-partition.ts';
 import { Topic } from '../kafka/records/topic.ts';

@@ -9,7 +9,7 @@ import type { Context } from '../context.ts';
 import { eventSourceOf } from '../evidence/observation.ts';
 import { openTopic } from '../governance/outbox.ts';
 import type { Draft } from '../intake/draft.ts';
-import { Serial } from '../serial.ts';
+import { Serial } from '../timing/serial.ts';
 import { AtlasClient, type Transport } from './client.ts';
 import type { SetAside } from './notifications.ts';
 import { SOURCE_PREFIX } from './own-notes.ts';

@@ -11,7 +11,7 @@ import { incidentAttention } from '../inbound/incidents/list.ts';
 import { loadView, ownIds } from '../personal/view.ts';
 import { qualityAttention } from '../quality/attention.ts';
 import { leakAttention } from '../sensitivity/summary.ts';
-import { inSlices, mapSliced } from '../slices.ts';
+import { inSlices, mapSliced } from '../timing/slices.ts';
 import { access, brokers, groups, incidents, topics } from './operations.ts';
 import { policies, reviews, stores } from './stewardship.ts';
 import { degradedApps, denials, producers } from './traffic.ts';

@@ -12,7 +12,7 @@ import { openTopic } from '../governance/outbox.ts';
 import { savedOffset } from '../governance/position.ts';
 import type { Channel } from '../governance/topic.ts';
 import { offsetsOf } from '../kafka/admin/topics.ts';
-import { pause } from '../kafka/membership/pause.ts';
+import { pause } from '../timing/pause.ts';
 import type { Serving } from '../serving.ts';
 import { existingTopic, type Position } from './feed.ts';
 import { eventFilter } from './filter.ts';

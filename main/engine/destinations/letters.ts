@@ -10,7 +10,7 @@ import type { TopicMetadata } from '../kafka/metadata.ts';
 import { noLeader } from '../kafka/offsets.ts';
 import { produceBatch } from '../kafka/produce.ts';
 import { fetchRecords } from '../kafka/records/read-partition.ts';
-import { Serial } from '../serial.ts';
+import { Serial } from '../timing/serial.ts';
 import { Instant, Reason } from './reports.ts';
 
 const LETTER_TYPE = 'headwater.dead-letter.v1';

@@ -1,6 +1,6 @@
 import { attempt, toProblem } from '../../../shared/problem.ts';
 import { explain } from '../dispatcher.ts';
-import { pause } from '../kafka/membership/pause.ts';
+import { pause } from '../timing/pause.ts';
 import { Delivery, retryDelayMs } from './delivery.ts';
 import { Echoes } from './echoes.ts';
 import { Feed, type Position, type Source } from './feed.ts';

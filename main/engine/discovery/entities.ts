@@ -1,5 +1,5 @@
 import { kafkaId, type KafkaKind } from '../../../shared/ids.ts';
-import type { Sliced } from '../slices.ts';
+import type { Sliced } from '../timing/slices.ts';
 import { toJson, type Store } from '../store/store.ts';
 
 /** Where and when one refresh is being written. */

@@ -8,7 +8,7 @@ import { retentionRisks, type RetentionRisk } from '../lag/retention.ts';
 import { tallyToJson } from '../lag/tally.ts';
 import { judge } from '../lag/verdict.ts';
 import { recordEdges } from '../lineage/edges.ts';
-import { mapSliced } from '../slices.ts';
+import { mapSliced } from '../timing/slices.ts';
 import { toJson, type Store } from '../store/store.ts';
 import { boundsOf } from './bounds.ts';
 import { cacheTable } from './cache-table.ts';

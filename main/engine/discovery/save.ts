@@ -2,7 +2,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Counts } from '../lag/count.ts';
 import { planUsage } from '../reports/usage/record.ts';
-import { atOnce, inSlices, SLICE_MS, type Sliced } from '../slices.ts';
+import { atOnce, inSlices, SLICE_MS, type Sliced } from '../timing/slices.ts';
 import type { CacheTarget } from './entities.ts';
 import { saveParts } from './parts.ts';
 import { saveAccess } from './save-access.ts';

@@ -5,7 +5,7 @@ import { attempt } from '../../../shared/problem.ts';
 import type { Services } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
-import { Serial } from '../serial.ts';
+import { Serial } from '../timing/serial.ts';
 import type { Serving } from '../serving.ts';
 import { holdingsOf, noteProblem } from './holdings.ts';
 import { post, statusOf } from './post.ts';

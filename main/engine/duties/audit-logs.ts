@@ -6,7 +6,7 @@ import { BATCH_LINES } from '../audit/read-file.ts';
 import { retireDeleted } from '../audit/retire.ts';
 import { hasNews, shareSightings } from '../evidence/share.ts';
 import type { KafkaClient } from '../kafka/client.ts';
-import { pause } from '../kafka/membership/pause.ts';
+import { pause } from '../timing/pause.ts';
 import { noLeader } from '../kafka/offsets.ts';
 import { fetchRecords } from '../kafka/records/read-partition.ts';
 import { Topic } from '../kafka/records/topic.ts';

@@ -7,7 +7,7 @@ import { checkRules } from '../alerts/check.ts';
 import { addRule } from '../alerts/rules.ts';
 import { loadRunners } from '../apps/health.ts';
 import { lendHosts } from '../apps/hosts.ts';
-import { pause } from '../kafka/membership/pause.ts';
+import { pause } from '../timing/pause.ts';
 import { matching } from '../messages/choose-topics.ts';
 import { loadDefinitions, loadOwnChecks } from '../quality/definitions.ts';
 import { setWatch } from '../quality/schedule.ts';

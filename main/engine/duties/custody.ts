@@ -3,7 +3,7 @@
 import { createHmac, hash, timingSafeEqual } from 'node:crypto';
 import { fail } from '../../../shared/problem.ts';
 import { readSecret } from '../clusters/secrets/place.ts';
-import { Serial } from '../serial.ts';
+import { Serial } from '../timing/serial.ts';
 import type { SqlParams } from '../store/store.ts';
 import type { Duty } from './duty.ts';
 import { statusOf, tombstonesOf } from './post.ts';

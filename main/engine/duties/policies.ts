@@ -7,7 +7,7 @@ import type { ConfiguredApproval, Duties } from '../../../shared/service/duties.
 import { sourceOf } from '../clusters/secrets/place.ts';
 import { chooseKey } from '../copies/key.ts';
 import { readParts } from '../discovery/parts.ts';
-import { pause } from '../kafka/membership/pause.ts';
+import { pause } from '../timing/pause.ts';
 import { approvalsOf, saveApproval } from '../policies/approvals.ts';
 import { revoke } from '../policies/consent.ts';
 import { logOf, readLog } from '../policies/log.ts';

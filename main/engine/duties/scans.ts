@@ -4,7 +4,7 @@ import { parseSpan } from '../../../shared/wording/alert.ts';
 import { formatSome, plural } from '../../../shared/format.ts';
 import { attempt, problem, ProblemError, type Problem } from '../../../shared/problem.ts';
 import type { Duties } from '../../../shared/service/duties.ts';
-import { pause } from '../kafka/membership/pause.ts';
+import { pause } from '../timing/pause.ts';
 import { matching } from '../messages/choose-topics.ts';
 import { scan } from '../pii/scan.ts';
 import { holdDuty, type Duty, type Station } from './duty.ts';

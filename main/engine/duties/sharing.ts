@@ -6,7 +6,7 @@ import { explain } from '../dispatcher.ts';
 import { createTopic, findTopic, groupAclCommand, withAclCommand } from '../governance/topic.ts';
 import type { KafkaClient } from '../kafka/client.ts';
 import { runMember } from '../kafka/membership/member.ts';
-import { backoffMs, pause } from '../kafka/membership/pause.ts';
+import { backoffMs, pause } from '../timing/pause.ts';
 import { placeKey, type Place } from '../kafka/membership/protocol.ts';
 import type { Share, Work } from '../kafka/membership/shares.ts';
 import { Topic } from '../kafka/records/topic.ts';

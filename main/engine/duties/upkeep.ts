@@ -3,7 +3,7 @@ import { isReached } from '../audit/subject.ts';
 import type { Services, Upkeep } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
-import { pause } from '../kafka/membership/pause.ts';
+import { pause } from '../timing/pause.ts';
 import type { Serving } from '../serving.ts';
 import { Announcer } from './announce.ts';
 import { shareAuditLog } from './audit-logs.ts';

@@ -5,7 +5,7 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
 import { hasNews, shareSightings } from '../evidence/share.ts';
-import { Serial } from '../serial.ts';
+import { Serial } from '../timing/serial.ts';
 import { toJson } from '../store/store.ts';
 import { scrubIfDue } from './ledger.ts';
 import { countWaiting, markAllFailed, openTopic, sendOutbox } from './outbox.ts';

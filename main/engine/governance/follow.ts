@@ -3,7 +3,7 @@ import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { unreachableBecause } from '../discovery/reach.ts';
 import type { KafkaClient } from '../kafka/client.ts';
-import { pauseUntil } from '../pause-until.ts';
+import { pauseUntil } from '../timing/pause-until.ts';
 import { hostedWorkspaces, type Courier } from './courier.ts';
 import { tail } from './tail.ts';
 

@@ -1,4 +1,5 @@
 import type { governanceMethods, SetAside } from '../../../shared/contract/governance.ts';
+import { uniqueBy } from '../../../shared/lists.ts';
 import { fail } from '../../../shared/problem.ts';
 import { entityVia, resolveEntity, type ResolvedEntity } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -59,9 +60,7 @@ export const governanceCapability: Capability<typeof governanceMethods> = (conte
       },
       async 'metadata.edit'({ targets, changes, wait }) {
         // Of two changes to one field, the last counts.
-        const normalized = [
-          ...new Map(changes.map(normalizeChange).map((each) => [each.field, each])).values(),
-        ];
+        const normalized = uniqueBy(changes.map(normalizeChange), (each) => each.field);
         const resolve = () => targets.map((target) => resolveEntity(context, target));
         let entities = resolve();
         if (entities.some(({ connection }) => connection.workspace === null)) {
@@ -106,7 +105,7 @@ export const governanceCapability: Capability<typeof governanceMethods> = (conte
         const statuses = connections
           .select(cluster)
           .map((connection) => workspaceStatus(context, connection));
-        return [...new Map(statuses.map((status) => [`${status.topic} ${status.cluster}`, status])).values()];
+        return uniqueBy(statuses, (status) => `${status.topic} ${status.cluster}`);
       },
       'governance.activity'({ cluster, unpublished, limit = -1 }) {
         const connection = connections.choose(cluster);

@@ -1,7 +1,7 @@
 import type { Context } from '../context.ts';
 import { canFetchById } from '../kafka/records/fetch.ts';
 import { fetchRecords } from '../kafka/records/read-partition.ts';
-import { throttled } from '../throttled.ts';
+import { throttled } from '../timing/throttled.ts';
 import { applyFetched } from './apply.ts';
 import { savedOffset } from './position.ts';
 import { trackTopic } from './reader.ts';

@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import { readToEnd } from '../governance/reader.ts';
 import { withAclCommand, type Channel } from '../governance/topic.ts';
 import type { KafkaClient } from '../kafka/client.ts';
-import { Serial } from '../serial.ts';
+import { Serial } from '../timing/serial.ts';
 import { BARRED, firstBarred } from '../tokens/bars.ts';
 import { receiptFor } from './compose.ts';
 import { refuseAt, type Draft } from './draft.ts';

@@ -1,4 +1,5 @@
 import type { MetadataResponse } from '@kafka-codecs/apis/metadata/metadata-v12.js';
+import { uniqueBy } from '../../../shared/lists.ts';
 import {
   fail,
   passingProblem,
@@ -239,7 +240,7 @@ export class KafkaClient {
   /** Tries each known address, starting the next when one fails or is slow, so that a dead one costs little. */
   #dialAny(): Promise<BrokerLink> {
     const addresses = [...this.#options.bootstrap, ...this.#brokers.values()];
-    const waiting = [...new Map(addresses.map((address) => [formatAddress(address), address])).values()];
+    const waiting = uniqueBy(addresses, (address) => formatAddress(address));
     const errors: unknown[] = [];
     const total = waiting.length;
     return new Promise((resolve, reject) => {

@@ -1,3 +1,4 @@
+import { sumOf } from '../../../shared/lists.ts';
 import { Arrivals } from './arrivals.ts';
 import type { Item, Job, Portion, Report } from './job.ts';
 import { Lane, release } from './merge.ts';
@@ -27,9 +28,8 @@ class Share extends Lane<Item> {
 function combine(shares: Share[], latest: Report['status']): Report['status'] {
   const statuses = shares.flatMap(({ status }) => status ?? []);
   const sum = (field: 'scannedRecords' | 'scannedBytes' | 'matched' | 'undecoded') =>
-    statuses.reduce((total, status) => total + status[field], 0);
-  const weigh = (weight: (share: Share) => number) =>
-    shares.reduce((total, share) => total + share.offsets * weight(share), 0);
+    sumOf(statuses, (status) => status[field]);
+  const weigh = (weight: (share: Share) => number) => sumOf(shares, (share) => share.offsets * weight(share));
   const byPartition = (a: { partition: number }, b: { partition: number }) => a.partition - b.partition;
   return {
     ...latest,

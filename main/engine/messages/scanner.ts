@@ -14,7 +14,7 @@ import { withBuffers } from '../kafka/records/buffers.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import { planMasks } from '../masking/plan.ts';
 import { planWhere, type SelectionPlan, type SqlValue } from '../sql/selection.ts';
-import { unlessStopped } from '../unless-stopped.ts';
+import { unlessStopped } from '../timing/unless-stopped.ts';
 import { gather } from './gather.ts';
 import type { Job, Product, ScanUpdate } from './job.ts';
 import { failOnCluster, locate } from './locate.ts';

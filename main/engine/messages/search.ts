@@ -5,10 +5,11 @@ import {
   type SearchedTopic,
   type SearchUpdate,
 } from '../../../shared/contract/messages.ts';
+import { sumOf } from '../../../shared/lists.ts';
 import { attempt, type Problem } from '../../../shared/problem.ts';
 import type { Context } from '../context.ts';
 import { planWhere } from '../sql/selection.ts';
-import { unlessStopped } from '../unless-stopped.ts';
+import { unlessStopped } from '../timing/unless-stopped.ts';
 import { Arrivals } from './arrivals.ts';
 import { chooseTopics } from './choose-topics.ts';
 import type { ScanUpdate } from './job.ts';
@@ -57,7 +58,7 @@ export async function* searchTopics(
     state: { topic, state: 'waiting', matched: 0, masked: [], undecoded: 0, problem: null },
     weight: 1 + offsets,
   }));
-  const totalWeight = all.reduce((sum, { weight }) => sum + weight, 0);
+  const totalWeight = sumOf(all, ({ weight }) => weight);
   // The small ones come first, so that what they hold shows at once.
   const waiting = all.toSorted((a, b) => b.weight - a.weight);
   const running = new Set<Searched>();
@@ -93,8 +94,7 @@ export async function* searchTopics(
   }
 
   function update(messages: SearchUpdate['messages']): SearchUpdate {
-    const sum = (part: (searched: Searched) => number | undefined) =>
-      all.reduce((total, each) => total + (part(each) ?? 0), 0);
+    const sum = (part: (searched: Searched) => number | undefined) => sumOf(all, (each) => part(each) ?? 0);
     const fraction =
       sum(({ state, status, weight }) => weight * (isOver(state) ? 1 : (status?.fraction ?? 0))) /
       totalWeight;

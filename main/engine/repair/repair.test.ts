@@ -162,7 +162,7 @@ test('a file that is no database makes way for an empty one', () => {
 
 test('a sound database, a newer one and one in use are left as they are', () => {
   const dataDir = usedFolder();
-  expect(repairDataFolder(dataDir).repaired).toBe(false);
+  expect(repairDataFolder(dataDir)).toMatchObject({ repaired: false, edits: null });
 
   const damaged = wipe(dataDir, ...pagesOf(dataDir, 'fields'));
   const other = new Store(dataDir);

@@ -11,9 +11,9 @@ import { rescue } from './rescue.ts';
 export const SOUND: Repair = {
   repaired: false,
   keptIn: null,
-  connections: 0,
-  edits: 0,
-  unpublished: 0,
+  connections: null,
+  edits: null,
+  unpublished: null,
   incomplete: [],
 };
 

@@ -3,7 +3,7 @@ import type { Capability } from '../capability.ts';
 import type { Connection } from '../clusters/connections.ts';
 import { rejoinConnects } from '../connect/read.ts';
 import { securitiesInUse } from '../endpoints/saved.ts';
-import { Serial } from '../serial.ts';
+import { Serial } from '../timing/serial.ts';
 import { fromJson } from '../store/store.ts';
 import { tidyAccess } from './address.ts';
 import { datasetDetail, listDatasets } from './datasets.ts';

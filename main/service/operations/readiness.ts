@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Serving } from '../../engine/serving.ts';
+import { pause } from '../../engine/timing/pause.ts';
 import type { Served } from '../routes/routes.ts';
 import { tenantsOf } from './tenants.ts';
 
@@ -86,7 +86,7 @@ export class Readiness {
       const clusters = await engine.call('clusters.list', {});
       if (clusters.ok) this.#tenants = tenantsOf(clusters.value.filter(({ recording }) => !recording));
       for (const [name] of this.#tenants) if (name && !this.#checking.has(name)) void this.#check(name);
-      await sleep(CHECK_EVERY_MS, null, { signal: stopping }).catch(() => {});
+      await pause(CHECK_EVERY_MS, stopping);
     }
   }
 

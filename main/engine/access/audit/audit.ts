@@ -14,7 +14,7 @@ import { resolveField } from '../../governance/resolve.ts';
 import { LANDSCAPE_TABLES } from '../../lineage/landscape.ts';
 import { RangerAuthorizer } from '../../ranger/authorizer.ts';
 import { inRangersTerms } from '../../ranger/findings.ts';
-import { inSlices, mapSliced, type Sliced } from '../../slices.ts';
+import { inSlices, mapSliced, type Sliced } from '../../timing/slices.ts';
 import { keptUntilWritten } from '../../store/kept.ts';
 import { grantFindings } from './grants.ts';
 import { loadScene, type AuditScene, type Found } from './scene.ts';

@@ -4,7 +4,7 @@ import { EVERYONE, type Rule } from '../../../../shared/contract/access.ts';
 import type { App } from '../../../../shared/contract/apps.ts';
 import { formatSome } from '../../../../shared/format.ts';
 import { DAY_MS } from '../../../../shared/time.ts';
-import { mapSliced, type Sliced } from '../../slices.ts';
+import { mapSliced, type Sliced } from '../../timing/slices.ts';
 import { covers, isWildcard, speaksOf, topicNamed } from '../authorize.ts';
 import { allowing } from '../generate.ts';
 import { waysToMeet, type Need } from '../needs.ts';

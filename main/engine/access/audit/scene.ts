@@ -6,7 +6,7 @@ import { ownPrincipal } from '../../clusters/principal.ts';
 import type { Context } from '../../context.ts';
 import { topicUses, type TopicUse } from '../../discovery/use.ts';
 import { allMarks } from '../../masking/marks.ts';
-import type { Sliced } from '../../slices.ts';
+import type { Sliced } from '../../timing/slices.ts';
 import { covers, topicNamed, type Authorizer } from '../authorize.ts';
 import { loadAuthorizer } from '../authorizer.ts';
 import { loadConsumers, type Consumer } from '../needs.ts';

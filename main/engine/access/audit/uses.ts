@@ -4,7 +4,7 @@ import { EVERYONE } from '../../../../shared/contract/access.ts';
 import { formatSome } from '../../../../shared/format.ts';
 import { RangerAuthorizer } from '../../ranger/authorizer.ts';
 import { missingByRanger } from '../../ranger/findings.ts';
-import { mapSliced, type Sliced } from '../../slices.ts';
+import { mapSliced, type Sliced } from '../../timing/slices.ts';
 import { speaksOf, topicNamed } from '../authorize.ts';
 import { allowing } from '../generate.ts';
 import { isMet, type Consumer } from '../needs.ts';

@@ -2,7 +2,7 @@ import { toProblem } from '../../../../shared/problem.ts';
 import type { KafkaClient } from '../client.ts';
 import { ErrorCode } from '../codes.ts';
 import { assign } from './assign.ts';
-import { backoffMs, pause, within } from './pause.ts';
+import { backoffMs, pause, within } from '../../timing/pause.ts';
 import { placeKey, type Place, type Subscription } from './protocol.ts';
 import { FENCED, fenced, REBALANCING, Session } from './session.ts';
 import { Shares, type Work } from './shares.ts';

@@ -1,5 +1,5 @@
 import { toProblem } from '../../../../shared/problem.ts';
-import { backoffMs, pause, within } from './pause.ts';
+import { backoffMs, pause, within } from '../../timing/pause.ts';
 import { placeKey, type Place } from './protocol.ts';
 import { FENCED, type Commit } from './session.ts';
 

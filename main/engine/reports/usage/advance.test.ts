@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Survey } from '../../discovery/survey.ts';
-import { atOnce } from '../../slices.ts';
+import { atOnce } from '../../timing/slices.ts';
 import { advance, Doubt, type Mark } from './advance.ts';
 import { readingsOf, type TopicReading } from './reading.ts';
 

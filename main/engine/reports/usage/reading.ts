@@ -2,7 +2,7 @@
 import { boundsOf } from '../../discovery/bounds.ts';
 import { sizeOn } from '../../discovery/sizes.ts';
 import type { Survey } from '../../discovery/survey.ts';
-import { mapSliced, type Sliced } from '../../slices.ts';
+import { mapSliced, type Sliced } from '../../timing/slices.ts';
 
 /** `bytes` is the size of the leader's replica. */
 export type Log = [start: number, end: number, bytes: number | null, leader: number | null];

@@ -1,6 +1,6 @@
 import type { CacheTarget, Planning } from '../../discovery/entities.ts';
 import type { Survey } from '../../discovery/survey.ts';
-import { mapSliced, type Sliced } from '../../slices.ts';
+import { mapSliced, type Sliced } from '../../timing/slices.ts';
 import { fromJson, type Store } from '../../store/store.ts';
 import { advance, type Mark, type Traffic } from './advance.ts';
 import { ADD_TO_POINT, coarsen, extendBucket, slicesOf } from './buckets.ts';
