@@ -6,6 +6,7 @@ import { inflate } from '../../main/engine/formats/inflate.ts';
 import { parseJson } from '../../main/engine/formats/parse-json.ts';
 import { readAssignment } from '../../main/engine/kafka/membership/consumer-bytes.ts';
 import { decodeBatch } from '../../main/engine/kafka/records/records.ts';
+import { readRows } from '../../main/engine/transfer/read.ts';
 import { attempt } from '../../shared/problem.ts';
 import { parseYaml } from '../../shared/yaml.ts';
 import { hex } from '../formats/decoding.ts';
@@ -55,6 +56,12 @@ test.each([
   for (const name of ['a policy', 'a file of applications', 'metadata to import', 'the service’s config'])
     expect(await refusalOf(PARSERS[name]!.parse, text), name).toContain(reason);
   expect(await refusalOf(ingest, `asyncapi: 2.0.0\n${text}`)).toContain(reason);
+});
+
+test('an import past a limit is not called invalid, and is told what to do', async () => {
+  expect((await readRows(Buffer.from(`topics: ${nested(200)}`), null)).badRows).toEqual([
+    { line: 1, message: 'It is nested more than 100 deep.', remedy: expect.stringContaining('JSON lines') },
+  ]);
 });
 
 test('YAML within its limits may use one anchor for each of thousands of entries', () => {

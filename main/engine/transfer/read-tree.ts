@@ -104,6 +104,9 @@ class TreeReader {
   }
 }
 
+/** A sound file can pass a limit, as the export of a huge catalog does. */
+const SIMPLIFY = 'Split the file, or write it as CSV or JSON lines, which are read a row at a time.';
+
 function readDocuments(text: string, firstLine: number, result: Rows): void {
   const lineCounter = new yaml.LineCounter();
   const lineAt = (offset: number) => lineCounter.linePos(offset).line + firstLine - 1;
@@ -116,7 +119,9 @@ function readDocuments(text: string, firstLine: number, result: Rows): void {
   for (const document of parseYaml(text, { lineCounter })) {
     const [error] = document.errors;
     try {
-      if (error) refuse(error.pos[0], error.message);
+      if (error?.code === 'RESOURCE_EXHAUSTION')
+        result.badRows.push({ line: lineAt(error.pos[0]), message: `${error.message}.`, remedy: SIMPLIFY });
+      else if (error) refuse(error.pos[0], error.message);
       else new TreeReader(result, document, lineAt).read(document.contents, null, true);
     } catch (cause) {
       // Such as a merge of what is no map.
