@@ -1,5 +1,7 @@
 // What other servers answer or send.
 import { z } from 'zod';
+import { parseActivity } from '../../main/engine/activity/event.ts';
+import { parseSchemaStem } from '../../main/engine/atlas/names.ts';
 import { stateConnector } from '../../main/engine/connect/statement.ts';
 import { toState } from '../../main/engine/connect/read.ts';
 import { clientOf } from '../../main/engine/diagnosis/prometheus.ts';
@@ -9,7 +11,10 @@ import { rootCause } from '../../main/engine/flink/rest.ts';
 import { parseJson } from '../../main/engine/formats/parse-json.ts';
 import { Message, readMessage } from '../../main/engine/inbound/monte-carlo/message.ts';
 import { loads, repr } from '../../main/engine/inbound/monte-carlo/python-json.ts';
+import { fitsAddress, fitsPattern } from '../../main/engine/ranger/policy/match.ts';
+import { isInForce } from '../../main/engine/ranger/policy/schedule.ts';
 import { readFiles } from '../../main/engine/ranger/read-files.ts';
+import { Schedule } from '../../main/engine/ranger/wire.ts';
 import { fieldsOf, Mapping } from '../../main/engine/stores/elasticsearch/mappings.ts';
 import { traceView } from '../../main/engine/stores/postgres/view-columns.ts';
 import { parseBody } from '../../main/service/body.ts';
@@ -148,6 +153,36 @@ export const ANSWER_PARSERS: Record<string, Parser> = {
       },
     ],
     parse: ofText((text) => readFiles([{ name: 'kafka.json', text }], null)),
+  },
+  'a Ranger policy’s schedule': {
+    samples: [{ startTime: '2026/01/01 00:00:00', endTime: '2027/1/1 0:0:0', timeZone: 'GMT+02:00' }],
+    parse: ofAnswer(Schedule, (schedule) => isInForce([schedule], 0, 'a policy')),
+  },
+  'a Ranger policy’s names and addresses': {
+    samples: ['10.1.*.*', 'fe80:*:*', 'ord?rs.{USER}*'],
+    parse: ofText((text) => [
+      fitsAddress([text], '10.1.0.7'),
+      fitsPattern({ values: [text], isExcludes: false }, 'orders.ana', 'ana', {
+        wildCard: true,
+        ignoreCase: true,
+      }),
+    ]),
+  },
+  'the name of a schema in Atlas': {
+    samples: ['orders-value/shop.order@v3'],
+    parse: ofText((text) => parseSchemaStem(text) ?? misfit()),
+  },
+  'an event of the activity log': {
+    samples: [
+      {
+        id: 'a',
+        source: 'headwater://user/ana',
+        time: '2026-03-01T09:30:00Z',
+        data: { action: 'a', outcome: 'done', steps: [{ what: 'a', before: 'b', after: null }] },
+      },
+    ],
+    // It is stored only if it is JSON.
+    parse: ofText((text) => (parseJson(text) === undefined ? null : parseActivity(text)) ?? misfit()),
   },
   'a Lenses topology': {
     samples: [

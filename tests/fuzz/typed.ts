@@ -9,10 +9,12 @@ import { splitRegistryUrl } from '../../main/engine/clusters/registry-url.ts';
 import { openMaterial } from '../../main/engine/clusters/tls/material.ts';
 import { knownKeys } from '../../main/engine/clusters/tunnel/known-hosts.ts';
 import { parseRawLine } from '../../main/engine/export/raw-line.ts';
+import { parseJson } from '../../main/engine/formats/parse-json.ts';
 import { compilePattern } from '../../main/engine/glossary/patterns.ts';
 import { normalizeAddresses } from '../../main/engine/kafka/address.ts';
 import { splitInput } from '../../main/engine/produce/input.ts';
 import { parseRecord } from '../../main/engine/produce/typed-record.ts';
+import { parseCondition } from '../../main/engine/sql/parse.ts';
 import { planQuery } from '../../main/engine/sql/plan-query.ts';
 import { tidyAccess } from '../../main/engine/stores/address.ts';
 import { KeptFile } from '../../main/engine/tokens/kept-file.ts';
@@ -28,10 +30,13 @@ import { parseConnectorConfig } from '../../shared/connections/connector-config.
 import { canonicalId, parseId } from '../../shared/ids.ts';
 import { parseLink } from '../../shared/links.ts';
 import { fieldName, fromSqlPath } from '../../shared/metadata/field-paths.ts';
+import { parseCheck, usualName } from '../../shared/metadata/quality-checks.ts';
 import { instantOf } from '../../shared/parse-time.ts';
 import { readPolicies } from '../../shared/policies/read-yaml.ts';
 import { fail } from '../../shared/problem.ts';
 import { nameInStore } from '../../shared/store-ids.ts';
+import { parseSpan, parseThreshold } from '../../shared/wording/alert.ts';
+import { parseLimit } from '../../shared/wording/quota.ts';
 import { scratchDir } from '../support/scratch.ts';
 import { ofText, type Parser } from './harness.ts';
 
@@ -78,6 +83,20 @@ export const TYPED_PARSERS: Record<string, Parser> = {
       "SELECT o.key FROM orders o LEFT JOIN refunds r ON r.key = o.key WHERE o.value.items[].sku IN ('a', 'b') AND o.key REGEXP '^a+' UNION ALL SELECT upper(headers.trace) FROM payments -- d",
     ],
     parse: ofText(planQuery),
+  },
+  'a condition': {
+    samples: [`value.total > 1e3 AND (headers."a b" IS NULL OR value.items[].sku LIKE 'a%')`],
+    parse: ofText(parseCondition),
+  },
+  'a length of time': { samples: ['1.5 h'], parse: ofText(parseSpan) },
+  'an alert’s threshold': { samples: ['10,000'], parse: ofText((text) => parseThreshold('lag', text)) },
+  'a quota’s limit': {
+    samples: ['1.5E3 KiB/s'],
+    parse: ofText((text) => parseLimit('producer_byte_rate', text)),
+  },
+  'a quality check': {
+    samples: [{ kind: 'volume', window: '1h', min: 1 }],
+    parse: ofText((text) => usualName(parseCheck(parseJson(text)))),
   },
   'a search': { samples: ['orders tag:PII owner:"a ""b"""'], parse: ofText(parseQuery) },
   'a name rule’s pattern': {
