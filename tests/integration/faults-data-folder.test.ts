@@ -4,6 +4,8 @@ import { execFileSync, spawnSync, type StdioOptions } from 'node:child_process';
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { findOnPath } from '../../scripts/setup/boot/paths.js';
+import { ensureSystemPackages } from '../../scripts/setup/system-packages.ts';
 import { startOwnBroker, type OwnBroker } from '../support/broker.ts';
 import { CLI, jsonLines, openCli } from '../support/cli.ts';
 import { startEngineProcess, type EngineProcess } from '../support/engine-process.ts';
@@ -35,6 +37,15 @@ describe('a full disk', () => {
     message: expect.stringContaining('full'),
     remedy: expect.stringContaining('Free some space'),
   };
+
+  beforeAll(() =>
+    ensureSystemPackages({
+      what: 'prlimit',
+      debianPackages: ['util-linux'],
+      isPresent: () => findOnPath('prlimit').length > 0,
+      remedy: 'These tests need Linux, with util-linux.',
+    }),
+  );
 
   const limitFiles = ({ child }: EngineProcess, bytes: number | 'unlimited') =>
     execFileSync('prlimit', [`--pid=${child.pid}`, `--fsize=${bytes}:`]);
