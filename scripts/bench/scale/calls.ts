@@ -77,10 +77,15 @@ async function measureImport(dataDir: string, call: Call, engine: Engine): Promi
 
 async function measureReads(call: Call, engine: Engine): Promise<Row[]> {
   const reads = [];
+  let untried = 0;
   for (const [name, method] of Object.entries(methods) as [MethodName, Method][]) {
-    const input = method.effect === 'read' && !UNRELATED.includes(name) && inputFor(name, method);
+    if (method.effect !== 'read' || UNRELATED.includes(name)) continue;
+    const input = inputFor(name, method);
     const ask = () => engine.call(name, input as never);
-    if (!input || !(await ask()).ok) continue;
+    if (!input || !(await ask()).ok) {
+      untried++;
+      continue;
+    }
     const againMs = await timeOf(ask);
     const changes = [{ field: 'description', value: `Edited before ${name}` }];
     await call('metadata.edit', { targets: [{ entity: topic }], changes, wait: false });
@@ -94,6 +99,7 @@ async function measureReads(call: Call, engine: Engine): Promise<Row[]> {
       baseline: `With no edit: ${formatMs(againMs)}`,
     })),
     { work: `The ${reads.length - slow.length} other reads`, figure: `Others wait under ${SLOW_MS} ms` },
+    { work: `${untried} reads that need a broker, or what the cache lacks`, figure: 'Not measured' },
   ];
 }
 

@@ -65,7 +65,7 @@ export async function measureIdle(scene: Scene): Promise<Row[]> {
         after,
         empty,
       ),
-      memoryRow(`Idle memory, ${formatCount(HUGE.topics)} cached topics`, cached, empty),
+      memoryRow(`Idle memory, ${formatCount(HUGE.topics)} cached topics, with no broker`, cached, empty),
       {
         work: 'Idle, share of one core',
         figure: byRole(percent, 2, '%'),

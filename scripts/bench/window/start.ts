@@ -56,7 +56,12 @@ export async function measureStart(scene: Scene, rounds: number): Promise<Row[]>
         baseline: spread(empty),
         target: withinTwice(median(ours), median(empty)),
       },
-      { work: 'The same, when Home has begun its work first', figure: spread(viaHome) },
+      {
+        work: 'The same, when Home has begun its work first, as it has by a person’s click',
+        figure: spread(viaHome),
+        baseline: spread(empty),
+        target: withinTwice(median(viaHome), median(empty)),
+      },
       {
         work: 'The first start, with no compiled code kept',
         figure: `${Math.round(first.ours)} ms`,

@@ -45,6 +45,7 @@ export async function measureTail(scene: Scene, minutes: number): Promise<Row[]>
         say(`Minute ${Math.floor(minute)}: ${byRole((role) => total(usage, 'ownMb', role), 0, ' MB')}`);
     }
     const records = (await recordsPassed(page)) - before;
+    if (!(records > 0)) throw new Error('The tail stood still.');
     const settled = samples.filter(({ minute }) => minute > minutes * WARM_UP_SHARE);
     const usual = (role?: string) => median(settled.map(({ usage }) => total(usage, 'pssMb', role)));
     return [
