@@ -1,6 +1,6 @@
-// Problems of the data folder. `toProblem` knows them, so they are explained wherever they are caught.
+import type { Problem } from './problem-type.ts';
 
-export const DAMAGED = {
+export const DAMAGED: Problem = {
   code: 'database-damaged',
   message: 'headwater.db in the data folder is damaged, or is not a Headwater database.',
   remedy:
@@ -8,14 +8,14 @@ export const DAMAGED = {
   retriable: false,
 };
 
-const BUSY = {
+const BUSY: Problem = {
   code: 'database-busy',
   message: 'Another Headwater process is holding the database.',
   remedy: 'Try again when it has finished. If a headwater command is suspended, resume it or end it.',
   retriable: true,
 };
 
-const FULL = {
+const FULL: Problem = {
   code: 'disk-full',
   message: 'The disk that holds the data folder is full.',
   remedy: 'Free some space and try again.',
@@ -23,19 +23,19 @@ const FULL = {
 };
 
 /** SQLite does not pass on why a write failed, unless no space at all is left. */
-const WRITE_REFUSED = {
+const WRITE_REFUSED: Problem = {
   ...FULL,
   message: 'The disk that holds the data folder refused a write: it is full, over a quota, or failing.',
 };
 
-const UNREADABLE = {
+const UNREADABLE: Problem = {
   code: 'data-folder',
   message: 'The disk that holds the data folder did not answer.',
   remedy: 'Check that it is attached and sound, or choose a folder on a local disk with --data-dir.',
   retriable: true,
 };
 
-const UNWRITABLE = {
+const UNWRITABLE: Problem = {
   code: 'data-folder',
   message: 'The data folder cannot be written to.',
   remedy: 'Fix its permissions, or choose another with --data-dir.',
@@ -52,7 +52,7 @@ const BY_CODE: [RegExp, Problem][] = [
 ];
 
 /** The failures of SQLite and of the disk that an operator can do something about. */
-export function storageProblem(error: unknown) {
+export function storageProblem(error: unknown): Problem | null {
   const code = String((error as { code?: unknown } | null)?.code);
   return BY_CODE.find(([pattern]) => pattern.test(code))?.[1] ?? null;
 }
