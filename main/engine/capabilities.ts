@@ -107,10 +107,12 @@ type Joined<Part extends string, List = typeof ALL> = List extends readonly [
   ? (First extends Record<Part, infer Table> ? Table : unknown) & Joined<Part, Rest>
   : unknown;
 
-type Covering<
-  _Methods extends Handlers<typeof methods>,
-  _Streams extends StreamHandlers<typeof streams>,
-> = readonly AnyCapability[];
+type HandlesAll<Part extends string, Needed> =
+  Joined<Part> extends Needed ? unknown : { missing: Exclude<keyof Needed, keyof Joined<Part>> };
 
 /** It compiles only if every method and stream of the contract has a handler. */
-export const CAPABILITIES: Covering<Joined<'methods'>, Joined<'streams'>> = ALL;
+export const CAPABILITIES: readonly AnyCapability[] = ALL satisfies HandlesAll<
+  'methods',
+  Handlers<typeof methods>
+> &
+  HandlesAll<'streams', StreamHandlers<typeof streams>>;

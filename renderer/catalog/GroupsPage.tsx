@@ -10,7 +10,7 @@ import { protocolOf } from '../group/labels.tsx';
 import { BulkEditor } from '../metadata/BulkEditor.tsx';
 import { navigate, routeOf } from '../shell/navigation.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
-import type { Column } from '../ui/Table.tsx';
+import type { Column } from '../ui/column.ts';
 import { None, Unknown } from '../ui/values.tsx';
 import { nameColumn, OWNER_COLUMN, TAGS_COLUMN } from './entity-columns.tsx';
 import { iconOf } from './kinds.ts';

@@ -8,7 +8,6 @@ import { Retention, TopicHealth } from '../topic/labels.tsx';
 import { figureColumn } from '../ui/columns.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Switch } from '../ui/inputs.tsx';
-import type { Column } from '../ui/Table.tsx';
 import { nameColumn, OWNER_COLUMN, TAGS_COLUMN } from './entity-columns.tsx';
 import { iconOf } from './kinds.ts';
 import { useLists } from './list-store.ts';
@@ -18,6 +17,7 @@ import { useSelection } from './use-selection.tsx';
 import { CreateTopicDialog } from '../changes/topic-dialogs.tsx';
 import { Button } from '../ui/Button.tsx';
 import { openDialog } from '../ui/DialogHost.tsx';
+import type { Column } from '../ui/column.ts';
 
 const NAME_COLUMN = nameColumn<Topic>('Topic', (topic) => <TopicHealth topic={topic} />);
 const COLUMNS: Column<Topic>[] = [

@@ -3,7 +3,7 @@ import type { Entity } from '../../shared/contract/common.ts';
 import { hasChoices, type Ownable } from '../../shared/metadata/personal.ts';
 import { act } from '../api/act.ts';
 import { IconButton } from '../ui/Button.tsx';
-import type { Column } from '../ui/Table.tsx';
+import type { Column } from '../ui/column.ts';
 import './personal.css';
 import { useCloseness, usePersonal } from './store.ts';
 

@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import { useQuery } from '../api/use-query.ts';
 import { useClusters } from '../clusters/store.ts';
-import type { Column } from '../ui/Table.tsx';
+import type { Column } from '../ui/column.ts';
 import { None } from '../ui/values.tsx';
 import { QualityBadge } from './labels.tsx';
 

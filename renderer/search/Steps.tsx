@@ -2,7 +2,8 @@ import type { TopicMessage } from '../../shared/contract/messages.ts';
 import { formatDuration } from '../../shared/format.ts';
 import { commonDay } from '../messages/MessageTable.tsx';
 import { KeyCell, Timestamp, ValueCell } from '../messages/values.tsx';
-import { Table, type Column } from '../ui/Table.tsx';
+import { Table } from '../ui/Table.tsx';
+import type { Column } from '../ui/column.ts';
 
 interface StepsProps {
   /** By time. */

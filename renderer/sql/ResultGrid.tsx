@@ -3,7 +3,8 @@ import { printable } from '../../shared/printable.ts';
 import { cellText, isNumberColumn, sqlJsonLine } from '../../shared/payloads/sql-rows.ts';
 import { navigate } from '../shell/navigation.ts';
 import { CopyButton } from '../ui/Button.tsx';
-import { Table, type Column } from '../ui/Table.tsx';
+import { Table } from '../ui/Table.tsx';
+import type { Column } from '../ui/column.ts';
 
 const MEASURED_ROWS = 200;
 const MAX_SHOWN_CHARS = 1000;

@@ -1,5 +1,6 @@
 import { type Sort, useSort } from './table-layout.ts';
-import { Table, type Column, type TableProps } from './Table.tsx';
+import { Table, type TableProps } from './Table.tsx';
+import type { Column } from './column.ts';
 
 type SortValue = string | number | bigint | null;
 

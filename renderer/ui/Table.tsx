@@ -1,37 +1,16 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import {
-  useEffect,
-  useId,
-  useRef,
-  useState,
-  type KeyboardEvent,
-  type MouseEvent,
-  type ReactNode,
-} from 'react';
+import { useEffect, useId, useRef, useState, type KeyboardEvent, type MouseEvent } from 'react';
 import { onFirstClick } from './first-click.ts';
 import { arranged, useTableLayout, type Sort } from './table-layout.ts';
 import './table.css';
 import { TableHead } from './TableHead.tsx';
+import type { Column } from './column.ts';
 import { useWidth } from './use-width.ts';
 
 export const ROW_HEIGHT_PX = 28;
 const HEADER_HEIGHT_PX = 30;
 const ROW_PADDING_PX = 16;
 const SCROLLBAR_PX = 10;
-
-export interface Column<Row> {
-  id: string;
-  header: ReactNode;
-  /** A grid track, such as `80px` or `minmax(200px, 2fr)`. */
-  width: string;
-  cell: (row: Row, index: number) => ReactNode;
-  /** Right-aligned tabular figures, which sort largest first. */
-  numeric?: boolean;
-  sortable?: boolean;
-  hint?: string;
-  /** Left out of a table that is too narrow for it, the rightmost first. */
-  optional?: boolean;
-}
 
 export interface TableProps<Row> {
   /** Also what its columns' widths are remembered by. */

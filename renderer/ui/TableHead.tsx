@@ -2,8 +2,8 @@ import { ArrowDown, ArrowUp, EllipsisVertical } from 'lucide-react';
 import { useLayoutEffect, useRef, useState, type CSSProperties, type PointerEvent } from 'react';
 import { Button } from './Button.tsx';
 import { Popover } from './Popover.tsx';
+import type { Column } from './column.ts';
 import { arranged, nameOf, NARROWEST_PX, type Sort, type TableLayout } from './table-layout.ts';
-import type { Column } from './Table.tsx';
 
 const WIDEST_ON_SLIDER_PX = 640;
 

@@ -1,5 +1,5 @@
+import type { Column } from './column.ts';
 import './table.css';
-import type { Column } from './Table.tsx';
 
 interface Checks<Row> {
   /** How much of the table is ticked. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatCount } from '../../shared/format.ts';
 import type { ArrayColumn } from './ArrayTable.tsx';
-import type { Column } from './Table.tsx';
+import type { Column } from './column.ts';
 import { Count, Figure, Unknown } from './values.tsx';
 
 /** Sortable both in a paged table, by its id, and in an ArrayTable. */

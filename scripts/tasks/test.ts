@@ -10,6 +10,8 @@ import { sum } from '../setup/tally.ts';
 const stages: Record<string, Stage> = {
   format: () => check('prettier', ['prettier', '--check', '.']),
   lint: () => check('eslint', ['eslint', '.']),
+  // Dead code, unused packages and import cycles.
+  shape: () => check('knip', ['knip', '--no-progress']),
   types: async () =>
     sum([
       await check('typescript', ['tsc', '-p', '.']),

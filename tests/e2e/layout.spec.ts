@@ -20,7 +20,8 @@ test('panes, columns and orders are set by mouse or keyboard, and outlive a rest
 }) => {
   const laptop = newLaptop();
   loadRecording(laptop.dataDir);
-  let { app, page } = await laptop.open();
+  const first = await laptop.open();
+  let { page } = first;
 
   const usualPx = await widthOf(header(page, 'Topic'));
   await drag(page, header(page, 'Topic').locator('.column-edge'), 60);
@@ -42,7 +43,7 @@ test('panes, columns and orders are set by mouse or keyboard, and outlive a rest
   await page.getByRole('separator').press('ArrowLeft');
   await expect.poll(() => widthOf(panel(page))).toBeGreaterThan(usualPanelPx + 120);
   const panelPx = await widthOf(panel(page));
-  await app.close();
+  await first.app.close();
 
   ({ page } = await laptop.open());
   await expect(header(page, 'Size')).toHaveAttribute('aria-sort', 'descending');

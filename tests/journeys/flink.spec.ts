@@ -1,5 +1,4 @@
 import { AxeBuilder } from '@axe-core/playwright';
-import { once } from 'node:events';
 import { expect, test } from '../e2e/support/app.ts';
 import { addTestBroker, goTo, title } from '../e2e/support/screens.ts';
 import { createTopic, produce, unique } from '../support/broker.ts';

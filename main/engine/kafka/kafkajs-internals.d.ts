@@ -21,8 +21,6 @@ declare module 'kafkajs/src/network/connectionPool.js' {
 }
 
 declare module 'kafkajs/src/broker/index.js' {
-  import type { Broker as PublicBroker } from 'kafkajs';
-
   export default class Broker {
     constructor(options: Record<string, unknown>);
     versions: Record<number, { minVersion: number; maxVersion: number } | undefined> | null;

@@ -1,5 +1,5 @@
 import { sqlString } from '../../../shared/payloads/sql-paths.ts';
-import { Compilation, type Use, type Compiler } from './compilation.ts';
+import { Compilation, type Compiler } from './compilation.ts';
 import { compileCall, isAggregate } from './compile-call.ts';
 import { compileTest } from './compile-test.ts';
 import { hasPaths, isTopicField, slotOf, type Field, type Scope, type TopicField } from './scope.ts';
