@@ -8,7 +8,13 @@ import type { Channel } from './topic.ts';
 
 type Slice = Omit<FetchedRecords, 'endOffset'>;
 
-const SLICE_RECORDS = 500;
+const SLICE_RECORDS = { least: 500, most: 2000 };
+
+/** Far behind, longer slices rewrite the indexes' pages less often. A service has requests waiting, and keeps them short. */
+function sliceSize({ serving }: Context, behind: bigint): number {
+  const { least, most } = SLICE_RECORDS;
+  return serving ? least : Math.max(least, Math.min(most, Number(behind / 20n)));
+}
 
 function applyRecords(
   { store, now }: Context,
@@ -48,11 +54,12 @@ export async function applyFetched(
 ): Promise<{ erased: boolean }> {
   const { store, serving } = context;
   const { workspace } = channel;
+  const size = sliceSize(context, endOffset - (saved ?? 0n));
   let erased = false;
-  for (let from = 0, expected = saved; from === 0 || from < records.length; from += SLICE_RECORDS) {
+  for (let from = 0, expected = saved; from === 0 || from < records.length; from += size) {
     if (from > 0) await yieldTurn();
     await context.rush.giveWay();
-    const to = from + SLICE_RECORDS;
+    const to = from + size;
     const slice = {
       records: records.slice(from, to),
       unreadable: from === 0 ? unreadable : [],
@@ -68,7 +75,7 @@ export async function applyFetched(
           erased ||= ledger.hasErased;
           return true;
         }),
-      slice.nextOffset + BigInt(SLICE_RECORDS) < endOffset,
+      slice.nextOffset + BigInt(size) < endOffset,
     );
     if (!applied) break;
     expected = slice.nextOffset;

@@ -6,7 +6,7 @@ import type { Context } from '../context.ts';
 import { explain } from '../dispatcher.ts';
 import { hasNews, shareSightings } from '../evidence/share.ts';
 import { Serial } from '../timing/serial.ts';
-import { toJson } from '../store/store.ts';
+import { toJson, type Store } from '../store/store.ts';
 import { scrubIfDue } from './ledger.ts';
 import { countWaiting, markAllFailed, openTopic, sendOutbox } from './outbox.ts';
 import { readToEnd } from './reader.ts';
@@ -31,6 +31,26 @@ export function hostedWorkspaces({ connections }: Context, host: Connection) {
   }));
 }
 
+const EXCHANGED_TABLES = [
+  'connections',
+  'decisions',
+  'observations',
+  'sightings',
+  'outbox',
+  'activity',
+  'activity_outbox',
+  'changes',
+];
+
+/** All that an exchange can alter, but for the time of the last read. */
+function standingOf(store: Store): string {
+  const workspaces = store.all<{ read_at: string | null }>('SELECT * FROM workspaces');
+  return JSON.stringify([
+    store.versionOf(EXCHANGED_TABLES),
+    workspaces.map((each) => ({ ...each, read_at: each.read_at !== null })),
+  ]);
+}
+
 /** Carries events between SQLite and the governance topics. Failures are recorded where screens find them, not thrown. */
 export class Courier {
   readonly #context: Context;
@@ -49,6 +69,7 @@ export class Courier {
       const retry = this.#retryBlocked.delete(hostKey);
       let host = connections.byKey(hostKey);
       if (!host || host.recording) return;
+      const before = standingOf(store);
       const client = connections.client(host);
       if (host.clusterId === null) {
         // The first contact tells which cluster, and so which workspace, this is.
@@ -59,7 +80,8 @@ export class Courier {
         if (workspace !== null) await this.#exchange({ workspace, topic, host, client }, retry);
       }
       scrubIfDue(store);
-      emit({ type: 'changed' });
+      // The follower's rounds mostly find nothing, and each `changed` makes every open screen ask again.
+      if (retry || standingOf(store) !== before) emit({ type: 'changed' });
     });
   }
 
