@@ -2,7 +2,7 @@ import { Plug, Unplug } from 'lucide-react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { Cluster } from '../../shared/contract/clusters.ts';
 import { setScope, useClusters } from '../clusters/store.ts';
-import { goBack, navigate, renameInHistory, useNavigation } from '../shell/navigation.ts';
+import { goBack, navigate, renameInHistory, useNavigation, useRoute } from '../shell/navigation.ts';
 import { EmptyState, Loading } from '../ui/EmptyState.tsx';
 import { Page } from '../ui/layout.tsx';
 import './connect.css';
@@ -48,11 +48,13 @@ function Editor({ saved, others }: { saved: Cluster | undefined; others: Cluster
     return () => document.removeEventListener('paste', listener);
   }, []);
 
+  const route = useRoute();
   function finish({ name }: Cluster) {
+    const hasMovedOn = useNavigation.getState().route !== route;
     if (saved) renameInHistory(saved.name, name);
     else unfinished = null;
     if (useClusters.getState().scope !== undefined) setScope(name);
-    navigate({ page: 'topics' }, { replace: true });
+    if (!hasMovedOn) navigate({ page: 'topics' }, { replace: true });
   }
 
   function cancel() {
