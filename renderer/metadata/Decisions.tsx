@@ -3,7 +3,6 @@ import { useState } from 'react';
 import type { Entity } from '../../shared/contract/common.ts';
 import type { Activity, Change, Decision } from '../../shared/contract/governance.ts';
 import { tagOf } from '../../shared/metadata/fields.ts';
-import { formatValue } from '../../shared/format.ts';
 import { authorOf } from '../../shared/ids.ts';
 import { useQuery } from '../api/use-query.ts';
 import { EntityLink } from '../catalog/links.tsx';
@@ -17,7 +16,7 @@ import { Age } from '../ui/values.tsx';
 import { NoEdits } from './absence.tsx';
 import { edit, eraseDecision, undoDecisions } from './edit.ts';
 import { DeliveryStatus, Tag } from './labels.tsx';
-import { fieldLabel } from './wording.ts';
+import { fieldLabel, valueText } from './wording.ts';
 
 function WhatChanged({ field, value, redacted, live }: Decision) {
   const tag = tagOf(field);
@@ -32,8 +31,8 @@ function WhatChanged({ field, value, redacted, live }: Decision) {
           : [
               fieldLabel(field),
               value !== true && (
-                <span className="truncate" title={formatValue(value)}>
-                  {formatValue(value)}
+                <span className="truncate" title={valueText(field, value)}>
+                  {valueText(field, value)}
                 </span>
               ),
             ];

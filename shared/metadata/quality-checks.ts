@@ -5,6 +5,8 @@ import { compareDecimals, isDecimal } from '../payloads/decimals.ts';
 import { fromSqlPath } from './field-paths.ts';
 import { fail } from '../problem.ts';
 
+export const CHECK_PREFIX = 'quality:check:';
+
 export const CHECK_KINDS = [
   'freshness',
   'volume',

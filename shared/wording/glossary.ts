@@ -53,7 +53,7 @@ export const splitList = (text: string): string[] =>
     .map((item) => item.trim())
     .filter(Boolean);
 
-function describeRule(value: unknown): string {
+export function describeRule(value: unknown): string {
   const rule = NameRule.safeParse(value).data;
   if (!rule) return formatValue(value);
   const gives = [rule.owner && `owner ${rule.owner}`, rule.tags.length > 0 && `tags ${rule.tags.join(', ')}`];

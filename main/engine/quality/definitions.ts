@@ -1,7 +1,13 @@
 // Which checks each topic has: the team's, and the defaults of the policies that are approved here.
 import { createHash } from 'node:crypto';
 import { kafkaId } from '../../../shared/ids.ts';
-import { Check, describeIssue, MOST_CHECKS, usualName } from '../../../shared/metadata/quality-checks.ts';
+import {
+  Check,
+  describeIssue,
+  MOST_CHECKS,
+  usualName,
+  CHECK_PREFIX,
+} from '../../../shared/metadata/quality-checks.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Store } from '../store/store.ts';
 
@@ -14,8 +20,6 @@ export interface Definition {
   policy: string | null;
   conflict: boolean;
 }
-
-export const CHECK_PREFIX = 'quality:check:';
 
 /** Parsing puts the keys in one order, so equal checks have equal digests. */
 export const digestOf = (check: Check | null): string =>

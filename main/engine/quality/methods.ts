@@ -2,7 +2,7 @@ import type { qualityMethods, qualityStreams } from '../../../shared/contract/qu
 import { formatSome } from '../../../shared/format.ts';
 import { uniqueBy } from '../../../shared/lists.ts';
 import { attempt, fail } from '../../../shared/problem.ts';
-import { MOST_CHECKS, usualName } from '../../../shared/metadata/quality-checks.ts';
+import { MOST_CHECKS, usualName, CHECK_PREFIX } from '../../../shared/metadata/quality-checks.ts';
 import type { Capability } from '../capability.ts';
 import { resolveEntity } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
@@ -11,7 +11,7 @@ import { publisher } from '../governance/publisher.ts';
 import { catchUp } from '../masking/catch-up.ts';
 import { approve, recordUnmasking, withdrawApproval } from './approvals.ts';
 import { ruleOfTopics } from './coverage.ts';
-import { CHECK_PREFIX, loadDefinitions, loadOwnChecks } from './definitions.ts';
+import { loadDefinitions, loadOwnChecks } from './definitions.ts';
 import { downstreamFinder } from './downstream.ts';
 import { evaluate } from './evaluate.ts';
 import { compilePattern } from './field-rules.ts';
