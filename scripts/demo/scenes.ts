@@ -1,20 +1,10 @@
 // The screens that the manual shows, each reached by the steps that the manual gives.
 import type { Page } from '@playwright/test';
+import { openTopic } from '../../tests/e2e/support/app.ts';
 
 async function openFromHome(page: Page, finding: RegExp) {
   await page.getByRole('navigation').getByRole('link', { name: 'Home' }).click();
   await page.getByRole('link', { name: finding }).click();
-}
-
-async function openTopic(page: Page, name: string, tab: string) {
-  await page.getByRole('button', { name: 'Search', exact: true }).click();
-  await page.getByRole('combobox', { name: 'Search' }).fill(name);
-  await page
-    .getByRole('option')
-    .filter({ has: page.getByText(name, { exact: true }) })
-    .first()
-    .click();
-  await page.getByRole('tab', { name: tab }).click();
 }
 
 export const SCENES: Record<string, (page: Page) => Promise<void>> = {
