@@ -1,17 +1,20 @@
 import type { Mechanism } from 'kafkajs';
 import Encoder from 'kafkajs/src/protocol/encoder.js';
-import { problem, type Problem } from '../../../shared/problem.ts';
+import { passingProblem, problem, type Problem } from '../../../shared/problem.ts';
 
 /** A token for SASL OAUTHBEARER, which MSK takes IAM logins through as well. */
 export interface Bearer {
   issuer: 'oauth' | 'aws';
   token: string;
+  expiresAtMs: number;
   extensions?: Record<string, string>;
 }
 
 const SEPARATOR = '\x01';
 const LENGTH_BYTES = 4;
 const MAX_REASON_LENGTH = 300;
+/** A token's times are in whole seconds, so the broker may see its end this much sooner. */
+const ROUNDING_MS = 1000;
 
 const message = (text: string) => ({
   encode: async () => new Encoder().writeBytes(Buffer.from(text)).buffer,
@@ -36,7 +39,18 @@ export const bearerMechanism = (current: () => Bearer): Mechanism => ({
   }),
 });
 
-export function bearerRefused(address: string, { issuer, token }: Bearer, said: string): Problem {
+export function bearerRefused(
+  address: string,
+  { issuer, token, expiresAtMs }: Bearer,
+  said: string,
+): Problem {
+  // As on a slow network, or across a sleep. The next login has a new token, so a tail goes on.
+  if (Date.now() + ROUNDING_MS >= expiresAtMs)
+    return passingProblem(
+      'token-lapsed',
+      `The token had expired by the time that ${address} checked it.`,
+      "Try again. If it keeps happening, check this computer's clock and the tokens' lifetime.",
+    );
   const reason = (/"status"\s*:\s*"([^"]+)"/.exec(said)?.[1] ?? said)
     .replaceAll(token, '…')
     .replace(/\p{Cc}/gu, ' ')

@@ -21,7 +21,7 @@ export async function bearerFor(
   { bootstrap, security }: Reach,
   vault: Vault,
   { fresh = false } = {},
-): Promise<Bearer & { expiresAtMs: number }> {
+): Promise<Bearer> {
   if (login.mechanism === 'OAUTHBEARER') {
     const { oauthToken } = await import('./oauth.ts');
     const { value, expiresAtMs } = await oauthToken(login, security, vault, fresh);
