@@ -11,6 +11,7 @@ import {
   type Measured,
 } from './contenders.ts';
 import { HIGHEST_USUAL_TOTAL, RARE_CUSTOMER, RARE_RECORDS } from './orders.ts';
+import { median } from './rows.ts';
 
 export const CODECS = ['none', 'lz4', 'zstd'] as const;
 export const TENFOLD = 'lz4-tenfold';
@@ -48,7 +49,6 @@ const CASES: Case[] = [
 ];
 const MEMORY_TARGET_MB = 400;
 
-const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? NaN;
 const secondsOf = (runs: Measured[]) => median(runs.map(({ seconds }) => seconds));
 const peakMb = (runs: Measured[]) =>
   Math.round(Math.max(...runs.map(({ peakBytes = NaN }) => peakBytes)) / 1e6);

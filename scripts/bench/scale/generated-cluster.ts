@@ -5,6 +5,7 @@ import { kafkaId, userSource } from '../../../shared/ids.ts';
 import type { Survey } from '../../../main/engine/discovery/survey.ts';
 import type { DiscoveredGroup } from '../../../main/engine/kafka/groups.ts';
 import type { TopicMetadata } from '../../../main/engine/kafka/metadata.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import { groupName, seeded, teamOf, topicName } from './names.ts';
 
 export interface Size {
@@ -21,7 +22,6 @@ export const CLUSTER_ID = 'generated-cluster';
 
 const BROKERS = [1, 2, 3, 4, 5, 6];
 const PARTITION_COUNTS = [1, 1, 1, 3, 3, 3, 6, 6];
-const DAY_MS = 86_400_000;
 /** Of the topics and groups, one in this many moves between two refreshes. */
 const BUSY_ONE_IN = 5;
 

@@ -1,5 +1,6 @@
 // What an Electron app and all its processes use, from Linux's /proc.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { sumOf } from '../../../shared/lists.ts';
 
 /** USER_HZ, which is 100 on every Linux. */
 const MS_PER_TICK = 10;
@@ -64,7 +65,7 @@ const ALL_ROLES = ['main', ...Object.keys(ROLES)];
 
 /** Over the processes of one role, or over all. */
 export const total = (usage: Usage[], figure: Exclude<keyof Usage, 'role'>, role?: string): number =>
-  usage.reduce((sum, each) => sum + (!role || each.role === role ? each[figure] : 0), 0);
+  sumOf(usage, (each) => (!role || each.role === role ? each[figure] : 0));
 
 /** A figure for all the processes, and then for each role that has any. */
 export function byRole(figureOf: (role?: string) => number, digits: number, unit: string): string {
