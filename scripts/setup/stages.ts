@@ -4,7 +4,16 @@ import { join } from 'node:path';
 import { Interrupted, messageOf, say, SetupError } from './boot/error.js';
 import { runAttached } from './boot/exec.js';
 import { ROOT } from './boot/paths.js';
-import { countPlaywright, countVitest, describeTally, judge, sum, type Tally } from './tally.ts';
+import {
+  countPlaywright,
+  countVitest,
+  describeTally,
+  judge,
+  ONE_PASSED,
+  oneFailed,
+  sum,
+  type Tally,
+} from './tally.ts';
 
 export type Stage = () => Promise<Tally>;
 
@@ -22,7 +31,9 @@ async function runBin(packageName: string, [bin = '', ...args]: string[], env = 
 
 /** A static check, which counts as one test. */
 export async function check(packageName: string, command: string[]): Promise<Tally> {
-  return (await runBin(packageName, command)) ? { passed: 1, failed: 0 } : { passed: 0, failed: 1 };
+  return (await runBin(packageName, command))
+    ? ONE_PASSED
+    : oneFailed(command.join(' '), 'See its output above.');
 }
 
 /** Runs a test runner and counts the JSON report that it writes to `reportFile`. */
@@ -37,7 +48,7 @@ export async function runTests<Report>(
     const { command, env } = invocation(reportFile);
     const exitedCleanly = await runBin(packageName, command, env);
     if (!existsSync(reportFile)) throw new Error(`${command[0]} wrote no report.`);
-    return judge(count(JSON.parse(readFileSync(reportFile, 'utf8'))), exitedCleanly);
+    return judge(count(JSON.parse(readFileSync(reportFile, 'utf8'))), packageName, exitedCleanly);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -80,19 +91,21 @@ export async function runStages(stages: Record<string, Stage>, names: string[]):
   for (const [name, stage] of Object.entries(stages)) {
     if (names.length && !names.includes(name)) continue;
     console.log(`\n== ${name}`);
-    results.set(name, await stage().catch(countAsFailure));
+    results.set(name, await stage().catch((error: unknown) => countAsFailure(name, error)));
   }
   console.log();
-  for (const [name, { passed, failed }] of results) {
+  for (const [name, { passed, failures }] of results) {
+    const failed = failures.length;
     console.log(`${failed ? 'FAIL' : 'ok  '}  ${name.padEnd(16)}${passed} of ${passed + failed}`);
+    for (const { what, why } of failures) console.log(`      ${what}\n        ${why}`);
   }
   const total = sum([...results.values()]);
   console.log(`\n${describeTally(total)}`);
-  return total.failed ? 1 : 0;
+  return total.failures.length > 0 ? 1 : 0;
 }
 
-function countAsFailure(error: unknown): Tally {
+function countAsFailure(stage: string, error: unknown): Tally {
   if (error instanceof Interrupted) throw error;
   say(error instanceof SetupError ? `${error.message}\n\n${error.remedy}` : messageOf(error));
-  return { passed: 0, failed: 1 };
+  return oneFailed(stage, messageOf(error));
 }

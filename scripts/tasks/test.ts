@@ -4,7 +4,7 @@ import { ensureElectron } from '../setup/electron.ts';
 import { ensureKafka } from '../setup/kafka.ts';
 import { ensureKcat } from '../setup/kcat.ts';
 import { check, runPlaywright, runStages, runVitest, type Stage } from '../setup/stages.ts';
-import { sum } from '../setup/tally.ts';
+import { ONE_PASSED, sum } from '../setup/tally.ts';
 
 // Each stage sets up what it needs, so it can run alone and a missing tool fails only the stages that use it.
 const stages: Record<string, Stage> = {
@@ -19,7 +19,7 @@ const stages: Record<string, Stage> = {
     ]),
   async build() {
     await ensureBuild(undefined, { force: true });
-    return { passed: 1, failed: 0 };
+    return ONE_PASSED;
   },
   unit: () => runVitest('unit'),
   async broker() {
