@@ -16,6 +16,7 @@ import { EntityFrame, type EntityTab } from '../entity/EntityFrame.tsx';
 import { FlowsTab } from '../flows/FlowsTab.tsx';
 import { LAG_COLUMN, MEMBERS_COLUMN, STATE_COLUMN } from '../group/columns.tsx';
 import { LineageView } from '../lineage/LineageView.tsx';
+import { NoEdits } from '../metadata/absence.tsx';
 import { report } from '../metadata/edit.ts';
 import { navigate, routeOf } from '../shell/navigation.ts';
 import { ArrayTable } from '../ui/ArrayTable.tsx';
@@ -140,7 +141,9 @@ const tabsOf = (entity: Found, detail: AppDetail): EntityTab[] => [
           onOpen={(group) => navigate(routeOf(group))}
         />
       ) : (
-        <EmptyState icon={Users} title="It claims no visible group" />
+        <Absence cluster={entity.cluster} part="groups">
+          <EmptyState icon={Users} title="It claims no visible group" />
+        </Absence>
       ),
   },
   { id: 'access', label: 'Quotas and ACLs', parts: ['acls', 'quotas'], content: <Access detail={detail} /> },
@@ -148,15 +151,17 @@ const tabsOf = (entity: Found, detail: AppDetail): EntityTab[] => [
   { id: 'lineage', label: 'Lineage', content: <LineageView focus={entity} /> },
 ];
 
-const UNKNOWN_TAB: EntityTab = {
+const unknownTab = (cluster: string): EntityTab => ({
   id: 'overview',
   label: 'Overview',
   content: (
-    <EmptyState icon={EyeOff} title="This application is not in the catalog">
-      It was de-registered, or nobody has registered it yet.
-    </EmptyState>
+    <NoEdits cluster={cluster}>
+      <EmptyState icon={EyeOff} title="This application is not in the catalog">
+        It was de-registered, or nobody has registered it yet.
+      </EmptyState>
+    </NoEdits>
   ),
-};
+});
 
 export function AppPage({ cluster, name, tab }: { cluster: string; name: string; tab?: string }) {
   const entity = useQuery('entities.get', { cluster, entity: namedId('app', name) });
@@ -168,7 +173,7 @@ export function AppPage({ cluster, name, tab }: { cluster: string; name: string;
       entity={detail === undefined ? undefined : entity.data}
       problem={problem ?? entity.problem}
       badges={detail && <Actions detail={detail} />}
-      tabs={(found) => (detail ? tabsOf(found, detail) : [UNKNOWN_TAB])}
+      tabs={(found) => (detail ? tabsOf(found, detail) : [unknownTab(cluster)])}
     />
   );
 }

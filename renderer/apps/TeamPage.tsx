@@ -7,12 +7,13 @@ import { api } from '../api/client.ts';
 import { useQuery } from '../api/use-query.ts';
 import { filterTerm, openList } from '../catalog/list-store.ts';
 import { EntityFrame } from '../entity/EntityFrame.tsx';
+import { NoEdits } from '../metadata/absence.tsx';
 import { report } from '../metadata/edit.ts';
 import { navigate, routeOf } from '../shell/navigation.ts';
 import { ArrayTable } from '../ui/ArrayTable.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { EmptyState } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Card, Properties, Property, Scroll, Section, Stat, Stats } from '../ui/layout.tsx';
 import { ProblemNotice } from '../ui/Notice.tsx';
 import { TextEntry } from '../ui/TextEntry.tsx';
@@ -61,13 +62,14 @@ function ContactDialog({
 function TeamOverview({ team }: { team: Team }) {
   const { cluster, name } = team;
   const [editing, setEditing] = useState(false);
-  const apps = useQuery('apps.list', { cluster }).data?.filter(({ owner }) => owner === name);
+  const { data, problem } = useQuery('apps.list', { cluster });
+  const apps = data?.filter(({ owner }) => owner === name);
   const listed = (list: 'topics' | 'groups') => (
     <button type="button" className="link" onClick={() => openList(list, filterTerm('owner', name), cluster)}>
       {formatCount(team[list])}
     </button>
   );
-  return (
+  const overview = (
     <Scroll>
       <Stats>
         <Stat label="Applications">{formatCount(team.apps)}</Stat>
@@ -97,13 +99,15 @@ function TeamOverview({ team }: { team: Team }) {
       <Members team={team} />
       <Section title="Applications">
         <Card>
-          {apps?.length === 0 ? (
+          {!apps ? (
+            <Pending problem={problem} />
+          ) : apps.length === 0 ? (
             <EmptyState icon={AppWindow} title="It owns no application" />
           ) : (
             <ArrayTable
               label="Applications"
               columns={APP_COLUMNS.filter(({ id }) => id !== 'owner')}
-              rows={apps ?? []}
+              rows={apps}
               maxRows={16}
               onOpen={(app) => navigate(routeOf(app))}
             />
@@ -113,6 +117,8 @@ function TeamOverview({ team }: { team: Team }) {
       {editing && <ContactDialog team={team} onClose={() => setEditing(false)} />}
     </Scroll>
   );
+  const isBare = team.apps + team.topics + team.groups === 0 && CONTACTS.every(({ field }) => !team[field]);
+  return isBare ? <NoEdits cluster={cluster}>{overview}</NoEdits> : overview;
 }
 
 export function TeamPage({ cluster, name, tab }: { cluster: string; name: string; tab?: string }) {

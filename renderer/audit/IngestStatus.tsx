@@ -25,12 +25,13 @@ export function IngestStatus({
         </Button>
       </div>
     );
-  if (!latest) return null;
+  const goOn = 'Ingest it again to go on from here.';
+  if (!latest) return state === 'stopped' && <Notice title="It was stopped.">{goOn}</Notice>;
   const [title, ...rest] = describeIngest(latest.report);
   return (
     <>
       <Notice tone={state === 'done' && latest.report.events > 0 ? 'ok' : 'neutral'} title={title}>
-        {rest.join(' ')} {state === 'stopped' && 'It was stopped. Ingest it again to go on from here.'}
+        {rest.join(' ')} {state === 'stopped' && `It was stopped. ${goOn}`}
       </Notice>
       {latest.report.warnings.map((warning) => (
         <ProblemNotice key={warning.message} tone="warning" problem={warning} />

@@ -1,4 +1,4 @@
-import { FileUp, Radio } from 'lucide-react';
+import { FileUp, Layers, Radio } from 'lucide-react';
 import { useState } from 'react';
 import { LOG_KINDS, type LogRead } from '../../shared/contract/audit.ts';
 import { describeKinds } from '../../shared/wording/ingest.ts';
@@ -29,25 +29,31 @@ const COLUMNS: ArrayColumn<LogRead>[] = [
   { ...textColumn('readAt', 'Read', '110px'), cell: ({ readAt }) => <Age time={readAt} /> },
 ];
 
-interface LogOptions {
+const TOPIC_WAYS = {
+  Read: 'It is read once, up to its present end. A second reading takes only what is new.',
+  Follow: 'It is read from its start, and then as it grows.',
+};
+type TopicWay = keyof typeof TOPIC_WAYS;
+
+interface TopicDialogProps {
   cluster: string;
-  timeZone: string | null;
-  service: string | null;
+  way: TopicWay;
+  /** Tells whether the dialog is done with. */
+  onChoose: (chosen: { topic: string; from: string }) => Promise<boolean>;
+  onClose: () => void;
 }
 
-function FollowDialog({ options, onClose }: { options: LogOptions; onClose: () => void }) {
+function TopicDialog({ cluster, way, onChoose, onClose }: TopicDialogProps) {
   const clusters = useClusters((state) => state.clusters) ?? [];
   const [topic, setTopic] = useState('');
-  const [from, setFrom] = useState(options.cluster);
+  const [from, setFrom] = useState(cluster);
   return (
     <Dialog
-      title="Follow a log topic"
-      description={`A topic that holds log lines or Ranger audit events about ${options.cluster}. It is read from its start, and then as it grows.`}
-      submitLabel="Follow"
+      title={`${way} a log topic`}
+      description={`A topic that holds log lines or Ranger audit events about ${cluster}. ${TOPIC_WAYS[way]}`}
+      submitLabel={way}
       canSubmit={topic.trim() !== ''}
-      onSubmit={async () =>
-        (await act('logs.follow', { ...options, topic: topic.trim(), from })) && onClose()
-      }
+      onSubmit={async () => (await onChoose({ topic: topic.trim(), from })) && onClose()}
       onClose={onClose}
     >
       <TextEntry label="Topic" autoFocus value={topic} onChange={setTopic} />
@@ -65,16 +71,22 @@ function FollowDialog({ options, onClose }: { options: LogOptions; onClose: () =
 
 export function LogsTab({ cluster }: { cluster: string }) {
   const { reads = [], followed = [] } = useQuery('logs.list', { cluster }).data ?? {};
-  const run = useRun<'ingest.file'>();
+  const run = useRun<'ingest.file' | 'ingest.topic'>();
   const [timeZone, setTimeZone] = useState('');
   const [service, setService] = useState('');
-  const [following, setFollowing] = useState(false);
+  const [topicWay, setTopicWay] = useState<TopicWay>();
   const options = { cluster, timeZone: timeZone.trim() || null, service: service.trim() || null };
 
   async function ingest(): Promise<void> {
     const chosen = await window.desktop.chooseFile();
     if (chosen) await run.start('ingest.file', { ...options, file: chosen.ticket });
   }
+
+  const takeTopic: TopicDialogProps['onChoose'] = async (chosen) => {
+    if (topicWay === 'Follow') return act('logs.follow', { ...options, ...chosen });
+    void run.start('ingest.topic', { ...options, ...chosen });
+    return true;
+  };
 
   return (
     <Scroll>
@@ -105,7 +117,10 @@ export function LogsTab({ cluster }: { cluster: string }) {
               <Button variant="primary" icon={FileUp} disabled={run.running} onClick={() => void ingest()}>
                 Choose a file…
               </Button>
-              <Button icon={Radio} onClick={() => setFollowing(true)}>
+              <Button icon={Layers} disabled={run.running} onClick={() => setTopicWay('Read')}>
+                Read a topic…
+              </Button>
+              <Button icon={Radio} onClick={() => setTopicWay('Follow')}>
                 Follow a topic…
               </Button>
             </div>
@@ -147,7 +162,14 @@ export function LogsTab({ cluster }: { cluster: string }) {
         </Section>
       )}
       <Ingested cluster={cluster} keep={isLog} />
-      {following && <FollowDialog options={options} onClose={() => setFollowing(false)} />}
+      {topicWay && (
+        <TopicDialog
+          cluster={cluster}
+          way={topicWay}
+          onChoose={takeTopic}
+          onClose={() => setTopicWay(undefined)}
+        />
+      )}
     </Scroll>
   );
 }

@@ -60,9 +60,9 @@ export function EndpointRow({ endpoint }: { endpoint: Endpoint }) {
 export function EndpointsTab({ cluster }: { cluster: string }) {
   const { data, problem } = useQuery('endpoints.list', { cluster });
   const endpoints = data?.filter(({ kind }) => KINDS.some((each) => each === kind));
-  const connectors = useQuery('connectors.list', { cluster }).data ?? [];
+  const { data: connectors, problem: connectorsProblem } = useQuery('connectors.list', { cluster });
   const [adding, setAdding] = useState(false);
-  if (!endpoints) return <Pending problem={problem} />;
+  if (!endpoints || !connectors) return <Pending problem={problem ?? connectorsProblem} />;
   const connects = endpoints.filter(({ kind }) => kind === 'connect').map(({ name }) => name);
   return (
     <Scroll>

@@ -8,6 +8,7 @@ import type { Problem } from '../../shared/problem.ts';
 import { readableName } from '../../shared/store-ids.ts';
 import { useQuery } from '../api/use-query.ts';
 import { iconOf } from '../catalog/kinds.ts';
+import { Absence } from '../clusters/Absence.tsx';
 import { Caveats } from '../clusters/Caveats.tsx';
 import { Freshness } from '../clusters/Freshness.tsx';
 import { ClusterBadges, ClusterLink } from '../clusters/labels.tsx';
@@ -128,10 +129,12 @@ export const notVisibleTab = (entity: Found): EntityTab => ({
   label: 'Overview',
   content: (
     <Overview entity={entity}>
-      <EmptyState icon={EyeOff} title={`This ${entity.kind} is not visible`}>
-        The last refresh did not see it. It may be deleted, never have existed, or be hidden from this login:
-        Kafka does not say which. What people wrote about it is kept.
-      </EmptyState>
+      <Absence cluster={entity.cluster} part={entity.kind === 'group' ? 'groups' : 'topics'}>
+        <EmptyState icon={EyeOff} title={`This ${entity.kind} is not visible`}>
+          The last refresh did not see it. It may be deleted, never have existed, or be hidden from this
+          login: Kafka does not say which. What people wrote about it is kept.
+        </EmptyState>
+      </Absence>
     </Overview>
   ),
 });

@@ -13,7 +13,7 @@ import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { actionsColumn, textColumn } from '../ui/columns.tsx';
 import { openDialog } from '../ui/DialogHost.tsx';
-import { EmptyState, Loading } from '../ui/EmptyState.tsx';
+import { EmptyState, Loading, Pending } from '../ui/EmptyState.tsx';
 import { Card, Scroll, Section } from '../ui/layout.tsx';
 import type { EntityTab } from './EntityFrame.tsx';
 
@@ -35,7 +35,11 @@ const holderColumns = (cluster: string): ArrayColumn<Rights>[] => [
 
 function AclAccess({ cluster, kind, name, acls }: Guarded & { acls: Acl[] }) {
   const resourceType = resourceTypeOf(kind);
-  const holders = useQuery('access.holders', { cluster, resourceType, resourceName: name }).data ?? [];
+  const { data: holders, problem } = useQuery('access.holders', {
+    cluster,
+    resourceType,
+    resourceName: name,
+  });
   const create = <NewAclButton small {...{ cluster, resourceType, name }} />;
   if (acls.length === 0)
     return (
@@ -45,6 +49,7 @@ function AclAccess({ cluster, kind, name, acls }: Guarded & { acls: Acl[] }) {
         </EmptyState>
       </Absence>
     );
+  if (!holders) return <Pending problem={problem} />;
   const block = actionsColumn<Rights>(40, ({ principal }) => (
     <IconButton
       small

@@ -15,6 +15,7 @@ import { navigate } from '../shell/navigation.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button, CopyButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { Loading } from '../ui/EmptyState.tsx';
 import { Page, Properties, Property, Scroll, Section } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { Notice, ProblemNotice } from '../ui/Notice.tsx';
@@ -67,7 +68,7 @@ function Summary({ job }: { job: FlinkJob }) {
 
 function Script({ job: { cluster, name } }: { job: FlinkJob }) {
   const { data: script, problem } = useQuery('flink.script', { cluster, name });
-  if (!script) return problem && <ProblemNotice tone="neutral" problem={problem} />;
+  if (!script) return problem ? <ProblemNotice tone="neutral" problem={problem} /> : <Loading />;
   const commands = [
     ...BUILD_COMMANDS,
     '# Restart Flink. Then submit it from here, or:',

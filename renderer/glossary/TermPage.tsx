@@ -8,6 +8,7 @@ import { useQuery } from '../api/use-query.ts';
 import { labelOf } from '../catalog/kinds.ts';
 import { EntityLink } from '../catalog/links.tsx';
 import { EntityFrame } from '../entity/EntityFrame.tsx';
+import { NoEdits } from '../metadata/absence.tsx';
 import { Conflict } from '../metadata/Conflict.tsx';
 import { navigate, routeOf } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
@@ -174,9 +175,11 @@ function Overview({ cluster, name }: { cluster: string; name: string }) {
     <Button onClick={() => navigate({ page: 'glossary', cluster })}>Open the glossary</Button>
   );
   return (
-    <EmptyState icon={BookA} title="This term is not in the glossary" action={toGlossary}>
-      It may have been deleted or renamed. Its history says what it was.
-    </EmptyState>
+    <NoEdits cluster={cluster}>
+      <EmptyState icon={BookA} title="This term is not in the glossary" action={toGlossary}>
+        It may have been deleted or renamed. Its history says what it was.
+      </EmptyState>
+    </NoEdits>
   );
 }
 

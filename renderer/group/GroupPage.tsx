@@ -48,7 +48,9 @@ function GroupOverview({ entity, detail }: { entity: Found; detail: GroupDetail 
               <EmptyState
                 icon={UserX}
                 title={members ? 'Nobody is connected' : 'The members could not be read'}
-              />
+              >
+                {!members && `It takes an answer from its coordinator, and a DESCRIBE ACL on ${group.name}.`}
+              </EmptyState>
             )}
           </Card>
         </Section>

@@ -15,11 +15,12 @@ import type { PolicyDetail } from '../../shared/contract/policies.ts';
 import { useQuery } from '../api/use-query.ts';
 import { useRun } from '../api/use-run.ts';
 import { ClusterBadges, ClusterLink } from '../clusters/labels.tsx';
+import { NoEdits } from '../metadata/absence.tsx';
 import { History } from '../metadata/Decisions.tsx';
 import { ArrayTable } from '../ui/ArrayTable.tsx';
 import { Button } from '../ui/Button.tsx';
 import { textColumn } from '../ui/columns.tsx';
-import { EmptyState, Pending } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, ProblemState } from '../ui/EmptyState.tsx';
 import { Page, Tabs } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { MenuButton } from '../ui/MenuButton.tsx';
@@ -162,6 +163,10 @@ export function PolicyPage({ cluster, name, tab }: { cluster: string; name: stri
             },
           ]}
         />
+      ) : problem?.code === 'not-found' ? (
+        <NoEdits cluster={cluster}>
+          <ProblemState problem={problem} />
+        </NoEdits>
       ) : (
         <Pending problem={problem} />
       )}

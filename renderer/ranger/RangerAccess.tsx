@@ -19,8 +19,8 @@ interface RangerAccessProps {
 export function RangerAccess({ ranger, resourceType, resourceName, columns }: RangerAccessProps) {
   const resource = { cluster: ranger.cluster, resourceType, resourceName };
   const { data: holders, problem } = useQuery('access.holders', resource);
-  const policies = useQuery('ranger.policies', resource).data;
-  if (!holders || !policies) return <Pending problem={problem} />;
+  const { data: policies, problem: policiesProblem } = useQuery('ranger.policies', resource);
+  if (!holders || !policies) return <Pending problem={problem ?? policiesProblem} />;
   return (
     <>
       <GuardNotice {...ranger} />

@@ -43,7 +43,8 @@ const COLUMNS: ArrayColumn<Namesake>[] = [
 
 function Namesakes({ entity: { cluster, id }, name }: { entity: Found; name: string }) {
   const query = `kind:field "${name.replaceAll('"', '""')}"`;
-  const { data = [] } = useQuery('catalog.search', { cluster, query, limit: MAX_NAMESAKES });
+  const { data, problem } = useQuery('catalog.search', { cluster, query, limit: MAX_NAMESAKES });
+  if (!data) return <Pending problem={problem} />;
   const rows = data.filter(
     (each): each is Namesake =>
       each.id !== id &&

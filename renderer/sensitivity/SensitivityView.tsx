@@ -1,6 +1,7 @@
 import { ArrowRight, Fingerprint } from 'lucide-react';
 import type { Entity } from '../../shared/contract/common.ts';
-import type { Reader, SensitivityDetail } from '../../shared/contract/sensitivity.ts';
+import type { Onward, Reader, SensitivityDetail } from '../../shared/contract/sensitivity.ts';
+import { formatCount, plural } from '../../shared/format.ts';
 import { tagField } from '../../shared/metadata/fields.ts';
 import { describeReader } from '../../shared/wording/sensitivity.ts';
 import { readablePath } from '../../shared/store-ids.ts';
@@ -16,6 +17,7 @@ import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Card, Scroll, Section } from '../ui/layout.tsx';
 import { TaskButton } from '../ui/TaskButton.tsx';
 import { askToStop } from './decisions.tsx';
+import { FoldPossible } from './FoldPossible.tsx';
 import { LeakList } from './LeakList.tsx';
 import { Rulings } from './Rulings.tsx';
 import { OnwardTree, PlaceLink, PossibleBadge, StopBadge, Trail } from './Trail.tsx';
@@ -41,6 +43,13 @@ const READER_COLUMNS: ArrayColumn<Reader>[] = [
     cell: ({ cleared }) => <Status tone={cleared ? 'ok' : 'warning'}>{cleared ?? 'not cleared'}</Status>,
   },
 ];
+
+function describePossibleHops(hops: Onward[]): string {
+  const countPlaces = (some: Onward[]) => new Set(some.map(({ to }) => to.id)).size;
+  const uncleared = countPlaces(hops.filter(({ leaks }) => leaks));
+  const places = plural(countPlaces(hops), 'possible place');
+  return uncleared > 0 ? `${places}, ${formatCount(uncleared)} not cleared` : places;
+}
 
 function HeldRow({ held }: { held: SensitivityDetail['held'][number] }) {
   const { tag, entity, path, certain, own, trail, onward, cut, sensitive } = held;
@@ -76,7 +85,9 @@ function HeldRow({ held }: { held: SensitivityDetail['held'][number] }) {
           )}
           <span className="muted">Goes to</span>
           {onward.length > 0 ? (
-            <OnwardTree hops={onward} label="Goes to" />
+            <FoldPossible rows={onward} isPossible={(hop) => !hop.certain} describe={describePossibleHops}>
+              {(hops) => <OnwardTree hops={hops} label="Goes to" />}
+            </FoldPossible>
           ) : (
             <span className="muted">Nowhere that the lineage shows</span>
           )}
@@ -104,6 +115,8 @@ export function SensitivityView({ entity: { cluster, id } }: { entity: Entity })
   if (!data) return <Pending problem={problem} />;
   const { held, stopped, readers, rulings, readersUnknown } = data;
   const leaks = data.leaks.filter(({ certainty }) => certainty !== 'permitted');
+  // Where all that it holds is a guess, the guesses are the finding.
+  const holdsForCertain = held.some(({ certain }) => certain);
   if (held.length + stopped.length + rulings.length === 0)
     return (
       <NoEdits cluster={cluster}>
@@ -117,13 +130,21 @@ export function SensitivityView({ entity: { cluster, id } }: { entity: Entity })
     <Scroll>
       {held.length > 0 && (
         <Section title="What it holds">
-          <Card>
-            <ul className="card-list leak-list">
-              {held.map((each) => (
-                <HeldRow key={`${each.tag} ${each.path}`} held={each} />
-              ))}
-            </ul>
-          </Card>
+          <FoldPossible
+            rows={held}
+            isPossible={({ certain }) => holdsForCertain && !certain}
+            describe={({ length }) => plural(length, 'possible tag')}
+          >
+            {(shown) => (
+              <Card>
+                <ul className="card-list leak-list">
+                  {shown.map((each) => (
+                    <HeldRow key={`${each.tag} ${each.path}`} held={each} />
+                  ))}
+                </ul>
+              </Card>
+            )}
+          </FoldPossible>
         </Section>
       )}
       {stopped.length > 0 && (
@@ -153,9 +174,17 @@ export function SensitivityView({ entity: { cluster, id } }: { entity: Entity })
       )}
       {leaks.length > 0 && (
         <Section title="Leaks">
-          <Card>
-            <LeakList leaks={leaks} withTrails={false} />
-          </Card>
+          <FoldPossible
+            rows={leaks}
+            isPossible={({ certainty }) => certainty === 'possible'}
+            describe={({ length }) => plural(length, 'possible leak')}
+          >
+            {(shown) => (
+              <Card>
+                <LeakList leaks={shown} withTrails={false} />
+              </Card>
+            )}
+          </FoldPossible>
         </Section>
       )}
       {held.some(({ sensitive }) => sensitive) && (

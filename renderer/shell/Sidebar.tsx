@@ -31,7 +31,7 @@ function ClusterItem({ cluster, current }: { cluster: Cluster; current: boolean 
 
 /** It shows while the engine starts and the clusters are null, so that a page can be chosen meanwhile. */
 export function Sidebar({ route, clusters }: { route: Route; clusters: Cluster[] | null }) {
-  const chosenTheme = useTheme(({ theme }) => theme);
+  const chosenTheme = useTheme();
   const isEmpty = clusters?.length === 0;
   return (
     <nav className="sidebar" aria-label="Main">

@@ -1,15 +1,18 @@
-import { create } from 'zustand';
+import { z } from 'zod';
 import { THEMES, type Theme } from '../../shared/desktop.ts';
+import { recall, remember, useRemembered } from '../ui/use-remembered.ts';
 
 const KEY = 'theme';
+const Kept = z.enum(THEMES);
 
-export const useTheme = create<{ theme: Theme }>(() => ({ theme: 'system' }));
+export const useTheme = (): Theme => useRemembered(KEY, Kept)[0] ?? 'system';
 
 export function setTheme(theme: Theme): void {
-  localStorage.setItem(KEY, theme);
-  useTheme.setState({ theme });
+  remember(KEY, theme);
   window.desktop.setTheme(theme);
 }
 
-export const restoreTheme = () =>
-  setTheme(THEMES.find((theme) => theme === localStorage.getItem(KEY)) ?? 'system');
+/** Earlier versions kept the bare word, which is not JSON. */
+const bareTheme = () => Kept.safeParse(localStorage.getItem(KEY)).data;
+
+export const restoreTheme = () => setTheme(recall(KEY, Kept) ?? bareTheme() ?? 'system');
