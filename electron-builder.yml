@@ -13,7 +13,7 @@ extraResources:
   - LICENSE
 
 files:
-  - dist/{main,preload,renderer}/**
+  - dist/{engine,main,preload,renderer}/**
   - '!dist/*/.sources'
   # Sources, and the builds of SQLite for other machines.
   - '!node_modules/better-sqlite3/{deps,src}'

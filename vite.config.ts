@@ -4,10 +4,12 @@ import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
 import {
   clientPackage,
+  compiledWhole,
   lazyBuiltins,
   leanKafkaUtilities,
   webAssemblyText,
 } from './scripts/setup/vite-plugins.ts';
+import { leanContract } from './scripts/setup/lean-contract.ts';
 
 const fromRoot = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -30,7 +32,15 @@ const FIRST_SCRIPTS = [
 
 export default defineConfig({
   root: fromRoot('renderer'),
-  plugins: [react(), webAssemblyText, leanKafkaUtilities, lazyBuiltins, clientPackage(manifest)],
+  plugins: [
+    react(),
+    webAssemblyText,
+    leanKafkaUtilities,
+    lazyBuiltins,
+    leanContract,
+    compiledWhole,
+    clientPackage(manifest),
+  ],
   resolve: { alias },
   builder: {},
   environments: {
@@ -57,7 +67,6 @@ export default defineConfig({
         rolldownOptions: {
           input: {
             desktop: fromRoot('main/desktop/main.ts'),
-            'engine-process': fromRoot('main/desktop/engine-start.ts'),
             cli: fromRoot('main/cli/start.ts'),
             'scan-thread': fromRoot('main/engine/messages/threads/entry.ts'),
             'sql-thread': fromRoot('main/engine/sql/thread-entry.ts'),
@@ -66,6 +75,34 @@ export default defineConfig({
             engine: fromRoot('main/engine/index.ts'),
           },
           output: { chunkFileNames: '[name]-[hash].js' },
+        },
+      },
+    },
+    // The window's engine, apart: sharing with the commands would cut it into 150 files, which load far slower than one.
+    engine: {
+      consumer: 'server',
+      resolve: { noExternal: true, external },
+      build: {
+        outDir: fromRoot('dist/engine'),
+        emptyOutDir: true,
+        target: 'node22',
+        rolldownOptions: {
+          input: {
+            start: fromRoot('main/desktop/engine-start.ts'),
+            process: fromRoot('main/desktop/engine-process.ts'),
+          },
+          preserveEntrySignatures: false,
+          checks: { ineffectiveDynamicImport: false },
+          output: {
+            // With no hash in a name, an update replaces the compiled code that was kept.
+            chunkFileNames: '[name].js',
+            codeSplitting: {
+              groups: [{ name: 'core', tags: ['$initial'], test: (id) => !id.endsWith('engine-start.ts') }],
+            },
+            // Names and lines stay, for the log. Text that is all ASCII is quicker to read.
+            comments: false,
+            minify: { compress: true, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
+          },
         },
       },
     },

@@ -1,18 +1,11 @@
 import { protocol } from 'electron';
-import { readFile } from 'node:fs/promises';
-import { extname, join, sep } from 'node:path';
+import { join, sep } from 'node:path';
 
 export const APP_ORIGIN = 'app://headwater';
 
 const BUNDLE = join(import.meta.dirname, '..', 'renderer');
 
-const CONTENT_TYPES: Record<string, string> = {
-  '.html': 'text/html; charset=utf-8',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-  '.svg': 'image/svg+xml',
-  '.woff2': 'font/woff2',
-};
+const FILE_NOT_FOUND = -6;
 
 // Radix and cytoscape insert style elements. No script may be inline, and the page may contact nothing.
 const CONTENT_SECURITY_POLICY = [
@@ -36,16 +29,10 @@ export function registerAppScheme(): void {
 }
 
 export function serveBundle(): void {
-  protocol.handle('app', async ({ url }) => {
+  // Its successor, `protocol.handle`, loads Node's fetch and passes each file through it: 120 ms of every start.
+  protocol.registerFileProtocol('app', ({ url }, answer) => {
     const path = join(BUNDLE, new URL(url).pathname);
-    const body =
-      isAppUrl(url) && path.startsWith(BUNDLE + sep) ? await readFile(path).catch(() => null) : null;
-    if (!body) return new Response('Not found', { status: 404 });
-    return new Response(body, {
-      headers: {
-        'content-type': CONTENT_TYPES[extname(path)] ?? 'application/octet-stream',
-        'content-security-policy': CONTENT_SECURITY_POLICY,
-      },
-    });
+    if (!isAppUrl(url) || !path.startsWith(BUNDLE + sep)) return answer({ error: FILE_NOT_FOUND });
+    answer({ path, headers: { 'content-security-policy': CONTENT_SECURITY_POLICY } });
   });
 }

@@ -10,6 +10,8 @@ import type { ChosenFile } from '../engine/tickets.ts';
 
 export type SupervisorMessage = 'attach' | 'in-use' | 'resume' | 'repair' | 'stop' | ChosenFile;
 
+const ENGINE = join(import.meta.dirname, '..', 'engine', 'start.js');
+
 const TELL_OF_USE_EVERY_MS = 5000;
 const STABLE_AFTER_MS = 10_000;
 const MAX_RESTART_DELAY_MS = 10_000;
@@ -91,7 +93,7 @@ export class EngineSupervisor {
   #start(): void {
     if (this.#stopping) return;
     const startedAt = Date.now();
-    this.#process = utilityProcess.fork(join(import.meta.dirname, 'engine-process.js'), [this.#dataDir], {
+    this.#process = utilityProcess.fork(ENGINE, [this.#dataDir], {
       serviceName: 'Headwater engine',
     });
     this.#process.on('message', this.#onIncidents);

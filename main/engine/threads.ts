@@ -1,7 +1,7 @@
 import { Worker, type WorkerOptions } from 'node:worker_threads';
 
 /** A thread runs the built bundle, also when tests run the engine from its source. */
-const BUILT = import.meta.url.endsWith('.ts') ? '../../dist/main/' : './';
+const BUILT = import.meta.url.endsWith('.ts') ? '../../dist/main/' : '../main/';
 
 /** Starts the entry `NAME-thread` of vite.config.ts. */
 export const startThread = (name: string, options?: WorkerOptions): Worker =>

@@ -15,6 +15,9 @@ import { Palette } from './Palette.tsx';
 import './shell.css';
 import { Sidebar } from './Sidebar.tsx';
 
+/** These are drawn while the engine starts, so that their questions are among its first. */
+const NEED_NO_CLUSTERS = new Set<Route['page']>(['topics', 'groups']);
+
 export function App() {
   const clusters = useClusters((state) => state.clusters);
   const problem = useClusters((state) => state.problem);
@@ -23,7 +26,8 @@ export function App() {
   const route: Route = clusters?.length === 0 ? { page: 'connect' } : wanted;
   const pageKey = JSON.stringify({ ...route, tab: undefined });
   const main = useRef<HTMLElement>(null);
-  useLanding(main, clusters && pageKey);
+  const isShown = clusters !== null || NEED_NO_CLUSTERS.has(route.page);
+  useLanding(main, isShown ? pageKey : null);
   if (!clusters && problem)
     return (
       <div className="app">
@@ -45,7 +49,7 @@ export function App() {
       <main ref={main} tabIndex={-1}>
         <RequestLogNotices />
         <OfflineNotices route={route} />
-        {clusters ? <ErrorBoundary key={pageKey}>{pageAt(route)}</ErrorBoundary> : <Loading />}
+        {isShown ? <ErrorBoundary key={pageKey}>{pageAt(route)}</ErrorBoundary> : <Loading />}
       </main>
       {paletteOpen && <Palette />}
       <DialogHost />

@@ -51,7 +51,7 @@ export async function headwaterApp(
   condition: Condition,
 ): Promise<Measured> {
   const query = JSON.stringify({ topic, start: { kind: 'earliest' }, ...condition });
-  const engine = join(ROOT, 'dist', 'main', 'engine-process.js');
+  const engine = join(ROOT, 'dist', 'engine', 'start.js');
   const args = [
     ...electron.args,
     `--user-data-dir=${join(dataDir, 'chromium')}`,

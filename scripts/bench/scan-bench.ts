@@ -15,7 +15,7 @@ import { ensureJq } from '../setup/jq.ts';
 import { ensureKcat } from '../setup/kcat.ts';
 
 const rounds = chosenRounds();
-await ensureBuild(['main']);
+await ensureBuild(['main', 'engine']);
 const kcat = await ensureKcat();
 await ensureJq();
 const electron = await ensureElectron();

@@ -72,7 +72,7 @@ async function measure(dataDir: string, apps: number): Promise<Record<string, nu
   }
 }
 
-await ensureBuild(['main', 'preload', 'client']);
+await ensureBuild(['main', 'engine', 'preload', 'client']);
 const [electron, display] = [await ensureElectron(), await ensureDisplay()];
 try {
   await inScratch(async (dir) => {

@@ -25,7 +25,7 @@ const MEASURES = {
   tail: (scene: Scene) => measureTail(scene, minutes),
 };
 
-await ensureBuild(['main', 'preload', 'client']);
+await ensureBuild(['main', 'engine', 'preload', 'client']);
 const [electron, display] = [await ensureElectron(), await ensureDisplay()];
 await inScratch(async (dir) => {
   const scene = new Scene(join(dir, 'window'), electron, { ...display.env, HEADWATER_KEYCHAIN: 'off' });

@@ -8,6 +8,7 @@ import { checkoutLock, ROOT } from './boot/paths.js';
 /** The environments of vite.config.ts. */
 const ENVIRONMENTS = {
   main: { sources: ['main'], outDir: 'dist/main' },
+  engine: { sources: ['main'], outDir: 'dist/engine' },
   preload: { sources: ['preload'], outDir: 'dist/preload' },
   library: { sources: ['client'], outDir: 'dist/client' },
   client: { sources: ['renderer'], outDir: 'dist/renderer' },
@@ -16,6 +17,7 @@ const COMMON_SOURCES = [
   'shared',
   'resources',
   'vite.config.ts',
+  'scripts/setup/lean-contract.ts',
   'scripts/setup/vite-plugins.ts',
   'tsconfig.base.json',
   'package.json',

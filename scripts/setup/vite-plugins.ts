@@ -27,7 +27,7 @@ export const leanKafkaUtilities: Plugin = {
 /** Importing one of Node's modules also loads every part of it that Node would leave until it is used. */
 export const lazyBuiltins: Plugin = {
   name: 'lazy-builtins',
-  applyToEnvironment: ({ name }) => name === 'main',
+  applyToEnvironment: ({ name }) => name === 'main' || name === 'engine',
   renderChunk: (code) =>
     code.replace(
       /^import (?:([\w$]+),? )?(?:(\{[^}]*\}) )?from ("node:[^"]+");$/gm,
@@ -38,6 +38,21 @@ export const lazyBuiltins: Plugin = {
           )
           .join(' '),
     ),
+};
+
+/** Chromium keeps only the code that it compiled before a script ran. V8's hint has it compile every function by then. */
+export const compiledWhole: Plugin = {
+  name: 'compiled-whole',
+  applyToEnvironment: ({ name }) => name === 'client',
+  generateBundle: {
+    // The hint counts only on the first line.
+    order: 'post',
+    handler(_options, bundle) {
+      for (const file of Object.values(bundle))
+        if (file.type === 'chunk' && (file.isEntry || file.name === 'react'))
+          file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+    },
+  },
 };
 
 /** Adds the client's types, and a manifest with which its folder installs without the app's dependencies. */

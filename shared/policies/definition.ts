@@ -38,10 +38,11 @@ export interface Definition {
   with: unknown;
 }
 
-const either = new Intl.ListFormat('en-GB', { type: 'disjunction' });
+const either = (words: readonly string[]) =>
+  new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(words);
 
 export function sentenceOf({ when, do: action, with: settings }: Definition): string {
   const spec = specOf(action);
-  const named = when.names.length > 0 ? ` named ${either.format(when.names)}` : '';
-  return `When a ${either.format(spec.kinds(settings))}${named} has the tag “${when.tag}”, ${spec.describe(settings)}.`;
+  const named = when.names.length > 0 ? ` named ${either(when.names)}` : '';
+  return `When a ${either(spec.kinds(settings))}${named} has the tag “${when.tag}”, ${spec.describe(settings)}.`;
 }

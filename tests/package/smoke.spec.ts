@@ -118,7 +118,9 @@ test('it holds the build and its native modules, which load, and nothing else', 
     return { files, loaded: loaded.map((path) => path.slice(root.length + 1)) };
   });
   expect(
-    files.filter((file) => !/^(package\.json$|dist\/(main|preload|renderer)\/|node_modules\/)/.test(file)),
+    files.filter(
+      (file) => !/^(package\.json$|dist\/(engine|main|preload|renderer)\/|node_modules\/)/.test(file),
+    ),
   ).toEqual([]);
   expect(files.filter((file) => /\.(map|tsx?|c|cpp|h|hpp|sql)$/.test(file))).toEqual([]);
   expect(loaded).not.toEqual([]);

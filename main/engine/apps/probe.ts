@@ -1,5 +1,4 @@
-import http from 'node:http';
-import https from 'node:https';
+import { nodeHttp, nodeHttps } from '../node-network.ts';
 import type { Runner } from '../../../shared/contract/apps.ts';
 import { transportError } from '../registry/problems.ts';
 import { hostOf } from './hosts.ts';
@@ -12,7 +11,7 @@ const MAX_REDIRECTS = 3;
 /** Hangs up after the headers, so a body is never read. */
 const ask = (url: URL, signal: AbortSignal) =>
   new Promise<{ status: number; location: string | undefined }>((resolve, reject) => {
-    (url.protocol === 'https:' ? https : http)
+    (url.protocol === 'https:' ? nodeHttps() : nodeHttp())
       .get(url, { signal, agent: false, headers: { 'user-agent': 'Headwater' } }, (response) => {
         resolve({ status: response.statusCode ?? 0, location: response.headers.location });
         response.destroy();

@@ -8,6 +8,8 @@ export interface Moment {
 }
 
 function offsetFinder(timeZone: string | null): (ms: number) => number {
+  // The first use of Intl is slow, and UTC needs none.
+  if (timeZone === 'UTC') return () => 0;
   try {
     const format = new Intl.DateTimeFormat('en', {
       timeZone: timeZone ?? undefined,

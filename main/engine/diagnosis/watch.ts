@@ -10,9 +10,10 @@ import { toJson, type Store } from '../store/store.ts';
 const AGAIN_MS = 60_000;
 const RETRY_MS = 15 * 60_000;
 
+const IS_WATCHABLE = `e.connection = @key AND e.kind = 'topic'
+  AND NOT t.internal AND e.name NOT GLOB '_*' AND coalesce(t.records_at_most, 1) > 0`;
 const WATCHABLE = `FROM cache_entities e JOIN cache_topics t ON t.entity = e.id
-  LEFT JOIN cache_watched w ON w.connection = e.connection AND w.topic = e.name
-  WHERE e.connection = @key AND e.kind = 'topic' AND NOT t.internal AND e.name NOT GLOB '_*' AND coalesce(t.records_at_most, 1) > 0`;
+  LEFT JOIN cache_watched w ON w.connection = e.connection AND w.topic = e.name WHERE ${IS_WATCHABLE}`;
 
 export const isWatched = (store: Store, key: number): boolean =>
   store.count('SELECT count(*) FROM unwatched WHERE connection = @key', { key }) === 0;
@@ -74,7 +75,11 @@ export function watchOf({ store }: Context, { key, name: cluster }: Connection):
   return {
     cluster,
     watching: isWatched(store, key),
-    topics: store.count(`SELECT count(*) ${WATCHABLE}`, { key }),
+    // In the order of the file, which is three times as fast as by name.
+    topics: store.count(
+      `SELECT count(*) FROM cache_topics t CROSS JOIN cache_entities e ON e.id = t.entity WHERE ${IS_WATCHABLE}`,
+      { key },
+    ),
     surveyed: store.count(
       `SELECT count(*) ${WATCHABLE} AND w.problem IS NULL AND e.name IN (SELECT topic FROM cache_surveys WHERE connection = @key)`,
       { key },

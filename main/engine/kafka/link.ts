@@ -4,8 +4,9 @@ import ConnectionPool, { type ProtocolRequest } from 'kafkajs/src/network/connec
 import RequestQueue from 'kafkajs/src/network/requestQueue/index.js';
 import type { SASLOptions } from 'kafkajs';
 import net from 'node:net';
-import tls from 'node:tls';
+import type tls from 'node:tls';
 import { ProblemError, STOPPED, type Problem } from '../../../shared/problem.ts';
+import { nodeTls } from '../node-network.ts';
 import { formatAddress, type Address } from './address.ts';
 import { bearerMechanism, bearerRefused, type Bearer } from './bearer.ts';
 import { readFrames } from './frames.ts';
@@ -190,12 +191,12 @@ export class BrokerLink {
     const credentials = this.#credentials;
     const options = { ...this.#entrance, onread: this.#readAnswers() };
     const socket = credentials.tls
-      ? tls.connect({ ...options, ...identityOf(this.#target.host), ...credentials.tls })
+      ? nodeTls().connect({ ...options, ...identityOf(this.#target.host), ...credentials.tls })
       : net.connect(options);
     socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MS);
     if (credentials.tls) socket.once('connect', () => (this.#state.phase = 'tls'));
     socket.once(credentials.tls ? 'secureConnect' : 'connect', () => {
-      if (socket instanceof tls.TLSSocket)
+      if (socket instanceof nodeTls().TLSSocket)
         this.peer = { certificate: socket.getPeerCertificate(), protocol: socket.getProtocol() };
       this.#state.phase = 'hello';
       onConnect();

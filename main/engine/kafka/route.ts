@@ -1,5 +1,6 @@
 import net from 'node:net';
-import tls from 'node:tls';
+import type tls from 'node:tls';
+import { nodeTls } from '../node-network.ts';
 import type { Address } from './address.ts';
 
 /** Where to dial in place of an address: another address, or a local socket that a tunnel carries to it. */
@@ -11,5 +12,5 @@ export type Route = (address: Address) => Promise<Entrance>;
 /** Wherever the socket is dialled, the certificate must be for the host that was meant. */
 export const identityOf = (host: string): tls.ConnectionOptions => ({
   servername: net.isIP(host) ? undefined : host,
-  checkServerIdentity: (_, certificate) => tls.checkServerIdentity(host, certificate),
+  checkServerIdentity: (_, certificate) => nodeTls().checkServerIdentity(host, certificate),
 });

@@ -1,5 +1,6 @@
-import tls from 'node:tls';
+import type tls from 'node:tls';
 import type { Tls } from '../../../shared/contract/clusters.ts';
+import { nodeTls } from '../node-network.ts';
 
 export interface TlsSource {
   context: tls.SecureContextOptions;
@@ -8,7 +9,7 @@ export interface TlsSource {
 
 export const tlsOptions = (
   { context, verify }: TlsSource,
-  secureContext = tls.createSecureContext(context),
+  secureContext = nodeTls().createSecureContext(context),
 ): tls.ConnectionOptions => ({
   secureContext,
   rejectUnauthorized: verify !== 'none',

@@ -1,11 +1,11 @@
-import http from 'node:http';
-import https from 'node:https';
+import type http from 'node:http';
+import type https from 'node:https';
 import net from 'node:net';
-import { connect as connectTls } from 'node:tls';
 import { fail, ProblemError, toProblem } from '../../../shared/problem.ts';
 import type { Credentials } from '../kafka/link.ts';
 import { identityOf, type Route } from '../kafka/route.ts';
 import { transportError } from './problems.ts';
+import { nodeHttp, nodeHttps, nodeTls } from '../node-network.ts';
 
 export interface HttpRequest {
   url: URL;
@@ -37,7 +37,7 @@ const MAX_REDIRECTS = 3;
 const pools = new WeakMap<object, https.Agent>();
 function poolFor(tls: Credentials['tls']): https.Agent | undefined {
   if (!tls?.secureContext) return undefined;
-  const pool = pools.get(tls.secureContext) ?? new https.Agent({ keepAlive: true, timeout: 5000 });
+  const pool = pools.get(tls.secureContext) ?? new (nodeHttps().Agent)({ keepAlive: true, timeout: 5000 });
   pools.set(tls.secureContext, pool);
   return pool;
 }
@@ -64,7 +64,7 @@ async function throughTunnel({
     agent: undefined,
     defaultPort,
     createConnection: () =>
-      isSecure ? connectTls({ ...entrance, ...identityOf(host), ...tls }) : net.connect(entrance),
+      isSecure ? nodeTls().connect({ ...entrance, ...identityOf(host), ...tls }) : net.connect(entrance),
   };
 }
 
@@ -83,8 +83,8 @@ async function exchange(request: HttpRequest) {
       const agent = tls?.checkServerIdentity ? false : poolFor(tls);
       const sent =
         url.protocol === 'https:'
-          ? https.request(url, { ...options, ...tls, agent, ...tunnelled }, resolve)
-          : http.request(url, { ...options, ...tunnelled }, resolve);
+          ? nodeHttps().request(url, { ...options, ...tls, agent, ...tunnelled }, resolve)
+          : nodeHttp().request(url, { ...options, ...tunnelled }, resolve);
       sent.on('error', reject).end(body);
     });
     const chunks: Buffer[] = [];

@@ -1,9 +1,10 @@
 import { createHash, type X509Certificate } from 'node:crypto';
-import tls from 'node:tls';
+import type tls from 'node:tls';
 import type { Tls } from '../../../../shared/contract/clusters.ts';
 import { fail } from '../../../../shared/problem.ts';
 import type { Credentials } from '../../kafka/link.ts';
 import { tlsOptions } from '../../kafka/tls-source.ts';
+import { nodeTls } from '../../node-network.ts';
 import { openMaterial, type Material } from './material.ts';
 
 export interface TlsInputs {
@@ -23,7 +24,10 @@ const contexts = new Map<
 >();
 
 async function trusted({ ca, caPassword }: TlsInputs): Promise<string[]> {
-  if (!ca) return [...new Set([...tls.getCACertificates('default'), ...tls.getCACertificates('system')])];
+  if (!ca)
+    return [
+      ...new Set([...nodeTls().getCACertificates('default'), ...nodeTls().getCACertificates('system')]),
+    ];
   const { certificates } = await openMaterial(ca, { store: caPassword, key: null, skipKeys: true });
   if (certificates.length === 0) {
     fail('bad-certificate', `${ca.name} holds no certificate.`, "Give the certificate of the broker's CA.");
@@ -76,7 +80,7 @@ export async function tlsCredentials(verify: Tls['verify'], inputs: TlsInputs): 
     // Java trusts whatever a truststore holds, also an intermediate or the broker's own certificate.
     const allowPartialTrustChain = inputs.ca !== null;
     const options = { ca, cert, key, allowPartialTrustChain };
-    context = { options, secureContext: tls.createSecureContext(options), own };
+    context = { options, secureContext: nodeTls().createSecureContext(options), own };
     if (contexts.size >= MAX_CACHED_CONTEXTS) contexts.clear();
     contexts.set(digest, context);
   }
