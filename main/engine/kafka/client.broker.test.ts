@@ -7,6 +7,7 @@ import {
   unique,
   withAdmin,
 } from '../../../tests/support/broker.ts';
+import { startWiretap } from '../../../tests/support/wiretap.ts';
 import { parseAddress } from './address.ts';
 import { KafkaClient, type ClientOptions } from './client.ts';
 import { ErrorCode } from './codes.ts';
@@ -52,6 +53,20 @@ test('gets past a dead bootstrap address', async () => {
     bootstrap: [{ host: '127.0.0.1', port }, parseAddress(testBroker().plaintext)],
   });
   expect((await client.metadata([])).brokers).toHaveLength(1);
+});
+
+test('a broker that dies at the first request is not taken for one that wants a login', async () => {
+  const tap = await startWiretap(testBroker().plaintext);
+  let dials = 0;
+  async function credentials() {
+    tap.hangUpOn = ++dials === 1 ? 'Metadata' : null;
+    return {};
+  }
+  const client = openClient({ bootstrap: [parseAddress(tap.address)], credentials });
+  expect((await client.metadata([])).brokers).toHaveLength(1);
+
+  const wantsLogin = openClient({ bootstrap: [parseAddress(testBroker().saslPlaintext)] });
+  await expect(wantsLogin.metadata([])).rejects.toMatchObject({ problem: { code: 'login-required' } });
 });
 
 test('asking about a topic does not create it, and a read-only client cannot', async () => {

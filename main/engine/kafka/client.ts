@@ -100,9 +100,11 @@ export class KafkaClient {
     try {
       return await send();
     } catch (error) {
-      if (toProblem(error).code === 'login-renewal') return send();
+      const { code } = toProblem(error);
+      if (code === 'login-renewal') return send();
       // Brokers close idle sockets, and a laptop's sleep breaks them. A read is safe to repeat.
-      if (request.writes || !isHangUp(error)) throw error;
+      // A broker that dies at a socket's first request looks, that once, like one that wants a login.
+      if (request.writes || !(isHangUp(error) || code === 'login-required')) throw error;
     }
     try {
       return await send();
