@@ -138,12 +138,12 @@ test('two instances feed Prometheus, Slack and OpenLineage, and stay alive when 
 
   await expect.poll(slack.lines).toContain('🔒 Possible personal data in orders');
   expect(slack.lines()).toContain('Not reviewed yet | Owner: payments | Chat: #pay');
-  await expect.poll(slack.lines, PATIENCE).toContain('🔴 billing is behind');
+  await expect.poll(slack.lines, { timeout: PATIENCE.timeoutMs }).toContain('🔴 billing is behind');
   await send(['orders', 'description', null]);
   const latest = (name: string) =>
     lineage.events.findLast(({ job, dataset }) => (job ?? dataset).name === name);
   await expect
-    .poll(() => latest('orders').dataset, PATIENCE)
+    .poll(() => latest('orders').dataset, { timeout: PATIENCE.timeoutMs })
     .toMatchObject({
       namespace: `kafka://${kafka.bootstrap}`,
       facets: { documentation: { _deleted: true }, schema: { fields: [{ name: 'mail', type: 'string' }] } },
