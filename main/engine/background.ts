@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { listRules } from './alerts/rules.ts';
 import type { Upkeep } from './capability.ts';
 import type { Connection } from './clusters/connections.ts';
+import { watchSecretFiles } from './clusters/login/secret-files.ts';
 import type { Context } from './context.ts';
-import { unreachableBecause } from './discovery/reach.ts';
+import { isAstray, unreachableBecause } from './discovery/reach.ts';
 import type { Refresher } from './discovery/refresher.ts';
 import { explain } from './dispatcher.ts';
 import { pauseUntil } from './timing/pause-until.ts';
@@ -23,8 +24,6 @@ const ALWAYS_THERE: Audience = { firstScreenMs: 0, isPresent: () => true };
 
 /** A refused login is not repeated often: that can lock an account. */
 const REFUSED_PAUSE_MS = 300_000;
-/** What a hotel's login page or a stray port-forward causes. It is often over within seconds, and locks no account. */
-const ASTRAY = /^(cluster-changed|not-kafka|tls-)/;
 const WATCH_DATABASE_MS = 1000;
 /** The keepers begin one after another, so that a call can come between any two. */
 const STAGGER_MS = 10;
@@ -97,6 +96,8 @@ export class Background {
 
   async #refresh(connection: Connection, signal: AbortSignal): Promise<number> {
     const { key } = connection;
+    const hasNewSecret = await watchSecretFiles(connection.security, this.#context.connections.vault);
+    if (signal.aborted) return 0;
     const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()];
     await this.#refresher.refresh(key);
     const failure = () => unreachableBecause(this.#context.store, key);
@@ -106,8 +107,9 @@ export class Background {
       const cost = { tookMs: performance.now() - startedAt, cpuMs: (user + system) / 1000 };
       return this.#rest(connection, pausesAfter(cost), signal).then(() => 0);
     }
-    if (problem.retriable || ASTRAY.test(problem.code)) return REFRESH_EVERY_MS / 3;
-    return (await pauseUntil(() => !failure(), REFUSED_PAUSE_MS, signal)) ? REFRESH_EVERY_MS : 0;
+    if (problem.retriable || isAstray(problem.code)) return REFRESH_EVERY_MS / 3;
+    await pauseUntil(() => !failure() || hasNewSecret(), REFUSED_PAUSE_MS, signal);
+    return failure() ? 0 : REFRESH_EVERY_MS;
   }
 
   /** An alert waits for news as much as a person does, so a cluster that has one keeps its pace. */

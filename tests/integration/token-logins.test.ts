@@ -9,7 +9,7 @@ import { openCli } from '../support/cli.ts';
 import { file, testDraft, typed } from '../support/connection-test.ts';
 import { startForward } from '../support/forward.ts';
 import { openLaptop } from '../support/laptop.ts';
-import { startRead } from '../support/messages.ts';
+import { readAll, startRead } from '../support/messages.ts';
 import { filesHolding, scratchDir } from '../support/scratch.ts';
 import { expectUnbrokenTail } from '../support/tail-through.ts';
 import { CLIENT, SESSION_MS, startTokenBroker } from '../support/token-broker.ts';
@@ -40,6 +40,20 @@ async function connect(listener: 'oauth' | 'iam' | 'scram', sasl: Sasl) {
   return { laptop, forward };
 }
 
+/**
+ * Waits for a time this long without a new socket, which only re-authentication can give. On a busy machine a request
+ * may come too late for a session of seconds, so it need not be the first socket that lasts.
+ */
+function untilOneSocketLasts(forward: { connections: number }, forMs: number) {
+  let latest = { connections: -1, sinceMs: 0 };
+  function hasLasted() {
+    const { connections } = forward;
+    if (connections !== latest.connections) latest = { connections, sinceMs: performance.now() };
+    return performance.now() - latest.sinceMs > forMs;
+  }
+  return until('one socket to last', hasLasted, { timeoutMs: 120_000 });
+}
+
 test('the test of an OAuth login names the step that fails', async () => {
   const { tokenUrl, scopes } = await kafka.startIssuer();
   const passed = await check(
@@ -68,10 +82,9 @@ test('a tail outlives several tokens on one socket', async () => {
   const issuer = await kafka.startIssuer({ lifetimeS: 10 });
   const { laptop, forward } = await connect('oauth', oauth(issuer.tokenUrl));
   await expectUnbrokenTail(laptop, kafka, unique('oauth'), async () => {
-    const { connections } = forward;
+    // Longer than any token, so the socket was given a new one.
+    await untilOneSocketLasts(forward, 12_000);
     await until('three tokens', async () => issuer.scopes.length >= 3);
-    // On a busy machine, one request may come too late for a session this short.
-    expect(forward.connections - connections).toBeLessThanOrEqual(1);
   });
   expect(filesHolding(laptop.dataDir, CLIENT.secret)).toEqual([]);
 });
@@ -87,7 +100,7 @@ test('a tail outlives an issuer that is down for longer than a token lasts', asy
   expect(issuer.refused).toBeGreaterThan(0);
 });
 
-test('a tail whose secret no longer works ends, and says why', async () => {
+test('a tail whose secret no longer works ends and says why, and the mended secret is tried at once', async () => {
   const issuer = await kafka.startIssuer({ lifetimeS: 4 });
   const path = join(scratchDir(), 'secret');
   writeFileSync(path, CLIENT.secret);
@@ -99,6 +112,8 @@ test('a tail whose secret no longer works ends, and says why', async () => {
   writeFileSync(path, 'revoked');
   await ended;
   expect(seen.failure?.code).toBe('token-login');
+  writeFileSync(path, CLIENT.secret);
+  expect((await readAll(laptop, { topic })).values).toEqual(['one']);
 });
 
 test('SCRAM re-authenticates too', async () => {
@@ -107,11 +122,9 @@ test('SCRAM re-authenticates too', async () => {
     username: 'ana',
     password: typed('ana-secret'),
   });
-  await expectUnbrokenTail(laptop, kafka, unique('scram'), async () => {
-    const { connections } = forward;
-    await sleep(2.5 * SESSION_MS);
-    expect(forward.connections - connections).toBeLessThanOrEqual(1);
-  });
+  await expectUnbrokenTail(laptop, kafka, unique('scram'), () =>
+    untilOneSocketLasts(forward, 2.5 * SESSION_MS),
+  );
 });
 
 test('an IAM login passes with the right key and region only', async () => {

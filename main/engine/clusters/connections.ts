@@ -6,6 +6,7 @@ import { KafkaClient, type ClientOptions } from '../kafka/client.ts';
 import type { Store } from '../store/store.ts';
 import { resolveCredentials } from './credentials.ts';
 import { Refusals } from './login/refusals.ts';
+import { hashOfSecretFiles } from './login/secret-files.ts';
 import { Vault } from './secrets/vault.ts';
 import { closeTunnels } from './tunnel/tunnels.ts';
 import { Unlocks } from './unlocks.ts';
@@ -217,7 +218,8 @@ export class Connections {
       bootstrap: connection.bootstrap.map(parseAddress),
       credentials: async (address) => {
         const credentials = await resolveCredentials(connection, this.vault);
-        this.refusals.admit(connection.key, address, [connection.security, credentials.sasl]);
+        const secrets = credentials.sasl ?? (await hashOfSecretFiles(connection.security, this.vault));
+        this.refusals.admit(connection.key, address, [connection.security, secrets]);
         return credentials;
       },
       readOnly: connection.mode === 'read-only',

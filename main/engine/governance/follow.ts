@@ -1,7 +1,8 @@
 import { attempt } from '../../../shared/problem.ts';
 import type { Connection } from '../clusters/connections.ts';
+import { watchSecretFiles } from '../clusters/login/secret-files.ts';
 import type { Context } from '../context.ts';
-import { unreachableBecause } from '../discovery/reach.ts';
+import { isAstray, unreachableBecause } from '../discovery/reach.ts';
 import type { KafkaClient } from '../kafka/client.ts';
 import { pauseUntil } from '../timing/pause-until.ts';
 import { hostedWorkspaces, type Courier } from './courier.ts';
@@ -35,13 +36,17 @@ export function governanceFollower(
   signal.addEventListener('abort', () => clients.forEach((client) => client.close()));
 
   const lastRead = (workspace: number) =>
-    context.store.get<{ retriable: number | null }>(
-      "SELECT read_problem ->> 'retriable' AS retriable FROM workspaces WHERE id = @workspace",
+    context.store.get<{ retriable: number | null; code: string | null }>(
+      "SELECT read_problem ->> 'retriable' AS retriable, read_problem ->> 'code' AS code FROM workspaces WHERE id = @workspace",
       { workspace },
     );
 
-  /** Ends early when a refresh or another's read gets through after one that failed. */
-  async function rest(workspace: number, pauseMs: number): Promise<number> {
+  /** Ends early when a refresh or another's read gets through after one that failed, or when a secret is mended. */
+  async function rest(
+    workspace: number,
+    pauseMs: number,
+    hasNewSecret: () => Promise<boolean>,
+  ): Promise<number> {
     const failures = () => [
       lastRead(workspace)?.retriable !== null,
       unreachableBecause(context.store, host.key) !== null,
@@ -50,7 +55,8 @@ export function governanceFollower(
     function isMended() {
       const earlier = before;
       before = failures();
-      return before.some((fails, index) => earlier[index] && !fails);
+      const isOver = before.some((fails, index) => earlier[index] && !fails);
+      return isOver || (before.includes(true) && hasNewSecret());
     }
     if (await pauseUntil(isMended, pauseMs, signal)) backoffMs = 0;
     return 0;
@@ -58,7 +64,7 @@ export function governanceFollower(
 
   async function follow(workspace: number, topic: string): Promise<number> {
     const problem = lastRead(workspace);
-    if (problem?.retriable === 0) return RETRY_BLOCKED_MS;
+    if (problem?.retriable === 0 && !isAstray(problem.code ?? '')) return RETRY_BLOCKED_MS;
     const client = clients.get(workspace) ?? context.connections.openClient(host);
     clients.set(workspace, client);
     const channel = { workspace, topic, host, client };
@@ -80,13 +86,15 @@ export function governanceFollower(
     // A refusal is logged by the broker, so it is not invited again on every round.
     const retryBlocked = Date.now() - retriedBlockedAt > RETRY_BLOCKED_MS;
     if (retryBlocked) retriedBlockedAt = Date.now();
+    const hasNewSecret = await watchSecretFiles(host.security, context.connections.vault);
+    signal.throwIfAborted();
     await courier.exchange(host.key, { retryBlocked });
     signal.throwIfAborted();
 
     // A workspace that must pause holds up no other: the round ends when the first of them is due.
     for (const { workspace, topic } of hosted()) {
       if (workspace === null || tailing.has(workspace)) continue;
-      const due = follow(workspace, topic).then((pauseMs) => rest(workspace, pauseMs));
+      const due = follow(workspace, topic).then((pauseMs) => rest(workspace, pauseMs, hasNewSecret));
       tailing.set(
         workspace,
         due.catch(() => MAX_BACKOFF_MS).finally(() => tailing.delete(workspace)),

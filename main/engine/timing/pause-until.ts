@@ -4,13 +4,13 @@ const LOOK_EVERY_MS = 1000;
 
 /** A long pause after a failure, which ends early once that is mended, be it by another process. True if it was. */
 export async function pauseUntil(
-  isMended: () => boolean,
+  isMended: () => boolean | Promise<boolean>,
   atMostMs: number,
   signal: AbortSignal,
 ): Promise<boolean> {
   for (let leftMs = atMostMs; leftMs > 0; leftMs -= LOOK_EVERY_MS) {
     await sleep(Math.min(leftMs, LOOK_EVERY_MS), undefined, { signal });
-    if (isMended()) return true;
+    if (await isMended()) return true;
   }
   return false;
 }
