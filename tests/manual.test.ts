@@ -2,9 +2,12 @@ import { CommanderError, type Command } from 'commander';
 import { existsSync, globSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { createProgram } from '../main/cli/program.ts';
 import { scripts } from '../package.json';
 import { ROOT } from '../scripts/setup/boot/paths.js';
+import { readPolicy } from '../shared/policies/read-yaml.ts';
+import { ServiceConfig } from '../shared/service/config.ts';
 import { PAGES, readPage } from './support/manual.ts';
 
 const pages = await Promise.all(PAGES.map(readPage));
@@ -38,6 +41,26 @@ test('every npm script that is named exists', () => {
     .flatMap((text) => /\bnpm run (?:-s )?([\w:-]+)/.exec(text)?.[1] ?? []);
   expect(named).toContain('demo');
   expect(named.filter((name) => !(name in scripts))).toEqual([]);
+});
+
+const yamlBlocks = pages.flatMap(({ path, yamlBlocks }) =>
+  yamlBlocks.map((text) => ({ path, text, value: parse(text) })),
+);
+
+test('every policy is one that Headwater takes', () => {
+  const policies = yamlBlocks.filter(({ value }) => 'do' in value);
+  expect(policies.map(({ text }) => readPolicy(text).definition.name)).toContain('analysts');
+});
+
+test('every config of the service is one that it takes', () => {
+  // Policies and applications have a name, and the lists are for Prometheus and its exporter.
+  const configs = yamlBlocks.filter(({ value }) => !('name' in value || Array.isArray(value)));
+  const refusals = configs.flatMap(({ path, value }) => {
+    const { error } = ServiceConfig.safeParse(value);
+    return error ? { path, issues: error.issues } : [];
+  });
+  expect(configs.length).toBeGreaterThan(5);
+  expect(refusals).toEqual([]);
 });
 
 const withSubcommands = (command: Command): Command[] => [

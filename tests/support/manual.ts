@@ -47,6 +47,7 @@ export async function readPage(path: string) {
     ],
     /** From the shell blocks. */
     commands: all('code').flatMap(({ lang, value = '' }) => (lang === 'sh' && value.match(COMMAND)) || []),
+    yamlBlocks: all('code').flatMap(({ lang, value = '' }) => (lang === 'yaml' ? value : [])),
     /** The code inside sentences and tables. */
     spans: all('inlineCode').map(({ value = '' }) => value),
   };
