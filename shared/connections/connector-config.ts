@@ -1,5 +1,5 @@
 import { parseLines } from 'dot-properties';
-import { isObject } from '../json-object.ts';
+import { isObject, numbersAsText } from '../json-object.ts';
 import { fail } from '../problem.ts';
 
 /** Never quotes the text, which may hold a password. */
@@ -11,8 +11,6 @@ const refuse = (cause: string): never =>
   );
 
 function fromJson(text: string): Record<string, string> {
-  const numbersAsText = (_key: string, value: unknown, { source }: { source?: string } = {}) =>
-    typeof value === 'number' ? source : value;
   let json: unknown;
   try {
     json = JSON.parse(text, numbersAsText);

@@ -1,32 +1,19 @@
-import { isObject } from '../../../shared/json-object.ts';
+import { isObject, numbersAsText } from '../../../shared/json-object.ts';
 import { fail } from '../../../shared/problem.ts';
 import { decodeText, readUserInput } from '../clusters/user-files.ts';
-import { MAX_JSON_DEPTH } from '../formats/cursor.ts';
-import { isTooDeep } from '../formats/plain.ts';
+import { readJson } from '../formats/parse-json.ts';
 import { nameOf, stem, toRegistration } from './lenses.ts';
 import type { Entry } from './register.ts';
 
 /** A value of the file, or why that part could not be parsed. */
 type Part = { value?: unknown; line?: number; broken?: string };
 
-const numbersAsText = (_key: string, value: unknown, { source }: { source?: string } = {}) =>
-  typeof value === 'number' ? source : value;
-
-function parseJson(text: string): Part {
-  if (isTooDeep(text)) return { broken: `It is nested more than ${MAX_JSON_DEPTH} deep.` };
-  try {
-    return { value: JSON.parse(text, numbersAsText) as unknown };
-  } catch {
-    return { broken: 'It is not valid JSON.' };
-  }
-}
-
 /** One object after another: a line each, or as jq prints them. Null if the text is not that. */
 function jsonSequence(text: string): Part[] | null {
   for (const boundary of [/(?<=\n)/, /(?<=^\}\n)/m]) {
     let line = 1;
     const parts = text.split(boundary).flatMap((chunk) => {
-      const part = /^(#.*)?$/.test(chunk.trim()) ? [] : { ...parseJson(chunk), line };
+      const part = /^(#.*)?$/.test(chunk.trim()) ? [] : { ...readJson(chunk, numbersAsText), line };
       line += chunk.split('\n').length - 1;
       return part;
     });
@@ -92,7 +79,7 @@ export async function parseEntries(raw: string): Promise<Entry[]> {
   // Editors allow comment lines in JSON. In YAML, such a line may be part of a text.
   const bare = lines.replace(/^[ \t]*\/\/.*/gm, '');
   const text = /^\s*[[{]/.test(bare) ? bare : lines;
-  const whole = parseJson(text);
+  const whole = readJson(text, numbersAsText);
   const parts = whole.broken
     ? (/^\s*\{/.test(text) && !/^---/m.test(text) && jsonSequence(text)) || (await yamlParts(text))
     : [whole];

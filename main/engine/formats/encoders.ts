@@ -4,11 +4,13 @@ import type { SchemaBundle } from '../registry/types.ts';
 import { avroWriter } from './avro/write.ts';
 import { SCHEMA_LABELS } from './codec.ts';
 import { readCsv } from './csv.ts';
-import { reasonOf } from './cursor.ts';
+import { malformed, MAX_JSON_DEPTH, reasonOf } from './cursor.ts';
+import { Effort } from './effort.ts';
 import { Digits, isObject, parseExact } from './exact-json.ts';
 import { Magic } from './framing.ts';
 import { fromHex, fromUuid, Misfit, mustBe, numberText, toFloat, toInteger } from './input.ts';
 import { jsonSchemaCheck } from './json-schema.ts';
+import { isTooDeep } from './plain.ts';
 import { protobufWriter } from './protobuf/write.ts';
 import { twosComplement, written } from './writer.ts';
 import { xmlFields } from './xml.ts';
@@ -102,13 +104,16 @@ async function bodyEncoder(
   { id, message }: Target,
 ): Promise<{ name?: string; encode: Encode }> {
   if (bundle.type === 'json-schema') {
-    const check = await jsonSchemaCheck(bundle);
-    return { encode: checked((text, path) => check(JSON.parse(text), path)) };
+    const { ANY_PATTERN } = await import('./schema-patterns.ts');
+    return { encode: checked(await jsonSchemaCheck(bundle, { regExp: ANY_PATTERN })) };
   }
   const framing = { confluent: id !== undefined };
   const { name, write } =
     bundle.type === 'avro' ? avroWriter(bundle, framing) : protobufWriter(bundle, message, framing);
-  return { name, encode: (text, path) => written((out) => write(out, parseExact(text), path)) };
+  return {
+    name,
+    encode: (text, path) => written((out) => write(out, parseExact(text), path, new Effort(text))),
+  };
 }
 
 export async function schemaEncoder(bundle: SchemaBundle, target: Target): Promise<Encoder> {
@@ -126,5 +131,8 @@ export async function schemaEncoder(bundle: SchemaBundle, target: Target): Promi
   });
   const prefix = id === undefined ? [] : [Buffer.of(Magic.ID), twosComplement(BigInt(id), 4)];
   const describe = `${name ? `${label} ${name}` : label} (${origin})`;
-  return encoder(describe, side, (text, path) => Buffer.concat([...prefix, encode(text, path)]));
+  return encoder(describe, side, (text, path) => {
+    if (isTooDeep(text)) malformed(`it is nested more than ${MAX_JSON_DEPTH} deep`);
+    return Buffer.concat([...prefix, encode(text, path)]);
+  });
 }

@@ -1,5 +1,6 @@
-import type { CodeOptions, ErrorObject } from 'ajv';
+import type { Ajv, CodeOptions, ErrorObject } from 'ajv';
 import type { SchemaBundle } from '../registry/types.ts';
+import { Effort, giveUp } from './effort.ts';
 import { isObject } from './exact-json.ts';
 import { Misfit } from './input.ts';
 
@@ -20,6 +21,23 @@ async function ajvFor(draft: string, code: CodeOptions) {
   return new (await import('ajv')).Ajv(options).removeKeyword('id');
 }
 
+/** ajv keeps the errors of every alternative that it has tried. */
+const MAX_ERRORS = 50_000;
+
+/** Only by following a reference can a check take more steps than the schema and the text have parts. */
+async function beforeEachReference(ajv: Pick<Ajv, 'getKeyword'>, call: (errors: number) => void) {
+  const { _ } = await import('ajv');
+  for (const keyword of ['$ref', '$dynamicRef', '$recursiveRef']) {
+    const definition = ajv.getKeyword(keyword);
+    if (typeof definition !== 'object' || !('code' in definition)) continue;
+    const { code } = definition;
+    definition.code = (place, ruleType) => {
+      place.gen.code(_`${place.gen.scopeValue('func', { ref: call })}(errors)`);
+      code(place, ruleType);
+    };
+  }
+}
+
 function misfitOf({ instancePath, params, message = 'is not valid' }: ErrorObject, root: string): Misfit {
   const steps = instancePath.split('/').slice(1);
   const path =
@@ -36,14 +54,16 @@ function misfitOf({ instancePath, params, message = 'is not valid' }: ErrorObjec
   return new Misfit(path, allowedValues ? `must be one of ${JSON.stringify(allowedValues)}` : message);
 }
 
-/** The check throws a `Misfit`. `code` may name another engine for the schema's patterns. */
+/** The check takes JSON text, and throws a `Misfit`. `code` may name another engine for the schema's patterns. */
 export async function jsonSchemaCheck(
   { text, references }: SchemaBundle,
   code: CodeOptions = {},
-): Promise<(value: unknown, path: string) => void> {
+): Promise<(json: string, path: string) => void> {
   const schema = JSON.parse(text) as object;
   const { $schema, $id } = isObject(schema) ? schema : ({} as Record<string, unknown>);
   const ajv = await ajvFor(String($schema), code);
+  let effort = new Effort('');
+  await beforeEachReference(ajv, (errors) => (errors > MAX_ERRORS ? giveUp() : effort.step()));
   const added = new Set<string>();
   for (const { name, text } of references) {
     const target: unknown = JSON.parse(text);
@@ -55,8 +75,9 @@ export async function jsonSchemaCheck(
     }
   }
   const validate = ajv.compile(isObject(schema) ? { ...schema, $async: false } : schema);
-  return (value, path) => {
-    if (validate(value)) return;
+  return (json, path) => {
+    effort = new Effort(json);
+    if (validate(JSON.parse(json))) return;
     const [deepest] = (validate.errors ?? []).toSorted(
       (a, b) => b.instancePath.length - a.instancePath.length,
     );

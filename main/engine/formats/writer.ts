@@ -1,3 +1,8 @@
+import { malformed } from './cursor.ts';
+
+/** The largest request that a broker takes by default. A schema's defaults can make a short text any size. */
+const MAX_BYTES = 100 * 2 ** 20;
+
 /** Collects bytes. A part can be taken back by lowering `length`. */
 export class Writer {
   length = 0;
@@ -6,6 +11,7 @@ export class Writer {
   #room(more: number): number {
     const start = this.length;
     this.length += more;
+    if (this.length > MAX_BYTES) malformed(`it would be larger than ${MAX_BYTES / 2 ** 20} MiB`);
     if (this.length > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes], 2 * this.length);
     return start;
   }

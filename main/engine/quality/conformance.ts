@@ -17,19 +17,14 @@ type Validate = (payload: Payload) => Mark;
 const UNDECODABLE = { why: 'not decodable with its schema' };
 
 async function validatorOf(bundle: SchemaBundle, side: Side): Promise<Validate> {
-  const { RE2JS } = await import('re2js');
-  const inRe2 = (pattern: string) => {
-    const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
-    // ajv tells patterns apart by their text.
-    return { test: (text: string) => compiled.test(text), toString: () => pattern };
-  };
-  const check = await jsonSchemaCheck(bundle, { regExp: Object.assign(inRe2, { code: 're2js' }) });
+  const { RE2_ONLY } = await import('../formats/schema-patterns.ts');
+  const check = await jsonSchemaCheck(bundle, { regExp: RE2_ONLY });
   const declared = new Set(fieldsOfSchema(bundle).map(({ path }) => onSide(side, path)));
   return (payload) => {
     if (payload.masked?.length) return 'hidden';
     if (payload.truncated) return 'unreadable';
     try {
-      check(JSON.parse(payload.text.replace(/^\ufeff/, '')), side);
+      check(payload.text.replace(/^\ufeff/, ''), side);
       return 'pass';
     } catch (error) {
       if (!(error instanceof Misfit)) return 'unreadable';

@@ -7,6 +7,7 @@ import { parseId } from '../../../shared/ids.ts';
 import { isObject } from '../../../shared/json-object.ts';
 import { fail } from '../../../shared/problem.ts';
 import { BUILT_IN_TAGS } from '../../../shared/metadata/sensitive.ts';
+import { parseJson, readJson } from '../formats/parse-json.ts';
 import { checkedLabel } from '../glossary/definitions.ts';
 import { checkedRule } from '../glossary/rules.ts';
 import { checkSensitivity } from '../glossary/tags.ts';
@@ -42,18 +43,10 @@ function flagOf(cell: Cell): boolean | null {
   return isNone(text) ? null : fail('bad-input', `${cell.label} is “${text}”.`, 'Write yes or no.');
 }
 
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export function listOf({ label, value }: Pick<Cell, 'label' | 'value'>): string[] {
   if (isNone(value)) return [];
   const list =
-    typeof value === 'string' ? (value.startsWith('[') && jsonIn(value)) || splitList(value) : value;
+    typeof value === 'string' ? (value.startsWith('[') && parseJson(value)) || splitList(value) : value;
   if (!Array.isArray(list) || !list.every((item) => typeof item === 'string'))
     fail('bad-input', `${label} is not a list of names.`, 'Separate them with commas, as in PII, tier-1.');
   return list.filter((item) => item.trim()).map((item) => checkedLabel(item, `name under ${label}`));
@@ -110,9 +103,13 @@ export function readCells(id: string, cells: Cell[], setting: Setting): Asked {
       (tag) => tag.toLowerCase() === label.replace(/^(contains|has|is)_|\?$/g, ''),
     );
     if (meaning === 'fields') {
-      const fields = typeof value === 'string' ? jsonIn(value) : value;
+      const { value: fields, broken } = typeof value === 'string' ? readJson(value) : { value };
       if (!isObject(fields))
-        fail('bad-input', `${label} is not an object of names and values.`, 'Write it like {"tier": 1}.');
+        fail(
+          'bad-input',
+          `${label} is not an object of names and values.${broken ? ` ${broken}` : ''}`,
+          'Write it like {"tier": 1}.',
+        );
       asked.values.push(...Object.entries(fields));
     } else if (meaning === 'tags' || meaning === 'terms' || (meaning === 'synonyms' && kind === 'term'))
       asked.lists.push({

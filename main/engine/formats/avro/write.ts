@@ -1,4 +1,5 @@
 import type { SchemaBundle } from '../../registry/types.ts';
+import type { Effort } from '../effort.ts';
 import { isObject } from '../exact-json.ts';
 import { fromBase64, fromUuid, listed, Misfit, mustBe, scaled, toArray, toBoolean } from '../input.ts';
 import { toFields, toFloat, toInteger, toMembers, toTicks, toUtf8 } from '../input.ts';
@@ -43,13 +44,32 @@ const nameOf = (type: AvroType) => ('name' in type ? type.name : type.kind);
 const TRIED_LAST = ['map', 'double', 'float', 'bytes'];
 const rank = (type: AvroType) => (type.logical ? -1 : TRIED_LAST.indexOf(type.kind));
 
-function writeUnion(
-  out: Writer,
-  branches: AvroType[],
-  value: unknown,
-  path: string,
-  isDefault: boolean,
-): void {
+/** The writing of one record. */
+interface Job {
+  out: Writer;
+  effort: Effort;
+  /** The branches that each object did not fit. Trying them again would double the work at each level. */
+  refused: Map<object, Map<AvroType, Misfit>>;
+}
+
+/** Null if the value fits, and is written. */
+function tryBranch(job: Job, branch: AvroType, value: unknown, path: string, isDefault: boolean) {
+  // A default is one object at many paths.
+  const key = typeof value === 'object' && !isDefault ? value : null;
+  const known = key && job.refused.get(key)?.get(branch);
+  if (known) return known;
+  try {
+    write(job, branch, value, path, isDefault);
+    return null;
+  } catch (error) {
+    if (!(error instanceof Misfit)) throw error;
+    if (key) job.refused.set(key, (job.refused.get(key) ?? new Map<AvroType, Misfit>()).set(branch, error));
+    return error;
+  }
+}
+
+function writeUnion(job: Job, branches: AvroType[], value: unknown, path: string, isDefault: boolean): void {
+  const { out } = job;
   const start = out.length;
   const misfits: Misfit[] = [];
   const tries = branches.toSorted((a, b) => rank(a) - rank(b)).map((branch) => ({ branch, value }));
@@ -59,14 +79,11 @@ function writeUnion(
   if (named) tries.push({ branch: named, value: wrapped?.[1] });
   for (const { branch, value } of tries) {
     if ((branch.kind === 'null') !== (value === null)) continue;
-    try {
-      out.zigzag(branches.indexOf(branch));
-      return write(out, branch, value, path, isDefault);
-    } catch (error) {
-      if (!(error instanceof Misfit)) throw error;
-      misfits.push(error);
-      out.length = start;
-    }
+    out.zigzag(branches.indexOf(branch));
+    const misfit = tryBranch(job, branch, value, path, isDefault);
+    if (!misfit) return;
+    misfits.push(misfit);
+    out.length = start;
   }
   const [deepest] = misfits.sort((a, b) => b.path.length - a.path.length);
   if (deepest && (misfits.length === 1 || deepest.path !== path)) throw deepest;
@@ -79,7 +96,9 @@ function writeSized(out: Writer, bytes: Buffer): void {
 }
 
 /** `isDefault` is for a value from the schema, which spells bytes with one character each. */
-function write(out: Writer, type: AvroType, value: unknown, path: string, isDefault: boolean): void {
+function write(job: Job, type: AvroType, value: unknown, path: string, isDefault: boolean): void {
+  const { out, effort } = job;
+  effort.step();
   switch (type.kind) {
     case 'null':
       return value === null ? undefined : mustBe(path, 'null');
@@ -108,11 +127,11 @@ function write(out: Writer, type: AvroType, value: unknown, path: string, isDefa
       return index >= 0 ? out.zigzag(index) : mustBe(path, `one of ${listed(type.symbols)}`);
     }
     case 'union':
-      return writeUnion(out, type.branches, value, path, isDefault);
+      return writeUnion(job, type.branches, value, path, isDefault);
     case 'array': {
       const items = toArray(value, path);
       if (items.length > 0) out.zigzag(items.length);
-      items.forEach((item, index) => write(out, type.of, item, `${path}[${index}]`, isDefault));
+      items.forEach((item, index) => write(job, type.of, item, `${path}[${index}]`, isDefault));
       return out.zigzag(0);
     }
     case 'map': {
@@ -120,7 +139,7 @@ function write(out: Writer, type: AvroType, value: unknown, path: string, isDefa
       if (members.size > 0) out.zigzag(members.size);
       for (const [name, member] of members) {
         writeSized(out, toUtf8(name, path));
-        write(out, type.of, member, `${path}.${name}`, isDefault);
+        write(job, type.of, member, `${path}.${name}`, isDefault);
       }
       return out.zigzag(0);
     }
@@ -133,8 +152,8 @@ function write(out: Writer, type: AvroType, value: unknown, path: string, isDefa
       );
       for (const field of type.fields) {
         const at = `${path}.${field.name}`;
-        if (given.has(field.name)) write(out, field.type, given.get(field.name), at, isDefault);
-        else if (field.default !== undefined) write(out, field.type, field.default, at, true);
+        if (given.has(field.name)) write(job, field.type, given.get(field.name), at, isDefault);
+        else if (field.default !== undefined) write(job, field.type, field.default, at, true);
         else throw new Misfit(at, 'is missing, and has no default');
       }
     }
@@ -145,7 +164,9 @@ export function avroWriter(bundle: SchemaBundle, { confluent = false } = {}) {
   const { type } = parseAvro(bundle);
   return {
     name: 'name' in type ? type.name : undefined,
-    write: (out: Writer, value: unknown, path: string): void =>
-      confluent && isRawBytes(type) ? out.raw(fromBase64(value, path)) : write(out, type, value, path, false),
+    write: (out: Writer, value: unknown, path: string, effort: Effort): void =>
+      confluent && isRawBytes(type)
+        ? out.raw(fromBase64(value, path))
+        : write({ out, effort, refused: new Map() }, type, value, path, false),
   };
 }
