@@ -4,6 +4,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fail, ProblemError } from '../../../../shared/problem.ts';
 import { decodeText, readUserFile } from '../user-files.ts';
+import { checkRounds, macRoundsOf, partsOf, roundsIn, tooManyRounds } from './rounds.ts';
 
 /** Certificates or keys in any format. The name begins a sentence about them. */
 export interface Material {
@@ -25,6 +26,8 @@ export interface Passwords {
 
 const PEM_BLOCK = /-----BEGIN ([A-Z\d ]+)-----((?:(?!-----).)*)-----END \1-----/gs;
 const PEM_HEADER = /(?:Proc-Type|DEK-Info): ?\S+/g;
+/** Several times the largest RSA key. jks-js takes the square of a key's size in time. */
+const MAX_JKS_KEY_BYTES = 64 * 1024;
 
 /** librdkafka also takes a folder of CA certificates. */
 export function readMaterialFile(path: string, what: string): Material {
@@ -55,7 +58,6 @@ function wrongPassword(name: string, of: 'store' | 'key', given: string | null):
 }
 
 const loadForge = async () => (await import('node-forge')).default;
-const partsOf = (node: Forge.asn1.Asn1 | undefined) => (Array.isArray(node?.value) ? node.value : []);
 const derOf = ({ asn1 }: typeof Forge, node: Forge.asn1.Asn1) =>
   Buffer.from(asn1.toDer(node).getBytes(), 'latin1');
 
@@ -72,12 +74,18 @@ async function readPkcs7(bytes: Buffer): Promise<X509Certificate[]> {
 /** A PEM block in a properties file has lost its line breaks, or has them as `\n`. */
 async function readPem(name: string, text: string, passwords: Passwords): Promise<Contents> {
   const contents: Contents = { certificates: [], keys: [] };
+  const rounds: number[] = [];
   for (const [, label = '', written = ''] of text.replace(/\\[rn]/g, '\n').matchAll(PEM_BLOCK)) {
     const base64 = written.replace(PEM_HEADER, '').replace(/[^A-Za-z\d+/=]/g, '');
     if (label.endsWith('CERTIFICATE'))
       contents.certificates.push(new X509Certificate(Buffer.from(base64, 'base64')));
     if (label === 'PKCS7') contents.certificates.push(...(await readPkcs7(Buffer.from(base64, 'base64'))));
     if (!label.endsWith('PRIVATE KEY') || passwords.skipKeys) continue;
+    if (label.startsWith('ENCRYPTED')) {
+      const { asn1 } = await loadForge();
+      rounds.push(...roundsIn(asn1, asn1.fromDer(Buffer.from(base64, 'base64').toString('latin1'))));
+      checkRounds(name, rounds);
+    }
     const headers = written.match(PEM_HEADER)?.concat('') ?? [];
     const lines = [
       `-----BEGIN ${label}-----`,
@@ -111,11 +119,18 @@ async function readJks({ name, bytes }: Material, passwords: Passwords): Promise
     const chain = 'chain' in entry ? entry.chain : [entry.cert];
     contents.certificates.push(...chain.map(({ value }) => new X509Certificate(value)));
     if (!('chain' in entry) || passwords.skipKeys) continue;
+    if (entry.protectedPrivateKey.length > MAX_JKS_KEY_BYTES) throw new Error('No key is so large.');
     const password = passwords.key ?? passwords.store;
     try {
       contents.keys.push(createPrivateKey(jks.decrypt(entry.protectedPrivateKey, password ?? '')));
     } catch (error) {
       if (/Cannot recover key/.test((error as Error).message)) wrongPassword(name, 'key', password);
+      if (/wrong with algorithm/.test((error as Error).message))
+        fail(
+          'bad-certificate',
+          `${name} has a key of a kind that is not read from JKS, such as Ed25519.`,
+          'Convert it: keytool -importkeystore -deststoretype PKCS12',
+        );
       throw error;
     }
   }
@@ -123,8 +138,9 @@ async function readJks({ name, bytes }: Material, passwords: Passwords): Promise
 }
 
 /** AES takes a password as UTF-8, but node-forge hands it the UTF-16 that suits the MAC and the older ciphers. */
-function unlockPkcs12({ asn1, pkcs12, util }: typeof Forge, bytes: Buffer, password: string) {
+function unlockPkcs12({ asn1, pkcs12, util }: typeof Forge, { name, bytes }: Material, password: string) {
   const pfx = asn1.fromDer(bytes.toString('latin1'));
+  checkRounds(name, [macRoundsOf(pfx), ...roundsIn(asn1, pfx)]);
   try {
     return pkcs12.pkcs12FromAsn1(pfx, password);
   } catch (error) {
@@ -142,8 +158,10 @@ async function readPkcs12({ name, bytes }: Material, passwords: Passwords): Prom
   const password = passwords.store ?? passwords.key;
   let store;
   try {
-    store = unlockPkcs12(forge, bytes, password ?? '');
+    store = unlockPkcs12(forge, { name, bytes }, password ?? '');
   } catch (error) {
+    // A key within an encrypted part shows its count only now.
+    if (/iteration count is greater/.test((error as Error).message)) tooManyRounds(name);
     if (/MAC could not be verified|decrypt/.test((error as Error).message))
       wrongPassword(name, 'store', password);
     throw error;
@@ -167,6 +185,12 @@ async function readPkcs12({ name, bytes }: Material, passwords: Passwords): Prom
 export async function openMaterial(material: Material, passwords: Passwords): Promise<Contents> {
   const { name, bytes } = material;
   const head = bytes.toString('hex', 0, 16);
+  if (head.startsWith('cececece'))
+    fail(
+      'bad-certificate',
+      `${name} is a JCEKS store, which Headwater does not read.`,
+      'Convert it: keytool -importkeystore -srcstoretype JCEKS -deststoretype PKCS12',
+    );
   try {
     if (head.startsWith('feedfeed')) return await readJks(material, passwords);
     // A sequence that begins with the version number 3.
