@@ -1,9 +1,10 @@
 import type { API } from '@kafka-codecs/apis/definitions.js';
 import { ResponseError } from '@kafka-codecs/errors.js';
-import { Reader } from '@kafka-codecs/protocol/reader.js';
+import type { Reader } from '@kafka-codecs/protocol/reader.js';
 import type { Writer } from '@kafka-codecs/protocol/writer.js';
 import Encoder from 'kafkajs/src/protocol/encoder.js';
 import { fail } from '../../../shared/problem.ts';
+import { ForwardReader } from './forward-reader.ts';
 import type { BrokerLink } from './link.ts';
 
 type Codec = { key: number; version: number };
@@ -27,16 +28,6 @@ export const chooseCodec = (link: BrokerLink, { codecs }: { codecs: Codec[] }): 
   codecs.find(({ key, version }) => link.supports(key, version));
 
 type Parse = (correlationId: number, apiKey: number, apiVersion: number, reader: Reader) => unknown;
-
-/** Error codes stay in the response, where one failed partition does not hide the others. */
-function parseWhole(parse: () => unknown): unknown {
-  try {
-    return parse();
-  } catch (error) {
-    if (error instanceof ResponseError) return error.response;
-    throw error;
-  }
-}
 
 /** Sends one of @platformatic/kafka's codecs over a kafkajs connection. */
 export function sendRequest<Args extends unknown[], Response>(
@@ -64,9 +55,19 @@ export function sendRequest<Args extends unknown[], Response>(
       const encode = () =>
         new Encoder().writeBuffer(Buffer.alloc(requestTagged ? 1 : 0)).writeBuffer(createPayload().buffer);
       const decode = (payload: Buffer) => {
-        const reader = Reader.from(payload);
-        if (responseTagged) reader.readTaggedFields();
-        return parseWhole(() => parse(0, apiKey, apiVersion, reader));
+        try {
+          const reader = new ForwardReader(payload);
+          if (responseTagged) reader.readTaggedFields();
+          return parse(0, apiKey, apiVersion, reader);
+        } catch (error) {
+          // Error codes stay in the response, where one failed partition does not hide the others.
+          if (error instanceof ResponseError) return error.response as unknown;
+          fail(
+            'bad-answer',
+            `The answer of ${link.address} to ${request.name} (version ${apiVersion}) cannot be read.`,
+            "Try again. If it keeps happening, look at the broker's log, and at any proxy on the way.",
+          );
+        }
       };
       link
         .send({
