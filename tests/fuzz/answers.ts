@@ -1,9 +1,11 @@
 // What other servers answer or send.
 import { z } from 'zod';
 import { parseActivity } from '../../main/engine/activity/event.ts';
-import { parseSchemaStem } from '../../main/engine/atlas/names.ts';
+import { readMarks } from '../../main/engine/atlas/marks.ts';
+import { fieldPlacer, parseSchemaStem, tagFrom, termFrom } from '../../main/engine/atlas/names.ts';
 import { stateConnector } from '../../main/engine/connect/statement.ts';
 import { toState } from '../../main/engine/connect/read.ts';
+import { retryAfterMs } from '../../main/engine/destinations/http.ts';
 import { clientOf } from '../../main/engine/diagnosis/prometheus.ts';
 import { stateLensesTopology } from '../../main/engine/documents/lenses-topology.ts';
 import { Description } from '../../main/engine/flink/description.ts';
@@ -11,6 +13,8 @@ import { rootCause } from '../../main/engine/flink/rest.ts';
 import { parseJson } from '../../main/engine/formats/parse-json.ts';
 import { Message, readMessage } from '../../main/engine/inbound/monte-carlo/message.ts';
 import { loads, repr } from '../../main/engine/inbound/monte-carlo/python-json.ts';
+import { urlencode } from '../../main/engine/inbound/monte-carlo/signature.ts';
+import { isDefaultClientId, readId } from '../../main/engine/producers/attribution/naming.ts';
 import { fitsAddress, fitsPattern } from '../../main/engine/ranger/policy/match.ts';
 import { isInForce } from '../../main/engine/ranger/policy/schedule.ts';
 import { readFiles } from '../../main/engine/ranger/read-files.ts';
@@ -26,7 +30,7 @@ import { ofText, type Parser } from './harness.ts';
 const misfit = () => fail('endpoint-unexpected', 'It has another shape.', 'Check the address.');
 
 /** As an HTTP answer is read: its shape is checked before it is used. */
-const ofAnswer = <Shape extends z.ZodType>(shape: Shape, read: (answer: z.output<Shape>) => unknown) =>
+export const ofAnswer = <Shape extends z.ZodType>(shape: Shape, read: (answer: z.output<Shape>) => unknown) =>
   ofText((text) => read(shape.safeParse(parseJson(text)).data ?? misfit()));
 
 const Texts = z.record(z.string(), z.string());
@@ -172,6 +176,23 @@ export const ANSWER_PARSERS: Record<string, Parser> = {
     samples: ['orders-value/shop.order@v3'],
     parse: ofText((text) => parseSchemaStem(text) ?? misfit()),
   },
+  'the names and marks of Atlas': {
+    samples: ['items.Item.sku', 'gdpr_2d_art6', 'a%2Eb%40c', 'created,tag:PII'],
+    parse: ofText((text) => [
+      fieldPlacer(['value.items[].sku', 'value.email'])('value', text),
+      tagFrom(text),
+      termFrom(text),
+      readMarks({ headwater_0123abcd: text, [text]: 'a' }),
+    ]),
+  },
+  'a Retry-After header': {
+    samples: ['1.5', 'Sun, 01 Mar 2026 09:30:00 GMT'],
+    parse: ofText((text) => retryAfterMs(text, 0)),
+  },
+  'a client’s id': {
+    samples: ['billing-tx-1-2', 'a-0f8fad5b-d9cb-469f-a165-70867728950e-StreamThread-1-0_1-producer'],
+    parse: ofText((text) => [readId(text), isDefaultClientId(text)]),
+  },
   'an event of the activity log': {
     samples: [
       {
@@ -211,7 +232,9 @@ export const ANSWER_PARSERS: Record<string, Parser> = {
       },
     ],
     parse(bytes) {
-      repr(loads(bytes.toString()) ?? misfit());
+      const body = loads(bytes.toString()) ?? misfit();
+      repr(body);
+      urlencode(body);
       ofAnswer(Message, (message) => readMessage(message, {}))(bytes);
     },
   },

@@ -11,8 +11,8 @@ export interface Parser {
   parse: (input: Buffer) => unknown;
 }
 
-const RUNS = Number(process.env.HEADWATER_FUZZ_RUNS ?? 100);
-const SEED = Number(process.env.HEADWATER_FUZZ_SEED ?? 9);
+export const RUNS = Number(process.env.HEADWATER_FUZZ_RUNS ?? 100);
+export const SEED = Number(process.env.HEADWATER_FUZZ_SEED ?? 9);
 const RUNS_FOR_EACH_LONG_ONE = 15;
 
 /** Far above what any input here needs. It is time on a core, which a busy machine does not add to. */
@@ -56,7 +56,7 @@ export async function faultOf(parse: Parser['parse'], input: Buffer): Promise<st
   return isClear ? null : `${refusal.message.slice(0, 150)} ${refusal.where?.trim() ?? ''}`;
 }
 
-const described = (input: Buffer) =>
+export const described = (input: Buffer) =>
   JSON.stringify(
     input
       .toString('latin1')

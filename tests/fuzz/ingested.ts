@@ -1,7 +1,12 @@
 // Logs and documents, which the engine tells apart by their content.
+import { Connections } from '../../main/engine/clusters/connections.ts';
+import { planLensesApp } from '../../main/engine/inbound/lenses-plan.ts';
+import { LensesApp } from '../../shared/contract/inbound-bodies.ts';
+import { evidenceOf } from '../support/evidence.ts';
 import { openLaptop } from '../support/laptop.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';
-import { ofText } from './harness.ts';
+import { ofAnswer } from './answers.ts';
+import { ofText, type Parser } from './harness.ts';
 import type { Sample } from './mutations.ts';
 
 /** Ingests into a real database. `app` is the application that the user says the text is about. */
@@ -12,6 +17,27 @@ export async function openIngester(app: string | null) {
   return ofText((text) =>
     Array.fromAsync(laptop.engine.stream('ingest.text', { cluster: 'prod', text, app }, signal)),
   );
+}
+
+const LENSES_APP = {
+  name: 'billing',
+  metadata: { version: 1, owner: 'payments', appType: 'KafkaStreams', tags: ['PII'] },
+  input: [{ name: 'orders' }],
+  output: ['postgres://shop/db.public.orders'],
+  runners: [{ url: 'http://billing.invalid/health', name: 'a', healthCheckInterval: '30s' }],
+  groups: ['billing*'],
+};
+
+/** The service answers a body of another shape before it is planned. */
+export async function openLenses(): Promise<Parser> {
+  const laptop = openLaptop();
+  await recordCluster(laptop, 'prod', { topics: { orders: {} } });
+  const { store } = evidenceOf(laptop);
+  const connection = new Connections(store).choose('prod');
+  return {
+    samples: [LENSES_APP],
+    parse: ofAnswer(LensesApp, (app) => planLensesApp(store, connection, app, 'update')),
+  };
 }
 
 const REQUEST = {

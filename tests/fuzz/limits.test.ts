@@ -15,8 +15,10 @@ import { openLaptop } from '../support/laptop.ts';
 import { ticketFor } from '../support/lineage.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';
 import { ANSWER_PARSERS } from './answers.ts';
+import { fetchAnswer, readFetch, readMetadata } from './broker-answers.ts';
 import { faultOf } from './harness.ts';
 import { INGESTED, openIngester } from './ingested.ts';
+import { ED25519_KEY, encryptedKey, jks, openStore, pbkdf2, pem, pkcs12, scrypt } from './key-stores.ts';
 import { bytesOf } from './mutations.ts';
 import { PAYLOAD_PARSERS } from './payloads.ts';
 import { TYPED_PARSERS } from './typed.ts';
@@ -81,6 +83,7 @@ test.each([
   ['an Avro schema', nested(50_000), 'nested too deep'],
   ['a Protobuf schema', `${'message A {'.repeat(20_000)}${'}'.repeat(20_000)}`, 'cannot be read'],
   ['a governance event', nested(65), 'nested more than 64'],
+  ['a cell to import', `{"a":${nested(200)}}`, 'nested more than 200'],
   ['a policy', ' '.repeat(1_000_001), 'too long'],
   ['the service’s config', ' '.repeat(5 * 2 ** 20), 'larger than 4'],
 ])('%s past a limit is refused (%#)', async (name, text, reason) => {
@@ -114,6 +117,42 @@ test('an assignment whose lengths point backwards is none', () => {
   expect(readAssignment(hex('0000 00000001 0001 61 00000001 00000007'))).toEqual([
     { topic: 'a', partitions: [7] },
   ]);
+});
+
+test.each([4, 10, 13] as const)(
+  'a Fetch answer of version %i that is cut short is refused',
+  async (version) => {
+    const answer = fetchAnswer(version);
+    expect(await readFetch(answer, version)).toMatchObject([{ highWatermark: 9n, batches: [{ magic: 2 }] }]);
+    // The last byte of version 13 counts tagged fields that are not read.
+    for (let length = 0; length < answer.length - 1; length++)
+      await expect(readFetch(answer.subarray(0, length), version)).rejects.toThrow('to Fetch');
+  },
+);
+
+test.each([
+  // Each of two billion brokers ends where it began.
+  [5, '00000000 7fffffff 00000001 0000 00002384 fff4'],
+  // So does each tagged field.
+  [12, 'ffffffff07 00 faffffff0f'],
+])('a Metadata answer of version %i whose lengths point backwards is refused', async (version, digits) => {
+  await expect(readMetadata(hex(digits), version)).rejects.toThrow('to Metadata');
+});
+
+const lockedPem = (derivation: Buffer) => pem('ENCRYPTED PRIVATE KEY', encryptedKey(derivation));
+
+test.each<[string, string | Buffer, string]>([
+  ['a PEM key', lockedPem(pbkdf2(2 ** 31 - 1)), 'a million rounds'],
+  ['a PEM key under scrypt', lockedPem(scrypt(16_384, 1, 100_000)), 'a million rounds'],
+  ['a PKCS12 key', pkcs12([encryptedKey(pbkdf2(1_000_001))]), 'a million rounds'],
+  ['a PKCS12 check', pkcs12([], 2 ** 40), 'a million rounds'],
+  ['many PKCS12 keys', pkcs12(Array(6).fill(encryptedKey(pbkdf2(1_000_000)))), '5 million in all'],
+  ['a JKS key', jks(Buffer.alloc(70_000)), 'is damaged'],
+  ['a JKS store', hex('feedfeed 00000002 ffffffff 00000001 0000 0000000000000000 ffffffff'), 'is damaged'],
+  ['an Ed25519 key in JKS', jks(ED25519_KEY), 'such as Ed25519'],
+  ['a JCEKS store', hex('cececece 00000002 00000000'), 'is a JCEKS store'],
+])('%s that cannot be opened is refused at once', async (_, bytes, reason) => {
+  await expect(openStore(bytesOf(bytes))).rejects.toThrow(reason);
 });
 
 test('a pipe that never ends is refused at the limit', async () => {
@@ -158,6 +197,7 @@ test.each<[string, string | object]>([
   ['client.properties, JAAS and a kcat config', `config.providers=a${long(' ')}b`],
   ['a certificate', long('-----BEGIN A-----')],
   ['a store’s address', `postgres://db/shop${long('?')}`],
+  ['a client’s id', `a${long('-1')}`],
   ['known_hosts', `${'*?'.repeat(30)}! ssh-rsa AAAAB3`],
   ['a file of applications', `{"name":"a"}\n#${long('\t')}\n#`],
   ['metadata to import', `entity,a${long(')()!')}0\n`],

@@ -76,6 +76,10 @@ const isJson = (sample: Sample) => typeof sample !== 'string' && !Buffer.isBuffe
 const withValues = (sample: Sample, values: fc.Arbitrary<string>) =>
   isJson(sample) ? [fc.tuple(place, values).map(([at, json]) => withValue(sample as object, at, json))] : [];
 
+/** Still JSON, with one odd value. */
+export const misshapen = (sample: object): fc.Arbitrary<Buffer> =>
+  fc.tuple(place, fc.constantFrom(...ODD_VALUES)).map(([at, json]) => withValue(sample, at, json));
+
 export const shortInputs = (samples: Sample[]): fc.Arbitrary<Buffer> =>
   fc.oneof(
     fc

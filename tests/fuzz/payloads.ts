@@ -22,12 +22,14 @@ import { RecordView } from '../../main/engine/messages/view.ts';
 import { base64Within, jsonWithin, labelledWithin } from '../../main/engine/pii/within-text.ts';
 import type { SchemaBundle } from '../../main/engine/registry/types.ts';
 import { fieldsOfSchema } from '../../main/engine/schemas/fields.ts';
+import { rowsReader } from '../../main/engine/sql/slots.ts';
 import { deadLetterOf } from '../../shared/payloads/dead-letters.ts';
 import { compactJson, jsonDepth, resolveEscapes } from '../../shared/payloads/json-text.ts';
 import { jsonLine } from '../../shared/payloads/message-json.ts';
 import { fail } from '../../shared/problem.ts';
-import { decoderWith, framed, ORDER_AVRO, ORDER_PROTO } from '../formats/decoding.ts';
+import { decoderWith, framed, hex, ORDER_AVRO, ORDER_PROTO } from '../formats/decoding.ts';
 import { AVRO_ORDER, PROTO_ORDER, written } from '../formats/samples.ts';
+import { examineRaw } from '../pii/score.ts';
 import { writeBatch } from '../support/batches.ts';
 import { lensOf, rawRecord, viewOf } from '../support/records.ts';
 import { ofText, type Parser } from './harness.ts';
@@ -75,6 +77,7 @@ const encoderOf = (bundle: SchemaBundle, sample: Sample, message?: string): Pars
 };
 
 const ORDER = { id: 7, email: 'zoe@shop.example', lines: [{ sku: 'a "b"', price: 1.5 }], gift: null };
+const UUID = '0f8fad5bd9cb469fa16570867728950e';
 const XML = '<?xml version="1.0"?><order id="7"><email>zoe&amp;co</email><![CDATA[x]]><a><b/></a></order>';
 const CSV = 'id,email,note\r\n7,zoe@shop.example,"a ""b"""\r\n';
 const JSON_SCHEMA = {
@@ -101,6 +104,17 @@ const NOTIFICATION = {
   message: { type: 'ENTITY_NOTIFICATION_V2', operationType: 'ENTITY_UPDATE', entity: null },
 };
 
+const readSlots = rowsReader(
+  [['id'], ['lines', null, 'price'], ['lines', 0, 'sku']].flatMap((steps) =>
+    (['value', 'number', 'written'] as const).map((reading) => ({
+      name: '',
+      column: 'value' as const,
+      steps,
+      reading,
+    })),
+  ),
+);
+
 const MASKED = {
   ...lensOf(),
   masker: openMasker({ paths: ['value.email', 'value.order.email', 'value.c2'], tags: [] }),
@@ -123,6 +137,21 @@ export const PAYLOAD_PARSERS: Record<string, Parser> = {
     parse: decodeAssignment,
   },
   'an Avro record': payloadOf({ format: 'auto' }, framed(1, written('avro'))),
+  'the other prefixes of a record': {
+    samples: [
+      hex(`01 ${UUID} 00`),
+      hex(`03 05 ${UUID} 789c030000000001`),
+      hex('c301 0102030405060708 00'),
+      hex('00 0000000000000001 00'),
+    ],
+    // None of their schemas is known, which is no fault of the bytes.
+    parse: (bytes) =>
+      refuse(
+        decoderWith({})
+          .payload(bytes)
+          .error?.replace(/^It (was written with|seems to name).*/s, ''),
+      ),
+  },
   'an Avro container': payloadOf({ format: 'auto' }, written('avroContainer')),
   'a Protobuf record': payloadOf({ format: 'auto' }, framed(2, '0202', written('protobuf'))),
   'Protobuf with no schema': payloadOf({ format: 'protobuf' }, written('protobuf')),
@@ -135,6 +164,17 @@ export const PAYLOAD_PARSERS: Record<string, Parser> = {
   'a masked payload of unknown format': {
     samples: [ORDER, XML, CSV, Buffer.from(encode(ORDER))],
     parse: (value) => JSON.parse(jsonLine(new RecordView(rawRecord({ value }), MASKED).toMessage())),
+  },
+  'a payload that SQL looks into': {
+    samples: [ORDER],
+    parse: (value) => readSlots([viewOf({ value })]),
+  },
+  'a payload that is scanned for personal data': {
+    samples: [
+      { ...ORDER, card: '4111 1111 1111 1111', iban: 'DE89370400440532013000', born: '1990-03-01' },
+      'Call Zoe Smith on +44 20 7946 0958, at 12 High Street, from 10.1.0.7',
+    ],
+    parse: (value) => examineRaw([rawRecord({ value })]),
   },
   'dead-letter and schema headers': {
     samples: ['12', 'orders', framed(1)],
@@ -167,6 +207,10 @@ export const PAYLOAD_PARSERS: Record<string, Parser> = {
   },
   'JSON to write as Avro': encoderOf(ORDER_AVRO, AVRO_ORDER),
   'JSON to write as Protobuf': encoderOf(ORDER_PROTO, PROTO_ORDER, 'shop.Order'),
+  'JSON to write by a JSON Schema': encoderOf(
+    { type: 'json-schema', text: JSON.stringify(JSON_SCHEMA), references: [] },
+    { id: 7, lines: [] },
+  ),
   'a governance event': {
     samples: [DECISION, { ...DECISION, data: { redacted: true } }],
     parse(bytes) {

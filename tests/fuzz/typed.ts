@@ -9,7 +9,9 @@ import { splitRegistryUrl } from '../../main/engine/clusters/registry-url.ts';
 import { openMaterial } from '../../main/engine/clusters/tls/material.ts';
 import { knownKeys } from '../../main/engine/clusters/tunnel/known-hosts.ts';
 import { parseRawLine } from '../../main/engine/export/raw-line.ts';
+import { translateQuery } from '../../main/engine/flink/filter-query.ts';
 import { parseJson } from '../../main/engine/formats/parse-json.ts';
+import { loadSchemaFile } from '../../main/engine/formats/schema-file.ts';
 import { compilePattern } from '../../main/engine/glossary/patterns.ts';
 import { normalizeAddresses } from '../../main/engine/kafka/address.ts';
 import { splitInput } from '../../main/engine/produce/input.ts';
@@ -20,6 +22,7 @@ import { tidyAccess } from '../../main/engine/stores/address.ts';
 import { KeptFile } from '../../main/engine/tokens/kept-file.ts';
 import { TokenFile } from '../../main/engine/tokens/records.ts';
 import { readRows } from '../../main/engine/transfer/read.ts';
+import { readCells } from '../../main/engine/transfer/values.ts';
 import { loadConfig } from '../../main/service/config-file.ts';
 import {
   parseAddressMap,
@@ -32,6 +35,7 @@ import { parseLink } from '../../shared/links.ts';
 import { fieldName, fromSqlPath } from '../../shared/metadata/field-paths.ts';
 import { parseCheck, usualName } from '../../shared/metadata/quality-checks.ts';
 import { instantOf } from '../../shared/parse-time.ts';
+import { compareDecimals } from '../../shared/payloads/decimals.ts';
 import { readPolicies } from '../../shared/policies/read-yaml.ts';
 import { fail } from '../../shared/problem.ts';
 import { nameInStore } from '../../shared/store-ids.ts';
@@ -40,8 +44,8 @@ import { parseLimit } from '../../shared/wording/quota.ts';
 import { scratchDir } from '../support/scratch.ts';
 import { ofText, type Parser } from './harness.ts';
 
-function fileWith(bytes: Buffer): string {
-  const path = join(scratchDir(), 'input');
+function fileWith(bytes: Buffer, name = 'input'): string {
+  const path = join(scratchDir(), name);
   writeFileSync(path, bytes);
   return path;
 }
@@ -87,6 +91,24 @@ export const TYPED_PARSERS: Record<string, Parser> = {
   'a condition': {
     samples: [`value.total > 1e3 AND (headers."a b" IS NULL OR value.items[].sku LIKE 'a%')`],
     parse: ofText(parseCondition),
+  },
+  'SQL for Flink': {
+    samples: [
+      `SELECT key, upper(value.a) AS b FROM orders WHERE value.total > 1e3 AND value.items[].sku LIKE 'a%'`,
+    ],
+    parse: ofText(translateQuery),
+  },
+  'a number to compare': { samples: ['-12.50e3'], parse: ofText((text) => compareDecimals(text, '7')) },
+  'a .proto file': {
+    samples: ['syntax = "proto3"; import "google/protobuf/timestamp.proto"; message A { int32 a = 1; }'],
+    parse: (bytes) => loadSchemaFile({ schemaFile: fileWith(bytes, 'input.proto') }),
+  },
+  'a schema file of JSON': {
+    samples: [
+      '{/* a */"type":"enum","name":"A","symbols":["B"]}',
+      { type: 'object', properties: { a: { $ref: '#' } } },
+    ],
+    parse: (bytes) => loadSchemaFile({ schemaFile: fileWith(bytes) }),
   },
   'a length of time': { samples: ['1.5 h'], parse: ofText(parseSpan) },
   'an alert’s threshold': { samples: ['10,000'], parse: ofText((text) => parseThreshold('lag', text)) },
@@ -161,6 +183,7 @@ export const TYPED_PARSERS: Record<string, Parser> = {
   'a file of applications': {
     samples: [
       { apps: [APP] },
+      `\`\`\`json\n${JSON.stringify(APP)}\n\`\`\`\n`,
       `${JSON.stringify(APP)}\n# a\n${JSON.stringify(APP)}\n`,
       '- &a {name: a, inputs: [b]}\n- <<: *a\n  name: c\n',
     ],
@@ -180,6 +203,14 @@ export const TYPED_PARSERS: Record<string, Parser> = {
       JSON.stringify(rows);
       for (const { message, remedy } of rows.badRows) fail('bad-rows', message, remedy);
     },
+  },
+  'a cell to import': {
+    samples: [['PII', 'old'], { tier: 1 }],
+    parse: ofText((value) => {
+      const meaning = value.startsWith('[') ? 'tags' : 'fields';
+      const setting = { replace: false, savedRule: null, spell: String };
+      JSON.stringify(readCells('app://a', [{ meaning, label: meaning, value }], setting));
+    }),
   },
   'records to write': {
     samples: [

@@ -1,6 +1,6 @@
 import { isObject, numbersAsText } from '../../../shared/json-object.ts';
 import { fail } from '../../../shared/problem.ts';
-import { decodeText, readUserInput } from '../clusters/user-files.ts';
+import { decodeText, readUserInput, withoutFence } from '../clusters/user-files.ts';
 import { readJson } from '../formats/parse-json.ts';
 import { nameOf, stem, toRegistration } from './lenses.ts';
 import type { Entry } from './register.ts';
@@ -75,7 +75,7 @@ function entriesOf({ value, line, broken }: Part): Entry[] {
 
 /** JSON or YAML with one application or many: a list, several documents, or JSON lines. */
 export async function parseEntries(raw: string): Promise<Entry[]> {
-  const lines = raw.replace(/\r\n?/g, '\n');
+  const lines = withoutFence(raw.replace(/\r\n?/g, '\n'));
   // Editors allow comment lines in JSON. In YAML, such a line may be part of a text.
   const bare = lines.replace(/^[ \t]*\/\/.*/gm, '');
   const text = /^\s*[[{]/.test(bare) ? bare : lines;

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { inGroups } from '../../../shared/lists.ts';
 import { fail, passingProblem, problem, ProblemError, toProblem } from '../../../shared/problem.ts';
+import { MAX_PAGES, refuseEndlessList, sparse } from '../endpoints/answers.ts';
 import { Entity, Header, listOf, qualifiedNameOf } from './wire.ts';
 
 /** `path` is below the server's address. Any answer comes back, whatever its status. */
@@ -46,7 +47,8 @@ const PARALLEL_READS = 4;
 const PAGE = 500;
 
 const Failure = z.object({ errorCode: z.string().regex(/^ATLAS-\d{3}-\w{2}-\w{3}$/) });
-const Entities = z.object({ entities: listOf(Entity) });
+const Entities = sparse({ entities: listOf(Entity) }, ['referredEntities']);
+const Page = sparse({ entities: listOf(Header) }, ['queryType', 'searchParameters', 'approximateCount']);
 
 /** No problem quotes an answer, which may repeat a value. */
 function errorOf(status: number, atlasCode: string): ProblemError {
@@ -182,7 +184,6 @@ export class AtlasClient {
       sortBy: 'qualifiedName',
       limit: PAGE,
     };
-    const Page = z.object({ entities: listOf(Header) });
     return pages(async (offset) => (await this.ask(Page, 'POST', SEARCH, { ...query, offset })).entities);
   }
 
@@ -202,11 +203,12 @@ const isActive = ({ status }: Entity) => (status ?? 'ACTIVE') === 'ACTIVE';
 
 /** A server may cap its pages, so only an empty one is the end. One that repeats itself is too. */
 async function* pages<Item>(read: (offset: number) => Promise<Item[]>): AsyncGenerator<Item[]> {
-  for (let offset = 0, last = ''; ;) {
+  for (let count = 0, offset = 0, last = ''; count < MAX_PAGES; count++) {
     const page = await read(offset);
     const mark = JSON.stringify(page);
     if (page.length === 0 || mark === last) return;
     yield page;
     [offset, last] = [offset + page.length, mark];
   }
+  refuseEndlessList('Atlas');
 }

@@ -1,5 +1,6 @@
 // What Atlas answers, as far as it is used. Atlas leaves out whatever is empty.
 import { z } from 'zod';
+import { sparse } from '../endpoints/answers.ts';
 import { Schedule } from '../ranger/wire.ts';
 
 export const listOf = <Item extends z.ZodType>(item: Item) =>
@@ -100,4 +101,4 @@ export const TypeDefs = z.object({
 });
 export type TypeDefs = z.infer<typeof TypeDefs>;
 
-export const Mutation = z.object({ guidAssignments: mapOf(z.string()) });
+export const Mutation = sparse({ guidAssignments: mapOf(z.string()) }, ['mutatedEntities']);

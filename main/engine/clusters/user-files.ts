@@ -74,3 +74,6 @@ export function absolutePath(path: string, baseDir = process.cwd()): string {
   if (win32.isAbsolute(path) && !path.startsWith('/')) return path;
   return resolve(baseDir, path);
 }
+
+/** Text that was copied from a page or a chat has a code fence around it. Lines keep their numbers. */
+export const withoutFence = (text: string): string => text.replace(/^```\w*(\n[^]*\n)```\s*$/, '$1');

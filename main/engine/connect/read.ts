@@ -76,8 +76,9 @@ export async function readConnect(
       const reply = await attempt(() =>
         getJson(context, endpoint, `/connectors/${encodeURIComponent(name)}/topics`, ActiveTopics, signal),
       );
-      // A refusal means that tracking is off. A passing failure must not end the edges that it showed before.
-      if (!reply.ok && reply.problem.retriable) throw new ProblemError(reply.problem);
+      // A refusal means that tracking is off. A passing failure, or a garbled answer, must not end its edges.
+      if (!reply.ok && (reply.problem.retriable || reply.problem.code === 'endpoint-unexpected'))
+        throw new ProblemError(reply.problem);
       active.set(name, reply.ok ? (reply.value[name]?.topics ?? []) : null);
     }
   };

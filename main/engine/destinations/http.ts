@@ -3,7 +3,7 @@ import { HttpUrl, type HttpSettings } from '../../../shared/service/destinations
 import { readSecret } from '../clusters/secrets/place.ts';
 import { readMaterialFile } from '../clusters/tls/material.ts';
 import { tlsCredentials } from '../clusters/tls/options.ts';
-import { parseJson } from '../formats/parse-json.ts';
+import { parseAnswer } from '../endpoints/answers.ts';
 import { basicLogin, bearerLogin, send, type HttpAnswer } from '../registry/http.ts';
 import { Refused } from './sender.ts';
 
@@ -133,6 +133,6 @@ export function httpCaller(party: string, settings: HttpSettings) {
     });
     if (answer.status >= 200 && answer.status < 300) successes.set(settings, successesOf(settings) + 1);
     else if (!accept.includes(answer.status)) throw statusError(`${party} at ${url.host}`, answer);
-    return { ...answer, json: parseJson(answer.text) };
+    return { ...answer, json: parseAnswer(answer.text) };
   };
 }

@@ -21,7 +21,10 @@ const FRESH_MS = 180_000;
 const RANGE_SECONDS = 3600;
 const MAX_SERIES = 40;
 
-export const Point = z.tuple([z.number(), z.string()]);
+/** The last second of the year 9999. */
+const MAX_SECONDS = 253_402_300_799;
+
+export const Point = z.tuple([z.number().min(0).max(MAX_SECONDS), z.string()]);
 export const answerOf = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.object({
     data: z.object({ result: z.array(z.object({ metric: z.record(z.string(), z.string()), ...shape })) }),

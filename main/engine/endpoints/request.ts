@@ -9,7 +9,7 @@ import { fail, passingProblem, problem, ProblemError, type Problem } from '../..
 import { secretReader } from '../clusters/secrets/reader.ts';
 import { tunnelRoute } from '../clusters/tunnel/tunnels.ts';
 import type { Context } from '../context.ts';
-import { parseJson } from '../formats/parse-json.ts';
+import { parseAnswer } from './answers.ts';
 
 const TIMEOUT_MS = 15_000;
 
@@ -76,7 +76,7 @@ export async function askEndpoint(
     timeoutMs,
     signal,
   });
-  return { status: answer.status, json: parseJson(answer.text), who: `${party} at ${url.host}` };
+  return { status: answer.status, json: parseAnswer(answer.text), who: `${party} at ${url.host}` };
 }
 
 /** Checks the answer's shape. No problem quotes an answer, since Connect's may hold passwords. */

@@ -14,6 +14,7 @@ export type Get = <Shape extends z.ZodType>(path: string, shape: Shape) => Promi
 const POLL_MS = 200;
 const STATEMENT_TIMEOUT_MS = 180_000;
 const Handle = z.string().regex(/^[\w-]{1,64}$/);
+const Result = z.object({ resultType: z.enum(['NOT_READY', 'PAYLOAD', 'EOS']) });
 const Version = z.string().max(80);
 
 export const getterOf =
@@ -86,7 +87,7 @@ export async function runStatements(
       });
       const result = `${session}/operations/${started.operationHandle}/result/0`;
       const deadlineMs = performance.now() + STATEMENT_TIMEOUT_MS;
-      while ((await ask(z.object({ resultType: z.string() }), result)).resultType === 'NOT_READY') {
+      while ((await ask(Result, result)).resultType === 'NOT_READY') {
         if (performance.now() > deadlineMs)
           fail('timeout', 'The SQL Gateway did not finish a statement in three minutes.', 'Look at its log.');
         await sleep(POLL_MS, undefined, { signal: context.closing });

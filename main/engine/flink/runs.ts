@@ -92,7 +92,10 @@ async function leftOutOf(get: Get, { jid }: Run): Promise<number | null> {
       each.id.endsWith('.headwaterLeftOut') ? encodeURIComponent(each.id) : [],
     );
     if (names.length === 0) continue;
-    const values = await get(`${path}?agg=sum&get=${names.join()}`, z.array(z.object({ sum: z.number() })));
+    const values = await get(
+      `${path}?agg=sum&get=${names.join()}`,
+      z.array(z.object({ sum: z.number().min(0) })),
+    );
     sums.push(...values.map(({ sum }) => sum));
   }
   return sums.length === 0 ? null : sumOf(sums);

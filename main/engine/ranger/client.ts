@@ -5,6 +5,7 @@ import { formatSome } from '../../../shared/format.ts';
 import { fail, passingProblem, problem, ProblemError } from '../../../shared/problem.ts';
 import type { HttpSettings } from '../../../shared/service/destinations/common.ts';
 import type { Context } from '../context.ts';
+import { MAX_PAGES, refuseEndlessList } from '../endpoints/answers.ts';
 import { askEndpoint, statusProblem } from '../endpoints/request.ts';
 import { Service, ServiceTags } from './wire.ts';
 
@@ -74,7 +75,8 @@ export class RangerClient {
     keyOf: (row: Row) => string | number,
   ): Promise<Row[]> {
     const rows = new Map<string | number, Row>();
-    for (let start = 0, known = -1; rows.size > known;) {
+    for (let pages = 0, start = 0, known = -1; rows.size > known; pages++) {
+      if (pages === MAX_PAGES) refuseEndlessList('Ranger');
       known = rows.size;
       const found = await page(`startIndex=${start}&pageSize=${PAGE_SIZE}`);
       for (const row of found) rows.set(keyOf(row), row);

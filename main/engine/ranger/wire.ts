@@ -1,5 +1,6 @@
 // Ranger's JSON, as its REST API and its plugin's files have it. Empty lists are left out, and any field may be null.
 import { z } from 'zod';
+import { sparse } from '../endpoints/answers.ts';
 
 const or = <Shape extends z.ZodType>(shape: Shape, absent: z.output<Shape>) =>
   shape.nullish().transform((value) => value ?? absent);
@@ -87,8 +88,12 @@ export const Role = z.object({ name: z.string(), users: Members, groups: Members
 export type Role = z.infer<typeof Role>;
 
 export const User = z.object({ name: z.string(), groupNameList: Names, userRoleList: Names });
-export const UserPage = z.object({ totalCount: z.number().nullish(), vXUsers: list(User) });
-export const GroupPage = z.object({ vXGroups: list(z.object({ name: z.string(), description: Text })) });
+const PAGING = ['startIndex', 'pageSize', 'totalCount', 'resultSize'];
+export const UserPage = sparse({ totalCount: z.number().nullish(), vXUsers: list(User) }, PAGING);
+export const GroupPage = sparse(
+  { vXGroups: list(z.object({ name: z.string(), description: Text })) },
+  PAGING,
+);
 
 /** These two keep the fields that Headwater does not know, since a push sends them back. */
 export const Tag = z.looseObject({

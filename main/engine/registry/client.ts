@@ -6,7 +6,7 @@ import type { RegistrySettings } from '../clusters/registry-url.ts';
 import { secretReader } from '../clusters/secrets/reader.ts';
 import type { Vault } from '../clusters/secrets/vault.ts';
 import { tunnelRoute } from '../clusters/tunnel/tunnels.ts';
-import { parseJson } from '../formats/parse-json.ts';
+import { parseAnswer } from '../endpoints/answers.ts';
 import { basicLogin, bearerLogin, send, type HttpAnswer, type HttpRequest } from './http.ts';
 import { requestToken, type Token } from './oauth.ts';
 import { notARegistry, REGISTRY, statusProblem } from './problems.ts';
@@ -67,7 +67,7 @@ export class RegistryClient {
   }
 
   async json<Shape extends z.ZodType>(question: Question, shape: Shape, signal: AbortSignal) {
-    const parsed = shape.safeParse(parseJson((await this.ask(question, signal)).text));
+    const parsed = shape.safeParse(parseAnswer((await this.ask(question, signal)).text));
     if (!parsed.success) throw new ProblemError(notARegistry(this.host, question.what));
     return parsed.data;
   }

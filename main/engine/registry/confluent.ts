@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { fail, ProblemError, toProblem } from '../../../shared/problem.ts';
+import { sparse } from '../endpoints/answers.ts';
 import { schemaAsText } from '../formats/protobuf/descriptor.ts';
 import type { Question, RegistryClient } from './client.ts';
 import { notARegistry } from './problems.ts';
@@ -21,7 +22,17 @@ type Schema = z.infer<typeof Schema>;
 const Version = Schema.extend({ subject: z.string(), version: z.int(), id: z.int() });
 export type Version = z.infer<typeof Version>;
 
-const Config = z.object({ compatibilityLevel: z.string().nullish(), compatibility: z.string().nullish() });
+const Config = sparse({ compatibilityLevel: z.string().nullish(), compatibility: z.string().nullish() }, [
+  'alias',
+  'normalize',
+  'validateFields',
+  'validateRules',
+  'compatibilityGroup',
+  'defaultMetadata',
+  'overrideMetadata',
+  'defaultRuleSet',
+  'overrideRuleSet',
+]);
 
 const pathOf = (subject: string) => `/subjects/${encodeURIComponent(subject.toWellFormed())}`;
 const isMissing = (error: unknown) => toProblem(error).code === 'schema-not-found';

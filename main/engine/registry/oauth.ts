@@ -8,7 +8,18 @@ const PARTY = 'The token endpoint';
 const UNSTATED_LIFETIME_S = 300;
 const RENEW_AT = 0.8;
 
-const Grant = z.object({ access_token: z.string().min(1), expires_in: z.coerce.number().optional() });
+const Grant = z.object({
+  access_token: z
+    .string()
+    .trim()
+    .regex(/^[ -~]+$/),
+  // Some issuers give it as text. Anything but a length of time says nothing.
+  expires_in: z
+    .union([z.number(), z.string().transform(Number)])
+    .pipe(z.number().min(1))
+    .optional()
+    .catch(undefined),
+});
 const Claims = z.object({ exp: z.number(), iat: z.number().optional() });
 const Refusal = z.object({ error: z.string().regex(/^[\w-]{1,40}$/) });
 

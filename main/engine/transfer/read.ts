@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { fail } from '../../../shared/problem.ts';
-import { decodeText } from '../clusters/user-files.ts';
+import { decodeText, withoutFence } from '../clusters/user-files.ts';
 import type { Rows } from './columns.ts';
 import { readSheet } from './read-sheet.ts';
 
@@ -11,11 +11,10 @@ const WORKBOOK = /^(504b0304|d0cf11e0)/;
 export async function readRows(bytes: Buffer, path: string | null): Promise<Rows> {
   if (WORKBOOK.test(bytes.toString('hex', 0, 4)))
     fail('bad-file', 'The file is a workbook or an archive, not CSV, JSON or YAML.', SAVE_AS_CSV);
-  const text = decodeText(bytes, 'windows-1252')
+  const lines = decodeText(bytes, 'windows-1252')
     .replace(/\r\r\n|\r\n?/g, '\n')
-    .replace(/\cZ\s*$/, '')
-    // Copied from a page or a chat, with the fence around it.
-    .replace(/^```\w*(\n[^]*\n)```\s*$/, '$1');
+    .replace(/\cZ\s*$/, '');
+  const text = withoutFence(lines);
   if (text.includes('\0'))
     fail('bad-file', 'The file is not text, or is UTF-16 with no byte order mark.', 'Save it as UTF-8.');
   if (text.trim() === '')

@@ -35,13 +35,17 @@ const INSTANCE = new RegExp(
   'i',
 );
 
+/** No real id has as many. A client may send thousands, and each would take a pass over the whole id. */
+const MAX_SUFFIXES = 20;
+
 export function readId(id: string): Reading {
   for (const [framework, pattern] of FRAMEWORKS) {
     const name = pattern.exec(id)?.[1];
     if (name) return { framework, names: [name] };
   }
   const names = [id];
-  for (let rest = id; INSTANCE.test(rest);) names.push((rest = rest.replace(INSTANCE, '')));
+  for (let rest = id; names.length <= MAX_SUFFIXES && INSTANCE.test(rest);)
+    names.push((rest = rest.replace(INSTANCE, '')));
   return { framework: null, names };
 }
 

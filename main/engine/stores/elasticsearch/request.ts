@@ -3,7 +3,7 @@ import { Tls } from '../../../../shared/contract/clusters.ts';
 import { fail, ProblemError } from '../../../../shared/problem.ts';
 import type { Context } from '../../context.ts';
 import { statusProblem } from '../../endpoints/request.ts';
-import { parseJson } from '../../formats/parse-json.ts';
+import { parseAnswer } from '../../endpoints/answers.ts';
 import { meansOf, type Reachable } from '../secrets.ts';
 
 const PARTY = 'The search server';
@@ -67,7 +67,7 @@ export async function searchClient(context: Context, store: Reachable, signal: A
         remedy: remedy.replace('endpoint', 'store'),
       });
     }
-    const parsed = shape.safeParse(parseJson(answer.text));
+    const parsed = shape.safeParse(parseAnswer(answer.text));
     if (parsed.success) return parsed.data;
     fail(
       'store-unexpected',
