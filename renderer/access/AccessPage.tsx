@@ -57,7 +57,7 @@ export function AccessPage({ cluster: wanted, tab, finding, app }: Extract<Route
           {
             id: 'check',
             label: 'Check',
-            content: withAcls(<CheckTab cluster={cluster} byRanger={ranger !== null} />),
+            content: withAcls(<CheckTab cluster={cluster} ranger={ranger} />),
           },
           {
             id: 'matrix',

@@ -1,5 +1,6 @@
 import { Ban, ShieldQuestion } from 'lucide-react';
 import { CLUSTER_RESOURCE, OPERATIONS_ON, type Rule, type Verdict } from '../../shared/contract/access.ts';
+import type { RangerStatus } from '../../shared/contract/ranger.ts';
 import { useQuery } from '../api/use-query.ts';
 import { ACL_COLUMNS } from '../catalog/access-columns.tsx';
 import { inWords } from '../catalog/kinds.ts';
@@ -35,7 +36,8 @@ export const RuleTable = ({
   </Card>
 );
 
-function Answer(verdict: Verdict) {
+/** The banner above the tab has `alreadySaid`. */
+function Answer({ verdict, alreadySaid = [] }: { verdict: Verdict; alreadySaid?: string[] }) {
   const { cluster, allowed, text, acl, also, unseen, otherPolicies } = verdict;
   return (
     <>
@@ -47,11 +49,13 @@ function Answer(verdict: Verdict) {
         >
           {text}
         </Notice>
-        {unseen.map((doubt) => (
-          <Notice key={doubt} title="">
-            {doubt}
-          </Notice>
-        ))}
+        {unseen
+          .filter((doubt) => !alreadySaid.includes(doubt))
+          .map((doubt) => (
+            <Notice key={doubt} title="">
+              {doubt}
+            </Notice>
+          ))}
       </div>
       {otherPolicies && <VerdictPolicies {...verdict} />}
       {acl && (
@@ -68,7 +72,7 @@ function Answer(verdict: Verdict) {
   );
 }
 
-export function CheckTab({ cluster, byRanger }: { cluster: string; byRanger: boolean }) {
+export function CheckTab({ cluster, ranger }: { cluster: string; ranger: RangerStatus | null }) {
   const [form, bind] = useForm({
     principal: '',
     operation: 'READ',
@@ -110,15 +114,13 @@ export function CheckTab({ cluster, byRanger }: { cluster: string; byRanger: boo
         <SelectEntry label="On" options={RESOURCE_TYPES} {...bind('resourceType')} />
         <TextEntry label="Name" disabled={resourceType === 'CLUSTER'} {...bind('name')} />
         <TextEntry label="From host" placeholder="Any IP address" {...bind('host')} />
-        {byRanger && (
-          <TextEntry label="In the groups" placeholder="If you know them all" {...bind('groups')} />
-        )}
+        {ranger && <TextEntry label="In the groups" placeholder="If you know them all" {...bind('groups')} />}
       </div>
       {problem && <ProblemNotice problem={problem} />}
-      {data && <Answer {...data} />}
+      {data && <Answer verdict={data} alreadySaid={ranger?.doubts} />}
       {!question && (
         <EmptyState icon={ShieldQuestion} title="May this principal do this?">
-          {byRanger
+          {ranger
             ? 'The answer follows Ranger’s engine, and shows the policy that decides.'
             : 'The answer follows Kafka’s authorizer, and shows the ACL that decides.'}
         </EmptyState>

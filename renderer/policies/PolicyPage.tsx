@@ -17,10 +17,11 @@ import { useRun } from '../api/use-run.ts';
 import { ClusterBadges, ClusterLink } from '../clusters/labels.tsx';
 import { NoEdits } from '../metadata/absence.tsx';
 import { History } from '../metadata/Decisions.tsx';
+import { navigate } from '../shell/navigation.ts';
 import { ArrayTable } from '../ui/ArrayTable.tsx';
 import { Button } from '../ui/Button.tsx';
 import { textColumn } from '../ui/columns.tsx';
-import { EmptyState, Pending, ProblemState } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending } from '../ui/EmptyState.tsx';
 import { Page, Tabs } from '../ui/layout.tsx';
 import { Link } from '../ui/Link.tsx';
 import { MenuButton } from '../ui/MenuButton.tsx';
@@ -165,7 +166,15 @@ export function PolicyPage({ cluster, name, tab }: { cluster: string; name: stri
         />
       ) : problem?.code === 'not-found' ? (
         <NoEdits cluster={cluster}>
-          <ProblemState problem={problem} />
+          <EmptyState
+            icon={Scale}
+            title="The team has no such policy"
+            action={
+              <Button onClick={() => navigate({ page: 'policies', cluster })}>Open the policies</Button>
+            }
+          >
+            It was removed, or its name is spelt another way.
+          </EmptyState>
         </NoEdits>
       ) : (
         <Pending problem={problem} />

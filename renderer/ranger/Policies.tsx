@@ -16,7 +16,7 @@ const Policy = ({ id, name, kind, zone, overrides, on, terms }: RangerPolicy) =>
     <div className="ranger-policy-head">
       <div className="row wrap">
         <strong>{name}</strong>
-        <span className="muted">{id}</span>
+        <span className="muted">policy {id}</span>
         {kind === 'tag' && <Badge tone="accent">tag</Badge>}
         {overrides && <Badge tone="warning">override</Badge>}
         {zone && <Badge>zone {zone}</Badge>}

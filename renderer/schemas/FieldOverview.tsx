@@ -78,13 +78,17 @@ export function FieldOverview({ entity, topic }: { entity: Found; topic: string 
   const ofTopic: Route = { page: 'topic', cluster, name: topic, tab: 'schema' };
   const field = found.fields.find((each) => each.id === id);
   if (!field) {
+    const isRead = found.sample !== null || found.fields.length > 0;
     return (
       <EmptyState
         icon={iconOf('field')}
-        title={entity.name}
+        title={isRead ? entity.name : 'Its topic has not been sampled'}
         action={<Button onClick={() => navigate(ofTopic)}>Open its topic</Button>}
       >
-        No schema or sample of its topic has this field. What people wrote about it is kept.
+        {isRead
+          ? 'No schema or sample of its topic has this field.'
+          : 'The topic’s Schema tab takes a sample, which tells of this field.'}{' '}
+        What people wrote about it is kept.
       </EmptyState>
     );
   }
