@@ -50,16 +50,10 @@ export function Sidebar({ route, clusters }: { route: Route; clusters: Cluster[]
           ))}
         </span>
       </div>
-      <button
-        type="button"
-        className="sidebar-search"
-        aria-label="Search"
-        inert={isEmpty}
-        onClick={() => runCommand('search')}
-      >
+      <button type="button" className="sidebar-search" inert={isEmpty} onClick={() => runCommand('search')}>
         <Search />
         <span className="grow">Search</span>
-        <kbd>{shortcutOf('search')}</kbd>
+        <kbd aria-hidden>{shortcutOf('search')}</kbd>
       </button>
       <div className="sidebar-sections" inert={isEmpty}>
         <Sections route={route} />
