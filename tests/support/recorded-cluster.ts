@@ -94,6 +94,6 @@ export async function recordCluster(laptop: Laptop, name: string, contents: Cont
     );
   }
   const target = { store, connection: keyOf(), clusterId, time: time.toISOString() };
-  store.transaction(() => saveSurvey(target, surveyOf(clusterId, contents)));
+  await saveSurvey(target, surveyOf(clusterId, contents));
   store.close();
 }

@@ -10,7 +10,7 @@ import { Serial } from '../timing/serial.ts';
 import { withoutGap } from '../timing/clock-gaps.ts';
 import { saveUnreachable } from './parts.ts';
 import { knownGroups } from './save-groups.ts';
-import { saveSurveyInSlices } from './save.ts';
+import { saveSurvey } from './save.ts';
 import { surveyCluster, type Survey } from './survey.ts';
 
 /** Refreshes the cache of each connection, one run at a time. */
@@ -108,6 +108,6 @@ export class Refresher {
     const target = { store, connection: key, clusterId: survey.metadata.clusterId, time };
     // It may have been removed, or pointed at another cluster, while the brokers were being asked.
     const isWanted = () => connections.byKey(key)?.clusterId === target.clusterId;
-    return saveSurveyInSlices(target, survey, counts, { signal, isWanted });
+    return saveSurvey(target, survey, { counts, signal, isWanted });
   }
 }

@@ -5,7 +5,7 @@ import { CLUSTER_ID, generatedSurvey, type Size } from '../../../scripts/bench/s
 import { scratchDir } from '../../../tests/support/scratch.ts';
 import type { TopicMetadata } from '../kafka/metadata.ts';
 import { Store } from '../store/store.ts';
-import { saveSurvey, saveSurveyInSlices } from './save.ts';
+import { saveSurvey } from './save.ts';
 import type { Survey } from './survey.ts';
 
 const SIZE = { topics: 12, groups: 6, acls: 15 };
@@ -28,9 +28,7 @@ function open(dataDir: string) {
       .sort();
   return {
     store,
-    save: (survey: Survey, signal = new AbortController().signal) =>
-      saveSurveyInSlices(target(), survey, new Map(), { signal, isWanted: () => true }),
-    saveAtOnce: (survey: Survey) => store.transaction(() => saveSurvey(target(), survey)),
+    save: (survey: Survey, signal?: AbortSignal) => saveSurvey(target(), survey, { signal }),
     /** All that does not depend on earlier refreshes. */
     contents: () => ({
       entities: rows('cache_entities', 'id'),
@@ -55,10 +53,11 @@ async function filled(size: Size) {
 }
 
 /** Every slice and every transaction then ends at the first chance. */
-function hurry(): void {
+function hurry() {
   let nowMs = 0;
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => (nowMs += 1000));
   onTestFinished(() => clock.mockRestore());
+  return clock;
 }
 
 test('writing only the difference leaves what writing everything would', async () => {
@@ -77,7 +76,7 @@ test('writing only the difference leaves what writing everything would', async (
       await kept.save(survey);
       afresh.store.run('DELETE FROM cache_entities');
       afresh.store.run('DELETE FROM cache_acls');
-      afresh.saveAtOnce(survey);
+      await afresh.save(survey);
       expect(kept.contents()).toEqual(afresh.contents());
     }),
     { seed: 9, numRuns: 40 },
@@ -87,11 +86,17 @@ test('writing only the difference leaves what writing everything would', async (
 test('a refresh that finds nothing new writes no topic, offset or ACL', async () => {
   const { store, save } = await filled(SIZE);
   const tables = ['cache_entities', 'cache_topics', 'cache_partitions', 'cache_group_offsets', 'cache_acls'];
-  const before = store.versionOf(tables);
+  store.run('CREATE TEMP TABLE written (name)');
+  for (const table of tables)
+    for (const write of ['INSERT', 'UPDATE', 'DELETE'])
+      store.run(
+        `CREATE TEMP TRIGGER ${table}_${write} AFTER ${write} ON main.${table} BEGIN INSERT INTO written VALUES ('${table}'); END`,
+      );
+  const written = () => store.all('SELECT DISTINCT name FROM written');
   await save(generatedSurvey(SIZE));
-  expect(store.versionOf(tables)).toBe(before);
+  expect(written()).toEqual([]);
   await save(generatedSurvey(SIZE, 1));
-  expect(store.versionOf(tables)).not.toBe(before);
+  expect(written()).toContainEqual({ name: 'cache_partitions' });
 });
 
 test('between the slices, a reader sees each part as it was or as it will be', async () => {
@@ -126,10 +131,13 @@ test('a stop during the comparison leaves the cache as it was', async () => {
 test('a refresh that another process saves meanwhile does not spoil the comparison', async () => {
   const { dataDir, save, contents } = await filled(SIZE);
   const [before, other] = [contents(), open(dataDir)];
-  hurry();
+  const clock = hurry();
   const saving = save(generatedSurvey(SIZE));
   for (let turn = 0; turn < 8; turn++) await new Promise(setImmediate);
-  other.saveAtOnce(generatedSurvey({ topics: 3, groups: 1 }, 1));
+  // While the clock stands still, a save takes no turns.
+  clock.mockReturnValue(Number.MAX_SAFE_INTEGER / 2);
+  await other.save(generatedSurvey({ topics: 3, groups: 1 }, 1));
+  expect(contents()).not.toEqual(before);
   await saving;
   expect(contents()).toEqual(before);
 });

@@ -36,20 +36,19 @@ function* planSteps(target: CacheTarget, survey: Survey, counts: Counts): Sliced
   ];
 }
 
-/** Without a pause, for a caller that holds a transaction. */
-export function saveSurvey(target: CacheTarget, survey: Survey, counts: Counts = new Map()): void {
-  for (const step of atOnce(planSteps(target, survey, counts))) step();
+interface SaveOptions {
+  counts?: Counts;
+  /** A stop counts only before the first step. */
+  signal?: AbortSignal;
+  /** It is asked under the write lock. */
+  isWanted?: () => boolean;
 }
 
-/**
- * A small cluster takes one transaction, and a large one up to one for each step. A stop counts only before the
- * first. `isWanted` is asked under the write lock.
- */
-export async function saveSurveyInSlices(
+/** A small cluster takes one transaction, and a large one up to one for each step. */
+export async function saveSurvey(
   target: CacheTarget,
   survey: Survey,
-  counts: Counts,
-  { signal, isWanted }: { signal: AbortSignal; isWanted: () => boolean },
+  { counts = new Map(), signal = new AbortController().signal, isWanted = () => true }: SaveOptions = {},
 ): Promise<void> {
   const { store, connection } = target;
   // One of these changes with each step that was planned.

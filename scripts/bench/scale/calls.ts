@@ -1,7 +1,7 @@
 // Every read that works without a broker, and the largest writes, on the huge generated cache.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { saveSurveyInSlices } from '../../../main/engine/discovery/save.ts';
+import { saveSurvey } from '../../../main/engine/discovery/save.ts';
 import type { Engine } from '../../../main/engine/index.ts';
 import { Store } from '../../../main/engine/store/store.ts';
 import type { Method } from '../../../shared/contract/common.ts';
@@ -55,9 +55,8 @@ async function measureWrite(work: string, write: () => Promise<unknown>): Promis
 async function measureRefresh(dataDir: string): Promise<Row> {
   const [store, survey] = [new Store(dataDir), generatedSurvey(HUGE, 1)];
   const target = { store, connection: 1, clusterId: CLUSTER_ID, time: new Date().toISOString() };
-  const always = { signal: new AbortController().signal, isWanted: () => true };
   return measureWrite('Saving a refresh of 50,000 topics, generated, of which a fifth have grown', () =>
-    saveSurveyInSlices(target, survey, new Map(), always),
+    saveSurvey(target, survey),
   ).finally(() => store.close());
 }
 

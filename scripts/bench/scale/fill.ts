@@ -47,7 +47,7 @@ export async function fill(dataDir: string, size: Size): Promise<void> {
     const { key, workspace } = addConnection(store);
     const time = new Date().toISOString();
     const target = { store, connection: key, clusterId: CLUSTER_ID, time };
-    store.transaction(() => saveSurvey(target, generatedSurvey(size)));
+    await saveSurvey(target, generatedSurvey(size));
     const perTopic = Math.round((size.fields ?? 0) / size.topics);
     if (perTopic > 0) store.transaction(() => saveSamples(store, perTopic, time));
     await deriveFields(store, key);
