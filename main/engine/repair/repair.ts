@@ -25,8 +25,9 @@ export function isDamaged(dataDir: string): boolean {
     store = new Store(dataDir);
     return store.count("SELECT count(*) FROM pragma_integrity_check WHERE integrity_check <> 'ok'") > 0;
   } catch (error) {
-    if ((error instanceof ProblemError ? error.problem : storageProblem(error)) === DAMAGED) return true;
-    throw error;
+    const problem = error instanceof ProblemError ? error.problem : storageProblem(error);
+    if (problem === DAMAGED) return true;
+    throw problem ? new ProblemError(problem) : error;
   } finally {
     store?.close();
   }
@@ -67,10 +68,9 @@ function rebuild(dataDir: string, scratch: string) {
 }
 
 /** Puts a new database with all that can be read in the damaged one's place. Until the last step nothing is changed. */
-export function repairDataFolder(dataDir: string): Repair {
+export function replaceDamaged(dataDir: string): Repair {
   let scratch;
   try {
-    if (!isDamaged(dataDir)) return SOUND;
     assertUnused(dataDir);
     scratch = mkdtempSync(join(dataDir, 'repair-'));
     const rescued = rebuild(dataDir, scratch);
@@ -87,3 +87,6 @@ export function repairDataFolder(dataDir: string): Repair {
     if (scratch) rmSync(scratch, { recursive: true, force: true });
   }
 }
+
+export const repairDataFolder = (dataDir: string): Repair =>
+  isDamaged(dataDir) ? replaceDamaged(dataDir) : SOUND;
