@@ -62,8 +62,7 @@ function ContactDialog({
 function TeamOverview({ team }: { team: Team }) {
   const { cluster, name } = team;
   const [editing, setEditing] = useState(false);
-  const { data, problem } = useQuery('apps.list', { cluster });
-  const apps = data?.filter(({ owner }) => owner === name);
+  const { data: apps, problem } = useQuery('apps.list', { cluster, owner: name });
   const listed = (list: 'topics' | 'groups') => (
     <button type="button" className="link" onClick={() => openList(list, filterTerm('owner', name), cluster)}>
       {formatCount(team[list])}

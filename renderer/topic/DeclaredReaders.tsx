@@ -6,9 +6,11 @@ import './topic.css';
 /** An application may read without a group, as a Flink job does, or be stopped for now. */
 export function DeclaredReaders({ detail: { topic, consumers } }: { detail: TopicDetail }) {
   const seen = new Set(consumers.map(({ name }) => name));
-  const apps = useQuery('apps.list', { cluster: topic.cluster }, { costly: true }).data?.filter(
-    ({ inputs, groups }) => inputs.includes(topic.name) && !groups.some((group) => seen.has(group)),
-  );
+  const apps = useQuery(
+    'apps.list',
+    { cluster: topic.cluster, input: topic.name },
+    { costly: true },
+  ).data?.filter(({ groups }) => !groups.some((group) => seen.has(group)));
   if (!apps?.length) return null;
   return (
     <p className="footnote declared-readers">

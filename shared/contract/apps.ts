@@ -214,8 +214,14 @@ const wait = z.boolean().default(true);
 export const appMethods = {
   'apps.list': {
     effect: 'read',
-    /** Words, `tag:`, `owner:`, `env:`, `type:` and `health:`. */
-    input: AnyCluster.extend({ query: z.string().max(1000).default('') }),
+    input: AnyCluster.extend({
+      /** Words, `tag:`, `owner:`, `env:`, `type:` and `health:`. */
+      query: z.string().max(1000).default(''),
+      /** Only those that have the topic of this name as an input of their own, and not just through a group. */
+      input: z.string().optional(),
+      /** Only those that this team owns. */
+      owner: z.string().optional(),
+    }),
     output: z.array(AppRow),
   },
   /** Null if it is unknown or de-registered. */

@@ -161,3 +161,18 @@ test('JSON may have comment lines', async () => {
   await laptop.call('apps.registerFile', { file });
   expect(await laptop.call('apps.list', {})).toMatchObject([{ name: 'a', description: 'see http://x' }]);
 });
+
+test("the list answers for one topic or one team, and another's closer claim still wins", async () => {
+  const groups = { 'bill-eu': { orders: 8 }, 'bill-us': { orders: 9 }, bilm: { orders: 1 } };
+  const laptop = await shopWith(['orders', 'rates'], { groups });
+  const apps = [
+    { name: 'billing', owner: 'finance', inputs: ['rates'], groups: ['bill*'] },
+    { name: 'us', owner: 'sales', outputs: ['rates'], groups: ['bill-us'] },
+  ];
+  await laptop.call('apps.register', { apps });
+  const [billing, us] = await laptop.call('apps.list', {});
+  expect([billing?.lag, us?.lag]).toEqual([2, 1]);
+  expect(await laptop.call('apps.list', { input: 'rates' })).toEqual([billing]);
+  expect(await laptop.call('apps.list', { owner: 'sales' })).toEqual([us]);
+  expect(await laptop.call('apps.list', { input: 'orders' })).toEqual([]);
+});

@@ -60,7 +60,7 @@ export function appDetail(context: Context, via: Connection, registered: App): A
   const health = healthOf(context, via.workspace, app.id)(app.id);
   const apps = loadApps(store, via);
   const owners = saidBySources(store, via.workspace, app.id, 'owner');
-  const groups = groupsByApp(context, via, apps, app)(app);
+  const groups = groupsByApp(context, via, apps, [app])(app);
 
   const ids = [...app.inputs, ...app.outputs].map(({ id }) => id);
   const topics = among(members);

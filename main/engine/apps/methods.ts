@@ -36,7 +36,7 @@ export const appCapability: Capability<typeof appMethods> = (context, { courier,
         poller.round(connections.byKey(key)?.workspace ?? null, signal),
     afterSync: ({ workspace }, signal) => poller.check(workspace, signal, { dueOnly: true }),
     methods: {
-      'apps.list': ({ cluster, query }) => listApps(context, cluster, query),
+      'apps.list': (wanted) => listApps(context, wanted),
       'apps.get'({ cluster, name }) {
         const found = findApp(context, cluster, name);
         return found && appDetail(context, found.via, found.app);

@@ -31,23 +31,30 @@ export const membersOf = ({ connections }: Context, via: Connection): Connection
 export const among = (members: Connection[]): Conditions =>
   new Conditions().add(`c.id IN (${members.map(({ key }) => key).join()})`);
 
-/** The visible groups that each application's claims cover, or `only` one's. */
+/** The first and the last name that each of their claims on groups covers. */
+const claimedRanges = (apps: App[]) =>
+  apps
+    .flatMap(({ claims }) => claims.filter(({ kind }) => kind === 'group'))
+    .map(({ name }) =>
+      name.endsWith('*') ? [name.slice(0, -1), `${name.slice(0, -1)}\u{10FFFF}`] : [name, name],
+    );
+
+/** The visible groups that belong to each `wanted` application. All `apps` count, since a closer claim wins. */
 export function groupsByApp(
   context: Context,
   via: Connection,
   apps: App[],
-  only?: App,
+  wanted: App[],
 ): (app: App) => Group[] {
   const claimants = claimIndex(apps);
   const where = among(membersOf(context, via));
   const claimed = context.store
-    .all<{ id: number; name: string }>(
-      `SELECT e.id, e.name FROM connections c JOIN cache_entities e ON e.connection = c.id
-       WHERE e.kind = 'group' AND ${where.sql}`,
+    .all<{ id: number }>(
+      `SELECT DISTINCT e.id FROM json_each(@ranges) r CROSS JOIN connections c CROSS JOIN cache_entities e
+       WHERE e.connection = c.id AND e.kind = 'group' AND e.name BETWEEN r.value ->> 0 AND r.value ->> 1 AND ${where.sql}`,
+      { ranges: JSON.stringify(claimedRanges(wanted)) },
     )
-    .flatMap(({ id, name }) =>
-      claimants('group', name).some(({ app }) => !only || app.id === only.id) ? id : [],
-    );
+    .map(({ id }) => id);
   where.add(`e.id IN (SELECT value FROM json_each(${where.bind(JSON.stringify(claimed))}))`);
   const pairs = selectRows(context.store, GROUPS, where, { sort: 'name' }).flatMap((group) =>
     claimants('group', group.name).map(({ app }) => ({ app, group })),
@@ -113,12 +120,24 @@ function matcher(text: string): (row: AppRow) => boolean {
     words.every((word) => textOf(row).includes(word.toLowerCase()));
 }
 
-export function listApps(context: Context, cluster: string | undefined, query: string): AppRow[] {
+interface Wanted {
+  cluster?: string | undefined;
+  query: string;
+  input?: string | undefined;
+  owner?: string | undefined;
+}
+
+export function listApps(context: Context, { cluster, query, input, owner }: Wanted): AppRow[] {
+  const isWanted = (app: App) =>
+    (owner === undefined || app.owner === owner) &&
+    (input === undefined || app.inputs.some(({ kind, name }) => kind === 'topic' && name === input));
   return workspacesOf(context, cluster)
     .flatMap((via) => {
       const apps = loadApps(context.store, via);
-      const [health, groups] = [healthOf(context, via.workspace), groupsByApp(context, via, apps)];
-      return apps.map((app) => toRow(app, health(app.id), groups(app)));
+      const wanted = apps.filter(isWanted);
+      if (wanted.length === 0) return [];
+      const [health, groups] = [healthOf(context, via.workspace), groupsByApp(context, via, apps, wanted)];
+      return wanted.map((app) => toRow(app, health(app.id), groups(app)));
     })
     .filter(matcher(query));
 }
