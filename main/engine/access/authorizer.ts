@@ -46,7 +46,7 @@ const cachedAcls = (context: Context, { name }: Connection): Rule[] =>
     ({ cluster, ...rule }) => rule,
   );
 
-const kept = keptUntilWritten<Authorizer>(['cache_acls']);
+const kept = keptUntilWritten<Authorizer>();
 
 const isRangers = (className: string | null) => /ranger/i.test(className ?? '');
 

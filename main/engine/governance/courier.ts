@@ -31,24 +31,16 @@ export function hostedWorkspaces({ connections }: Context, host: Connection) {
   }));
 }
 
-const EXCHANGED_TABLES = [
-  'connections',
-  'decisions',
-  'observations',
-  'sightings',
-  'outbox',
-  'activity',
-  'activity_outbox',
-  'changes',
-];
-
-/** All that an exchange can alter, but for the time of the last read. */
-function standingOf(store: Store): string {
-  const workspaces = store.all<{ read_at: string | null }>('SELECT * FROM workspaces');
-  return JSON.stringify([
-    store.versionOf(EXCHANGED_TABLES),
-    workspaces.map((each) => ({ ...each, read_at: each.read_at !== null })),
-  ]);
+/** Gives a test of whether anything has been written since, but for the time of a workspace's last read. */
+function watchWrites(store: Store): () => boolean {
+  const standing = () =>
+    JSON.stringify(
+      store
+        .all<{ read_at: string | null }>('SELECT * FROM workspaces')
+        .map((each) => ({ ...each, read_at: each.read_at !== null })),
+    );
+  const [mark, before] = [store.mark(), standing()];
+  return () => store.writtenSince(mark, 'workspaces')?.size !== 0 || standing() !== before;
 }
 
 /** Carries events between SQLite and the governance topics. Failures are recorded where screens find them, not thrown. */
@@ -69,7 +61,7 @@ export class Courier {
       const retry = this.#retryBlocked.delete(hostKey);
       let host = connections.byKey(hostKey);
       if (!host || host.recording) return;
-      const before = standingOf(store);
+      const hasWritten = watchWrites(store);
       const client = connections.client(host);
       if (host.clusterId === null) {
         // The first contact tells which cluster, and so which workspace, this is.
@@ -81,7 +73,7 @@ export class Courier {
       }
       scrubIfDue(store);
       // The follower's rounds mostly find nothing, and each `changed` makes every open screen ask again.
-      if (retry || standingOf(store) !== before) emit({ type: 'changed' });
+      if (retry || hasWritten()) emit({ type: 'changed' });
     });
   }
 
@@ -139,15 +131,10 @@ export class Courier {
   }
 
   async #read(channel: Channel): Promise<Problem | null> {
-    const { store, now } = this.#context;
-    const problem = await this.#try(() => readToEnd(this.#context, channel));
-    store.run(
-      'UPDATE workspaces SET read_problem = @problem, read_at = coalesce(@time, read_at) WHERE id = @id',
-      {
-        id: channel.workspace,
-        problem: toJson(problem && withAclCommand(problem, channel, ['Read'])),
-        time: problem ? null : now(),
-      },
+    const problem = await this.#try(() => readToEnd(this.#context, channel, { renewsTime: true }));
+    this.#context.store.run(
+      'UPDATE workspaces SET read_problem = @problem WHERE id = @id AND read_problem IS NOT @problem',
+      { id: channel.workspace, problem: toJson(problem && withAclCommand(problem, channel, ['Read'])) },
     );
     return problem;
   }

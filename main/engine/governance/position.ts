@@ -8,3 +8,7 @@ export function savedOffset(store: Store, workspace: number, partition: number):
   );
   return row ? BigInt(row.next) : null;
 }
+
+/** Whether the cache has ever had all of the topic. */
+export const wasReadWhole = (store: Store, workspace: number | null): boolean =>
+  store.count('SELECT count(read_at) FROM workspaces WHERE id = @workspace', { workspace }) > 0;

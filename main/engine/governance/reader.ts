@@ -7,8 +7,7 @@ import { fetchRecords } from '../kafka/records/read-partition.ts';
 import type { Store } from '../store/store.ts';
 import { applyFetched } from './apply.ts';
 import { writeLedger } from './ledger.ts';
-import { savedOffset } from './position.ts';
-
+import { savedOffset, wasReadWhole } from './position.ts';
 import { findTopic, type Channel } from './topic.ts';
 
 const CONFIRM_DELETED_AFTER_MS = 500;
@@ -97,13 +96,28 @@ async function readPartition(
   }
 }
 
-/** Applies every record up to the topic's end. Offsets are saved in the transaction that applies them. */
-export async function readToEnd(context: Context, channel: Channel): Promise<void> {
+/** False if the topic turned out to be another one. */
+async function readTopic(context: Context, channel: Channel): Promise<boolean> {
   const topic = await trackTopic(context, channel);
-  if (!topic) return;
+  if (!topic) return true;
   for (const { partition, leader } of topic.partitions) {
     if (leader === null) throw new ProblemError(noLeader(topic.name, partition));
-    if (!(await readPartition(context, channel, topic, partition, leader)))
-      return readToEnd(context, channel);
+    if (!(await readPartition(context, channel, topic, partition, leader))) return false;
   }
+  return true;
+}
+
+/**
+ * Applies every record up to the topic's end. Offsets are saved in the transaction that applies them. The time of the
+ * first whole read is noted, and a later one only with `renewsTime`, so that a reader with no news writes nothing.
+ */
+export async function readToEnd(
+  context: Context,
+  channel: Channel,
+  { renewsTime = false } = {},
+): Promise<void> {
+  if (!(await readTopic(context, channel))) return readToEnd(context, channel, { renewsTime });
+  const [{ store, now }, { workspace }] = [context, channel];
+  if (renewsTime || !wasReadWhole(store, workspace))
+    store.run('UPDATE workspaces SET read_at = @time WHERE id = @workspace', { workspace, time: now() });
 }

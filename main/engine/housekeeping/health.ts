@@ -68,13 +68,7 @@ function readTroubled(store: Store, { key, workspace }: Connection): TroubledPar
     .sort((a, b) => TROUBLES.indexOf(a.trouble) - TROUBLES.indexOf(b.trouble));
 }
 
-const kept = keptUntilWritten<TroubledPartition[]>([
-  'connections',
-  'cache_entities',
-  'cache_topics',
-  'cache_partitions',
-  'annotations',
-]);
+const kept = keptUntilWritten<TroubledPartition[]>();
 
 export const troubledPartitions = (store: Store, connection: Connection): TroubledPartition[] =>
   kept(store, connection.key, () => readTroubled(store, connection), connection);

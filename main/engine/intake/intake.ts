@@ -67,11 +67,6 @@ export class Intake {
         ? new ProblemError(withAclCommand(error.problem, channel, ['Read']))
         : error;
     });
-    // The follower may not have had its first round yet, and reads fall back only on a cache that was once whole.
-    const { store, now } = this.#context;
-    const { workspace } = channel;
-    if (store.get('SELECT 1 FROM workspaces WHERE id = @workspace AND read_at IS NULL', { workspace }))
-      store.run('UPDATE workspaces SET read_at = @time WHERE id = @workspace', { workspace, time: now() });
     return connection;
   }
 

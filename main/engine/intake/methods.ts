@@ -2,6 +2,7 @@ import { MAX_BATCH_EVENTS, type intakeMethods } from '../../../shared/contract/i
 import { formatCount } from '../../../shared/format.ts';
 import { attempt, fail, ProblemError } from '../../../shared/problem.ts';
 import type { Capability } from '../capability.ts';
+import { wasReadWhole } from '../governance/position.ts';
 import { draftsOf } from './incoming.ts';
 
 const READ_WAITS_MS = 3000;
@@ -29,10 +30,8 @@ export const intakeCapability: Capability<typeof intakeMethods> = (context, { in
       const reply = await attempt(() => intake.catchUp(cluster, READ_WAITS_MS));
       if (reply.ok) return { current: true };
       const { workspace } = context.connections.choose(cluster);
-      const wasRead = context.store.count('SELECT count(read_at) FROM workspaces WHERE id = @workspace', {
-        workspace,
-      });
-      if (!wasRead) throw new ProblemError({ ...reply.problem, retriable: true });
+      if (!wasReadWhole(context.store, workspace))
+        throw new ProblemError({ ...reply.problem, retriable: true });
       return { current: false };
     },
   },

@@ -3,20 +3,15 @@ import { describeEntity } from '../catalog/entities.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
 import { directFeeds, walk } from './flow.ts';
-import { isCurrent, loadLandscape, type Landscape } from './landscape.ts';
+import { isCurrent, loadLandscape } from './landscape.ts';
 
 export function graphOf(
   context: Context,
   connections: Connection[],
   focus: { id: string; kind: string } | null,
-  {
-    direction,
-    depth,
-    limit,
-    shows = () => true,
-    landscape = loadLandscape(context, connections),
-  }: GraphOptions,
+  { direction, depth, limit, shows = () => true }: GraphOptions,
 ): Graph {
+  const landscape = loadLandscape(context, connections);
   const { uses, claimed, feeds } = landscape;
   const all =
     focus?.kind === 'field'
@@ -49,7 +44,6 @@ interface GraphOptions {
   limit?: number | undefined;
   /** The walk neither shows nor passes through a node that fails this. */
   shows?: (id: string) => boolean;
-  landscape?: Landscape;
 }
 
 const NO_FOCUS = { distance: null, possible: false };

@@ -116,18 +116,7 @@ function readLandscape({ store }: Context, connections: Connection[]): Landscape
   };
 }
 
-export const LANDSCAPE_TABLES = [
-  'connections',
-  'cache_edges',
-  'decisions',
-  'observations',
-  'sightings',
-  'fields',
-  'annotations',
-  'log_writers',
-  'log_producer_ids',
-];
-const kept = keptUntilWritten<Landscape>(LANDSCAPE_TABLES);
+const kept = keptUntilWritten<Landscape>();
 
 /** Of the connections' whole workspaces. Callers share it, and must not alter it. */
 export const loadLandscape = (context: Context, connections: Connection[]): Landscape =>

@@ -111,15 +111,7 @@ function readCoverage(store: Store, connection: Connection): TopicCoverage[] {
     .map((topic) => toCoverage(connection, topic, scans.get(topic), failures.get(topic) ?? null));
 }
 
-const kept = keptUntilWritten<TopicCoverage[]>([
-  'connections',
-  'cache_parts',
-  'cache_entities',
-  'decisions',
-  'observations',
-  'sightings',
-  'pii_failures',
-]);
+const kept = keptUntilWritten<TopicCoverage[]>();
 
 /** Each topic that is in the catalog or was scanned, by anyone in the team, with when and how far. Sorted by name. */
 export const listCoverage = (store: Store, connection: Connection): TopicCoverage[] =>

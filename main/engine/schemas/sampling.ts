@@ -32,20 +32,19 @@ const WORTH_SAMPLING = `cache_entities e JOIN cache_topics t ON t.entity = e.id 
     AND NOT t.internal AND e.name NOT GLOB '_*' AND e.name <> @governanceTopic`;
 
 type Counts = Omit<SamplingStatus, 'enabled'>;
-const keptCounts = keptUntilWritten<Counts | undefined>([
-  'connections',
-  'cache_entities',
-  'cache_topics',
-  'cache_samples',
-]);
+const keptCounts = keptUntilWritten<Counts | undefined>();
 
 export function samplingStatus(store: Store, { key, governanceTopic, sampling }: Connection): SamplingStatus {
-  const counts = keptCounts(store, key, () =>
-    store.get<Counts>(
-      `SELECT count(s.records) AS sampled, count(*) - count(s.topic) AS waiting,
+  const counts = keptCounts(
+    store,
+    key,
+    () =>
+      store.get<Counts>(
+        `SELECT count(s.records) AS sampled, count(*) - count(s.topic) AS waiting,
        count(s.topic) - count(s.records) AS unreadable FROM ${WORTH_SAMPLING}`,
-      { key, governanceTopic },
-    ),
+        { key, governanceTopic },
+      ),
+    governanceTopic,
   );
   return { enabled: sampling !== false, sampled: 0, waiting: 0, unreadable: 0, ...counts };
 }

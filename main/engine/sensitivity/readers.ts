@@ -13,12 +13,12 @@ import type { Reading } from './store-facts.ts';
 
 export type Acls = (ReturnType<typeof loadAuthorizer> & { problem: null }) | { problem: Problem };
 
-export const aclsOf = perScene(({ context }) => {
+export const aclsOf = perScene(({ context, reading }) => {
   const known = new Map<number, Acls>();
   return (connection: Connection): Acls => {
     let acls = known.get(connection.key);
     try {
-      acls ??= { ...loadAuthorizer(context, connection), problem: null };
+      acls ??= { ...reading.include(() => loadAuthorizer(context, connection)), problem: null };
     } catch (error) {
       acls = { problem: toProblem(error) };
     }

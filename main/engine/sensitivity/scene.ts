@@ -2,10 +2,9 @@
 import { tagKey } from '../../../shared/metadata/sensitive.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
-import { keptLandscape, stampOf } from '../lineage/kept.ts';
-import type { Landscape } from '../lineage/landscape.ts';
+import { loadLandscape, type Landscape } from '../lineage/landscape.ts';
 import { withNeighbours } from '../lineage/neighbours.ts';
-import type { Store } from '../store/store.ts';
+import { keptUntilWritten, type Reading } from '../store/kept.ts';
 import { loadMarks, type Marks, type Seed, type Tag } from './marks.ts';
 import { networkOf } from './network.ts';
 import { isInside, splitId } from './paths.ts';
@@ -22,6 +21,8 @@ export interface Followed extends Tag, Spread {
 
 export interface Scene extends Places {
   context: Context;
+  /** What is read later and remembered with the scene must be included in it. */
+  reading: Reading;
   connections: Connection[];
   landscape: Landscape;
   network: Network;
@@ -54,12 +55,12 @@ function stopsFor({ key }: Tag, rulings: Marks['rulings']): SpreadOptions['stopA
     null;
 }
 
-function buildScene(context: Context, connections: Connection[]): Scene {
+function buildScene(context: Context, connections: Connection[], reading: Reading): Scene {
   const { store } = context;
   const { tags, rulings } = loadMarks(store, connections);
   const places = loadPlaces(store, connections);
   const stores = loadStoreFacts(store, tags.size > 0 ? connections : []);
-  const landscape = tags.size > 0 ? keptLandscape(context, connections) : NO_LANDSCAPE;
+  const landscape = tags.size > 0 ? loadLandscape(context, connections) : NO_LANDSCAPE;
   const network = networkOf(landscape, stores);
   const kinOf = (dataset: string) => `${places.ownerOf(dataset)}\n${places.environmentOf(dataset)}`;
   const homes = new Map<string, string>();
@@ -89,30 +90,39 @@ function buildScene(context: Context, connections: Connection[]): Scene {
     };
   }
   const followed = [...tags.values()].sort((a, b) => a.key.localeCompare(b.key)).map(follow);
-  return { ...places, context, connections, landscape, network, stores, rulings, homeOf, tags: followed };
+  return {
+    ...places,
+    context,
+    reading,
+    connections,
+    landscape,
+    network,
+    stores,
+    rulings,
+    homeOf,
+    tags: followed,
+  };
 }
 
-const scenes = new WeakMap<Store, Map<string, { stamp: string; scene: Scene }>>();
+const kept = keptUntilWritten<Scene>();
 
 /** Of these connections and those that their lineage runs on into. Callers share it, and must not alter it. */
 export function loadScene(context: Context, chosen: Connection[]): Scene {
-  const { store } = context;
-  const kept = scenes.get(store) ?? new Map<string, { stamp: string; scene: Scene }>();
-  const key = chosen.map((each) => each.key).join();
-  const known = kept.get(key);
-  if (known && known.stamp === stampOf(store, known.scene.connections)) return known.scene;
-  const connections = withNeighbours(context, chosen);
-  // Taken first, so that what another process writes meanwhile is not missed.
-  const stamp = stampOf(store, connections);
-  const scene = buildScene(context, connections);
-  scenes.set(store, kept.set(key, { stamp, scene }));
-  return scene;
+  const read = (reading: Reading) => buildScene(context, withNeighbours(context, chosen), reading);
+  return kept(context.store, chosen.map(({ key }) => key).join(), read, chosen);
 }
 
 /** Works something out once for each scene. */
 export function perScene<Value>(work: (scene: Scene) => Value): (scene: Scene) => Value {
   const known = new WeakMap<Scene, Value>();
-  return (scene) => (known.has(scene) ? known : known.set(scene, work(scene))).get(scene) as Value;
+  return (scene) => {
+    if (!known.has(scene))
+      known.set(
+        scene,
+        scene.reading.include(() => work(scene)),
+      );
+    return known.get(scene) as Value;
+  };
 }
 
 export const sensitiveTags = ({ tags }: Scene, only?: string): Followed[] =>

@@ -1,22 +1,83 @@
-import type { Store } from './store.ts';
+// Memories for values that are costly to read. Each value is kept until a table that its reading asked is written.
+import { inSlices, type Sliced } from '../timing/slices.ts';
+import type { Mark, Store, Watcher } from './store.ts';
+import { wordsOf } from './write-log.ts';
+
+/** What one value rests on. */
+class Reading implements Watcher {
+  readonly #store: Store;
+  /** Taken first, so that what is written during the reading is not missed. */
+  readonly #start: Mark;
+  readonly #statements = new Set<string>();
+  readonly #words = new Set<string>();
+  /** Those of the kept values that it used. */
+  readonly #inner = new Set<Reading>();
+
+  constructor(store: Store) {
+    this.#store = store;
+    this.#start = store.mark();
+  }
+
+  /** What the work reads counts as part of this reading, also after the value was made. */
+  include<T>(work: () => T): T {
+    return this.#store.watch(this, work);
+  }
+
+  saw(sql: string): void {
+    if (this.#statements.has(sql)) return;
+    this.#statements.add(sql);
+    for (const word of wordsOf(sql)) this.#words.add(word);
+  }
+
+  restOn(inner: Reading): void {
+    this.#inner.add(inner);
+  }
+
+  get holds(): boolean {
+    const written = this.#store.writtenSince(this.#start);
+    return (
+      written !== null && written.isDisjointFrom(this.#words) && [...this.#inner].every(({ holds }) => holds)
+    );
+  }
+}
+
+export type { Reading };
+
+type Key = string | number;
 
 /**
- * Makes a memory for values that are costly to read. Each is kept until one of `tables` is written, or `also` differs.
- * Name the parent of a table that a deletion cascades into, too. What `read` takes from elsewhere belongs in `also`,
- * such as a connection, of which long work holds an old copy. Callers share a value, and must not alter it.
+ * A `read` that pauses goes through `readInSlices`. What it takes from elsewhere than the store belongs in `also`, such as a
+ * connection, of which long work holds an old copy. Callers share a value, and must not alter it.
  */
-export function keptUntilWritten<Value>(tables: string[]) {
-  const memories = new WeakMap<Store, Map<string, { stamp: string; value: Value }>>();
-  return (store: Store, key: string | number, read: () => Value, also: unknown = null): Value => {
-    const memory = memories.get(store) ?? new Map<string, { stamp: string; value: Value }>();
-    // Taken first, so that what is written during the reading is not missed.
-    const stamp = JSON.stringify([store.versionOf(tables), also]);
-    const known = memory.get(String(key));
-    if (known?.stamp === stamp) return known.value;
-    const value = read();
-    memories.set(store, memory.set(String(key), { stamp, value }));
+export function keptUntilWritten<Value>() {
+  type Memory = Map<Key, { reading: Reading; stamp: string; value: Value }>;
+  const memories = new WeakMap<Store, Memory>();
+  return (store: Store, key: Key, read: (reading: Reading) => Value, also: unknown = null): Value => {
+    const [memory, stamp] = [memories.get(store) ?? (new Map() as Memory), JSON.stringify(also)];
+    const known = memory.get(key);
+    const isKept = known?.stamp === stamp && known.reading.holds;
+    const reading = isKept ? known.reading : new Reading(store);
+    if (store.watcher instanceof Reading) store.watcher.restOn(reading);
+    if (isKept) return known.value;
+    const value = reading.include(() => read(reading));
+    memories.set(store, memory.set(key, { reading, stamp, value }));
     // A failure may be passing.
-    if (value instanceof Promise) value.catch(() => memory.delete(String(key)));
+    if (value instanceof Promise) value.catch(() => memory.delete(key));
     return value;
   };
+}
+
+/** For a kept value that is read in slices. What other calls read between them does not count. */
+export function readInSlices<Value>(
+  reading: Reading,
+  work: Sliced<Value>,
+  signal: AbortSignal,
+): Promise<Value> {
+  function* watched(): Sliced<Value> {
+    for (const next = () => work.next(); ; yield) {
+      const step = reading.include(next);
+      if (step.done) return step.value;
+    }
+  }
+  return inSlices(watched(), signal);
 }

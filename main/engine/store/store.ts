@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fail, ProblemError, toProblem } from '../../../shared/problem.ts';
 import { DAMAGED, storageProblem } from '../../../shared/storage-problems.ts';
 import { MIGRATIONS } from './migrations/index.ts';
+import { WriteLog, writesOf, type Definition } from './write-log.ts';
 
 export type SqlParams = Record<string, string | number | bigint | Buffer | null>;
 
@@ -15,7 +16,6 @@ const BUSY_AGAIN_TIMEOUT_MS = 100;
 /** The length at which SQLite, by default, copies its write-ahead log into the file. */
 const LOG_PAGES = 1000;
 const MAX_CACHED_STATEMENTS = 300;
-const WRITTEN_TABLE = /\b(?:INTO|UPDATE(?: OR \w+)?|DELETE\s+FROM)\s+(?:\w+\.)?(\w+)/;
 
 function configure(db: Database.Database): void {
   // An acknowledged edit must survive a power cut, and an erased value must leave the file.
@@ -28,6 +28,15 @@ function configure(db: Database.Database): void {
   db.function('fold', { deterministic: true }, (text: string | null) => text?.toLowerCase() ?? null);
 }
 
+/** A moment in a store's life, to ask later what was written since. */
+export interface Mark {
+  epoch: string;
+  writes: number;
+}
+
+/** It is told each statement that runs while it watches. */
+export type Watcher = { saw(sql: string): void };
+
 interface StoreOptions {
   migrations?: string[];
   /** Lets the database be opened on a full disk. Temporary tables then do not last. */
@@ -38,15 +47,22 @@ interface StoreOptions {
 export class Store {
   readonly #dataDir: string;
   readonly #options: Required<StoreOptions>;
-  readonly #statements = new Map<string, { statement: Database.Statement; writes: string | undefined }>();
-  /** How often each table was written through this store. */
-  readonly #writes = new Map<string, number>();
+  readonly #statements = new Map<string, { statement: Database.Statement; writes: string[] }>();
+  readonly #writes = new WriteLog(() =>
+    this.#db
+      .prepare<[], Definition>(
+        `SELECT type, tbl_name AS "table", sql FROM (SELECT * FROM sqlite_schema UNION ALL SELECT * FROM sqlite_temp_schema)
+         WHERE type <> 'index' AND sql NOT NULL`,
+      )
+      .all(),
+  );
 
   #connection: Database.Database | null = null;
   /** Counts the times when any table may have changed unseen: a rollback, or a new connection. */
   #epoch = 0;
   #isClosed = false;
   #isLockedOut = false;
+  #watcher: Watcher | undefined;
   #transact: Database.Transaction<(work: () => unknown) => unknown> | undefined;
 
   constructor(dataDir: string, { migrations = MIGRATIONS, readsWhenFull = false }: StoreOptions = {}) {
@@ -58,13 +74,13 @@ export class Store {
   all<Row>(sql: string, params: SqlParams = {}): Row[] {
     const { statement, writes } = this.#prepared(sql);
     const rows = statement.all(params) as Row[];
-    if (rows.length > 0) this.#noteWrite(writes);
+    if (rows.length > 0) this.#writes.note(writes);
     return rows;
   }
 
   get<Row>(sql: string, params: SqlParams = {}): Row | undefined {
     const { statement, writes } = this.#prepared(sql);
-    this.#noteWrite(writes);
+    this.#writes.note(writes);
     return statement.get(params) as Row | undefined;
   }
 
@@ -78,7 +94,7 @@ export class Store {
     return this.#write(() => {
       const { statement, writes } = this.#prepared(sql);
       const { changes } = statement.run(params);
-      if (changes > 0) this.#noteWrite(writes);
+      if (changes > 0) this.#writes.note(writes);
       return changes;
     });
   }
@@ -108,9 +124,28 @@ export class Store {
     return this.#db.pragma('data_version', { simple: true }) as number;
   }
 
-  /** Differs from an earlier answer if one of these tables may have changed, other than by a trigger or a cascade. */
-  versionOf(tables: string[]): string {
-    return [this.foreignVersion, this.#epoch, ...tables.map((table) => this.#writes.get(table))].join();
+  mark(): Mark {
+    return { epoch: `${this.foreignVersion} ${this.#epoch}`, writes: this.#writes.count };
+  }
+
+  /** The tables that may have changed, also by a trigger or a cascade. Null if any may have. */
+  writtenSince({ epoch, writes }: Mark, ignoredTable?: string): Set<string> | null {
+    return this.mark().epoch === epoch ? this.#writes.since(writes, ignoredTable) : null;
+  }
+
+  get watcher(): Watcher | undefined {
+    return this.#watcher;
+  }
+
+  /** It takes the place of any other watcher until the work returns. */
+  watch<T>(watcher: Watcher, work: () => T): T {
+    const outer = this.#watcher;
+    this.#watcher = watcher;
+    try {
+      return work();
+    } finally {
+      this.#watcher = outer;
+    }
   }
 
   /**
@@ -235,16 +270,14 @@ export class Store {
     }
   }
 
-  #noteWrite(table: string | undefined): void {
-    if (table) this.#writes.set(table, (this.#writes.get(table) ?? 0) + 1);
-  }
-
   #prepared(sql: string) {
+    this.#watcher?.saw(sql);
     let prepared = this.#statements.get(sql);
     if (!prepared) {
       if (this.#statements.size >= MAX_CACHED_STATEMENTS) this.#statements.clear();
+      if (sql.startsWith('CREATE')) this.#writes.forgetSchema();
       const statement = this.#db.prepare(sql);
-      prepared = { statement, writes: statement.readonly ? undefined : WRITTEN_TABLE.exec(sql)?.[1] };
+      prepared = { statement, writes: statement.readonly ? [] : writesOf(sql) };
       this.#statements.set(sql, prepared);
     }
     return prepared;

@@ -19,7 +19,6 @@ import { loadDecisions } from '../governance/decisions.ts';
 import { currentFields } from '../governance/derive.ts';
 import { displayTime } from '../governance/events.ts';
 import { graphOf } from '../lineage/graph-view.ts';
-import { keptLandscape } from '../lineage/kept.ts';
 import { fromJson } from '../store/store.ts';
 import { idsIn } from './barrier.ts';
 import { failNotFound, membersOf, resolveInWorkspace, sightOf, type Sight } from './sight.ts';
@@ -164,8 +163,7 @@ export function tenantHandlers(context: Context): Handlers<typeof tenantMethods>
     async 'tenant.lineage'({ entity, direction, depth, limit, ...reader }) {
       const sight = await look(reader);
       const focus = find(sight, entity);
-      const landscape = keptLandscape(context, sight.members);
-      const options = { direction, depth, limit, shows: sight.shows, landscape };
+      const options = { direction, depth, limit, shows: sight.shows };
       const { nodes, edges, omitted } = graphOf(context, sight.members, focus, options);
       return {
         focus: focus.id,

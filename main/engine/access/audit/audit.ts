@@ -11,11 +11,10 @@ import { worstFirst } from '../../diagnosis/findings.ts';
 import { loadDecisions } from '../../governance/decisions.ts';
 import { displayTime } from '../../governance/events.ts';
 import { resolveField } from '../../governance/resolve.ts';
-import { LANDSCAPE_TABLES } from '../../lineage/landscape.ts';
 import { RangerAuthorizer } from '../../ranger/authorizer.ts';
 import { inRangersTerms } from '../../ranger/findings.ts';
-import { inSlices, mapSliced, type Sliced } from '../../timing/slices.ts';
-import { keptUntilWritten } from '../../store/kept.ts';
+import { mapSliced, type Sliced } from '../../timing/slices.ts';
+import { keptUntilWritten, readInSlices, type Reading } from '../../store/kept.ts';
 import { grantFindings } from './grants.ts';
 import { loadScene, type AuditScene, type Found } from './scene.ts';
 import { sensitiveFindings, useFindings } from './uses.ts';
@@ -116,11 +115,7 @@ function* audit(context: Context, connection: Subject, only?: Found['severity'])
   };
 }
 
-const kept = keptUntilWritten<Promise<AccessAudit>>([
-  ...LANDSCAPE_TABLES,
-  ...['cache_parts', 'cache_entities', 'cache_acls', 'cache_authorizers', 'topic_use'],
-  ...['cache_fields', 'held_masks', 'rangers', 'endpoints'],
-]);
+const kept = keptUntilWritten<Promise<AccessAudit>>();
 
 /** With `only`, just the findings of that severity, which take far less memory to keep. */
 export function auditAccess(
@@ -128,7 +123,7 @@ export function auditAccess(
   connection: Subject,
   only?: Found['severity'],
 ): Promise<AccessAudit> {
-  const run = () => inSlices(audit(context, connection, only), context.closing);
+  const run = (reading: Reading) => readInSlices(reading, audit(context, connection, only), context.closing);
   // Its words tell for how many minutes the cluster has been watched.
   const minute = Math.floor(Date.parse(context.now()) / MINUTE_MS);
   return kept(context.store, `${connection.key} ${only}`, run, minute);
