@@ -144,13 +144,11 @@ export const PAYLOAD_PARSERS: Record<string, Parser> = {
       hex('c301 0102030405060708 00'),
       hex('00 0000000000000001 00'),
     ],
-    // None of their schemas is known, which is no fault of the bytes.
-    parse: (bytes) =>
-      refuse(
-        decoderWith({})
-          .payload(bytes)
-          .error?.replace(/^It (was written with|seems to name).*/s, ''),
-      ),
+    parse(bytes) {
+      const { error } = decoderWith({}).payload(bytes);
+      // None of their schemas is known, which is no fault of the bytes.
+      if (!error?.includes('schema')) refuse(error);
+    },
   },
   'an Avro container': payloadOf({ format: 'auto' }, written('avroContainer')),
   'a Protobuf record': payloadOf({ format: 'auto' }, framed(2, '0202', written('protobuf'))),
