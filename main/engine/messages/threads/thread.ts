@@ -13,6 +13,8 @@ export const THREADS_FOR_A_SCAN = Math.min(availableParallelism(), MAX_THREADS);
 
 /** Small, so that the garbage of a scan is collected before it adds up. */
 const YOUNG_GENERATION_MB = 8;
+/** With a limit under 2 GiB, V8 lets a heap double between collections. Otherwise it grows fourfold. */
+const OLD_GENERATION_MB = 2000;
 
 function threadProblem(error: unknown): Problem {
   if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') return toProblem(error);
@@ -48,7 +50,10 @@ export class ScanThread {
         compileCache: cacheDir && dirname(cacheDir),
       } satisfies ThreadData,
       transferList: [port2],
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+      resourceLimits: {
+        maxYoungGenerationSizeMb: YOUNG_GENERATION_MB,
+        maxOldGenerationSizeMb: OLD_GENERATION_MB,
+      },
     });
     this.worker.on('message', (message: FromThread) => {
       if (message.type === 'portion') return this.listener?.onPortion(message.portion);
