@@ -1,4 +1,5 @@
 import type { Ajv, CodeOptions, ErrorObject } from 'ajv';
+import { scalarText } from '../../../shared/json-object.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { Effort, giveUp } from './effort.ts';
 import { isObject } from './exact-json.ts';
@@ -61,14 +62,14 @@ export async function jsonSchemaCheck(
 ): Promise<(json: string, path: string) => void> {
   const schema = JSON.parse(text) as object;
   const { $schema, $id } = isObject(schema) ? schema : ({} as Record<string, unknown>);
-  const ajv = await ajvFor(String($schema), code);
+  const ajv = await ajvFor(scalarText($schema), code);
   let effort = new Effort('');
   await beforeEachReference(ajv, (errors) => (errors > MAX_ERRORS ? giveUp() : effort.step()));
   const added = new Set<string>();
   for (const { name, text } of references) {
     const target: unknown = JSON.parse(text);
     // A registry knows it by the `$ref` as written, and ajv by where that leads from the schema's own id.
-    for (const key of [name, URL.parse(name, String($id))?.href ?? name]) {
+    for (const key of [name, URL.parse(name, scalarText($id))?.href ?? name]) {
       if (!added.has(key))
         ajv.addSchema(isObject(target) ? { ...target, $id: key } : (target as boolean), key);
       added.add(key);

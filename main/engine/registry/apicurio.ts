@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { scalarText } from '../../../shared/json-object.ts';
 import { toProblem } from '../../../shared/problem.ts';
 import { parseJson } from '../formats/parse-json.ts';
 import { schemaAsText } from '../formats/protobuf/descriptor.ts';
@@ -17,7 +18,7 @@ function typeOf(text: string): SchemaBundle['type'] {
   if (schema === undefined) return 'protobuf';
   if (typeof schema === 'string' || Array.isArray(schema)) return 'avro';
   const { type, $schema, logicalType, items } = Object(schema) as Record<string, unknown>;
-  const isAvroType = /^(record|enum|fixed|map|int|long|float|double|bytes)$/.test(String(type));
+  const isAvroType = /^(record|enum|fixed|map|int|long|float|double|bytes)$/.test(scalarText(type));
   const holdsAvro = type === 'array' && items !== undefined && typeOf(JSON.stringify(items)) === 'avro';
   return !$schema && (isAvroType || holdsAvro || logicalType) ? 'avro' : 'json-schema';
 }
