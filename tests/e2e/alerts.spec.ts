@@ -1,9 +1,9 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { createTopic, produce, testBroker, unique } from '../support/broker.ts';
 import { commitOffsets } from '../support/kafka-tools.ts';
 import { expect, test } from './support/app.ts';
+import { expectSound } from './support/checks.ts';
 import { catchNotifications } from './support/notifications.ts';
-import { addTestBroker, goTo, rows, title } from './support/screens.ts';
+import { addTestBroker, enginePidOf, goTo, openSmallWindow, rows, title } from './support/screens.ts';
 
 test('a rule on lag raises one notification, whose click opens the group', async ({ newLaptop }) => {
   const name = await createTopic(unique('alerted'));
@@ -11,13 +11,9 @@ test('a rule on lag raises one notification, whose click opens the group', async
   await commitOffsets(testBroker().plaintext, [name], name, 1);
   const laptop = newLaptop();
   await addTestBroker(laptop);
-  const { app, page } = await laptop.open({ atHome: true });
+  const { app, page } = await openSmallWindow(laptop);
   const shown = await catchNotifications(app);
   const titles = () => shown.evaluate((all) => all.map((each) => each.title));
-  const faults = async () =>
-    (
-      await new AxeBuilder({ page }).setLegacyMode().withTags(['wcag2a', 'wcag2aa', 'wcag21aa']).analyze()
-    ).violations.map(({ id }) => id);
 
   await goTo(page, 'Alerts');
   await page.getByRole('button', { name: 'Add a rule…' }).click();
@@ -30,18 +26,17 @@ test('a rule on lag raises one notification, whose click opens the group', async
   await page.keyboard.press('Enter');
   await expect(rows(page, 'Open incidents')).toContainText('Its lag is 2 records');
   await expect.poll(titles).toEqual([`${name} is behind`]);
-
-  expect(await faults()).toEqual([]);
+  await expectSound(page, 'Alerts');
+  await page.getByRole('tab', { name: 'Rules' }).click();
+  await expectSound(page, 'Alerts, Rules');
 
   await shown.evaluate(([first]) => first?.emit('click'));
   await expect(title(page)).toHaveText(name);
   await expect(page.getByRole('img', { name: 'Lag over time', exact: true })).toBeVisible();
-  expect(await faults()).toEqual([]);
+  await expectSound(page, 'Alerts, the group');
 
   // A new engine tells of a new incident, and not again of the old one.
-  await app.evaluate(({ app }) => {
-    process.kill(app.getAppMetrics().find((each) => each.name === 'Headwater engine')!.pid);
-  });
+  process.kill(await enginePidOf(app));
   await laptop.cli('alerts', 'add', 'lag-time', name, '--over', '1s', '--for', '0');
   await laptop.cli('sync');
   await goTo(page, 'Alerts');

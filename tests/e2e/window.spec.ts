@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
+import { loadRecording } from '../../scripts/demo/recording.ts';
 import { expect, openTopic, test } from './support/app.ts';
-import { addSandbox, pick, rows, title, toast } from './support/screens.ts';
+import { addSandbox, goTo, pick, rows, title, toast } from './support/screens.ts';
 
 const isDark = (page: Page) => page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches);
 
@@ -77,4 +78,42 @@ test('the window carries on when its engine is killed, and keeps its theme', asy
   const reopened = (await laptop.open()).page;
   await expect(rows(reopened, 'Topics').filter({ hasText: 'orders.status' })).toContainText('tracking');
   await expect.poll(() => isDark(reopened)).toBe(true);
+});
+
+test('a theme that an earlier version kept is taken over', async ({ newLaptop }) => {
+  const { page } = await newLaptop().open();
+  await page.evaluate(() => localStorage.setItem('theme', 'dark'));
+  await page.reload();
+  await expect(page.getByRole('button', { name: 'Dark theme', pressed: true })).toBeVisible();
+  await expect.poll(() => isDark(page)).toBe(true);
+  expect(await page.evaluate(() => localStorage.getItem('theme'))).toBe('"dark"');
+});
+
+test('a screen whose script cannot be read says what to do, and the others still work', async ({
+  newLaptop,
+}) => {
+  const laptop = newLaptop();
+  loadRecording(laptop.dataDir);
+  const { app, page } = await laptop.open();
+  await app.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()[0]!.webContents.session.webRequest.onBeforeRequest(({ url }, answer) =>
+      answer({ cancel: url.includes('/QuotasPage-') }),
+    ),
+  );
+  await page.reload();
+  // Taken here, the page's report does not count as a fault of the test.
+  const reported = await page.evaluateHandle(() => {
+    const messages: string[] = [];
+    addEventListener('error', (event) => {
+      messages.push(event.message);
+      event.preventDefault();
+    });
+    return messages;
+  });
+
+  await goTo(page, 'Quotas');
+  await expect(page.getByRole('main')).toContainText(/could not be read from the disk.*start it again/);
+  expect(await reported.jsonValue()).toEqual([expect.stringContaining('QuotasPage')]);
+  await goTo(page, 'ACLs');
+  await expect(rows(page, 'ACLs').first()).toBeVisible();
 });

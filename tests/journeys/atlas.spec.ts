@@ -1,8 +1,8 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../e2e/support/app.ts';
-import { addSandbox, goTo, rows } from '../e2e/support/screens.ts';
+import { expectSound } from '../e2e/support/checks.ts';
+import { addSandbox, goTo, openSmallWindow, rows } from '../e2e/support/screens.ts';
 import { ATLAS_LOGIN, startAtlas, type TestAtlas } from '../support/atlas.ts';
 
 let atlas: TestAtlas;
@@ -31,13 +31,9 @@ test('an Atlas is added, imported after a preview, and pushed to from the window
   const laptop = newLaptop();
   await addSandbox(laptop);
   await laptop.cli('tag', 'orders.created', 'gdpr-art6');
-  const { page } = await laptop.open({ atHome: true });
+  const { page } = await openSmallWindow(laptop);
   const button = (name: string) => page.getByRole('button', { name, exact: true });
   const dialog = page.getByRole('dialog');
-  const expectAccessible = async () => {
-    const axe = new AxeBuilder({ page }).setLegacyMode().withTags(['wcag2a', 'wcag2aa']);
-    expect((await axe.analyze()).violations).toEqual([]);
-  };
 
   await goTo(page, 'Sources');
   await page.getByRole('tab', { name: 'Atlas' }).click();
@@ -65,7 +61,7 @@ test('an Atlas is added, imported after a preview, and pushed to from the window
   );
   await page.getByText('shop has no such topic').click();
   await expect(page.getByRole('group', { name: 'Left out' })).toContainText('orders.legacy@primary');
-  await expectAccessible();
+  await expectSound(page, 'Atlas, an import');
   await button('Import').click();
   await expect(page.getByText('Made 8 changes here.')).toBeVisible();
   await expect(page.getByRole('list', { name: 'Imports' })).toContainText('8 facts');
@@ -75,6 +71,7 @@ test('an Atlas is added, imported after a preview, and pushed to from the window
 
   await button('Preview a push').click();
   await expect(button('Push to Atlas')).toBeVisible();
+  await expectSound(page, 'Atlas, a push');
   expect(atlas.writes()).toEqual([]);
   await button('Push to Atlas').click();
   await expect(page.getByText(/^Made \S+ changes in Atlas\.$/)).toBeVisible();

@@ -1,6 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '../e2e/support/app.ts';
-import { addTestBroker, goTo, rows } from '../e2e/support/screens.ts';
+import { expectSound } from '../e2e/support/checks.ts';
+import { addTestBroker, goTo, openSmallWindow, rows } from '../e2e/support/screens.ts';
 import { testBroker, unique } from '../support/broker.ts';
 import { startService } from '../support/service.ts';
 import { startReceiver, WEBHOOK_ENV } from '../support/webhook.ts';
@@ -32,7 +32,7 @@ test('a failing destination leads from Home to its tab, where dead letters are r
     await service.request('POST', '/api/v1/events/batch', { token: await service.token('ci'), body });
     const laptop = newLaptop();
     await addTestBroker(laptop, governanceTopic);
-    const { page } = await laptop.open({ atHome: true });
+    const { page } = await openSmallWindow(laptop);
     const destination = (name: string) =>
       page.getByRole('list', { name: 'Destinations' }).getByRole('listitem').filter({ hasText: name });
     const letters = rows(page, 'Dead letters of audit');
@@ -45,8 +45,7 @@ test('a failing destination leads from Home to its tab, where dead letters are r
     await expect(destination('search')).toContainText(/Running.*0 records/);
     await expect(letters).toHaveCount(3);
     await expect(letters.first()).toContainText(/billing.*owner.*HTTP 422/);
-    const axe = new AxeBuilder({ page }).setLegacyMode().withTags(['wcag2a', 'wcag2aa', 'wcag21aa']);
-    expect((await axe.analyze()).violations).toEqual([]);
+    await expectSound(page, 'Service, Destinations');
 
     await letters.first().hover();
     await page.getByRole('button', { name: 'Discard owner of billing' }).click();

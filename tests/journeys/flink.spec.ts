@@ -1,6 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '../e2e/support/app.ts';
-import { addTestBroker, goTo, title } from '../e2e/support/screens.ts';
+import { expectSound } from '../e2e/support/checks.ts';
+import { addTestBroker, goTo, openSmallWindow, title } from '../e2e/support/screens.ts';
 import { createTopic, produce, unique } from '../support/broker.ts';
 import { listenHttp } from '../support/listen-http.ts';
 
@@ -37,14 +37,7 @@ test('a saved query becomes a job once its masked field is allowed, and stopping
     'Large orders',
   );
   await laptop.cli('sql', `SELECT count(*) FROM "${topic}"`, '--save', 'Count');
-  const { page } = await laptop.open();
-  const expectAccessible = async () => {
-    const { violations } = await new AxeBuilder({ page })
-      .setLegacyMode()
-      .withTags(['wcag2a', 'wcag2aa', 'wcag21aa'])
-      .analyze();
-    expect(violations.map((each) => `${each.id} ${each.nodes[0]?.html}`)).toEqual([]);
-  };
+  const { page } = await openSmallWindow(laptop);
   const main = page.getByRole('main');
 
   await goTo(page, 'Flink jobs');
@@ -60,7 +53,7 @@ test('a saved query becomes a job once its masked field is allowed, and stopping
   await expect(main).toContainText('It lays open masked fields: value.email');
   const add = page.getByRole('button', { name: 'Add to the catalog' });
   await expect(add).toBeDisabled();
-  await expectAccessible();
+  await expectSound(page, 'Flink, a new job');
   await page.getByRole('switch', { name: 'Allow it' }).click();
   await add.click();
   await expect(title(page)).toHaveText('Large-orders');
@@ -82,17 +75,21 @@ test('a saved query becomes a job once its masked field is allowed, and stopping
   await goTo(page, 'Flink jobs');
   await page.getByRole('button', { name: 'Check now' }).click();
   await expect(page.getByRole('list', { name: 'Flink jobs' })).toContainText('Running');
-  await expectAccessible();
+  await expectSound(page, 'Flink jobs');
   await page.getByRole('link', { name: 'Large-orders' }).click();
   await main.getByRole('link', { name: 'Large-orders' }).click();
   await expect(main).toContainText('Its task is running');
   await expect(main).toContainText('Add tag');
   await expect(main).not.toContainText('flink:job');
   await page.getByRole('button', { name: 'Back' }).click();
+  await expect(title(page)).toHaveText('Large-orders');
+  await expect(main).toContainText('INSERT INTO target_records');
+  await expectSound(page, 'Flink, a job');
   await page.getByRole('button', { name: 'Stop…' }).click();
   await expect(page.getByRole('dialog')).toContainText('The job on Flink');
   await expect(page.getByRole('dialog')).toContainText('is this job');
   await expect(page.getByRole('dialog')).toContainText('full');
+  await expectSound(page, 'Flink, stopping a job');
   await expect(laptop.cli('flink', 'stop', 'Large-orders', '--yes')).rejects.toThrow(/full/);
   expect(new Set(flink.asked)).toEqual(new Set(['GET']));
 });

@@ -1,10 +1,10 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { expect, sandboxConfig, test } from '../e2e/support/app.ts';
+import { expectSound } from '../e2e/support/checks.ts';
 import { catchNotifications } from '../e2e/support/notifications.ts';
-import { goTo, rows } from '../e2e/support/screens.ts';
+import { goTo, openSmallWindow, rows } from '../e2e/support/screens.ts';
 import { unique } from '../support/broker.ts';
 import { startService } from '../support/service.ts';
 
@@ -33,10 +33,8 @@ test('the window shows who holds what, what the service found, and when it has g
   await laptop.cli('tag', 'web.clickstream', 'vital');
   writeFileSync(join(laptop.dataDir, 'vital.yaml'), POLICY);
   await laptop.cli('policy', 'add', join(laptop.dataDir, 'vital.yaml'));
-  const { page, app } = await laptop.open({ atHome: true });
+  const { page, app } = await openSmallWindow(laptop);
   const notifications = await catchNotifications(app);
-  const violations = async () =>
-    (await new AxeBuilder({ page }).setLegacyMode().include('main').analyze()).violations;
   async function openPolicy() {
     await goTo(page, 'Policies');
     await rows(page, 'Policies').first().click();
@@ -68,7 +66,7 @@ test('the window shows who holds what, what the service found, and when it has g
     await expect(page.getByRole('list', { name: 'Entities in the service' })).toContainText('Breach', {
       timeout: 60_000,
     });
-    expect(await violations()).toEqual([]);
+    await expectSound(page, 'Service, a policy');
     await goTo(page, 'Alerts');
     await expect(rows(page, 'Open incidents')).toHaveText([/Firing.*web.clickstream fails.*The service/]);
     await expect.poll(() => notifications.evaluate((shown) => shown.length)).toBe(1);
@@ -78,7 +76,7 @@ test('the window shows who holds what, what the service found, and when it has g
     ]);
     await expect(rows(page, 'Duties').first()).toContainText('Audit log audit.missingFailing');
     await expect(page.getByRole('list', { name: 'Problems' })).toContainText('audit.missing');
-    expect(await violations()).toEqual([]);
+    await expectSound(page, 'Service, Instances');
 
     await service.kill();
     await expect(rows(page, 'Instances')).toContainText(['Silent'], { timeout: 60_000 });

@@ -1,6 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, openTopic, test } from '../e2e/support/app.ts';
-import { addTestBroker, goTo, rows, toast } from '../e2e/support/screens.ts';
+import { expectSound } from '../e2e/support/checks.ts';
+import { addTestBroker, goTo, openSmallWindow, rows, toast } from '../e2e/support/screens.ts';
 import { createTopic, unique } from '../support/broker.ts';
 import { shopRanger } from '../support/ranger-policies.ts';
 import { RANGER_PASSWORD, startRanger } from '../support/ranger.ts';
@@ -15,8 +15,7 @@ test('a Ranger is added, answers a check, gives a team its members, and takes a 
     await addTestBroker(laptop);
     await laptop.cli('tag', topic, 'PII');
     await laptop.cli('set', topic, 'owner', 'analysts');
-    const { page } = await laptop.open({ atHome: true });
-    const axe = new AxeBuilder({ page }).setLegacyMode().withTags(['wcag2a', 'wcag2aa', 'wcag21aa']);
+    const { page } = await openSmallWindow(laptop);
     const dialog = page.getByRole('dialog');
     const openRanger = async () => {
       await goTo(page, 'Sources');
@@ -33,7 +32,7 @@ test('a Ranger is added, answers a check, gives a team its members, and takes a 
     await expect(dialog).toContainText('Has the Kafka service prod_kafka');
     await dialog.getByRole('button', { name: 'Save' }).click();
     await expect(page.getByRole('list', { name: 'Policies' }).getByRole('listitem')).toHaveCount(7);
-    expect((await axe.analyze()).violations).toEqual([]);
+    await expectSound(page, 'Ranger');
 
     await goTo(page, 'Access');
     // The test broker is not Ranger's.
@@ -44,11 +43,12 @@ test('a Ranger is added, answers a check, gives a team its members, and takes a 
     await expect(page.getByRole('tabpanel')).toContainText(/Unknown\..*it would be allowed, by policy 3/);
     await page.getByLabel('In the groups').fill('analysts');
     await expect(page.getByRole('list', { name: 'The policy that decides' })).toContainText('Analytics');
-    expect((await axe.analyze()).violations).toEqual([]);
+    await expectSound(page, 'Ranger, a check');
 
     await openRanger();
     await page.getByRole('button', { name: 'Push tags…' }).click();
     await expect(rows(page, 'Changes')).toContainText([/add PII.*Personal data/]);
+    await expectSound(page, 'Ranger, a push');
     await dialog.getByRole('button', { name: 'Push' }).click();
     await dialog.getByRole('button', { name: /^Unlock/ }).waitFor();
     await dialog.getByRole('button', { name: /^Unlock/ }).click();
@@ -60,12 +60,14 @@ test('a Ranger is added, answers a check, gives a team its members, and takes a 
     await goTo(page, 'Topics');
     await openTopic(page, topic, 'Access');
     await expect(rows(page, 'Rights').filter({ hasText: 'Group:analysts' })).toContainText(/read denied/i);
+    await expectSound(page, 'Ranger, a topic');
     await goTo(page, 'Applications');
     await page.getByRole('tab', { name: 'Teams' }).click();
     await page.getByRole('link', { name: 'analysts' }).click();
     await page.getByRole('button', { name: 'Remove bo' }).click();
     await expect(rows(page, 'Members')).toContainText([/ana.*ranger\/ranger/]);
     await expect(rows(page, 'Members')).toHaveCount(1);
+    await expectSound(page, 'Ranger, a team');
   } finally {
     ranger.stop();
   }

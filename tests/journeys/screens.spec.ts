@@ -6,26 +6,30 @@ import { sandboxStatus, type Sandbox } from '../../scripts/sandbox/index.ts';
 import { ROOT } from '../../scripts/setup/boot/paths.js';
 import { kafkaId } from '../../shared/ids.ts';
 import { expect, sandboxConfig, test, type Laptop } from '../e2e/support/app.ts';
-import { serveSubject } from '../e2e/support/registry.ts';
-import { addSandbox, goTo, openEntity, rows, title, type Window } from '../e2e/support/screens.ts';
-import { freePorts, startOwnBroker } from '../support/broker.ts';
 import {
   axeFindings,
+  blankFindings,
   filterFindings,
   fitFindings,
   inventions,
-  keyboardFindings,
-  loadAxe,
-} from './sweep/checks.ts';
-import {
-  enterSection,
   keepPicture,
+  keyboardFindings,
+} from '../e2e/support/checks.ts';
+import { serveSubject } from '../e2e/support/registry.ts';
+import {
+  addSandbox,
+  enginePidOf,
+  goTo,
+  openEntity,
   openSmallWindow,
-  sectionLinks,
-  walkSections,
-  walkTabs,
-  type Visit,
-} from './sweep/walk.ts';
+  rows,
+  title,
+  whileHalted,
+  type Window,
+} from '../e2e/support/screens.ts';
+import { freePorts, startOwnBroker } from '../support/broker.ts';
+import { loadingFindings } from './sweep/loading.ts';
+import { enterSection, sectionLinks, walkSections, walkTabs, type Visit } from './sweep/walk.ts';
 
 test.setTimeout(600_000);
 
@@ -44,18 +48,25 @@ const KAFKA_PAGES: Record<string, Opener> = {
   topic: (window, id) => openEntity(window, kafkaId(id, 'topic', 'orders.created'), 'orders.created'),
   group: (window, id) => openEntity(window, kafkaId(id, 'group', 'analytics-etl'), 'analytics-etl'),
   principal: (window, id) => openEntity(window, kafkaId(id, 'principal', 'User:analytics'), 'User:analytics'),
-};
-
-/** The pages that the sidebar does not list, by their routes' names. */
-const OTHER_PAGES: Record<string, Opener> = {
-  ...KAFKA_PAGES,
   entity: (window, id) =>
     openEntity(window, `${kafkaId(id, 'topic', 'orders.created')}#value.customer.email`, /email$/),
-  'entity in a store': firstRowOf('Stores', 'Tables and indexes'),
+};
+
+const DECLARED_PAGES: Record<string, Opener> = {
   app: (window) => openEntity(window, 'app://checkout-service', 'checkout-service'),
   team: (window) => openEntity(window, 'team://checkout', 'checkout'),
   term: (window) => openEntity(window, 'term://Order', 'Order'),
   policy: (window) => openEntity(window, 'policy://safe-profiles', 'safe-profiles'),
+};
+
+/** A link leads to these whether or not the cluster has them. */
+const LINKED_PAGES = { ...KAFKA_PAGES, ...DECLARED_PAGES };
+
+/** The pages that the sidebar does not list, by their routes' names. */
+const OTHER_PAGES: Record<string, Opener> = {
+  ...LINKED_PAGES,
+  'app that is a connector': (window) => openEntity(window, 'app://crm-contacts-sink', 'crm-contacts-sink'),
+  'entity in a store': firstRowOf('Stores', 'Tables and indexes'),
   producer: firstRowOf('Producers', 'Producers'),
   subject: firstRowOf('Schemas', 'Subjects'),
   connect: ({ page }) =>
@@ -90,12 +101,12 @@ const closedAddress = async () => `127.0.0.1:${(await freePorts('closed')).close
 
 type Check = (page: Page, screen: string) => Promise<string[]>;
 
-/** Adds to `findings` what the checks find on a screen. It must fit in every state. */
+/** Adds to `findings` what the checks find on a screen. In every state it must fit, and not be blank. */
 const inspector =
   (page: Page, state: string, findings: string[], ...checks: Check[]): Visit =>
   async (screen) => {
     await keepPicture(page, state, screen);
-    for (const check of [fitFindings, ...checks])
+    for (const check of [fitFindings, blankFindings, ...checks])
       findings.push(...(await check(page, screen)).map((finding) => `${state}: ${screen}: ${finding}`));
   };
 
@@ -144,7 +155,7 @@ async function offlineFindings(page: Page, screen: string) {
   return isSaid || screen === 'connect' ? [] : ['it does not say that the cluster is out of reach'];
 }
 
-test('every screen fits, works from the keyboard and passes axe in both themes; offline, each says so', async ({
+test('every screen fits, works from the keyboard and passes axe in both themes; offline, each says so, and none speaks before its answer', async ({
   newLaptop,
 }) => {
   const laptop = newLaptop();
@@ -162,10 +173,9 @@ test('every screen fits, works from the keyboard and passes axe in both themes; 
   );
 
   await page.emulateMedia({ colorScheme: 'light' });
-  await loadAxe(page);
   const findings: string[] = [];
   async function check(screen: string, part: string) {
-    const axe = () => axeFindings(page, part, () => keepPicture(page, 'dark', screen));
+    const axe = () => axeFindings(page, screen, part);
     await inspector(page, 'live', findings, keyboardFindings, axe)(screen);
   }
   async function visit(screen: string) {
@@ -181,7 +191,9 @@ test('every screen fits, works from the keyboard and passes axe in both themes; 
   await laptop.cli('cluster', 'edit', 'shop', '--bootstrap', await closedAddress());
   await page.keyboard.press('Control+r');
   await expect(page.getByRole('navigation')).toContainText('Not connected');
-  const visitOffline = inspector(page, 'offline', findings, offlineFindings);
+  // With the cluster gone, the answers are the same each time.
+  const whileLoading = loadingFindings(await enginePidOf(window.app));
+  const visitOffline = inspector(page, 'offline', findings, offlineFindings, whileLoading);
   await walkPages(window, laptop, OTHER_PAGES, visitOffline);
   await walkSections(page, visitOffline);
   await goTo(page, 'Topics');
@@ -199,24 +211,20 @@ test('no screen invents an answer while the engine is silent, or of a cluster th
   await expect(page.getByRole('navigation')).toContainText('Not connected');
   const findings: string[] = [];
 
-  const engine = await app.evaluate(
-    ({ app }) => app.getAppMetrics().find(({ name }) => name === 'Headwater engine')!.pid,
-  );
-  process.kill(engine, 'SIGSTOP');
   const waiting: string[] = [];
-  try {
+  await whileHalted(await enginePidOf(app), async () => {
     for (const link of (await sectionLinks(page).all()).toReversed()) {
       const section = await enterSection(page, link);
       await expect(title(page)).toHaveText(section);
       if (await page.locator('main .loading').count()) waiting.push(section);
-      await inspector(page, 'loading', findings, inventions)(section);
+      await inspector(page, 'silent', findings, inventions)(section);
     }
-  } finally {
-    process.kill(engine, 'SIGCONT');
-  }
+  });
   expect(waiting).toEqual(expect.arrayContaining(['Home', 'Producers', 'Lineage', 'Access', 'Topics']));
 
-  await walkSections(page, inspector(page, 'never', findings, offlineFindings, inventions));
+  const visit = inspector(page, 'never', findings, offlineFindings, inventions);
+  await walkSections(page, visit);
+  await walkPages({ app, page }, laptop, DECLARED_PAGES, visit);
   expect(findings).toEqual([]);
 });
 
@@ -227,7 +235,7 @@ async function absencesIn(page: Page, state: string, walk: (visit: Visit) => Pro
     await inspector(page, state, findings)(screen);
     said[screen] = (await page.locator('main .empty-state').allTextContents()).join(' ');
   });
-  expect(findings).toEqual([]);
+  expect.soft(findings).toEqual([]);
   return said;
 }
 
@@ -245,7 +253,7 @@ test('a login with few rights is told what it may not see, and whom to ask', asy
   const window = await openSmallWindow(laptop);
   const said = await absencesIn(window.page, 'denied', async (visit) => {
     await walkSections(window.page, visit);
-    await walkPages(window, laptop, KAFKA_PAGES, visit);
+    await walkPages(window, laptop, LINKED_PAGES, visit);
   });
   const denied = [
     'ACLs',
@@ -253,11 +261,14 @@ test('a login with few rights is told what it may not see, and whom to ask', asy
     'Access, Audit',
     'Access, Check',
     'Access, Matrix',
+    'topic, Messages',
+    'topic, Producers',
     'topic, Access',
     'principal, Overview',
   ];
   for (const screen of denied)
     expect.soft(said[screen], screen).toMatch(/not allowed.*Ask a Kafka administrator/);
+  expect.soft(said['entity, Overview']).toContain('Its topic has not been sampled');
   const unread = [
     'Applications, Applications',
     'Applications, Teams',
@@ -268,17 +279,39 @@ test('a login with few rights is told what it may not see, and whom to ask', asy
     'Governance, Activity',
     'topic, Sensitivity',
     'topic, History',
+    'entity, Sensitivity',
+    'app, Overview',
+    'team, Overview',
+    'term, Overview',
+    'policy',
   ];
   for (const screen of unread) expect.soft(said[screen], screen).toMatch(/has not been read.*not allowed/);
 });
+
+const BARE_PAGES: Record<string, Opener> = {
+  'new topic': (window, id) => openEntity(window, kafkaId(id, 'topic', 'fresh'), 'fresh'),
+  'new app': (window) => openEntity(window, 'app://idle', 'idle'),
+};
 
 test('an empty cluster is called empty, and not unknown', async ({ newLaptop }) => {
   const broker = await startOwnBroker({ authorizer: true });
   try {
     const laptop = newLaptop();
     await laptop.cli('cluster', 'add', 'shop', '--bootstrap', broker.bootstrap);
-    const { page } = await openSmallWindow(laptop);
-    const said = await absencesIn(page, 'empty', (visit) => walkSections(page, visit));
+    const window = await openSmallWindow(laptop);
+    const said = await absencesIn(window.page, 'empty', async (visit) => {
+      await walkSections(window.page, visit);
+      await walkPages(window, laptop, LINKED_PAGES, visit);
+
+      await broker.createTopic('fresh');
+      const registration = join(laptop.dataDir, 'idle.yaml');
+      writeFileSync(registration, 'name: idle');
+      await laptop.cli('app', 'register', registration);
+      await laptop.cli('sync');
+      await goTo(window.page, 'Topics');
+      await expect(rows(window.page, 'Topics').filter({ hasText: 'fresh' })).toBeVisible();
+      await walkPages(window, laptop, BARE_PAGES, visit);
+    });
     expect(
       Object.entries(said).filter(([, text]) =>
         /unknown|not been read|not allowed|Clear the filter/.test(text),
@@ -289,6 +322,17 @@ test('an empty cluster is called empty, and not unknown', async ({ newLaptop }) 
       ACLs: expect.stringContaining('No ACLs'),
       Producers: expect.stringContaining('No producer has been seen'),
       'Applications, Applications': expect.stringContaining('Open the inbox'),
+      'topic, Overview': expect.stringContaining('This topic is not visible'),
+      'group, Overview': expect.stringContaining('This group is not visible'),
+      'principal, Overview': expect.stringContaining('No ACL names this principal'),
+      'app, Overview': expect.stringContaining('not in the catalog'),
+      'team, Overview': expect.stringContaining('It owns no application'),
+      'term, Overview': expect.stringContaining('not in the glossary'),
+      policy: expect.stringContaining('The team has no such policy'),
+      'new topic, Consumers': expect.stringContaining('No visible group reads this topic'),
+      'new topic, Access': expect.stringContaining('No ACL covers this topic'),
+      'new app, Groups': expect.stringContaining('It claims no visible group'),
+      'new app, Flows': expect.stringContaining('Nothing flows through it'),
     });
   } finally {
     await broker.dispose();

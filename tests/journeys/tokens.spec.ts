@@ -1,6 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, openTopic, test } from '../e2e/support/app.ts';
-import { addSandbox, goTo, rows } from '../e2e/support/screens.ts';
+import { expectSound } from '../e2e/support/checks.ts';
+import { addSandbox, goTo, openSmallWindow, rows } from '../e2e/support/screens.ts';
 import { startService } from '../support/service.ts';
 
 test('a token made in the window works, signs its edits, and ends when it is revoked', async ({
@@ -11,9 +11,7 @@ test('a token made in the window works, signs its edits, and ends when it is rev
   await laptop.cli('tag', 'payments.refunded', 'PII');
   const service = await startService({ dataDir: laptop.dataDir });
   try {
-    const { page } = await laptop.open({ atHome: true });
-    const violations = async (part: string) =>
-      (await new AxeBuilder({ page }).setLegacyMode().include(part).analyze()).violations;
+    const { page } = await openSmallWindow(laptop);
     async function openTokens() {
       await goTo(page, 'Service');
       await page.getByRole('tab', { name: 'Tokens' }).click();
@@ -25,13 +23,13 @@ test('a token made in the window works, signs its edits, and ends when it is rev
     await page.getByRole('textbox', { name: 'Name' }).fill('deploy-pipeline');
     await page.getByRole('button', { name: 'Add a tag' }).click();
     await page.getByRole('option', { name: 'PII' }).click();
-    expect(await violations('.dialog')).toEqual([]);
+    await expectSound(page, 'Service, a new token');
     await page.getByRole('button', { name: 'Create', exact: true }).click();
     const token = (await page.getByText(/^hwt_/).textContent())!;
     await page.getByRole('button', { name: 'Done' }).click();
     await expect(rows(page, 'Tokens')).toHaveText([/deploy-pipelineEditorPIIExpires in 89 d/]);
     await expect(page.getByText(token)).toHaveCount(0);
-    expect(await violations('main')).toEqual([]);
+    await expectSound(page, 'Service, Tokens');
 
     const status = async (path: string) => (await service.request('GET', path, { token })).status;
     expect(await status('/api/v1/entities/payments.refunded')).toBe(404);

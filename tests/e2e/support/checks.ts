@@ -1,29 +1,41 @@
 // What every screen must meet. Each check returns what is wrong, in words.
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { settle } from './screens.ts';
 
-const TAGS = ['wcag2a', 'wcag2aa', 'wcag21aa'];
+const TAGS = ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'];
 
-/** Leaves axe in the page, which saves sending it for each screen. Its usual mode opens a second window. */
-export const loadAxe = (page: Page) => new AxeBuilder({ page }).setLegacyMode().withTags(TAGS).analyze();
+/** With HEADWATER_SCREENSHOTS naming a folder, keeps a picture of each screen there, to look through. */
+export async function keepPicture(page: Page, state: string, screen: string) {
+  const folder = process.env.HEADWATER_SCREENSHOTS;
+  if (!folder) return;
+  mkdirSync(join(folder, state), { recursive: true });
+  await page.screenshot({
+    animations: 'disabled',
+    path: join(folder, state, `${screen.replace(/\W+/g, '-')}.png`),
+  });
+}
 
-const runAxe = (page: Page, part: string, runOnly: string[]): Promise<string[]> =>
+const runAxe = (page: Page, part: string): Promise<string[]> =>
   page.evaluate(
     async ([part, runOnly]) => {
       const { violations } = await (window as any).axe.run(part, { runOnly, resultTypes: ['violations'] });
       return violations.map(({ id, nodes: [node] }: any) => `${id}: ${node.html} ${node.failureSummary}`);
     },
-    [part, runOnly] as const,
+    [part, TAGS] as const,
   );
 
-/** Only the colours differ between the themes, so the dark one is checked for contrast alone. */
-export async function axeFindings(page: Page, part: string, inDark?: () => Promise<void>) {
-  const light = await runAxe(page, part, TAGS);
+export async function axeFindings(page: Page, screen: string, part: string) {
+  // Leaves axe in the page, which saves sending it for each screen. Its usual mode opens a second window.
+  if (await page.evaluate(() => !('axe' in window)))
+    await new AxeBuilder({ page }).setLegacyMode().withRules('document-title').analyze();
   await page.emulateMedia({ colorScheme: 'dark' });
-  const dark = await runAxe(page, part, ['color-contrast', 'link-in-text-block']);
-  await inDark?.();
+  const dark = await runAxe(page, part);
+  await keepPicture(page, 'dark', screen);
   await page.emulateMedia({ colorScheme: 'light' });
-  return [...light, ...dark.map((finding) => `in the dark, ${finding}`)];
+  return [...(await runAxe(page, part)), ...dark.map((finding) => `in the dark, ${finding}`)];
 }
 
 /** Nothing scrolls sideways but code and the access matrix, and no control is cut by the edge of what holds it. */
@@ -115,6 +127,33 @@ export const keyboardFindings = (page: Page) =>
     return findings;
   });
 
+/** For a screen that a journey has filled, in a window from `openSmallWindow`. An open dialog is the screen. */
+export async function expectSound(page: Page, screen: string) {
+  await settle(page);
+  expect(await page.evaluate(() => [innerWidth, innerHeight])).toEqual([1280, 720]);
+  await keepPicture(page, 'filled', screen);
+  const part = (await page.getByRole('dialog').count()) > 0 ? '[role=dialog]' : 'main';
+  const findings = [
+    ...(await fitFindings(page)),
+    ...(await keyboardFindings(page)),
+    ...(await axeFindings(page, `filled ${screen}`, part)),
+  ];
+  expect.soft(findings, screen).toEqual([]);
+}
+
+/** Something stands under the header and the banners, and what tells of a failure also tells what to do. */
+export const blankFindings = (page: Page) =>
+  page.locator('main').evaluate((main) => {
+    const body = main.querySelector('.tab-panel:not([hidden])') ?? main;
+    const isBlank = [...body.children].every(
+      (each) => each.matches('.page-header, .notice, .banners, .footnote') || each.textContent === '',
+    );
+    const bare = [...main.querySelectorAll('.empty-state:not(:has(p, button, a))')]
+      .map(({ textContent }) => textContent)
+      .filter((text) => /could not|cannot|not allowed|failed|unknown/i.test(text));
+    return [...(isBlank ? ['it is blank'] : []), ...bare.map((text) => `"${text}" has no remedy`)];
+  });
+
 /** A filter that passes nothing says so, and offers to clear itself. */
 export async function filterFindings(page: Page): Promise<string[]> {
   const filter = page.locator('main .toolbar [data-page-filter][aria-label^=Filter]');
@@ -150,7 +189,10 @@ export async function inventions(page: Page): Promise<string[]> {
   const headings = await page.locator('main .empty-state h2').allTextContents();
   const figures = await page.locator('main .stat-value').allTextContents();
   return [
-    ...headings.filter((text) => /^(No|Nothing|Nobody|Every) /.test(text) && !LOCAL_ABSENCES.includes(text)),
+    ...headings.filter(
+      (text) =>
+        /^(No|Nothing|Nobody|Every|It \w+ no|This \w+ is not) /.test(text) && !LOCAL_ABSENCES.includes(text),
+    ),
     ...figures.filter((text) => text === '0'),
   ].map((text) => `it claims "${text}"`);
 }

@@ -53,3 +53,39 @@ export async function openEntity({ app, page }: Window, entity: string, heading:
   await app.evaluate(({ app }, link) => void app.emit('open-url', {}, link), link);
   await expect(title(page)).toHaveText(heading);
 }
+
+export async function openSmallWindow(laptop: Laptop): Promise<Window> {
+  const { app, page } = await laptop.open({ atHome: true });
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.setContentSize(1280, 720));
+  await expect.poll(() => page.evaluate(() => [innerWidth, innerHeight])).toEqual([1280, 720]);
+  await expect(title(page)).toHaveText('Home');
+  return { app, page };
+}
+
+export async function settle(page: Page) {
+  // Not by its role, which it loses behind a dialog.
+  await expect(page.locator('main h1')).toBeVisible();
+  const isStill = () =>
+    page.evaluate(async () => {
+      // One answer may start the next query.
+      for (let frame = 0; frame < 3; frame++) {
+        if (document.querySelector(':is(main, [role=dialog]) .loading')) return false;
+        await new Promise(requestAnimationFrame);
+      }
+      return true;
+    });
+  await expect.poll(isStill, { intervals: [30] }).toBe(true);
+}
+
+export const enginePidOf = (app: ElectronApplication) =>
+  app.evaluate(({ app }) => app.getAppMetrics().find(({ name }) => name === 'Headwater engine')!.pid);
+
+/** No answer comes until the work is done, however fast the machine. */
+export async function whileHalted<Result>(enginePid: number, work: () => Promise<Result>) {
+  process.kill(enginePid, 'SIGSTOP');
+  try {
+    return await work();
+  } finally {
+    process.kill(enginePid, 'SIGCONT');
+  }
+}
