@@ -8,12 +8,17 @@ import type { Channel } from './topic.ts';
 
 type Slice = Omit<FetchedRecords, 'endOffset'>;
 
-const SLICE_RECORDS = { least: 500, most: 2000 };
+const SLICE_RECORDS = { least: 500, most: 4000 };
 
-/** Far behind, longer slices rewrite the indexes' pages less often. A service has requests waiting, and keeps them short. */
-function sliceSize({ serving }: Context, behind: bigint): number {
+/**
+ * A slice rewrites pages all over the indexes, and the larger they are, the fewer of its records share a page. So slices
+ * grow with the topic. A service has requests waiting, and keeps them short.
+ */
+function sliceSize({ serving }: Context, endOffset: bigint, records: number): number {
   const { least, most } = SLICE_RECORDS;
-  return serving ? least : Math.max(least, Math.min(most, Number(behind / 20n)));
+  const limit = serving ? least : Math.max(least, Math.min(most, Number(endOffset / 20n)));
+  // Equal ones, since a short last slice costs nearly as many pages as a whole one.
+  return Math.ceil(records / Math.ceil(records / limit)) || least;
 }
 
 function applyRecords(
@@ -54,7 +59,7 @@ export async function applyFetched(
 ): Promise<{ erased: boolean }> {
   const { store, serving } = context;
   const { workspace } = channel;
-  const size = sliceSize(context, endOffset - (saved ?? 0n));
+  const size = sliceSize(context, endOffset, records.length);
   let erased = false;
   for (let from = 0, expected = saved; from === 0 || from < records.length; from += size) {
     if (from > 0) await yieldTurn();

@@ -11,6 +11,8 @@ import { savedOffset, wasReadWhole } from './position.ts';
 import { findTopic, type Channel } from './topic.ts';
 
 const CONFIRM_DELETED_AFTER_MS = 500;
+/** Enough to fill the longest slices in which records are applied. */
+const FETCH_BYTES = 4 * 1024 * 1024;
 
 const knownTopic = (store: Store, workspace: number) =>
   store.get<{ uuid: string | null; present: number | null }>(
@@ -77,7 +79,8 @@ async function readPartition(
     const saved = savedOffset(store, workspace, partition);
     const offset = saved !== null && saved > skipTo ? saved : skipTo;
     if (end !== undefined && offset >= end) return true;
-    const reply = await attempt(() => fetchRecords(client, { topic: topic.name, partition, leader, offset }));
+    const from = { topic: topic.name, partition, leader, offset };
+    const reply = await attempt(() => fetchRecords(client, from, { partitionBytes: FETCH_BYTES }));
     if (!reply.ok) {
       if (reply.problem.code !== 'offset-out-of-range') throw new ProblemError(reply.problem);
       skipTo = await startOffset(channel, topic, partition);

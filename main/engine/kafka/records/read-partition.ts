@@ -20,14 +20,20 @@ export interface FetchedRecords {
 /** Past this, the rest of an answer is left for the next call. */
 const MAX_EXPANDED_BYTES = 32 * 1024 * 1024;
 
+interface FetchOptions {
+  maxWaitMs?: number;
+  uuid?: string | null;
+  partitionBytes?: number;
+}
+
 /** One read-committed Fetch of one partition. */
 export async function fetchRecords(
   client: KafkaClient,
   { topic, partition, leader, offset }: { topic: string; partition: number; leader: number; offset: bigint },
-  { maxWaitMs = 0, uuid }: { maxWaitMs?: number; uuid?: string | null } = {},
+  { maxWaitMs = 0, uuid, partitionBytes = PARTITION_BYTES }: FetchOptions = {},
 ): Promise<FetchedRecords> {
   const partitions = [{ partition, offset }];
-  const request = { topic, uuid, partitions, committed: true, maxWaitMs, partitionBytes: PARTITION_BYTES };
+  const request = { topic, uuid, partitions, committed: true, maxWaitMs, partitionBytes };
   // A throttled answer is empty. The broker holds the next request back until the quota allows it.
   let [answer] = await fetchBatches(client, leader, request);
   answer ??= (await fetchBatches(client, leader, request))[0];
