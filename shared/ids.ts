@@ -17,6 +17,7 @@ export const encodeName = (name: string): string =>
   );
 
 function decodeName(encoded: string): string {
+  if (!encoded.includes('%')) return encoded;
   try {
     return decodeURIComponent(encoded);
   } catch {

@@ -89,18 +89,18 @@ function draft(
     ) > 0;
   // Only `false` rejects what a source sees, so it is news after a `null` too.
   const rejects = value === false && winner?.value === null && (isIn('sightings') || isIn('observations'));
-  const observed = rejects || (!winner && isIn('fields'));
+  const isObserved = () => rejects || (!winner && isIn('fields'));
   const unsure = blind && (winner?.onTopic ?? true);
   // An app that others only wrote about has no `exists`, and can be deleted all the same.
   const deletes = field === 'exists' && value === false && winner?.value !== false;
-  const isSame = !conflict && !observed && sameValue(field, winner?.value ?? null, value);
+  const isSame = !conflict && sameValue(field, winner?.value ?? null, value);
   // Between an input and an output, `false` rules a flow out and `null` leaves it possible.
   const rules = field.startsWith('edge:feeds:') && value !== (winner?.value ?? null);
   // Where a name rule gives a value, an empty one either overrules it or hands the field back.
   const turnsRule = () =>
     ruledValue(store, workspace, { subject: entity.id, field }) !== undefined &&
     (isMemberField(field) ? value !== winner?.value : isLeftToRules(winner, decisions));
-  if (isSame && !always && !unsure && !deletes && !rules && !turnsRule()) return null;
+  if (isSame && !always && !unsure && !deletes && !rules && !isObserved() && !turnsRule()) return null;
   const event = decisionEvent({
     id: uuidV7(),
     source: author,

@@ -86,7 +86,7 @@ export function topologyOf(context: Context, view: View): Topology {
   const describe = nodeDescriber(context, connections, landscape);
   const every = [...(reached ?? ends).keys()].map((id) => {
     const [change = null, other] = new Set(ends.get(id)?.map((each) => each.change));
-    return { ...describe(id), ...reached?.get(id), change: other === undefined ? change : null };
+    return Object.assign(describe(id), reached?.get(id), { change: other === undefined ? change : null });
   });
   const nodes = filtered(every, live, view, focus);
   const ids = new Set(nodes.map(({ id }) => id));

@@ -1,3 +1,4 @@
+import type { Entity, Metadata } from '../../../shared/contract/common.ts';
 import type { DatasetType } from '../../../shared/contract/stores.ts';
 import type { TopologyNode } from '../../../shared/contract/topology.ts';
 import { parseId } from '../../../shared/ids.ts';
@@ -78,9 +79,7 @@ export function nodeDescriber(
     const lags = groups.map((group) => group?.lag ?? null);
     const appHealth = app && healths.map((health) => HEALTH[health(id).state]).find(Boolean);
     const { tags = [], possibleTags = [], leaks = 0 } = sensitivities.get(id) ?? {};
-    return {
-      ...entity,
-      ...toMetadata(written.get(id) ?? null),
+    const state: Omit<TopologyNode, keyof (Entity & Metadata)> = {
       visible:
         entity.kind === 'app'
           ? app !== undefined
@@ -107,5 +106,7 @@ export function nodeDescriber(
       members: 1,
       ...(types.has(id) && { datasetType: types.get(id) }),
     };
+    // Spreading them into one object takes twice as long.
+    return Object.assign(entity, toMetadata(written.get(id) ?? null), state);
   };
 }

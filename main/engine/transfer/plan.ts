@@ -39,7 +39,7 @@ function isChange(
 export function planImport(context: Context, members: Members, file: Rows, replace: boolean): ImportPlan {
   const { store } = context;
   const { workspace } = members[0];
-  const [decided, shown] = [decidedValues(store, workspace), shownValues(store, workspace)];
+  const decided = decidedValues(store, workspace);
   const { wishes, skipped, ownFields, ...checked } = readWishes(
     context,
     members,
@@ -47,6 +47,7 @@ export function planImport(context: Context, members: Members, file: Rows, repla
     decided,
     replace,
   );
+  const shown = shownValues(store, workspace, [...wishes.keys()]);
   const nameOf = entityNamer(store, members[0]);
   const addsRules = [...wishes.keys()].some(isRule);
   let kept = 0;

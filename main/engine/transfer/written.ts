@@ -1,13 +1,16 @@
 import { parseId } from '../../../shared/ids.ts';
 import { storePlaceOf } from '../../../shared/store-ids.ts';
 import type { Connection } from '../clusters/connections.ts';
-import type { Store } from '../store/store.ts';
+import { toJson, type Store } from '../store/store.ts';
 import { tidy } from './columns.ts';
 
 export type FieldValues = Map<string, Map<string, unknown>>;
 
-function bySubject(store: Store, sql: string, workspace: number | null): FieldValues {
-  const rows = store.all<{ subject: string; field: string; value: string }>(sql, { workspace });
+function bySubject(store: Store, sql: string, workspace: number | null, only?: string[]): FieldValues {
+  const rows = store.all<{ subject: string; field: string; value: string }>(sql, {
+    workspace,
+    only: toJson(only),
+  });
   return new Map(
     [...Map.groupBy(rows, ({ subject }) => subject)].map(([subject, own]) => [
       subject,
@@ -25,9 +28,15 @@ export const decidedValues = (store: Store, workspace: number | null): FieldValu
     workspace,
   );
 
-/** What screens show, which includes what rules and sources give. */
-export const shownValues = (store: Store, workspace: number | null): FieldValues =>
-  bySubject(store, 'SELECT subject, field, value FROM fields WHERE workspace = @workspace', workspace);
+/** What screens show of every entity or `only` some, which includes what rules and sources give. */
+export const shownValues = (store: Store, workspace: number | null, only?: string[]): FieldValues =>
+  bySubject(
+    store,
+    `SELECT subject, field, value FROM fields WHERE workspace = @workspace
+     ${only ? 'AND subject IN (SELECT value FROM json_each(@only))' : ''}`,
+    workspace,
+    only,
+  );
 
 /** Where a rule or a source offers a value, so that an empty decision says something. */
 export const offeredValues = (store: Store, workspace: number | null): FieldValues =>

@@ -26,7 +26,8 @@ const CHECKS: { key: string; label: string; has: (dataset: Dataset) => boolean |
   { key: 'schema', label: 'With a schema', has: ({ hasSchema }) => hasSchema },
 ];
 
-const lacksOf = (dataset: Dataset) => CHECKS.flatMap(({ key, has }) => (has(dataset) === false ? key : []));
+const lacksOf = (dataset: Dataset) =>
+  CHECKS.filter(({ has }) => has(dataset) === false).map(({ key }) => key);
 const countOf = (
   datasets: Dataset[],
   test: (dataset: Dataset) => boolean | null,
@@ -34,14 +35,14 @@ const countOf = (
 ) => datasets.filter((dataset) => test(dataset) === wanted).length;
 const otherTeamsOf = ({ owner, readers }: Dataset) =>
   [...new Set(readers.flatMap(({ team }) => (team === null || team === owner ? [] : team)))].sort();
-const isShared = (dataset: Dataset) => otherTeamsOf(dataset).length > 0;
+const isShared = ({ owner, readers }: Dataset) => readers.some(({ team }) => team !== null && team !== owner);
 /** A reader with no owner may be another team's. */
 const mayBeShared = (dataset: Dataset) =>
   !isShared(dataset) && dataset.readers.some(({ team }) => team === null);
 
 function chartsOf(datasets: Dataset[], byOwner: [string | null, Dataset[]][]): ReportChart[] {
   if (datasets.length === 0) return [];
-  const isComplete = (dataset: Dataset) => lacksOf(dataset).length === 0;
+  const isComplete = (dataset: Dataset) => CHECKS.every(({ has }) => has(dataset) !== false);
   const perTeam = (
     title: string,
     labels: [string, string],
