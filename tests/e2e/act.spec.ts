@@ -1,9 +1,9 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MASK } from '../../shared/payloads/payload.ts';
 import { createTopic, kcat, produce, unique } from '../support/broker.ts';
 import { expect, openTopic, test } from './support/app.ts';
+import { expectAccessible } from './support/checks.ts';
 import { addTestBroker, goTo, rows, toast } from './support/screens.ts';
 import { chooseFile } from './support/files.ts';
 
@@ -63,9 +63,7 @@ test('masks, reveals, exports, produces and redrives, all on the record', async 
   await dialog.getByLabel('Encoding of the value').selectOption('json');
   await press('Preview');
   await expect(dialog.getByRole('alert')).toContainText('JSON');
-  expect((await new AxeBuilder({ page }).setLegacyMode().include('.dialog').analyze()).violations).toEqual(
-    [],
-  );
+  await expectAccessible(page, '.dialog');
   await page.keyboard.press('Escape');
   await page.getByRole('button', { name: 'Produce' }).click();
   await expect(dialog.getByLabel('Value', { exact: true })).toHaveValue('{"n":1.0');

@@ -1,4 +1,3 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import type { ElectronApplication, Page } from '@playwright/test';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -7,6 +6,7 @@ import { createTopic, grant, produce, testBroker, testUser, unique } from '../su
 import { filesHolding } from '../support/scratch.ts';
 import { startPasswordSsh } from '../support/ssh-stand-in.ts';
 import { expect, openTopic, sandboxConfig, test } from './support/app.ts';
+import { expectAccessible } from './support/checks.ts';
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const field = (page: Page, label: string) => page.getByLabel(label, { exact: true });
@@ -50,16 +50,11 @@ async function openSettings(page: Page, cluster: string) {
   await expect(title(page)).toHaveText(`Edit ${cluster}`);
 }
 
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('.connect').analyze();
-  expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
-}
-
 test('a new user drops a config, tests it and lands on the topics', async ({ newLaptop }) => {
   const laptop = newLaptop();
   const { page } = await laptop.open();
   await expect(page.getByText('Welcome to Headwater')).toBeVisible();
-  await expectAccessible(page);
+  await expectAccessible(page, '.connect');
 
   const notes = test.info().outputPath('notes.txt');
   writeFileSync(notes, 'Ask Ana for the password');
@@ -76,7 +71,7 @@ test('a new user drops a config, tests it and lands on the topics', async ({ new
   await button(page, 'Test').click();
   await expect(panel(page)).toContainText('The connection works');
   await expect(step(page, 'Login: passed')).toContainText('Logged in as operator');
-  await expectAccessible(page);
+  await expectAccessible(page, '.connect');
   expect(await laptop.cli('cluster', 'list')).toEqual([]);
 
   await button(page, 'Connect').click();
@@ -291,7 +286,7 @@ test('a preset fills the form in, and an SSH server is trusted by its fingerprin
     await field(page, 'Known hosts').fill(knownHosts);
     await button(page, 'Test').click();
     await expect(step(page, 'Tunnel: failed')).toContainText(server.fingerprint);
-    await expectAccessible(page);
+    await expectAccessible(page, '.connect');
     await button(page, 'Trust this key').click();
     await expect(panel(page)).toContainText('The connection works');
     await expect(field(page, 'Host key')).toHaveValue(server.fingerprint);

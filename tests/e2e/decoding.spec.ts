@@ -1,7 +1,7 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { fixturePath, written } from '../formats/samples.ts';
 import { createTopic, produce, testBroker, unique } from '../support/broker.ts';
 import { expect, openTopic, test } from './support/app.ts';
+import { expectAccessible } from './support/checks.ts';
 
 test('chooses a .proto file and its message by the preview, and saves it', async ({ newLaptop }) => {
   const topic = await createTopic(unique('bare'));
@@ -21,8 +21,7 @@ test('chooses a .proto file and its message by the preview, and saves it', async
   await expect(values).toContainText('Protobuf, a guess');
   await values.getByLabel('Values: message').selectOption('shop.Order');
   await expect(values.getByLabel('Preview of the value')).toContainText('"id": -9223372036854775808');
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('.dialog').analyze();
-  expect(violations).toEqual([]);
+  await expectAccessible(page, '.dialog');
 
   await dialog.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByRole('button', { name: 'Decoding: values as Protobuf' })).toBeVisible();

@@ -1,9 +1,9 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import type { ElectronApplication, Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createTopic, kcat, produce, unique } from '../support/broker.ts';
 import { expect, openTopic, test } from './support/app.ts';
+import { expectAccessible } from './support/checks.ts';
 import { addTestBroker, rows, title, toast } from './support/screens.ts';
 import { chooseFile } from './support/files.ts';
 
@@ -12,11 +12,11 @@ const ledgerId = (n: number) => 2n ** 62n + BigInt(n);
 const order = (n: number, status: string) =>
   `{"id":"ord-${n}","ledgerId":${ledgerId(n)},"status":"${status}","customer":{"id":"c-${n % 500}","email":"user${n}@example.com"}}`;
 
-async function expectAccessible(app: ElectronApplication, page: Page, part: string) {
+async function expectAccessibleInBothThemes(app: ElectronApplication, page: Page, part: string) {
   for (const theme of ['dark', 'light'] as const) {
     await app.evaluate(({ nativeTheme }, theme) => void (nativeTheme.themeSource = theme), theme);
     await page.waitForFunction(`matchMedia('(prefers-color-scheme: ${theme})').matches`);
-    expect((await new AxeBuilder({ page }).setLegacyMode().include(part).analyze()).violations).toEqual([]);
+    await expectAccessible(page, part);
   }
 }
 
@@ -56,7 +56,7 @@ test('finds a record, inspects it, queries it with SQL and exports it', async ({
     await expect(page.getByLabel('Search status')).toContainText('Searched 1,503 records');
     await page.getByRole('region', { name: 'Timeline' }).getByRole('button', { name: letters }).click();
     await expect(record.getByRole('region', { name: 'Dead letter' })).toContainText('Card <b>declined</b>');
-    await expectAccessible(app, page, 'main');
+    await expectAccessibleInBothThemes(app, page, 'main');
     await record.getByRole('link', { name: `${orders}, partition 0, offset 1234` }).click();
     await expect(field('ledgerId')).toContainText(`${ledgerId(1234)}`);
   });
@@ -68,7 +68,7 @@ test('finds a record, inspects it, queries it with SQL and exports it', async ({
     await expect(page.getByRole('table', { name: 'Changed fields' })).toContainText(
       'value.status"paid""refunded"',
     );
-    await expectAccessible(app, page, '[role=dialog]');
+    await expectAccessibleInBothThemes(app, page, '[role=dialog]');
     await page.keyboard.press('Escape');
 
     await field('email').click();
@@ -82,7 +82,7 @@ test('finds a record, inspects it, queries it with SQL and exports it', async ({
     await page.keyboard.press('ArrowDown');
     await page.keyboard.press('a');
     await expect(page.getByRole('columnheader', { name: 'status' })).toBeVisible();
-    await expectAccessible(app, page, '.messages');
+    await expectAccessibleInBothThemes(app, page, '.messages');
     await field('ledgerId').click();
     await choose('Filter on this value');
     await expect(page.getByLabel('Where', { exact: true })).toHaveText(`value.ledgerId = ${ledgerId(1234)}`);

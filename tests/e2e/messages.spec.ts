@@ -1,7 +1,7 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { createTopic, deleteTopic, kafka, kcat, produce, testBroker, unique } from '../support/broker.ts';
 import { expect, openTopic, test, type Laptop } from './support/app.ts';
+import { expectAccessible } from './support/checks.ts';
 
 async function openMessages(laptop: Laptop, topic: string) {
   const workspace = ['--governance-topic', unique('_headwater'), '--mode', 'read-only'];
@@ -69,9 +69,7 @@ test('shows every codec and odd record as it is', async ({ newLaptop }) => {
   await expect.poll(clipboard).toBe(json);
   await choose(page, 'Hex');
   await expect(record).toContainText('7b 22 69 64 22');
-  expect((await new AxeBuilder({ page }).setLegacyMode().include('.messages').analyze()).violations).toEqual(
-    [],
-  );
+  await expectAccessible(page, '.messages');
 
   await page.getByRole('grid', { name: 'Messages' }).press('ArrowUp');
   await expect(record).toContainText('A tombstone');

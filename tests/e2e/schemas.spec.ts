@@ -1,6 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { createTopic, produce, unique } from '../support/broker.ts';
 import { expect, openTopic, test } from './support/app.ts';
+import { expectAccessible } from './support/checks.ts';
 import { serveSubject } from './support/registry.ts';
 import { addTestBroker, goTo, rows, title, toast } from './support/screens.ts';
 
@@ -54,7 +54,7 @@ test('a field is sampled, tagged and found, its drift accepted, and a registry a
   await page.getByRole('radio', { name: 'Changes' }).click();
   await expect(rows(page, 'Changed fields')).toHaveText(['Typeidintlong']);
   await expect(page.locator('[data-change=added]')).toContainText('"type": "long"');
-  expect((await new AxeBuilder({ page }).setLegacyMode().include('main').analyze()).violations).toEqual([]);
+  await expectAccessible(page, 'main');
 
   await produce(topic, [{ value: Buffer.from([0, 0, 0, 0, 9, 2]) }]);
   await openTopic(page, topic, 'Messages');

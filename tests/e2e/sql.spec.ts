@@ -1,7 +1,7 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { createTopic, produce, unique } from '../support/broker.ts';
 import { filesHolding } from '../support/scratch.ts';
 import { expect, test } from './support/app.ts';
+import { expectAccessible } from './support/checks.ts';
 import { addTestBroker, goTo, rows, title, toast } from './support/screens.ts';
 
 test('writes, runs, charts, saves and stops a query', async ({ newLaptop }) => {
@@ -51,7 +51,7 @@ test('writes, runs, charts, saves and stops a query', async ({ newLaptop }) => {
   await page.getByLabel('Name', { exact: true }).fill('By status');
   await button('Save').click();
   await expect(button('By status')).toBeVisible();
-  expect((await new AxeBuilder({ page }).setLegacyMode().include('main').analyze()).violations).toEqual([]);
+  await expectAccessible(page, 'main');
   await button('Delete By status').click();
   await toast(page, 'Deleted').getByRole('button', { name: 'Undo' }).click();
   await expect(button('By status')).toBeVisible();

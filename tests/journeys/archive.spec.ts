@@ -1,5 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '../e2e/support/app.ts';
+import { expectAccessible } from '../e2e/support/checks.ts';
 import { addSandbox, goTo, title } from '../e2e/support/screens.ts';
 
 test('the Archive form takes a reference to a key, and never the key', async ({ newLaptop }) => {
@@ -21,8 +21,7 @@ test('the Archive form takes a reference to a key, and never the key', async ({ 
   await fill('Connector settings', 'tasks.max=2');
   await save();
   await expect(dialog.getByRole('alert')).toContainText('holds no secret');
-  const axe = new AxeBuilder({ page }).setLegacyMode().include('[role=dialog]');
-  expect((await axe.analyze()).violations).toEqual([]);
+  await expectAccessible(page, '[role=dialog]');
 
   await fill('Secret access key', '${env:S3_SECRET}');
   await save();

@@ -1,6 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { expect, openTopic, test, type Laptop } from '../e2e/support/app.ts';
+import { expectAccessible } from '../e2e/support/checks.ts';
 import { goTo, rows } from '../e2e/support/screens.ts';
 import { createTopic, produce, startOwnBroker, testBroker, unique } from '../support/broker.ts';
 import { openTap, type Tap } from '../support/tap.ts';
@@ -22,10 +22,6 @@ const addThroughTap = (laptop: Laptop) =>
     unique('_headwater'),
   );
 
-const violations = async (page: Page) =>
-  (await new AxeBuilder({ page }).setLegacyMode().withTags(['wcag2a', 'wcag2aa', 'wcag21aa']).analyze())
-    .violations;
-
 test('a tail says what it waits for when the network stalls, and goes on after that and after a sleep', async ({
   newLaptop,
 }) => {
@@ -44,7 +40,7 @@ test('a tail says what it waits for when the network stalls, and goes on after t
   await expect(page.getByText(`${tap.address} has sent nothing`)).toBeVisible();
   await expect(page.getByText('Check the network or VPN')).toBeVisible();
   await expect(status).toContainText('Waiting for the broker');
-  expect(await violations(page)).toEqual([]);
+  await expectAccessible(page);
   tap.flow();
   await expect(records).toContainText(['stalled', 'before']);
   await expect(status).toContainText('Live');
@@ -84,7 +80,7 @@ test('an address that leads to another cluster is refused, until the operator ad
     await page.getByRole('button', { name: 'Use the new cluster…' }).click();
     const dialog = page.getByRole('dialog');
     await expect(dialog).toContainText(other.clusterId);
-    expect(await violations(page)).toEqual([]);
+    await expectAccessible(page);
     await dialog.getByRole('textbox').fill('staging');
     await page.keyboard.press('Enter');
     await expect(rows(page, 'Topics')).toContainText(['rebuilt']);

@@ -1,8 +1,8 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MASK } from '../../shared/payloads/payload.ts';
 import { expect, openTopic, test } from '../e2e/support/app.ts';
+import { expectAccessible } from '../e2e/support/checks.ts';
 import { chooseFile } from '../e2e/support/files.ts';
 import { addSandbox, goTo, pick, rows, title, toast } from '../e2e/support/screens.ts';
 
@@ -19,10 +19,6 @@ test('a sheet is imported, a term is linked, and a rule masks by a tag of the te
     for (const [name, value] of Object.entries(values))
       await page.getByRole('dialog').getByRole('textbox', { name, exact: true }).fill(value);
   };
-  const expectAccessible = async () => {
-    const axe = new AxeBuilder({ page }).setLegacyMode().withTags(['wcag2a', 'wcag2aa']);
-    expect((await axe.analyze()).violations).toEqual([]);
-  };
 
   await goTo(page, 'Glossary');
   await button('New term').click();
@@ -33,7 +29,7 @@ test('a sheet is imported, a term is linked, and a rule masks by a tag of the te
   await pick(page, 'Link…', 'orders.created#value.customer.email');
   await page.keyboard.press('Escape');
   await expect(rows(page, 'Linked to')).toHaveText([/value\.customer\.email/]);
-  await expectAccessible();
+  await expectAccessible(page);
 
   await goTo(page, 'Glossary');
   await tab('Import and export');
@@ -52,7 +48,7 @@ test('a sheet is imported, a term is linked, and a rule masks by a tag of the te
   save('orders.created');
   await button('Read again').click();
   await expect(rows(page, 'Changes')).toHaveText([/owner.*checkout/, /term.*Customer/]);
-  await expectAccessible();
+  await expectAccessible(page);
   await button('Import 2 changes').click();
   await expect(toast(page, 'Imported 2 changes')).toContainText('Published');
 
@@ -71,7 +67,7 @@ test('a sheet is imported, a term is linked, and a rule masks by a tag of the te
   await expect(page.getByRole('region', { name: 'Matches' })).toContainText(
     'orders.created#value.customer.email',
   );
-  await expectAccessible();
+  await expectAccessible(page);
   await button('Save').click();
   await expect(rows(page, 'Rules')).toHaveCount(1);
 

@@ -1,4 +1,3 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { parse } from 'csv-parse/sync';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,6 +5,7 @@ import { requireSettings } from '../../scripts/sandbox/settings.ts';
 import { httpUrl, portOf, postgresFiles, postgresLogin, STEWARD } from '../../scripts/sandbox/stores.ts';
 import { psql } from '../../scripts/servers/postgres.ts';
 import { expect, openTopic, test } from '../e2e/support/app.ts';
+import { expectAccessible } from '../e2e/support/checks.ts';
 import { chooseFile } from '../e2e/support/files.ts';
 import { addSandbox, goTo, rows, title, toast } from '../e2e/support/screens.ts';
 
@@ -30,10 +30,6 @@ test('a finding is accepted, followed through Connect into PostgreSQL, and repor
   );
   await laptop.cli('endpoint', 'add', 'connect', httpUrl(settings, 'connect'));
   const { app, page } = await laptop.open({ atHome: true });
-  const expectNoFaults = async () =>
-    expect(
-      (await new AxeBuilder({ page }).setLegacyMode().withTags(['wcag2a', 'wcag2aa']).analyze()).violations,
-    ).toEqual([]);
 
   await goTo(page, 'Personal data');
   await page.getByRole('button', { name: 'Scan all topics' }).click();
@@ -57,7 +53,7 @@ test('a finding is accepted, followed through Connect into PostgreSQL, and repor
     /crm\.contacts#email_addressnot clearedthrough crm-contacts-sink/,
     /crm\.newsletter_audience#email_address/,
   ]);
-  await expectNoFaults();
+  await expectAccessible(page);
 
   // PostgreSQL itself says what arrived, and who may read it.
   const ask = (sql: string) => psql(postgresLogin(settings), sql);
@@ -86,7 +82,7 @@ test('a finding is accepted, followed through Connect into PostgreSQL, and repor
     .getByRole('listitem')
     .filter({ hasText: `PII reaches ${TABLE}` });
   await expect(leak).toContainText('email_address comes from customers.profiles');
-  await expectNoFaults();
+  await expectAccessible(page);
   await expect(laptop.cli('leaks', '--cached', '--certain')).rejects.toMatchObject({
     code: 3,
     stdout: expect.stringContaining(`PII reaches ${TABLE}`),

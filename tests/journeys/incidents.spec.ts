@@ -1,5 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, openTopic, test } from '../e2e/support/app.ts';
+import { expectAccessible } from '../e2e/support/checks.ts';
 import { addTestBroker, goTo, title } from '../e2e/support/screens.ts';
 import { createTopic, testBroker, unique } from '../support/broker.ts';
 import { incidentBody, postIncident } from '../support/monte-carlo.ts';
@@ -44,13 +44,6 @@ test('an incident appears downstream in an open window, and goes when it is fixe
   await addTestBroker(laptop, governanceTopic);
   const { page } = await laptop.open();
   await openTopic(page, topic);
-  async function expectAccessible() {
-    const { violations } = await new AxeBuilder({ page })
-      .setLegacyMode()
-      .withTags(['wcag2a', 'wcag2aa', 'wcag21aa'])
-      .analyze();
-    expect(violations.map(({ id }) => id)).toEqual([]);
-  }
 
   const report = (...body: Parameters<typeof incidentBody>) =>
     postIncident(running, SECRET, incidentBody(...body));
@@ -67,10 +60,10 @@ test('an incident appears downstream in an open window, and goes when it is fixe
   const notice = page.getByRole('alert').filter({ hasText: 'Data incident upstream: Has 42 rows' });
   await expect(notice).toContainText('shop/public.orders');
   await expect(notice.getByRole('button', { name: 'montecarlo.invalid' })).toBeVisible();
-  await expectAccessible();
+  await expectAccessible(page);
   await page.getByRole('tab', { name: 'Lineage' }).click();
   await expect(page.getByRole('region', { name: 'Data incidents' })).toContainText('SEV-2');
-  await expectAccessible();
+  await expectAccessible(page);
 
   await goTo(page, 'Home');
   await expect(page.getByRole('link', { name: /SEV-2 incident on shop:public.orders/ })).toContainText(
@@ -83,7 +76,7 @@ test('an incident appears downstream in an open window, and goes when it is fixe
   await expect(unplaced).toContainText('invoices could be any of');
   await expect(unplaced).toContainText('dw:prod.orders is not in the catalog');
   await expect(unplaced.getByRole('button')).toHaveText(['Close…']);
-  await expectAccessible();
+  await expectAccessible(page);
   await unplaced.getByRole('button').click();
   await page.getByRole('button', { name: 'Close the incident' }).click();
   await expect(unplaced).toBeHidden();

@@ -1,5 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, openTopic, test } from '../e2e/support/app.ts';
+import { expectAccessible } from '../e2e/support/checks.ts';
 import { addSandbox, goTo, rows, title } from '../e2e/support/screens.ts';
 
 test('a team, a favourite and a saved search come first', async ({ newLaptop }) => {
@@ -36,7 +36,7 @@ test('a team, a favourite and a saved search come first', async ({ newLaptop }) 
   await goTo(page, 'Home');
   const shortcuts = page.getByRole('region', { name: 'Favourites and saved searches' });
   await expect(shortcuts.getByRole('link', { name: 'web.clickstream' })).toBeVisible();
-  expect((await new AxeBuilder({ page }).setLegacyMode().include('main').analyze()).violations).toEqual([]);
+  await expectAccessible(page, 'main');
   await shortcuts.getByRole('button', { name: 'Order topics', exact: true }).click();
   await expect(title(page)).toHaveText('Topics');
   await expect(page.getByRole('textbox', { name: 'Filter Topics' })).toHaveValue('orders.');

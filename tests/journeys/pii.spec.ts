@@ -1,6 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { MASK } from '../../shared/payloads/payload.ts';
 import { expect, test } from '../e2e/support/app.ts';
+import { expectAccessible } from '../e2e/support/checks.ts';
 import { addSandbox, goTo, rows, title, toast } from '../e2e/support/screens.ts';
 
 test('the sandbox is scanned, and its findings are reviewed from the keyboard', async ({ newLaptop }) => {
@@ -8,10 +8,6 @@ test('the sandbox is scanned, and its findings are reviewed from the keyboard', 
   await addSandbox(laptop);
   const { page } = await laptop.open({ atHome: true });
   const findings = rows(page, 'Findings');
-  const expectNoFaults = async () =>
-    expect(
-      (await new AxeBuilder({ page }).setLegacyMode().withTags(['wcag2a', 'wcag2aa']).analyze()).violations,
-    ).toEqual([]);
   const reviewed = async (state: string) =>
     (await laptop.cli('pii', 'findings', '--state', state)).map(({ field, tags }) =>
       `${field} ${tags}`.trim(),
@@ -26,7 +22,7 @@ test('the sandbox is scanned, and its findings are reviewed from the keyboard', 
   await expect(findings).toHaveCount(3);
   await expect(toast(page, 'Rejected value.shippingAddress.postcode')).toBeVisible();
   expect(await reviewed('accepted')).toEqual(['value.card.number PCI', 'value.customer.email PII']);
-  await expectNoFaults();
+  await expectAccessible(page);
 
   await page.keyboard.press('*');
   await page.getByRole('combobox', { name: 'Tag to give' }).selectOption('PHI');
@@ -45,5 +41,5 @@ test('the sandbox is scanned, and its findings are reviewed from the keyboard', 
 
   await page.getByRole('tab', { name: 'Coverage' }).click();
   await expect(rows(page, 'Coverage').filter({ hasText: 'shipping.labels' })).toContainText('Undecodable');
-  await expectNoFaults();
+  await expectAccessible(page);
 });

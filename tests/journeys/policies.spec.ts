@@ -1,5 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '../e2e/support/app.ts';
+import { expectAccessible } from '../e2e/support/checks.ts';
 import { addSandbox, goTo, title } from '../e2e/support/screens.ts';
 import { unique } from '../support/broker.ts';
 
@@ -12,11 +12,6 @@ test('a policy is written, approved, applied, edited and withdrawn', async ({ ne
   const dialog = page.getByRole('dialog');
   const entities = page.getByRole('list', { name: 'Entities' }).getByRole('listitem');
   const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
-  async function expectAccessible(selector: string) {
-    expect((await new AxeBuilder({ page }).setLegacyMode().include(selector).analyze()).violations).toEqual(
-      [],
-    );
-  }
   const granted = async () =>
     (await laptop.cli('acls')).filter(({ principal }) => principal === `User:${user}`);
 
@@ -31,13 +26,13 @@ test('a policy is written, approved, applied, edited and withdrawn', async ({ ne
   await expect(dialog.getByRole('list', { name: 'What changes' })).toContainText(
     'READ on topic payments.refunded',
   );
-  await expectAccessible('[role=dialog]');
+  await expectAccessible(page, '[role=dialog]');
   await press('Save');
 
   await expect(title(page)).toHaveText('analysts');
   await press('Approve…');
   await expect(dialog.getByRole('list', { name: 'Scope' })).toContainText('payments.refunded');
-  await expectAccessible('[role=dialog]');
+  await expectAccessible(page, '[role=dialog]');
   await press('Approve');
   await press('Review the changes…');
   await press('Apply');
@@ -51,7 +46,7 @@ test('a policy is written, approved, applied, edited and withdrawn', async ({ ne
   await yaml.press('ControlOrMeta+End');
   await page.keyboard.insertText('    group: bi-*');
   await expect(dialog.getByRole('alert')).toContainText('Line 11: with.kafka has no key called group.');
-  await expectAccessible('[role=dialog]');
+  await expectAccessible(page, '[role=dialog]');
   await yaml.press('Shift+Home');
   await page.keyboard.insertText('groups: bi-*');
   await dialog.getByRole('radio', { name: 'Form' }).click();
@@ -60,7 +55,7 @@ test('a policy is written, approved, applied, edited and withdrawn', async ({ ne
   await laptop.cli('tag', 'web.clickstream', 'shared');
   await expect(page.getByRole('list', { name: 'Text' })).toContainText('Added: groups: bi-*');
   await expect(entities.first()).toContainText('Outside the scope');
-  await expectAccessible('main');
+  await expectAccessible(page, 'main');
 
   await press('Manage');
   await page.getByRole('menuitem', { name: 'Remove for the team…' }).click();

@@ -1,5 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, openTopic, test } from '../e2e/support/app.ts';
+import { expectAccessible } from '../e2e/support/checks.ts';
 import { catchNotifications } from '../e2e/support/notifications.ts';
 import { addTestBroker, goTo, rows } from '../e2e/support/screens.ts';
 import { createTopic, produce, unique } from '../support/broker.ts';
@@ -35,11 +35,7 @@ test('a check is tried and saved, and its breach leads to the record, the owners
 
   await expect(page.getByRole('region', { name: 'Owners downstream' })).toContainText('payments');
   await expect.poll(bodies).toEqual([expect.stringContaining('Downstream: payments')]);
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .withTags(['wcag2a', 'wcag2aa', 'wcag21aa'])
-    .analyze();
-  expect(violations.map((each) => each.id)).toEqual([]);
+  await expectAccessible(page);
   await page.getByRole('link', { name: '0@1' }).click();
   await expect(page.getByRole('tabpanel', { name: 'Messages' })).toContainText('-7');
 

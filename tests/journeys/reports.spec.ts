@@ -1,7 +1,7 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { readFileSync } from 'node:fs';
 import { chooseFile } from '../e2e/support/files.ts';
 import { expect, test } from '../e2e/support/app.ts';
+import { expectAccessible } from '../e2e/support/checks.ts';
 import { addTestBroker, goTo, rows, title, toast } from '../e2e/support/screens.ts';
 import { createTopic, produce, unique } from '../support/broker.ts';
 
@@ -17,8 +17,6 @@ test("a steward prices the cluster, finds a person's records and exports them", 
   await laptop.cli('set', topic, 'owner', '<b>care</b>');
   const { app, page } = await laptop.open({ atHome: true });
   const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
-  const violations = async () =>
-    (await new AxeBuilder({ page }).setLegacyMode().include('main').analyze()).violations;
   await goTo(page, 'Reports');
 
   await page.getByRole('tab', { name: 'Chargeback' }).click();
@@ -32,7 +30,7 @@ test("a steward prices the cluster, finds a person's records and exports them", 
   await page.getByLabel('Currency').fill('eur');
   await press('Save prices');
   await expect(rows(page, 'By team')).toHaveText([/<b>care<\/b>.*€0\.\d\d/, /^unowned/, /^Total/]);
-  expect(await violations()).toEqual([]);
+  await expectAccessible(page, 'main');
 
   await page.getByRole('tab', { name: 'Coverage and adoption' }).click();
   await page.getByRole('combobox', { name: 'Team' }).selectOption('<b>care</b>');
@@ -47,7 +45,7 @@ test("a steward prices the cluster, finds a person's records and exports them", 
     /value\.idwhole value1/,
     /value\.noteinside text1/,
   ]);
-  expect(await violations()).toEqual([]);
+  await expectAccessible(page, 'main');
   await page.getByRole('link', { name: '0@1' }).first().click();
   await expect(title(page)).toHaveText(topic);
   await expect(page.getByRole('tab', { name: 'Messages' })).toHaveAttribute('aria-selected', 'true');

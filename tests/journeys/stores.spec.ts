@@ -1,5 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '../e2e/support/app.ts';
+import { expectAccessible } from '../e2e/support/checks.ts';
 import { addTestBroker, goTo, pick, rows, title } from '../e2e/support/screens.ts';
 import { startPostgres } from '../support/stores.ts';
 
@@ -13,7 +13,6 @@ test('a store is added, a column is found and tagged, and the catalog outlives t
     const laptop = newLaptop();
     await addTestBroker(laptop);
     const { page } = await laptop.open({ atHome: true });
-    const axe = new AxeBuilder({ page }).setLegacyMode().withTags(['wcag2a', 'wcag2aa', 'wcag21aa']);
     const dialog = page.getByRole('dialog');
 
     await goTo(page, 'Stores');
@@ -23,7 +22,7 @@ test('a store is added, a column is found and tagged, and the catalog outlives t
     await expect(dialog.getByLabel('Address')).not.toHaveValue(/wrong/);
     await dialog.getByRole('button', { name: 'Test' }).click();
     await expect(dialog.getByRole('alert')).toContainText('refused the password');
-    expect((await axe.analyze()).violations).toEqual([]);
+    await expectAccessible(page);
     await dialog.getByLabel('Password', { exact: true }).fill(pg.password);
     await page.keyboard.press('Enter');
     await rows(page, 'Tables and indexes').getByRole('link', { name: 'public.customers' }).click();
@@ -34,7 +33,7 @@ test('a store is added, a column is found and tagged, and the catalog outlives t
     await pick(page, 'Tag email', 'PII');
     await page.keyboard.press('Escape');
     await expect(rows(page, 'Columns').last()).toContainText('PII');
-    expect((await axe.analyze()).violations).toEqual([]);
+    await expectAccessible(page);
 
     await pg.stop();
     await page.getByRole('button', { name: 'Read again' }).click();

@@ -18,6 +18,13 @@ export async function keepPicture(page: Page, state: string, screen: string) {
   });
 }
 
+/** As the page stands. The whole is held to WCAG, and a part to axe's best practices too. */
+export async function expectAccessible(page: Page, part?: string) {
+  const axe = new AxeBuilder({ page }).setLegacyMode();
+  const { violations } = await (part ? axe.include(part) : axe.withTags(TAGS)).analyze();
+  expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+}
+
 const runAxe = (page: Page, part: string): Promise<string[]> =>
   page.evaluate(
     async ([part, runOnly]) => {
