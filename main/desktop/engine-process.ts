@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt, type Reply } from '../../shared/problem.ts';
 import type { Repair } from '../../shared/repair.ts';
 import { openEngine, type Engine } from '../engine/index.ts';
-import { isDamaged, repairDataFolder, SOUND } from '../engine/repair/repair.ts';
+import { isDamaged, repairDataFolder, replaceDamaged, SOUND } from '../engine/repair/repair.ts';
 import { servePort } from './port-server.ts';
 import type { SupervisorMessage } from './supervisor.ts';
 
@@ -36,7 +36,7 @@ async function repair(engine: Reply<Engine>, port: MessagePortMain): Promise<Rep
   // The supervisor closes the port once it has the answer, and starts another engine.
   port.once('close', () => process.exit(0)).start();
   if (engine.ok) await engine.value.close();
-  return repairDataFolder(dataDir);
+  return engine.ok ? replaceDamaged(dataDir) : repairDataFolder(dataDir);
 }
 
 async function handle(message: SupervisorMessage, port: MessagePortMain | undefined): Promise<void> {
