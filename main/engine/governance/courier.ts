@@ -40,7 +40,7 @@ function watchWrites(store: Store): () => boolean {
         .map((each) => ({ ...each, read_at: each.read_at !== null })),
     );
   const [mark, before] = [store.mark(), standing()];
-  return () => store.writtenSince(mark, 'workspaces')?.size !== 0 || standing() !== before;
+  return () => store.writtenSince(mark, ['workspaces'])?.size !== 0 || standing() !== before;
 }
 
 /** Carries events between SQLite and the governance topics. Failures are recorded where screens find them, not thrown. */

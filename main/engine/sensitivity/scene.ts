@@ -2,9 +2,10 @@
 import { tagKey } from '../../../shared/metadata/sensitive.ts';
 import type { Connection } from '../clusters/connections.ts';
 import type { Context } from '../context.ts';
+import { keptWithLineage } from '../lineage/kept.ts';
 import { loadLandscape, type Landscape } from '../lineage/landscape.ts';
 import { withNeighbours } from '../lineage/neighbours.ts';
-import { keptUntilWritten, type Reading } from '../store/kept.ts';
+import type { Reading } from '../store/kept.ts';
 import { loadMarks, type Marks, type Seed, type Tag } from './marks.ts';
 import { networkOf } from './network.ts';
 import { isInside, splitId } from './paths.ts';
@@ -104,12 +105,12 @@ function buildScene(context: Context, connections: Connection[], reading: Readin
   };
 }
 
-const kept = keptUntilWritten<Scene>();
+const kept = keptWithLineage<Scene>();
 
 /** Of these connections and those that their lineage runs on into. Callers share it, and must not alter it. */
 export function loadScene(context: Context, chosen: Connection[]): Scene {
   const read = (reading: Reading) => buildScene(context, withNeighbours(context, chosen), reading);
-  return kept(context.store, chosen.map(({ key }) => key).join(), read, chosen);
+  return kept(context.store, chosen, read);
 }
 
 /** Works something out once for each scene. */

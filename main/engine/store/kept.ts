@@ -12,9 +12,11 @@ class Reading implements Watcher {
   readonly #words = new Set<string>();
   /** Those of the kept values that it used. */
   readonly #inner = new Set<Reading>();
+  readonly #ignored: string[];
 
-  constructor(store: Store) {
+  constructor(store: Store, ignored: string[]) {
     this.#store = store;
+    this.#ignored = ignored;
     this.#start = store.mark();
   }
 
@@ -33,10 +35,13 @@ class Reading implements Watcher {
     this.#inner.add(inner);
   }
 
-  get holds(): boolean {
-    const written = this.#store.writtenSince(this.#start);
+  holds(ignoredByOuter: string[] = []): boolean {
+    const ignored = [...this.#ignored, ...ignoredByOuter];
+    const written = this.#store.writtenSince(this.#start, ignored);
     return (
-      written !== null && written.isDisjointFrom(this.#words) && [...this.#inner].every(({ holds }) => holds)
+      written !== null &&
+      written.isDisjointFrom(this.#words) &&
+      [...this.#inner].every((inner) => inner.holds(ignored))
     );
   }
 }
@@ -46,17 +51,18 @@ export type { Reading };
 type Key = string | number;
 
 /**
- * A `read` that pauses goes through `readInSlices`. What it takes from elsewhere than the store belongs in `also`, such as a
- * connection, of which long work holds an old copy. Callers share a value, and must not alter it.
+ * A `read` that pauses goes through `readInSlices`. What it takes from elsewhere than the store belongs in `also`,
+ * such as a connection, of which long work holds an old copy. So does a sign of the writes that matter to the
+ * tables in `ignoring`. Callers share a value, and must not alter it.
  */
-export function keptUntilWritten<Value>() {
+export function keptUntilWritten<Value>(ignoring: string[] = []) {
   type Memory = Map<Key, { reading: Reading; stamp: string; value: Value }>;
   const memories = new WeakMap<Store, Memory>();
   return (store: Store, key: Key, read: (reading: Reading) => Value, also: unknown = null): Value => {
     const [memory, stamp] = [memories.get(store) ?? (new Map() as Memory), JSON.stringify(also)];
     const known = memory.get(key);
-    const isKept = known?.stamp === stamp && known.reading.holds;
-    const reading = isKept ? known.reading : new Reading(store);
+    const isKept = known?.stamp === stamp && known.reading.holds();
+    const reading = isKept ? known.reading : new Reading(store, ignoring);
     if (store.watcher instanceof Reading) store.watcher.restOn(reading);
     if (isKept) return known.value;
     const value = reading.include(() => read(reading));

@@ -129,8 +129,8 @@ export class Store {
   }
 
   /** The tables that may have changed, also by a trigger or a cascade. Null if any may have. */
-  writtenSince({ epoch, writes }: Mark, ignoredTable?: string): Set<string> | null {
-    return this.mark().epoch === epoch ? this.#writes.since(writes, ignoredTable) : null;
+  writtenSince({ epoch, writes }: Mark, ignoredTables: string[] = []): Set<string> | null {
+    return this.mark().epoch === epoch ? this.#writes.since(writes, ignoredTables) : null;
   }
 
   get watcher(): Watcher | undefined {

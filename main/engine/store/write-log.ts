@@ -56,9 +56,10 @@ export class WriteLog {
   }
 
   /** The tables and views that may have changed since the log had that count. */
-  since(count: number, ignored?: string): Set<string> {
+  since(count: number, ignored: string[]): Set<string> {
     const changed = new Set<string>();
-    for (const [write, last] of this.#lastWrites) if (last > count && write !== ignored) changed.add(write);
+    const skipped = new Set(ignored.flatMap((table) => [table, removal(table)]));
+    for (const [write, last] of this.#lastWrites) if (last > count && !skipped.has(write)) changed.add(write);
     // The loop also visits what it adds.
     for (const write of changed) {
       this.#effects ??= Map.groupBy(this.#readSchema().flatMap(effectsOf), ([cause]) => cause);

@@ -3,9 +3,9 @@ import type { Bearing, DataIncident } from '../../../../shared/contract/inbound.
 import type { Connection } from '../../clusters/connections.ts';
 import type { Context } from '../../context.ts';
 import { directFeeds, walk, type Reach } from '../../lineage/flow.ts';
+import { keptWithLineage } from '../../lineage/kept.ts';
 import { isCurrent, loadLandscape, type Landscape } from '../../lineage/landscape.ts';
 import { reachable } from '../../lineage/reach.ts';
-import { keptUntilWritten } from '../../store/kept.ts';
 import type { Store } from '../../store/store.ts';
 import { readReports, type Report } from './reports.ts';
 import { tableMatcher } from './tables.ts';
@@ -72,7 +72,7 @@ function spreader(store: Store, members: Connection[], landscape: Landscape): (r
 }
 
 /** Each entity's page asks, so the walks last as long as the lineage that they were made in. */
-const keptSpreader = keptUntilWritten<(report: Report) => Spread>();
+const keptSpreader = keptWithLineage<(report: Report) => Spread>();
 
 /** The incidents of these connections' workspaces. With none, no lineage is loaded. */
 export function spreadIncidents(
@@ -90,7 +90,7 @@ export function spreadIncidents(
     const isOwnLandscape = landscape && others.length === 0 && chosen.length === connections.length;
     if (isOwnLandscape) return reports.map(spreader(context.store, members, landscape));
     const read = () => spreader(context.store, members, loadLandscape(context, members));
-    return reports.map(keptSpreader(context.store, members.map(({ key }) => key).join(), read, members));
+    return reports.map(keptSpreader(context.store, members, read));
   });
 }
 
