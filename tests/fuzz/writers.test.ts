@@ -102,9 +102,17 @@ test('a long record may take as many steps as it has parts', async () => {
   await encode(jsonSchema({ items: { $ref: '#' } }), numbers);
 });
 
+test.each([
+  ['^[\\p{L}\\s]+$', '山田\u3000太郎', '山田-太郎'],
+  ['^(?<q>[ab])-\\k<q>$', 'a-a', 'a-b'],
+  ['^\\d\\-\\d$', '1-2', '1+2'],
+])('the pattern %s means what its author meant', async (pattern, good, bad) => {
+  await encode(jsonSchema({ pattern }), good);
+  await expect(encode(jsonSchema({ pattern }), bad)).rejects.toThrow('must match pattern');
+});
+
 test("a JSON Schema's pattern does not backtrack without end", async () => {
   const text = `${'a'.repeat(100)}!`;
-  await expect(encode(jsonSchema({ pattern: '^(a+)+$' }), text)).rejects.toThrow('must match pattern');
-  await expect(encode(jsonSchema({ pattern: '^(?=a)(a+)+$' }), text)).rejects.toThrow('more than 2 seconds');
+  await expect(encode(jsonSchema({ pattern: '^(a+)+$' }), text)).rejects.toThrow('more than 2 seconds');
   await expect(encode(jsonSchema({ pattern: '^(?!a)' }), text)).rejects.toThrow('must match pattern');
 });

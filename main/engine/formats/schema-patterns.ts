@@ -35,10 +35,11 @@ function againstTheClock(pattern: string) {
 /** Refuses a pattern that RE2 lacks, such as one with a lookahead. */
 export const RE2_ONLY = engineOf(inRe2);
 
+/** As JSON Schema defines it. RE2 reads some patterns otherwise, such as `\s`, so it takes only those in Java's dialect. */
 export const ANY_PATTERN = engineOf((pattern) => {
   try {
-    return inRe2(pattern);
-  } catch {
     return againstTheClock(pattern);
+  } catch {
+    return inRe2(pattern);
   }
 });
