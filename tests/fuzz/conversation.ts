@@ -60,11 +60,10 @@ export async function fuzzConversation(server: Server, open: (url: string) => Pr
   await read();
   const truth = await known();
   expect(truth).not.toEqual([]);
-  // Requests that run side by side arrive in any order, and Atlas's ids differ in each run.
-  const placeOf = ({ question }: { question: string }) => question.replace(/[\da-f-]{36}/g, '');
+  // Requests that run side by side arrive in any order.
   const samples = [...rightAnswers]
     .flatMap(([question, { status, json }]) => (status === 200 && json ? { question, json } : []))
-    .sort((a, b) => placeOf(a).localeCompare(placeOf(b), 'en'));
+    .sort((a, b) => a.question.localeCompare(b.question, 'en'));
 
   const faults = new Map<string, string>();
   async function readWith(question: string, json: Buffer) {

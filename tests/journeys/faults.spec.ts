@@ -1,4 +1,3 @@
-import type { Page } from '@playwright/test';
 import { expect, openTopic, test, type Laptop } from '../e2e/support/app.ts';
 import { expectAccessible } from '../e2e/support/checks.ts';
 import { goTo, rows } from '../e2e/support/screens.ts';

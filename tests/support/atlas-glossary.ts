@@ -1,5 +1,5 @@
 // The glossaries of the stand-in for Atlas. None of this sends a notification.
-import { randomUUID } from 'node:crypto';
+import { nextGuid } from './guid.ts';
 import type { AtlasGraph } from './atlas-graph.ts';
 import { refuse } from './atlas-types.ts';
 
@@ -21,7 +21,7 @@ export class AtlasGlossaries {
     checkName(name);
     if (this.glossaries.some((each) => each.name === name))
       refuse('409-00-007', `Glossary ${name} already exists`);
-    this.glossaries.push({ guid: randomUUID(), name, qualifiedName: name });
+    this.glossaries.push({ guid: nextGuid(), name, qualifiedName: name });
     return this.glossaries.at(-1);
   }
 

@@ -1,5 +1,5 @@
 // The entities of the stand-in for Atlas.
-import { randomUUID } from 'node:crypto';
+import { nextGuid } from './guid.ts';
 import { isDeepStrictEqual } from 'node:util';
 import { AtlasTypes, refuse } from './atlas-types.ts';
 
@@ -45,7 +45,7 @@ export class AtlasGraph {
 
   add(typeName: string, attributes: Record<string, unknown>): Vertex {
     const vertex: Vertex = {
-      guid: randomUUID(),
+      guid: nextGuid(),
       typeName,
       status: 'ACTIVE',
       attributes,
@@ -139,7 +139,7 @@ export class AtlasGraph {
   link(vertex: Vertex, name: string, other: Vertex): void {
     const { relationship, end } = this.types.ends(vertex.typeName).find((each) => each.name === name)!;
     const edge: Edge = {
-      guid: randomUUID(),
+      guid: nextGuid(),
       relationship,
       ends: end === 0 ? [vertex, other] : [other, vertex],
       status: 'ACTIVE',
