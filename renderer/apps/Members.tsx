@@ -3,7 +3,6 @@ import type { Team } from '../../shared/contract/apps.ts';
 import type { TeamMember } from '../../shared/contract/ranger.ts';
 import { MEMBER_PREFIX } from '../../shared/metadata/fields.ts';
 import { api } from '../api/client.ts';
-import { useQuery } from '../api/use-query.ts';
 import { report } from '../metadata/edit.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { IconButton } from '../ui/Button.tsx';
@@ -12,8 +11,13 @@ import { Card, Section } from '../ui/layout.tsx';
 import { Age } from '../ui/values.tsx';
 
 /** Shown once Ranger or a person has named one. */
-export function Members({ team: { cluster, id, name: team } }: { team: Team }) {
-  const members = useQuery('teams.members', { cluster, name: team }).data ?? [];
+export function Members({
+  team: { cluster, id, name: team },
+  members,
+}: {
+  team: Team;
+  members: TeamMember[];
+}) {
   if (members.length === 0) return null;
   const remove = async (name: string) =>
     report(

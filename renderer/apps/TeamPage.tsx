@@ -63,6 +63,7 @@ function TeamOverview({ team }: { team: Team }) {
   const { cluster, name } = team;
   const [editing, setEditing] = useState(false);
   const { data: apps, problem } = useQuery('apps.list', { cluster, owner: name });
+  const members = useQuery('teams.members', { cluster, name }).data ?? [];
   const listed = (list: 'topics' | 'groups') => (
     <button type="button" className="link" onClick={() => openList(list, filterTerm('owner', name), cluster)}>
       {formatCount(team[list])}
@@ -95,7 +96,7 @@ function TeamOverview({ team }: { team: Team }) {
           </div>
         </Card>
       </Section>
-      <Members team={team} />
+      <Members team={team} members={members} />
       <Section title="Applications">
         <Card>
           {!apps ? (
@@ -116,7 +117,9 @@ function TeamOverview({ team }: { team: Team }) {
       {editing && <ContactDialog team={team} onClose={() => setEditing(false)} />}
     </Scroll>
   );
-  const isBare = team.apps + team.topics + team.groups === 0 && CONTACTS.every(({ field }) => !team[field]);
+  const isBare =
+    team.apps + team.topics + team.groups + members.length === 0 &&
+    CONTACTS.every(({ field }) => !team[field]);
   return isBare ? <NoEdits cluster={cluster}>{overview}</NoEdits> : overview;
 }
 

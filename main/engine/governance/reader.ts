@@ -121,6 +121,9 @@ export async function readToEnd(
 ): Promise<void> {
   if (!(await readTopic(context, channel))) return readToEnd(context, channel, { renewsTime });
   const [{ store, now }, { workspace }] = [context, channel];
-  if (renewsTime || !wasReadWhole(store, workspace))
+  const isFirst = !wasReadWhole(store, workspace);
+  if (renewsTime || isFirst)
     store.run('UPDATE workspaces SET read_at = @time WHERE id = @workspace', { workspace, time: now() });
+  // From now on, a field with no value is unset and no longer unknown.
+  if (isFirst) context.emit({ type: 'changed' });
 }

@@ -28,6 +28,7 @@ const Config = sparse({ compatibilityLevel: z.string().nullish(), compatibility:
   'validateFields',
   'validateRules',
   'compatibilityGroup',
+  'compatibilityPolicy',
   'defaultMetadata',
   'overrideMetadata',
   'defaultRuleSet',
