@@ -15,9 +15,6 @@ import { Palette } from './Palette.tsx';
 import './shell.css';
 import { Sidebar } from './Sidebar.tsx';
 
-/** These are drawn while the engine starts, so that their questions are among its first. */
-const NEED_NO_CLUSTERS = new Set<Route['page']>(['topics', 'groups']);
-
 export function App() {
   const clusters = useClusters((state) => state.clusters);
   const problem = useClusters((state) => state.problem);
@@ -26,8 +23,7 @@ export function App() {
   const route: Route = clusters?.length === 0 ? { page: 'connect' } : wanted;
   const pageKey = JSON.stringify({ ...route, tab: undefined });
   const main = useRef<HTMLElement>(null);
-  const isShown = clusters !== null || NEED_NO_CLUSTERS.has(route.page);
-  useLanding(main, isShown ? pageKey : null);
+  useLanding(main, clusters && pageKey);
   if (!clusters && problem)
     return (
       <div className="app">
@@ -49,7 +45,7 @@ export function App() {
       <main ref={main} tabIndex={-1}>
         <RequestLogNotices />
         <OfflineNotices route={route} />
-        {isShown ? <ErrorBoundary key={pageKey}>{pageAt(route)}</ErrorBoundary> : <Loading />}
+        {clusters ? <ErrorBoundary key={pageKey}>{pageAt(route)}</ErrorBoundary> : <Loading />}
       </main>
       {paletteOpen && <Palette />}
       <DialogHost />
