@@ -16,7 +16,7 @@ export const SEED = Number(process.env.HEADWATER_FUZZ_SEED ?? 9);
 const RUNS_FOR_EACH_LONG_ONE = 15;
 
 /** Far above what any input here needs. It is time on a core, which a busy machine does not add to. */
-const HANG_CPU_MS = 5000;
+export const HANG_CPU_MS = 5000;
 const HUGE_KIB = 512 * 1024;
 const INTERRUPT_AFTER_MS = 40_000;
 
@@ -64,6 +64,14 @@ export const described = (input: Buffer) =>
       .slice(0, 2000),
   );
 
+export const inputsFrom = async (samples: Sample[]): Promise<Buffer[]> => [
+  ...(await fc.sample(shortInputs(samples), { seed: SEED, numRuns: RUNS })),
+  ...(await fc.sample(longInputs(samples), {
+    seed: SEED,
+    numRuns: Math.ceil(RUNS / RUNS_FOR_EACH_LONG_ONE),
+  })),
+];
+
 /** On changed samples and on arbitrary input, the parser returns or refuses clearly, in little time and memory. */
 export async function fuzz({ samples, parse }: Parser): Promise<void> {
   for (const sample of samples) {
@@ -71,14 +79,9 @@ export async function fuzz({ samples, parse }: Parser): Promise<void> {
     expect(refusal, `A sample is refused: ${refusal?.message}`).toBeNull();
   }
   const faults = new Map<string, string>();
-  for (const [inputs, numRuns] of [
-    [shortInputs(samples), RUNS],
-    [longInputs(samples), Math.ceil(RUNS / RUNS_FOR_EACH_LONG_ONE)],
-  ] as const) {
-    for (const input of await fc.sample(inputs, { seed: SEED, numRuns })) {
-      const fault = await faultOf(parse, input);
-      if (fault && !faults.has(fault)) faults.set(fault, described(input));
-    }
+  for (const input of await inputsFrom(samples)) {
+    const fault = await faultOf(parse, input);
+    if (fault && !faults.has(fault)) faults.set(fault, described(input));
   }
   expect(faults.size, [...faults].flat().join('\n')).toBe(0);
 }

@@ -11,7 +11,9 @@ import java.util.regex.*;
 final class Avro {
     private static final Set<String> NAMED = Set.of("record", "error", "enum", "fixed");
     private static final Pattern TIME = Pattern.compile("(time|timestamp|local-timestamp)-(millis|micros|nanos)");
-    private static final int MAX_VALUES = 5_000_000;
+    /** A null, an empty record and a name take no byte, so a short record could stand for gigabytes. */
+    private static final long FREE_VALUES = 250_000, VALUES_A_BYTE = 4, MAX_VALUES = 5_000_000;
+    private static final long FREE_CHARS = 1_000_000, CHARS_A_BYTE = 200, MAX_CHARS = 32_000_000;
 
     private static final class Type {
         String kind, logical = "";
@@ -30,7 +32,7 @@ final class Avro {
     private final List<Type> openRecords = new ArrayList<>();
     private Type root;
     private ByteBuffer bytes;
-    private int valuesLeft;
+    private long valuesLeft, charsLeft;
 
     /** `texts` has the references first. `pathTags` are tags by a pattern of field names. */
     Avro(List<String> texts, Json.Members pathTags, List<String> sensitiveTags) {
@@ -122,7 +124,8 @@ final class Avro {
 
     Decoder.Payload read(String side, ByteBuffer body) {
         bytes = body.order(ByteOrder.LITTLE_ENDIAN);
-        valuesLeft = MAX_VALUES;
+        valuesLeft = Math.min(MAX_VALUES, FREE_VALUES + VALUES_A_BYTE * bytes.remaining());
+        charsLeft = Math.min(MAX_CHARS, FREE_CHARS + CHARS_A_BYTE * bytes.remaining());
         tagged.clear();
         openRecords.clear();
         try {
@@ -162,6 +165,12 @@ final class Avro {
         return text;
     }
 
+    /** For text that comes from the schema. */
+    private String counted(String text) {
+        if ((charsLeft -= text.length()) < 0) throw new LeftOut("it is too large");
+        return text;
+    }
+
     private void eachItem(Runnable visit) {
         for (int count = count(); count != 0; count = count()) {
             // A negative count is followed by the block's size in bytes.
@@ -183,7 +192,7 @@ final class Avro {
             case "string": return string();
             case "bytes": return binary(type, count());
             case "fixed": return binary(type, type.size);
-            case "enum": return type.names.get(count());
+            case "enum": return counted(type.names.get(count()));
             case "wrapper": return read(type.parts.get(0), path, depth);
             case "union": return read(type.parts.get(count()), path, depth);
             case "array":
@@ -200,7 +209,7 @@ final class Avro {
                 openRecords.add(type);
                 Json.Members fields = new Json.Members();
                 for (int at = 0; at < type.names.size(); at++) {
-                    String name = type.names.get(at), inner = Rule.childPath(path, name);
+                    String name = counted(type.names.get(at)), inner = Rule.childPath(path, name);
                     if (isTaggedPath(inner) || type.taggedFields.contains(name)) tagged.add(inner);
                     fields.put(name, read(type.parts.get(at), inner, depth + 1));
                 }
@@ -227,7 +236,7 @@ final class Avro {
         byte[] taken = take(length);
         if (type.logical.equals("decimal")) {
             if (length > 1000 || type.scale > 2000) throw new LeftOut("a decimal in it has thousands of digits");
-            return new Json.Digits(new BigDecimal(length == 0 ? BigInteger.ZERO : new BigInteger(taken), type.scale).toPlainString());
+            return new Json.Digits(counted(new BigDecimal(length == 0 ? BigInteger.ZERO : new BigInteger(taken), type.scale).toPlainString()));
         }
         ByteBuffer fixed = ByteBuffer.wrap(taken);
         if (type.logical.equals("uuid") && type.size == 16) return new UUID(fixed.getLong(), fixed.getLong()).toString();
