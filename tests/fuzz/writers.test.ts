@@ -102,6 +102,16 @@ test('a long record may take as many steps as it has parts', async () => {
   await encode(jsonSchema({ items: { $ref: '#' } }), numbers);
 });
 
+test('a long list is checked for repeats without comparing each pair', async () => {
+  const unique = jsonSchema({ uniqueItems: true });
+  const lines = Array.from({ length: 200_000 }, (_, at) => ({ sku: at, count: 1 }));
+  await encode(unique, [...lines, 1, '1', [1], null]);
+  await expect(encode(unique, [{ count: 1, sku: 7 }, ...lines])).rejects.toThrow(
+    'must not have an item twice',
+  );
+  await encode(jsonSchema({ uniqueItems: false }), [1, 1]);
+});
+
 test.each([
   ['^[\\p{L}\\s]+$', '山田\u3000太郎', '山田-太郎'],
   ['^(?<q>[ab])-\\k<q>$', 'a-a', 'a-b'],

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import type { Treatment } from '../../../shared/contract/copies.ts';
-import { Digits, isObject, parseExact } from '../formats/exact-json.ts';
+import { isObject, parseExact, writeExact } from '../formats/exact-json.ts';
 import type { Rule } from '../masking/rules.ts';
 
 export const REDACTED = '[redacted]';
@@ -11,24 +11,15 @@ const STARTS_AS_JSON = /^\s*[[{]/;
 export const tokenOf = (key: string, input: string | Buffer): string =>
   createHmac('sha256', key).update(input).digest('hex').slice(0, TOKEN_DIGITS);
 
-/** With `sorted`, two objects that differ only in the order of their members give one text. */
-function toJson(value: unknown, sorted = false): string {
-  if (value instanceof Digits) return value.text;
-  if (Array.isArray(value)) return `[${value.map((item) => toJson(item, sorted)).join(',')}]`;
-  if (!isObject(value)) return JSON.stringify(value);
-  const names = sorted ? Object.keys(value).sort() : Object.keys(value);
-  return `{${names.map((name) => `${JSON.stringify(name)}:${toJson(value[name], sorted)}`).join(',')}}`;
-}
-
 /** 42 and "42" give one token, so that topics which spell an id differently can still be joined. */
 export const tokenOfValue = (key: string, value: unknown): string =>
-  tokenOf(key, typeof value === 'string' ? value : toJson(value, true));
+  tokenOf(key, typeof value === 'string' ? value : writeExact(value, true));
 
 /** The texts of a value, or of a list's elements, that are too long to turn up elsewhere by chance. */
 export function tellingTexts(value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap(tellingTexts);
   if (isObject(value)) return [];
-  const text = typeof value === 'string' ? value : toJson(value);
+  const text = typeof value === 'string' ? value : writeExact(value);
   return text.length >= (/^[\d.-]*$/.test(text) ? 9 : 6) ? [text] : [];
 }
 
@@ -54,7 +45,7 @@ export function rewriteJson(
 
   function withinText(text: string, rule: Rule): string {
     try {
-      return toJson(visit(parseExact(text), rule));
+      return writeExact(visit(parseExact(text), rule));
     } catch {
       // It may be cut-off JSON that holds the field.
       return REDACTED;
@@ -76,5 +67,5 @@ export function rewriteJson(
     return typeof value === 'string' && STARTS_AS_JSON.test(value) ? withinText(value, rule) : value;
   }
 
-  return toJson(visit(parseExact(json), root));
+  return writeExact(visit(parseExact(json), root));
 }

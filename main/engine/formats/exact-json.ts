@@ -22,6 +22,15 @@ export const parseExact = (json: string): unknown => JSON.parse(json.replace(/^\
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Digits);
 
+/** With `sorted`, two objects that differ only in the order of their members give one text. */
+export function writeExact(value: unknown, sorted = false): string {
+  if (value instanceof Digits) return value.text;
+  if (Array.isArray(value)) return `[${value.map((item) => writeExact(item, sorted)).join(',')}]`;
+  if (!isObject(value)) return JSON.stringify(value);
+  const names = sorted ? Object.keys(value).sort() : Object.keys(value);
+  return `{${names.map((name) => `${JSON.stringify(name)}:${writeExact(value[name], sorted)}`).join(',')}}`;
+}
+
 /** V8 gives no position for an unexpected token, so this finds the first line that no JSON can go on from. */
 export function faultyLine(text: string): number {
   const lines = text.split('\n');

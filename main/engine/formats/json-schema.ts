@@ -2,7 +2,7 @@ import type { Ajv, CodeOptions, ErrorObject } from 'ajv';
 import { scalarText } from '../../../shared/json-object.ts';
 import type { SchemaBundle } from '../registry/types.ts';
 import { Effort, giveUp } from './effort.ts';
-import { isObject } from './exact-json.ts';
+import { isObject, writeExact } from './exact-json.ts';
 import { Misfit } from './input.ts';
 
 /** With no `loadSchema`, a `$ref` is never fetched. Formats are only annotations, as in the later drafts. */
@@ -39,6 +39,18 @@ async function beforeEachReference(ajv: Pick<Ajv, 'getKeyword'>, call: (errors: 
   }
 }
 
+/** ajv compares every item with every other, which takes minutes for a long list of objects. */
+function checkUniquenessByText(ajv: Pick<Ajv, 'removeKeyword' | 'addKeyword'>) {
+  ajv.removeKeyword('uniqueItems').addKeyword({
+    keyword: 'uniqueItems',
+    type: 'array',
+    error: { message: 'must not have an item twice' },
+    errors: false,
+    validate: (isWanted: unknown, items: unknown[]) =>
+      !isWanted || new Set(items.map((item) => writeExact(item, true))).size === items.length,
+  });
+}
+
 function misfitOf({ instancePath, params, message = 'is not valid' }: ErrorObject, root: string): Misfit {
   const steps = instancePath.split('/').slice(1);
   const path =
@@ -65,6 +77,7 @@ export async function jsonSchemaCheck(
   const ajv = await ajvFor(scalarText($schema), code);
   let effort = new Effort('');
   await beforeEachReference(ajv, (errors) => (errors > MAX_ERRORS ? giveUp() : effort.step()));
+  checkUniquenessByText(ajv);
   const added = new Set<string>();
   for (const { name, text } of references) {
     const target: unknown = JSON.parse(text);
