@@ -8,7 +8,7 @@ import type { DecodingPlan } from '../formats/types.ts';
 import type { RawRecord } from '../kafka/records/records.ts';
 import { findSchema } from '../registry/lookup.ts';
 import type { SchemaBundle, SchemaRef } from '../registry/types.ts';
-import { startThread } from '../threads.ts';
+import { endThread, startThread } from '../threads.ts';
 import type { Examined } from './examine.ts';
 
 export interface Request {
@@ -58,7 +58,7 @@ export class Examiner {
   }
 
   close(): void {
-    void this.#worker?.terminate();
+    if (this.#worker) endThread(this.#worker);
     this.#worker = undefined;
   }
 

@@ -1,6 +1,7 @@
 import Database from 'better-sqlite3';
 import type { RE2JS } from 're2js';
 import { fail, problem, ProblemError, STOPPED } from '../../../shared/problem.ts';
+import { loadUndisturbed } from '../threads.ts';
 import { instantMs, sortableInstant } from './time.ts';
 import { pathReader, toJson, roundedOff, type PathReader, type Reading, type SqlValue } from './values.ts';
 import type { Step } from './syntax.ts';
@@ -45,7 +46,7 @@ function isJson(text: string): boolean {
  * no heap limit, so that SQL calls `tick` in each loop and `bounded` on each value that can grow.
  */
 export class Scratch {
-  readonly db = new Database(':memory:');
+  readonly db = loadUndisturbed(() => new Database(':memory:'));
   readonly #stop: Int32Array | undefined;
   #checkAtMs = 0;
   #baseBytes: number | null = null;

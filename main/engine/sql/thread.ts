@@ -1,6 +1,6 @@
 import type { Worker } from 'node:worker_threads';
 import { STOPPED, toProblem, unwrap, type Problem, type Reply } from '../../../shared/problem.ts';
-import { startThread } from '../threads.ts';
+import { endThread, startThread } from '../threads.ts';
 import type { SqlValue } from './values.ts';
 import type { Computation } from './workbench.ts';
 
@@ -44,7 +44,7 @@ export class QueryThread {
     if (Atomics.exchange(this.#stop, 0, 1) === 1) return;
     this.#worker.postMessage({ type: 'close' } satisfies Request);
     this.#worker.unref();
-    setTimeout(() => void this.#worker.terminate(), STOP_MS).unref();
+    setTimeout(() => endThread(this.#worker), STOP_MS).unref();
   }
 
   async #ask<Value>(request: Request): Promise<Value> {

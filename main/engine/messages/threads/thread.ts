@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { dirname } from 'node:path';
 import { MessageChannel, type Worker } from 'node:worker_threads';
 import { attempt, problem, STOPPED, toProblem, type Problem } from '../../../../shared/problem.ts';
-import { startThread } from '../../threads.ts';
+import { endThread, startThread } from '../../threads.ts';
 import type { Portion } from '../job.ts';
 import type { FromThread, Questions, ThreadData, ToThread } from './protocol.ts';
 
@@ -88,7 +88,7 @@ export class ScanThread {
 
   terminate(): void {
     this.alive = false;
-    void this.worker.terminate();
+    endThread(this.worker);
   }
 
   #end(problem: Problem | null): void {
