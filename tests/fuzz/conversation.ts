@@ -35,6 +35,10 @@ export const answers =
     return json ? { status: 200, json } : { status: 404 };
   };
 
+/** Without the ids that stand for Atlas's new entities, which count on from run to run. */
+export const textOf = ({ method, path, body }: Omit<Question, 'authorization'>) =>
+  `${method} ${path} ${body.replace(/"guid":"-\d+"/g, '"guid":"-"')}`;
+
 export const standInAt =
   (url: string): Server =>
   async ({ method, path, body, authorization }) => {
@@ -45,18 +49,22 @@ export const standInAt =
 
 export async function fuzzConversation(server: Server, open: (url: string) => Promise<Client>) {
   const rightAnswers = new Map<string, Answer>();
+  /** After a write, the same question has another answer. */
+  const timesAsked = new Map<string, number>();
   let change: { question: string; json: string | Buffer } | undefined;
   const { url } = await serveHttp(async (request, response) => {
     const { method = '', url: path = '', headers } = request;
     const body = await text(request);
-    const question = `${method} ${path} ${body}`;
+    const asked = textOf({ method, path, body });
+    const question = `${asked} ${timesAsked.set(asked, (timesAsked.get(asked) ?? 0) + 1).get(asked)}`;
     const { status, json } =
       rightAnswers.get(question) ??
       (await server({ method, path, body, authorization: headers.authorization ?? '' }));
     if (!change) rightAnswers.set(question, { status, json });
     response.writeHead(status).end(question === change?.question ? change.json : JSON.stringify(json));
   });
-  const { read, known } = await open(url);
+  const { known, ...client } = await open(url);
+  const read = () => (timesAsked.clear(), client.read());
   await read();
   const truth = await known();
   expect(truth).not.toEqual([]);

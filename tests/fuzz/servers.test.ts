@@ -23,10 +23,11 @@ import { atlasForTest, bridgeOrders, recordedWithAtlas } from '../support/atlas-
 import { evidenceOf } from '../support/evidence.ts';
 import { serveHttp } from '../support/http-server.ts';
 import { openLaptop } from '../support/laptop.ts';
+import { rangerEndpoint, shopRanger } from '../support/ranger-policies.ts';
 import { RANGER_PASSWORD, startRanger } from '../support/ranger.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';
 import { laptopWithStore } from '../support/store-laptop.ts';
-import { answers, fuzzConversation, standInAt } from './conversation.ts';
+import { answers, fuzzConversation, standInAt, textOf, type Server } from './conversation.ts';
 import { FUZZ_TIMEOUT_MS } from './harness.ts';
 
 const { signal } = new AbortController();
@@ -307,6 +308,48 @@ fuzzed('Atlas', async () => {
       read: () => pull(),
       known: () => evidence.facts().map(({ subject, field, value }) => [subject, field, value]),
     };
+  });
+});
+
+/** A stand-in, and the different writes that it has been sent. */
+function notingWrites(url: string) {
+  const writes = new Set<string>();
+  const server: Server = (question) => {
+    const { method, path } = question;
+    if (method !== 'GET' && !path.includes('/search/')) writes.add(textOf(question));
+    return standInAt(url)(question);
+  };
+  return { server, known: () => [...writes] };
+}
+
+const tagOf = (entity: string) => ({ targets: [{ entity }], changes: [{ field: 'tag:PII', value: true }] });
+
+fuzzed('Ranger, during a push', async () => {
+  const ranger = await startRanger(shopRanger());
+  ranger.tags.tagsync('replace', { orders: [{ type: 'Gold', attributes: { level: '3' } }] });
+  const { server, known } = notingWrites(ranger.url);
+  await fuzzConversation(server, async (url) => {
+    const { call, store } = await recordedLaptop();
+    store.run("UPDATE connections SET settings = json_set(settings, '$.mode', 'full')");
+    await call('endpoints.add', rangerEndpoint(url));
+    await call('metadata.edit', tagOf('orders'));
+    const read = async () => call('ranger.push', await call('ranger.planPush', {}));
+    return { read, known };
+  }).finally(ranger.stop);
+});
+
+fuzzed('Atlas, during a push', async () => {
+  const atlas = await atlasForTest();
+  atlas.others.topic('orders', { description: 'From the shop' });
+  const { server, known } = notingWrites(atlas.url);
+  await fuzzConversation(server, async (url) => {
+    const { call, schema, push } = await recordedWithAtlas({ ...atlas, url }, { topics: { orders: {} } });
+    schema('orders', 1, { 'value.email': [] });
+    await call('metadata.edit', tagOf('orders#value.email'));
+    await call('terms.save', { name: 'Order' });
+    await call('terms.link', { name: 'Order', entities: ['orders'], linked: true });
+    await call('apps.register', { apps: [{ name: 'shop', outputs: ['orders'] }] });
+    return { read: () => push(), known };
   });
 });
 
