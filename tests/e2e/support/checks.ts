@@ -18,8 +18,12 @@ export async function keepPicture(page: Page, state: string, screen: string) {
   });
 }
 
+/** Text that is fading in has too little contrast. */
+const stopFading = (page: Page) => page.emulateMedia({ reducedMotion: 'reduce' });
+
 /** As the page stands. The whole is held to WCAG, and a part to axe's best practices too. */
 export async function expectAccessible(page: Page, part?: string) {
+  await stopFading(page);
   const axe = new AxeBuilder({ page }).setLegacyMode();
   const { violations } = await (part ? axe.include(part) : axe.withTags(TAGS)).analyze();
   expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
@@ -35,6 +39,7 @@ const runAxe = (page: Page, part: string): Promise<string[]> =>
   );
 
 export async function axeFindings(page: Page, screen: string, part: string) {
+  await stopFading(page);
   // Leaves axe in the page, which saves sending it for each screen. Its usual mode opens a second window.
   if (await page.evaluate(() => !('axe' in window)))
     await new AxeBuilder({ page }).setLegacyMode().withRules('document-title').analyze();
