@@ -9,7 +9,7 @@ import { useQuery } from '../api/use-query.ts';
 import { labelOf } from '../catalog/kinds.ts';
 import { EntityLink, PrincipalLink } from '../catalog/links.tsx';
 import { ConnectorActions } from '../changes/connector-dialogs.tsx';
-import { ConnectorTasks } from '../endpoints/Connectors.tsx';
+import { ConnectNotice, ConnectorTasks } from '../endpoints/Connectors.tsx';
 import { Overview } from '../entity/EntityFrame.tsx';
 import { GradeBadge } from '../evidence/labels.tsx';
 import { Lag } from '../group/labels.tsx';
@@ -108,6 +108,9 @@ export function AppOverview({ entity, detail }: { entity: Found; detail: AppDeta
   return (
     <Overview entity={entity} details={details}>
       <Scroll>
+        {connectors.map((connector) => (
+          <ConnectNotice key={connector.endpoint} connector={connector} />
+        ))}
         {collisions.length > 0 && (
           <Notice tone="warning" title="Claims overlap.">
             {collisions.map((each) => `${describeCollision(each)} ${collisionVerdict(each)}`).join(' ')}

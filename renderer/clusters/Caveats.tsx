@@ -36,7 +36,7 @@ function Gap({ cluster, part, state, problem, syncedAt }: PartStatus & { cluster
         </>
       }
     >
-      {problem?.message}
+      {problem?.message} {problem?.remedy}
     </Notice>
   );
 }

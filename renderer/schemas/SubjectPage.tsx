@@ -7,12 +7,12 @@ import { Caveats } from '../clusters/Caveats.tsx';
 import { Freshness } from '../clusters/Freshness.tsx';
 import { ClusterBadges, ClusterLink } from '../clusters/labels.tsx';
 import { TagLine } from '../metadata/labels.tsx';
-import { openTab } from '../shell/navigation.ts';
+import { navigate, openTab } from '../shell/navigation.ts';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Badge } from '../ui/Badge.tsx';
-import { CopyButton } from '../ui/Button.tsx';
+import { Button, CopyButton } from '../ui/Button.tsx';
 import { textColumn } from '../ui/columns.tsx';
-import { Pending, ProblemState } from '../ui/EmptyState.tsx';
+import { EmptyState, Pending, ProblemState } from '../ui/EmptyState.tsx';
 import { Segmented, Select } from '../ui/inputs.tsx';
 import { Page, Properties, Property, Section, Toolbar } from '../ui/layout.tsx';
 import { SidePanel } from '../ui/SidePanel.tsx';
@@ -140,6 +140,16 @@ function Versions({ found, tab }: { found: Subject; tab: string | undefined }) {
   );
 }
 
+const NoSubject = () => (
+  <EmptyState
+    icon={iconOf('subject')}
+    title="This subject is not visible"
+    action={<Button onClick={() => navigate({ page: 'schemas' })}>Open the schemas</Button>}
+  >
+    The registry did not list it at the last refresh. It was deleted, or your login may not see it.
+  </EmptyState>
+);
+
 export function SubjectPage({ cluster, name, tab }: { cluster: string; name: string; tab?: string }) {
   const { data, problem } = useQuery('subjects.get', { cluster, subject: name });
   return (
@@ -156,7 +166,13 @@ export function SubjectPage({ cluster, name, tab }: { cluster: string; name: str
       actions={<Freshness cluster={cluster} />}
     >
       <Caveats cluster={cluster} parts={['schemas']} />
-      {data ? <Versions found={data} tab={tab} /> : <Pending problem={problem} />}
+      {data ? (
+        <Versions found={data} tab={tab} />
+      ) : problem?.code === 'not-found' ? (
+        <NoSubject />
+      ) : (
+        <Pending problem={problem} />
+      )}
     </Page>
   );
 }
