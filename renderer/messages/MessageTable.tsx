@@ -4,6 +4,7 @@ import type { Message } from '../../shared/contract/messages.ts';
 import { formatBytes } from '../../shared/format.ts';
 import { ROW_HEIGHT_PX, Table } from '../ui/Table.tsx';
 import type { Column } from '../ui/column.ts';
+import { useWidth } from '../ui/use-width.ts';
 import { pathOf, readField, type Field } from './fields.ts';
 import { visible } from './lines.ts';
 import type { Columns } from './use-columns.ts';
@@ -23,6 +24,9 @@ export function commonDay(rows: Message[]): string | null {
 }
 
 const MEASURED_ROWS = 100;
+const CHAR_PX = 7.3;
+/** The least that the columns beside the value take. */
+const BESIDE_VALUE_PX = 250;
 
 function fieldColumn(field: Field, rows: Message[], onRemove: () => void): Column<Message> {
   const path = visible(pathOf(field));
@@ -44,13 +48,18 @@ function fieldColumn(field: Field, rows: Message[], onRemove: () => void): Colum
         </button>
       </span>
     ),
-    width: `${Math.ceil(20 + Math.min(Math.max(chars, name.length + 2), 34) * 7.3)}px`,
+    width: `${Math.ceil(20 + Math.min(Math.max(chars, name.length + 2), 34) * CHAR_PX)}px`,
     numeric,
     cell: (row) => <CellValue cell={readField(row, field)} />,
   };
 }
 
-function columnsFor(rows: Message[], narrow: boolean, { fields, toggle }: Columns): Column<Message>[] {
+function columnsFor(
+  rows: Message[],
+  narrow: boolean,
+  { fields, toggle }: Columns,
+  widthPx: number,
+): Column<Message>[] {
   const digits = rows.reduce((most, { offset }) => Math.max(most, offset.length), 5);
   const keyChars = rows.reduce(
     (most, { key }) => Math.max(most, key.text.length * (key.format === 'hex' ? 2 : 1)),
@@ -95,7 +104,7 @@ function columnsFor(rows: Message[], narrow: boolean, { fields, toggle }: Column
     {
       id: 'key',
       header: 'Key',
-      width: `${Math.ceil(20 + Math.min(keyChars, narrow ? 20 : 36) * 7.3)}px`,
+      width: `${Math.ceil(20 + Math.min(keyChars, narrow ? 20 : 36) * CHAR_PX)}px`,
       cell: (message) => <KeyCell message={message} />,
     },
     ...fields.map((field) => fieldColumn(field, rows, () => toggle(field))),
@@ -103,7 +112,7 @@ function columnsFor(rows: Message[], narrow: boolean, { fields, toggle }: Column
       id: 'value',
       header: 'Value',
       width: 'minmax(110px, 1fr)',
-      cell: (message) => <ValueCell message={message} />,
+      cell: (message) => <ValueCell message={message} charsInView={(widthPx - BESIDE_VALUE_PX) / CHAR_PX} />,
       optional: fields.length > 0,
     },
     ...(narrow ? [] : [size]),
@@ -127,6 +136,7 @@ interface MessageTableProps {
 export function MessageTable(props: MessageTableProps) {
   const { rows, dropped, newestFirst, selected, onSelect } = props;
   const frame = useRef<HTMLDivElement>(null);
+  const widthPx = useWidth(frame) ?? Infinity;
   const droppedBefore = useRef(dropped);
   // Rows that go from the top must not move the ones being read.
   useLayoutEffect(() => {
@@ -144,7 +154,7 @@ export function MessageTable(props: MessageTableProps) {
     <div ref={frame} className="message-table">
       <Table
         label="Messages"
-        columns={[props.ticks.column, ...columnsFor(rows, selected !== null, props.columns)]}
+        columns={[props.ticks.column, ...columnsFor(rows, selected !== null, props.columns, widthPx)]}
         rowCount={rows.length}
         rowAt={(index) => rows[newestFirst ? rows.length - 1 - index : index]}
         isSelected={(row) => sameRecord(row, selected)}

@@ -9,12 +9,18 @@ import { None } from '../ui/values.tsx';
 import { isHidden, type Cell } from './fields.ts';
 import { visible } from './lines.ts';
 
-/** JSON, or a piece of it, as coloured text nodes. */
-export function Highlighted({ json }: { json: string }) {
+/** JSON, or a piece of it, as coloured text nodes. Past `colouredChars` it is one node, which is quicker to lay out. */
+export function Highlighted({
+  json,
+  colouredChars = Infinity,
+}: {
+  json: string;
+  colouredChars?: number | undefined;
+}) {
   const parts: ReactNode[] = [];
   let shown = 0;
   eachToken(json, (kind, start, end) => {
-    if (kind === 'punctuation') return;
+    if (kind === 'punctuation' || start > colouredChars) return;
     parts.push(
       json.slice(shown, start),
       <span
@@ -29,7 +35,7 @@ export function Highlighted({ json }: { json: string }) {
   return (
     <span className="json">
       {parts}
-      {json.slice(shown)}
+      {json.length > colouredChars ? visible(json.slice(shown)) : json.slice(shown)}
     </span>
   );
 }
@@ -77,10 +83,12 @@ export function Inline({
   payload,
   absent,
   maxChars,
+  colouredChars,
 }: {
   payload: Payload;
   absent: string;
   maxChars: number;
+  colouredChars?: number;
 }) {
   const { format, text, bytes, truncated } = payload;
   if (format === 'absent') return <Word>{absent}</Word>;
@@ -92,7 +100,7 @@ export function Inline({
   return (
     <span className="mono">
       {format === 'hex' && <Word>{'hex '}</Word>}
-      {json && <Highlighted json={start} />}
+      {json && <Highlighted json={start} colouredChars={colouredChars} />}
       {format === 'hex' && start.replace(/(..)(?=.)/g, '$1 ')}
       {!json && format !== 'hex' && visible(start)}
       {(truncated || line.length > maxChars) && '…'}
@@ -145,7 +153,7 @@ export const KeyCell = ({ message }: { message: Message }) => (
   </span>
 );
 
-export const ValueCell = memo(({ message }: { message: Message }) => (
+export const ValueCell = memo(({ message, charsInView }: { message: Message; charsInView: number }) => (
   <span className="row message-value">
     <TransactionBadge message={message} />
     {message.value.error !== undefined && (
@@ -154,7 +162,7 @@ export const ValueCell = memo(({ message }: { message: Message }) => (
       </Badge>
     )}
     <span className="truncate">
-      <Inline payload={message.value} absent="tombstone" maxChars={220} />
+      <Inline payload={message.value} absent="tombstone" maxChars={220} colouredChars={charsInView} />
     </span>
   </span>
 ));

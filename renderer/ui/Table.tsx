@@ -82,7 +82,8 @@ export function Table<Row>(props: TableProps<Row>) {
     count: rowCount,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT_PX,
-    overscan: 12,
+    // A drag of the scroll bar draws all of them anew in each frame.
+    overscan: 4,
     initialOffset: props.initialScrollPx,
     scrollMargin: HEADER_HEIGHT_PX,
     scrollPaddingStart: HEADER_HEIGHT_PX,
