@@ -88,7 +88,7 @@ export function Inline({
   payload: Payload;
   absent: string;
   maxChars: number;
-  colouredChars?: number;
+  colouredChars?: number | undefined;
 }) {
   const { format, text, bytes, truncated } = payload;
   if (format === 'absent') return <Word>{absent}</Word>;
@@ -153,7 +153,7 @@ export const KeyCell = ({ message }: { message: Message }) => (
   </span>
 );
 
-export const ValueCell = memo(({ message, charsInView }: { message: Message; charsInView: number }) => (
+export const ValueCell = memo(({ message, charsInView }: { message: Message; charsInView?: number }) => (
   <span className="row message-value">
     <TransactionBadge message={message} />
     {message.value.error !== undefined && (
