@@ -4,8 +4,7 @@ import { AppLink } from '../apps/labels.tsx';
 import { ArrayTable, type ArrayColumn } from '../ui/ArrayTable.tsx';
 import { Status, type Tone } from '../ui/Badge.tsx';
 import { actionsColumn, textColumn } from '../ui/columns.tsx';
-import { Notice } from '../ui/Notice.tsx';
-import { Age } from '../ui/values.tsx';
+import { StaleNotice } from '../ui/Notice.tsx';
 import { ConnectorActions } from '../changes/connector-dialogs.tsx';
 
 const TONES: Record<string, Tone> = {
@@ -57,22 +56,11 @@ export const Connectors = ({ connectors }: { connectors: Connector[] }) => (
   <ArrayTable label="Connectors" columns={COLUMNS} rows={connectors} maxRows={16} />
 );
 
-/** Says that a connector's Connect could not be asked, and how old its state therefore is. */
 export function ConnectNotice({ connector: { cluster, endpoint, checkedAt } }: { connector: Connector }) {
   const problem = useQuery('endpoints.list', { cluster }).data?.find(
     ({ name }) => name === endpoint,
   )?.problem;
-  if (!problem) return null;
-  return (
-    <Notice tone="warning" title={problem.message}>
-      {problem.remedy}{' '}
-      {checkedAt && (
-        <>
-          Showing what was read <Age time={checkedAt} />.
-        </>
-      )}
-    </Notice>
-  );
+  return problem && <StaleNotice problem={problem} readAt={checkedAt} />;
 }
 
 export const ConnectorTasks = ({ connector }: { connector: Connector }) => (

@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import { useLayoutEffect, useRef } from 'react';
 import type { Message } from '../../shared/contract/messages.ts';
 import { formatBytes } from '../../shared/format.ts';
-import { ROW_HEIGHT_PX, Table } from '../ui/Table.tsx';
+import { CHAR_PX, ROW_HEIGHT_PX, Table } from '../ui/Table.tsx';
 import type { Column } from '../ui/column.ts';
 import { useWidth } from '../ui/use-width.ts';
 import { pathOf, readField, type Field } from './fields.ts';
@@ -24,7 +24,6 @@ export function commonDay(rows: Message[]): string | null {
 }
 
 const MEASURED_ROWS = 100;
-const CHAR_PX = 7.3;
 /** The least that the columns beside the value take. */
 const BESIDE_VALUE_PX = 250;
 

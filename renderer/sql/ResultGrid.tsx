@@ -3,12 +3,11 @@ import { printable } from '../../shared/printable.ts';
 import { cellText, isNumberColumn, sqlJsonLine } from '../../shared/payloads/sql-rows.ts';
 import { navigate } from '../shell/navigation.ts';
 import { CopyButton } from '../ui/Button.tsx';
-import { Table } from '../ui/Table.tsx';
+import { CHAR_PX, Table } from '../ui/Table.tsx';
 import type { Column } from '../ui/column.ts';
 
 const MEASURED_ROWS = 200;
 const MAX_SHOWN_CHARS = 1000;
-const CHAR_PX = 7.3;
 const PADDING_PX = 28;
 const MAX_COLUMN_PX = 420;
 

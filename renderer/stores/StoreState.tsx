@@ -3,11 +3,10 @@ import { useState } from 'react';
 import type { DataStore } from '../../shared/contract/stores.ts';
 import { act } from '../api/act.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { Notice } from '../ui/Notice.tsx';
+import { StaleNotice } from '../ui/Notice.tsx';
 import { Age } from '../ui/values.tsx';
 import { editStore } from './StoreDialog.tsx';
 
-/** Says that a store could not be read, and how old what is shown therefore is. */
 export function StoreNotice({ store }: { store: DataStore }) {
   const { name, problem, syncedAt } = store;
   if (!problem) return null;
@@ -17,14 +16,13 @@ export function StoreNotice({ store }: { store: DataStore }) {
     </Button>
   );
   return (
-    <Notice banner tone="warning" title={`${name}: ${problem.message}`} action={edit}>
-      {problem.remedy}{' '}
-      {syncedAt && (
-        <>
-          Showing what was read <Age time={syncedAt} />.
-        </>
-      )}
-    </Notice>
+    <StaleNotice
+      banner
+      title={`${name}: ${problem.message}`}
+      problem={problem}
+      readAt={syncedAt}
+      action={edit}
+    />
   );
 }
 

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Problem } from '../../shared/problem.ts';
 import type { Tone } from './Badge.tsx';
 import './feedback.css';
+import { Age } from './values.tsx';
 
 const ICONS: Record<Tone, LucideIcon> = {
   neutral: Info,
@@ -44,6 +45,22 @@ export function ProblemNotice({ problem, ...props }: { problem: Problem } & Omit
   return (
     <Notice tone="danger" title={problem.message} {...props}>
       {problem.remedy}
+    </Notice>
+  );
+}
+
+type StaleProps = { problem: Problem; readAt: string | null } & Partial<NoticeProps>;
+
+/** Says that a server could not be asked, and how old what is shown therefore is. */
+export function StaleNotice({ problem, readAt, ...props }: StaleProps) {
+  return (
+    <Notice tone="warning" title={problem.message} {...props}>
+      {problem.remedy}{' '}
+      {readAt && (
+        <>
+          Showing what was read <Age time={readAt} />.
+        </>
+      )}
     </Notice>
   );
 }

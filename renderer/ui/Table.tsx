@@ -8,6 +8,8 @@ import type { Column } from './column.ts';
 import { useWidth } from './use-width.ts';
 
 export const ROW_HEIGHT_PX = 28;
+/** Of a cell's monospaced text. */
+export const CHAR_PX = 7.3;
 const HEADER_HEIGHT_PX = 30;
 const ROW_PADDING_PX = 16;
 const SCROLLBAR_PX = 10;
