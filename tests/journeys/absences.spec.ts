@@ -3,15 +3,12 @@ import type { Page } from '@playwright/test';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { prepareWorkspace } from '../../scripts/demo/workspace.ts';
-import { sandboxStatus, type Sandbox } from '../../scripts/sandbox/index.ts';
 import { STEWARD } from '../../scripts/sandbox/stores.ts';
-import { expect, sandboxConfig, test, type Laptop } from '../e2e/support/app.ts';
+import { expect, runningSandbox, sandboxConfig, test, type Laptop } from '../e2e/support/app.ts';
 import { blankFindings, expectSound } from '../e2e/support/checks.ts';
 import { serveSubject } from '../e2e/support/registry.ts';
-import { addSandbox, goTo, openEntity, openSmallWindow, rows, title } from '../e2e/support/screens.ts';
+import { addSandbox, openEntity, openFirstRow, openSmallWindow, rows } from '../e2e/support/screens.ts';
 import { listenHttp } from '../support/listen-http.ts';
-
-const shop = async () => (await sandboxStatus({ dir: process.env.HEADWATER_TEST_SANDBOX })) as Sandbox;
 
 const refresh = (page: Page) => page.keyboard.press('Control+r');
 const readAgain = (page: Page) => page.getByRole('button', { name: 'Read again' }).click();
@@ -24,14 +21,6 @@ async function expectSaid(page: Page, screen: string, words: RegExp, ask = refre
   }).toPass({ timeout: 60_000 });
   expect.soft(await blankFindings(page), screen).toEqual([]);
   await expectSound(page, screen);
-}
-
-async function openFirstRow(page: Page, section: string, table: string, text: string) {
-  await goTo(page, section);
-  await page.locator('main [data-page-filter]').fill(text);
-  await expect(rows(page, table).first()).toContainText(text);
-  await page.getByRole('grid', { name: table }).press('Enter');
-  await expect(title(page)).not.toHaveText(section);
 }
 
 function secretFile(laptop: Laptop, secret: string): string {
@@ -77,7 +66,7 @@ test('a subject whose registry refuses the login, or has lost it', async ({ newL
 test('a table whose store refuses the login, or does not have it', async ({ newLaptop }) => {
   const laptop = newLaptop();
   await addSandbox(laptop);
-  await prepareWorkspace(laptop.dataDir, await shop());
+  await prepareWorkspace(laptop.dataDir, await runningSandbox());
   const window = await openSmallWindow(laptop);
   const { page } = window;
   await openEntity(window, 'postgres://shop/public.dropped', 'public.dropped');
@@ -100,7 +89,7 @@ test('a table whose store refuses the login, or does not have it', async ({ newL
 
 test('a connector whose server refuses the login, or has lost it', async ({ newLaptop }) => {
   const laptop = newLaptop();
-  const connect = (await shop()).connect!.url;
+  const connect = (await runningSandbox()).connect!.url;
   let state: 'open' | 'denied' | 'gone' = 'open';
   const gateway = await listenHttp(async ({ url = '' }, response) => {
     if (state === 'denied') return void response.writeHead(403).end();

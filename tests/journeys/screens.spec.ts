@@ -2,10 +2,9 @@ import type { Page } from '@playwright/test';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { prepareWorkspace } from '../../scripts/demo/workspace.ts';
-import { sandboxStatus, type Sandbox } from '../../scripts/sandbox/index.ts';
 import { ROOT } from '../../scripts/setup/boot/paths.js';
 import { kafkaId } from '../../shared/ids.ts';
-import { expect, sandboxConfig, test, type Laptop } from '../e2e/support/app.ts';
+import { expect, runningSandbox, sandboxConfig, test, type Laptop } from '../e2e/support/app.ts';
 import {
   axeFindings,
   blankFindings,
@@ -21,6 +20,7 @@ import {
   enginePidOf,
   goTo,
   openEntity,
+  openFirstRow,
   openSmallWindow,
   rows,
   title,
@@ -37,12 +37,8 @@ type Opener = (window: Window, clusterId: string) => Promise<void>;
 
 const firstRowOf =
   (section: string, table: string): Opener =>
-  async ({ page }) => {
-    await goTo(page, section);
-    await expect(rows(page, table).first()).toBeVisible();
-    await page.getByRole('grid', { name: table }).press('Enter');
-    await expect(title(page)).not.toHaveText(section);
-  };
+  ({ page }) =>
+    openFirstRow(page, section, table);
 
 const KAFKA_PAGES: Record<string, Opener> = {
   topic: (window, id) => openEntity(window, kafkaId(id, 'topic', 'orders.created'), 'orders.created'),
@@ -86,10 +82,7 @@ async function walkPages(window: Window, laptop: Laptop, pages: Record<string, O
 /** The demo's shop, with a registry. */
 async function furnish(laptop: Laptop) {
   await addSandbox(laptop);
-  await prepareWorkspace(
-    laptop.dataDir,
-    (await sandboxStatus({ dir: process.env.HEADWATER_TEST_SANDBOX })) as Sandbox,
-  );
+  await prepareWorkspace(laptop.dataDir, await runningSandbox());
   const id = { name: 'id', type: 'string' };
   const registry = await serveSubject('refunds-value', [[id], [id, { name: 'total', type: 'double' }]]);
   const token = join(laptop.dataDir, 'registry-token');

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { sandboxStatus, type Sandbox } from '../../../scripts/sandbox/index.ts';
 import { ROOT } from '../../../scripts/setup/boot/paths.js';
 import { ensureElectron } from '../../../scripts/setup/electron.ts';
 
@@ -12,6 +13,9 @@ export { expect };
 /** The `client.properties` of the sandbox's operator, or of its restricted viewer. */
 export const sandboxConfig = (who: 'client' | 'viewer' = 'client') =>
   join(process.env.HEADWATER_TEST_SANDBOX!, `${who}.properties`);
+
+export const runningSandbox = async () =>
+  (await sandboxStatus({ dir: process.env.HEADWATER_TEST_SANDBOX })) as Sandbox;
 
 export interface Laptop {
   dataDir: string;

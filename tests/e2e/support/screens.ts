@@ -18,6 +18,18 @@ export const title = (page: Page) => page.getByRole('heading', { level: 1 });
 export const rows = (page: Page, table: string) =>
   page.getByRole('grid', { name: table }).getByRole('rowgroup').getByRole('row');
 
+/** With `text`, of the rows that the list's filter then leaves. */
+export async function openFirstRow(page: Page, section: string, table: string, text?: string) {
+  await goTo(page, section);
+  if (text) {
+    await page.locator('main [data-page-filter]').fill(text);
+    await expect(rows(page, table).first()).toContainText(text);
+  }
+  await expect(rows(page, table).first()).toBeVisible();
+  await page.getByRole('grid', { name: table }).press('Enter');
+  await expect(title(page)).not.toHaveText(section);
+}
+
 export const toast = (page: Page, text: string) => page.locator('.toasts > *').filter({ hasText: text });
 
 /** Each gets a governance topic of its own, so that tests do not see each other's edits. */
