@@ -43,6 +43,12 @@ async function serve(governanceTopic: string, destinations: object[], options: S
 
 const sla = (app: string, value: unknown) => ({ subject: `app://${app}`, field: 'sla', value });
 
+async function partitionsPerMember(group: string): Promise<number[]> {
+  const described = await askKafka(broker.bootstrap, 'groups', `--describe --members --group ${group}`);
+  const rows = described.split('\n').filter((row) => row.startsWith(group));
+  return rows.map((row) => Number(row.trim().split(/ +/).at(-1))).sort();
+}
+
 const VERIFY = `
 import json, sys
 from standardwebhooks import Webhook, WebhookVerificationError
@@ -97,12 +103,11 @@ test('an instance that is killed mid-stream loses nothing, and a destination tha
   const [a, b] = await Promise.all(
     ['a', 'b'].map((name) => serve(topic, destinations, { env: { HEADWATER_INSTANCE: name } })),
   );
-  const members = `--describe --members --group ${topic}-destination-stream`;
   const stream = async (via = a!) =>
     (await via.get('destinations')).find(({ name }: any) => name === 'stream');
-  await expect
-    .poll(async () => (await askKafka(broker.bootstrap, 'groups', members)).split(`${topic}-`).length - 1)
-    .toBe(2);
+  // While a partition moves to the second member, neither has it.
+  for (const name of ['stream', 'hung'])
+    await expect.poll(() => partitionsPerMember(`${topic}-destination-${name}`)).toEqual([0, 1]);
 
   // The 100th request is never answered, and its sender dies.
   const reached = Promise.withResolvers<null>();
@@ -110,12 +115,12 @@ test('an instance that is killed mid-stream loses nothing, and a destination tha
   const numbers = Array.from({ length: 400 }, (_, n) => n);
   await a!.post(...numbers.map((n) => sla(`app${n % 7}`, n)));
   await reached.promise;
+  await expect.poll(() => hung.requests).toHaveLength(1);
   await expect.poll(() => stream()).toMatchObject({ lastDeliveryAt: expect.any(String) });
   const [doomed, survivor] = (await stream()).instance === 'a' ? [a!, b!] : [b!, a!];
   await doomed.kill();
 
   await expect.poll(() => [...new Set(hook.values())], { timeout: 90_000 }).toEqual(numbers);
-  expect(hung.requests.length).toBeGreaterThan(0);
   await expect.poll(() => stream(survivor)).toMatchObject({ lag: 0, instance: survivor === a ? 'a' : 'b' });
   const described = await askKafka(
     broker.bootstrap,
